@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.16)
+project(spvkit VERSION 0.1.0 LANGUAGES C)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
+add_library(spvkit_static STATIC ${library_sources})
+set_target_properties(spvkit_static PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF OUTPUT_NAME spvkit)
+target_include_directories(spvkit_static PUBLIC include PRIVATE src)
+target_compile_definitions(spvkit_static PRIVATE SPVKIT_VERSION="${PROJECT_VERSION}")
+target_compile_options(spvkit_static PRIVATE -Wall -Wextra)

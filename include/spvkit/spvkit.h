@@ -1,0 +1,8 @@
+/* spvkit's library interface: each job of the command line, on memory buffers. */
+#ifndef SPVKIT_SPVKIT_H
+#define SPVKIT_SPVKIT_H
+
+#include "core.h"
+#include "optimize.h"
+
+#endif

@@ -1,0 +1,105 @@
+#include <stdlib.h>
+
+#include "api/job.h"
+#include "support/spelling.h"
+
+static void *allocate_from_heap(void *user, size_t size)
+{
+    (void)user;
+    return malloc(size);
+}
+
+static void release_to_heap(void *user, void *memory, size_t size)
+{
+    (void)user;
+    (void)size;
+    free(memory);
+}
+
+spk_context *spk_context_create(const spk_allocator *allocator)
+{
+    static const spk_allocator heap = {NULL, allocate_from_heap, release_to_heap};
+    if (!allocator)
+        allocator = &heap;
+    if (!allocator->allocate || !allocator->release)
+        return NULL;
+    Context *context = allocator->allocate(allocator->user, sizeof *context);
+    if (context)
+        *context = (Context){.allocator = *allocator,
+                             .arena = {.context = context},
+                             .scratch = {.context = context},
+                             .target = target_table};
+    return context;
+}
+
+void spk_context_destroy(spk_context *context)
+{
+    if (!context)
+        return;
+    arena_destroy(&context->scratch);
+    arena_destroy(&context->arena);
+    context->allocator.release(context->allocator.user, context, sizeof *context);
+}
+
+void spk_set_diagnostic_callback(spk_context *context, spk_diagnostic_callback callback, void *user)
+{
+    context->on_diagnostic = callback;
+    context->diagnostic_user = user;
+}
+
+void spk_set_text_callback(spk_context *context, spk_text_callback callback, void *user)
+{
+    context->on_text = callback;
+    context->text_user = user;
+}
+
+void spk_set_flags(spk_context *context, uint32_t flags)
+{
+    context->flags = flags;
+}
+
+static void set_target(Context *context, void *argument)
+{
+    const char *name = *(const char **)argument;
+    const Target *target = name ? target_find(name) : target_table;
+    if (!target) {
+        Spelling spelling = spelling_start(name, strlen(name));
+        for (target = target_table; target->name; target++)
+            spelling_consider(&spelling, target->name);
+        fail(context, SPK_INVALID_ARGUMENT, "unknown target environment '%s'; try '%s'", name,
+             spelling.best ? spelling.best : "vulkan1.3");
+    }
+    context->target = target;
+}
+
+spk_status spk_set_target_env(spk_context *context, const char *name)
+{
+    return job_run(context, set_target, &name, NULL);
+}
+
+void spk_buffer_free(spk_context *context, spk_buffer *buffer)
+{
+    if (!buffer || !buffer->data)
+        return;
+    context->allocator.release(context->allocator.user, buffer->data, buffer->size + 1);
+    *buffer = (spk_buffer){0};
+}
+
+const char *spk_status_name(spk_status status)
+{
+    switch (status) {
+    case SPK_OK: return "ok";
+    case SPK_INVALID_INPUT: return "invalid input";
+    case SPK_INVALID_ARGUMENT: return "invalid argument";
+    case SPK_UNSUPPORTED: return "unsupported";
+    case SPK_LIMIT_EXCEEDED: return "limit exceeded";
+    case SPK_OUT_OF_MEMORY: return "out of memory";
+    case SPK_INVALID_OUTPUT: return "invalid output";
+    }
+    return "unknown status";
+}
+
+const char *spk_version(void)
+{
+    return SPVKIT_VERSION;
+}

@@ -1,0 +1,38 @@
+#include "api/job.h"
+
+spk_status job_run(Context *context, void (*body)(Context *, void *), void *argument,
+                   spk_buffer *output)
+{
+    if (output)
+        *output = (spk_buffer){0};
+    /* A job started from a callback would free the memory of the one that is running. */
+    if (!context || context->escape)
+        return SPK_INVALID_ARGUMENT;
+
+    context->error_count = 0;
+    spk_status status = context_try(context, body, argument);
+    if (status == SPK_OK && context->error_count)
+        status = SPK_INVALID_INPUT;
+    if (status != SPK_OK)
+        spk_buffer_free(context, output);
+
+    context->input_name = NULL;
+    arena_reset(&context->scratch);
+    arena_reset(&context->arena);
+    return status;
+}
+
+void job_require(Context *context, const void *argument, const char *name)
+{
+    if (!argument)
+        fail(context, SPK_INVALID_ARGUMENT, "the argument '%s' is NULL", name);
+}
+
+void job_output(Context *context, spk_buffer *output, const void *data, size_t size)
+{
+    char *copy = context_allocate(context, size + 1);
+    if (size)
+        memcpy(copy, data, size);
+    copy[size] = '\0';
+    *output = (spk_buffer){copy, size};
+}

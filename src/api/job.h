@@ -1,0 +1,18 @@
+/* What every public function does around its work. */
+#ifndef SPVKIT_API_JOB_H
+#define SPVKIT_API_JOB_H
+
+#include "support/context.h"
+
+/* Runs `body` as one job and frees the job's memory. The job fails if it reported any error. If
+ * `output` is not NULL it is emptied first, and freed again on failure. */
+spk_status job_run(Context *context, void (*body)(Context *, void *), void *argument,
+                   spk_buffer *output);
+
+/* Fails the job with SPK_INVALID_ARGUMENT if the argument called `name` is NULL. */
+void job_require(Context *context, const void *argument, const char *name);
+
+/* Copies a result into a buffer that the caller owns. */
+void job_output(Context *context, spk_buffer *output, const void *data, size_t size);
+
+#endif
