@@ -1,0 +1,138 @@
+"""What the Python tests share: finding tools, making modules, and running spvkit on them."""
+
+import functools
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("SPVKIT_BUILD", ROOT / "build"))
+SPVKIT = Path(os.environ.get("SPVKIT", BUILD / "spvkit"))
+TOOLS = Path(os.environ.get("SPVKIT_TOOLS", ROOT / ".tools"))
+PINNED = (TOOLS / "tools/bin/spirv-val").exists()
+SANITIZED = bool(os.environ.get("SPVKIT_SANITIZE"))
+SKIPPED = 77
+TIMEOUT = 120
+
+# A sanitizer's report must not pass for the status 1 of a bad input.
+os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
+os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
+if PINNED:
+    for driver in (TOOLS / "tools/share/vulkan/icd.d").glob("lvp_icd*.json"):
+        os.environ.setdefault("VK_DRIVER_FILES", str(driver))
+os.environ.setdefault("LP_NUM_THREADS", "1")
+
+
+def skip_all(reason):
+    """Ends the process as a skipped test, or as a failed one where skips are not allowed."""
+    print(f"skipped: {reason}")
+    sys.exit(1 if os.environ.get("SPVKIT_NO_SKIPS") else SKIPPED)
+
+
+def require_pinned_tools():
+    """Skips a test that a distribution's older tools cannot run."""
+    if not PINNED:
+        raise unittest.SkipTest("needs the pinned tools, which need micromamba, mamba or conda")
+
+
+@functools.cache
+def tool(name):
+    """The path of a program: the pinned one, else the system's. Without it the test is skipped."""
+    folders = [*map(str, sorted(TOOLS.glob("*/bin"))), os.environ.get("PATH", "")]
+    names = [name]
+    if name == "FileCheck":
+        names += [f"FileCheck-{version}" for version in range(30, 10, -1)]
+    if name == "glslang":
+        names.append("glslangValidator")
+    for candidate in names:
+        if path := shutil.which(candidate, path=os.pathsep.join(folders)):
+            return path
+    raise unittest.SkipTest(f"{name} is not installed")
+
+
+def with_pinned_libraries():
+    """An environment in which spvkit finds the Vulkan loader and libSPIRV-Tools."""
+    paths = [str(TOOLS / "tools/lib"), os.environ.get("LD_LIBRARY_PATH", "")]
+    return {**os.environ, "LD_LIBRARY_PATH": os.pathsep.join(filter(None, paths))}
+
+
+def run(*command, status=0, stdin=b"", **options):
+    """Runs a command and asserts its exit status, unless that is None.
+
+    The result has `stdout` as bytes, `text` as the same decoded, and `stderr` decoded."""
+    words = [word if isinstance(word, bytes) else str(word) for word in command]
+    options.setdefault("timeout", TIMEOUT)
+    result = subprocess.run(words, input=stdin, capture_output=True, check=False, **options)
+    result.stderr = result.stderr.decode(errors="replace")
+    result.text = result.stdout.decode(errors="replace")
+    if status is not None and result.returncode != status:
+        shown = "" if "\0" in result.text else result.text[-4000:]
+        raise AssertionError(
+            f"{' '.join(map(str, words))}\nexited with {result.returncode}, not {status}\n"
+            f"{shown}{result.stderr[-4000:]}"
+        )
+    return result
+
+
+def spvkit(*arguments, **options):
+    """Runs the program under test; see `run`."""
+    return run(SPVKIT, *arguments, **options)
+
+
+def _as_bytes(content):
+    if isinstance(content, Path):
+        return content.read_bytes()
+    return content.encode() if isinstance(content, str) else content
+
+
+def assemble(source, *flags, env="spv1.6"):
+    """The module that spirv-as makes of a string or a Path."""
+    command = [tool("spirv-as"), "--target-env", env, *flags, "-", "-o", "-"]
+    return run(*command, stdin=_as_bytes(source)).stdout
+
+
+def compile_glsl(source, *flags, stage="comp", env="vulkan1.3"):
+    """The module that glslang makes of a Path, or of a string for `stage`."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "out.spv")
+        command = [tool("glslang"), "-V", "--quiet", "--target-env", env, *flags, "-o", output]
+        if isinstance(source, Path):
+            run(*command, source.name, cwd=source.parent)
+        else:
+            Path(folder, f"shader.{stage}").write_text(source, encoding="utf-8")
+            run(*command, f"shader.{stage}", cwd=folder)
+        return output.read_bytes()
+
+
+def validate(module, *flags, env="spv1.6"):
+    """Asserts that spirv-val accepts a module, given as bytes or a Path."""
+    run(tool("spirv-val"), "--target-env", env, *flags, "-", stdin=_as_bytes(module))
+
+
+def disassemble(module, *flags):
+    """What spirv-dis prints for a module, given as bytes or a Path."""
+    return run(tool("spirv-dis"), "--no-color", *flags, "-", stdin=_as_bytes(module)).text
+
+
+class TestCase(unittest.TestCase):
+    """A test with an empty folder of its own, `self.folder`."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="spvkit-")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, content):
+        """Makes a file in the folder from bytes, a string or a Path, and returns its path."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(_as_bytes(content))
+        return path
+
+    def spvkit(self, *arguments, **options):
+        """Runs spvkit in the folder."""
+        return spvkit(*arguments, cwd=self.folder, **options)
