@@ -54,6 +54,13 @@ def tool(name):
     raise unittest.SkipTest(f"{name} is not installed")
 
 
+def shaders(pattern="*", folder="shaders"):
+    """The compiled tests/shaders whose sources match; `folder` may be "shaders-debug"."""
+    if not any((BUILD / folder).glob("*.spv")):
+        raise unittest.SkipTest("the test shaders are not built, which needs glslang")
+    return sorted((BUILD / folder).glob(f"{pattern}.spv"))
+
+
 def with_pinned_libraries():
     """An environment in which spvkit finds the Vulkan loader and libSPIRV-Tools."""
     paths = [str(TOOLS / "tools/lib"), os.environ.get("LD_LIBRARY_PATH", "")]

@@ -22,6 +22,8 @@ be made is printed with the reason; the exit status is 1 if a DXIL output is
 among them.
 """
 
+from __future__ import annotations
+
 import argparse
 import fnmatch
 import os
@@ -77,10 +79,13 @@ def compile_shader(source: Path, args: argparse.Namespace) -> list[tuple[str, st
     header = source.read_text().splitlines()[0]
     if not header.startswith(HEADER):
         return [(f"{group}/{name}.dxil", f"the first line does not start with '{HEADER}'")]
-    flags = header[len(HEADER):].split()
+    flags = header[len(HEADER) :].split()
     library = group == "library"
-    spirv = ["-spirv", "-fvk-use-dx-layout",
-             "-fspv-target-env=" + ("universal1.5" if library else "vulkan1.3")]
+    spirv = [
+        "-spirv",
+        "-fvk-use-dx-layout",
+        "-fspv-target-env=" + ("universal1.5" if library else "vulkan1.3"),
+    ]
 
     # Each output has a list of attempts; the first that succeeds is kept.
     def raw(extra: list[str]) -> list[list[str]]:
@@ -101,7 +106,10 @@ def compile_shader(source: Path, args: argparse.Namespace) -> list[tuple[str, st
                 break
         if error is None and suffix == ".ref.spv":
             environment = "spv1.5" if library else "vulkan1.3"
-            error = run([args.spirv_val, "--target-env", environment, "--scalar-block-layout", target], folder)
+            error = run(
+                [args.spirv_val, "--target-env", environment, "--scalar-block-layout", target],
+                folder,
+            )
             error = error and "spirv-val: " + error
         if error is not None:
             (folder / target).unlink(missing_ok=True)
@@ -117,7 +125,9 @@ def program(name: str) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("dxc", type=program)
     parser.add_argument("src", type=Path)
     parser.add_argument("out", type=Path)
@@ -128,8 +138,11 @@ def main() -> int:
     if args.src.resolve() == args.out.resolve():
         parser.error("SRC and OUT must be different folders")
 
-    sources = [path for path in sorted(args.src.glob("*/*.hlsl"))
-               if any(fnmatch.fnmatch(f"{path.parent.name}/{path.stem}", p) for p in args.patterns)]
+    sources = [
+        path
+        for path in sorted(args.src.glob("*/*.hlsl"))
+        if any(fnmatch.fnmatch(f"{path.parent.name}/{path.stem}", p) for p in args.patterns)
+    ]
     if not sources:
         parser.error("no shader matches")
     missing = []
