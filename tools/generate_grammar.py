@@ -159,7 +159,7 @@ class Tables:
             one_word = kind["category"] == "Id" or kind["kind"] == "LiteralInteger"
             if "enumerants" in kind:
                 one_word = not self.has_parameters(kind["kind"])
-            if not one_word:
+            if not one_word or length == MASK_BITS:
                 break
             end = MASK_BITS if operand.get("quantifier") == "*" else length + 1
             if kind["category"] == "Id":

@@ -5823,7 +5823,7 @@ const GrammarInstruction grammar_instructions[] = {
     {29115, 0xf, 4, 105, 4, 0, 0, 4, 4, CLASS_EXTENSION, {0, 0, 0, 0, 255}},
     {29129, 0x7, 5, 59, 3, 0, 0, 3, 3, CLASS_EXTENSION, {0, 0, 0, 0, 255}},
     {29152, 0x7fff, 6, 768, 15, 0, 0, 15, 15, CLASS_EXTENSION, {0, 0, 0, 0, 255}},
-    {29172, 0x1ffffffff, 7, 783, 33, 0, 0, 33, 33, CLASS_EXTENSION, {0, 0, 0, 0, 255}},
+    {29172, 0xffffffff, 7, 783, 33, 0, 0, 33, 32, CLASS_EXTENSION, {0, 0, 0, 0, 255}},
     {29191, 0x7ffff, 8, 816, 19, 0, 0, 19, 19, CLASS_EXTENSION, {0, 0, 0, 0, 255}},
 };
 
