@@ -51,10 +51,8 @@ if(SPVKIT_BUILD_SHARED)
 endif()
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(program_sources)
-    add_executable(spvkit ${program_sources})
-    target_link_libraries(spvkit PRIVATE spvkit_internal)
-endif()
+add_executable(spvkit ${program_sources})
+target_link_libraries(spvkit PRIVATE spvkit_internal)
 
 if(SPVKIT_BUILD_EXAMPLES)
     spvkit_add_subdirectories(examples)

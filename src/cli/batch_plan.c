@@ -1,0 +1,145 @@
+/* From the inputs of a command line to a list of files, each with the name of its output. */
+#include "cli/frame.h"
+#include "support/map.h"
+
+typedef struct Planner {
+    Cli *cli;
+    const Batch *batch;
+    const char *out_dir;
+    BatchItemVec *items;
+    HashTable outputs; /* index + 1 of the item that writes each name */
+} Planner;
+
+static const char *lower_case(Arena *arena, const char *text)
+{
+    char *copy = arena_string(arena, text, strlen(text));
+    for (char *c = copy; *c; c++)
+        if (*c >= 'A' && *c <= 'Z')
+            *c = (char)(*c - 'A' + 'a');
+    return copy;
+}
+
+/* Two paths with the same key are the same file. */
+static const char *path_key(Arena *arena, const char *path)
+{
+#if defined(_WIN32) || defined(__APPLE__)
+    return lower_case(arena, path);
+#else
+    (void)arena;
+    return path;
+#endif
+}
+
+static bool has_input_extension(const Planner *planner, const char *path)
+{
+    const char *extension = lower_case(planner->cli->arena, path_extension(path));
+    for (const char *next = planner->batch->input_extensions; *next; next += strspn(next, " ")) {
+        size_t length = strcspn(next, " ");
+        if (length == strlen(extension) && memcmp(next, extension, length) == 0)
+            return true;
+        next += length;
+    }
+    return false;
+}
+
+static const char *output_path(const Planner *planner, const char *name)
+{
+    Arena *arena = planner->cli->arena;
+    const char *extension = planner->batch->output_extension;
+    if (extension) {
+        /* Only the job's own extension goes, so that a.vert and a.frag stay apart. */
+        size_t kept = has_input_extension(planner, name) ? (size_t)(path_extension(name) - name)
+                                                         : strlen(name);
+        name = arena_printf(arena, "%.*s%s", (int)kept, name, extension);
+    }
+    return path_join(arena, planner->out_dir, name);
+}
+
+/* `name` is what the file is called below --out-dir. */
+static ExitStatus add_file(Planner *planner, const char *input, const char *name)
+{
+    Arena *arena = planner->cli->arena;
+    BatchItem item = {input, planner->batch->output == BATCH_NO_OUTPUT ? NULL : "-"};
+    if (planner->out_dir) {
+        item.output = output_path(planner, name);
+        const char *key = path_key(arena, item.output);
+        uint32_t hash = hash_bytes(key, strlen(key));
+        HashSlot *slot = hash_first(&planner->outputs, hash);
+        for (; slot->value; slot = hash_next(&planner->outputs, slot, hash)) {
+            const BatchItem *other = &planner->items->data[slot->value - 1];
+            if (strcmp(other->input, input) == 0 && strcmp(other->output, item.output) == 0)
+                return STATUS_DONE;
+            if (strcmp(path_key(arena, other->output), key) == 0)
+                return cli_wrong_call(planner->cli, "'%s' and '%s' would both be written to '%s'",
+                                      other->input, input, item.output);
+        }
+        hash_fill(&planner->outputs, slot, hash, planner->items->count + 1);
+    }
+    vec_push(arena, planner->items, item);
+    return STATUS_DONE;
+}
+
+static ExitStatus add_folder(Planner *planner, const char *folder)
+{
+    Cli *cli = planner->cli;
+    StringVec names = {0};
+    const char *culprit;
+    FileError error = folder_walk(cli->arena, folder, planner->out_dir, &names, &culprit);
+    if (error)
+        return cli_error(cli, culprit, "cannot read: %s", error);
+
+    bool found = false;
+    for (uint32_t i = 0; i < names.count; i++) {
+        const char *name = names.data[i];
+        if (!has_input_extension(planner, name))
+            continue;
+        found = true;
+        ExitStatus status = add_file(planner, path_join(cli->arena, folder, name), name);
+        if (status != STATUS_DONE)
+            return status;
+    }
+    if (!found)
+        return cli_error(cli, folder, "the folder holds no input (%s)",
+                         planner->batch->input_extensions);
+    return STATUS_DONE;
+}
+
+static ExitStatus plan_one_output(Cli *cli, const char *output, BatchItemVec *items)
+{
+    const char *input = cli->inputs.data[0];
+    if (cli_has(cli, "--out-dir"))
+        return cli_wrong_call(cli, "give -o or --out-dir, not both");
+    if (cli->inputs.count > 1)
+        return cli_wrong_call(cli, "-o takes one input, but '%s' is a second; use --out-dir DIR",
+                              cli->inputs.data[1]);
+    if (!is_standard_stream(input) && file_kind(cli->arena, input) == FILE_FOLDER)
+        return cli_wrong_call(cli, "'%s' is a folder; use --out-dir DIR", input);
+    vec_push(cli->arena, items, (BatchItem){input, output});
+    return STATUS_DONE;
+}
+
+ExitStatus batch_plan(Cli *cli, const Batch *batch, BatchItemVec *items)
+{
+    const char *output = cli_value(cli, "-o"), *out_dir = cli_value(cli, "--out-dir");
+    if (!cli_expect_inputs(cli, 1, UINT32_MAX))
+        return STATUS_WRONG_CALL;
+    if (output)
+        return plan_one_output(cli, output, items);
+    if (!out_dir && batch->output == BATCH_TO_FILE)
+        return cli_wrong_call(cli, "no output was given; use -o FILE or --out-dir DIR");
+
+    Planner planner = {cli, batch, out_dir, items, hash_make(cli->arena, cli->inputs.count)};
+    ExitStatus worst = STATUS_DONE;
+    for (uint32_t i = 0; i < cli->inputs.count && worst != STATUS_WRONG_CALL; i++) {
+        const char *input = cli->inputs.data[i];
+        ExitStatus status;
+        if (is_standard_stream(input) && out_dir)
+            status = cli_wrong_call(cli, "standard input has no name to keep; use -o FILE");
+        else if (!is_standard_stream(input) && file_kind(cli->arena, input) == FILE_FOLDER)
+            status = add_folder(&planner, input);
+        else
+            status = add_file(&planner, input, path_name(input));
+        worst = MAX(worst, status);
+    }
+    return worst;
+}

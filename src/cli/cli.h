@@ -1,0 +1,132 @@
+/* What a subcommand is, and what the frame does for it. passes.c is a small example. */
+#ifndef SPVKIT_CLI_CLI_H
+#define SPVKIT_CLI_CLI_H
+
+#include "spvkit/spvkit.h"
+#include "support/file.h"
+
+typedef enum ExitStatus {
+    STATUS_DONE = 0,
+    STATUS_FAILED = 1, /* bad input, a failed check or a difference found */
+    STATUS_WRONG_CALL = 2,
+    STATUS_COULD_NOT_RUN = 3
+} ExitStatus;
+
+/* A value is given as `--name VALUE` or `--name=VALUE`; for a short name, `-j 4` or `-j4`. */
+typedef struct Option {
+    const char *name;  /* NULL ends a table */
+    const char *value; /* what help calls the value, such as "FILE"; NULL if it takes none */
+    const char *help;
+    uint32_t flag; /* for cli_flags; 0 if unused */
+} Option;
+
+/* The sets of options that subcommands share. */
+enum {
+    OPTIONS_OUTPUT = 1 << 0,  /* -o */
+    OPTIONS_OUT_DIR = 1 << 1, /* --out-dir */
+    OPTIONS_THREADS = 1 << 2, /* -j */
+    OPTIONS_TARGET = 1 << 3,  /* --target-env, --werror */
+    OPTIONS_RULES = 1 << 4,   /* --khronos-validator, and spirv-val's options that relax a rule */
+    OPTIONS_CHECKS = 1 << 5,  /* --skip-validation, --validate-after-all */
+    OPTIONS_RECIPE = 1 << 6,  /* any flag that no table has is kept for cli_recipe */
+    OPTIONS_BATCH = OPTIONS_OUTPUT | OPTIONS_OUT_DIR | OPTIONS_THREADS,
+    OPTIONS_JOB = OPTIONS_TARGET | OPTIONS_RULES | OPTIONS_CHECKS
+};
+
+typedef struct Cli Cli;
+
+/* Help, the manual page and shell completions are all made from this. */
+typedef struct Command {
+    const char *name;
+    const char *summary;     /* a phrase for the list of subcommands */
+    const char *usage;       /* what follows `spvkit NAME`; a line for each form */
+    const char *description; /* paragraphs, a line each; may be NULL */
+    const char *examples;    /* whole command lines, a line each */
+    const Option *options;   /* its own; may be NULL */
+    uint32_t shared_options;
+    ExitStatus (*run)(Cli *cli);
+} Command;
+
+#define COMMAND(name) extern const Command name##_command;
+#include "cli/commands.def"
+#undef COMMAND
+
+typedef struct Argument {
+    const Option *option; /* NULL for a recipe flag */
+    const char *value;    /* the option's value, or the whole recipe flag */
+} Argument;
+
+struct Cli {
+    const Command *command;
+    Arena *arena;            /* lives until the program ends; for the main thread only */
+    spk_context *context;    /* set up from the shared options, and prints its diagnostics */
+    VEC(Argument) arguments; /* the options, in the order given */
+    StringVec inputs;        /* the words that are not options */
+    StringVec files_read, files_written; /* for --depfile */
+    spk_recipe *recipe;
+};
+
+/* Options are asked for by name. Of one that was given twice, the last counts. */
+bool cli_has(const Cli *cli, const char *name);
+const char *cli_value(const Cli *cli, const char *name); /* NULL if not given */
+StringVec cli_values(const Cli *cli, const char *name);
+
+/* The union of the `flag` fields of the options of `table` that were given. */
+uint32_t cli_flags(const Cli *cli, const Option *table);
+
+/* Leaves `*number` as it is if the option was not given. Reports a bad value and returns false. */
+bool cli_number(Cli *cli, const char *name, uint64_t least, uint64_t most, uint64_t *number);
+
+/* Reports a wrong number of inputs and returns false. */
+bool cli_expect_inputs(Cli *cli, uint32_t least, uint32_t most);
+
+/* These print an error, and return the status to end with. `file` may be NULL. */
+ExitStatus cli_wrong_call(Cli *cli, const char *format, ...) PRINTF_LIKE(2, 3);
+ExitStatus cli_error(Cli *cli, const char *file, const char *format, ...) PRINTF_LIKE(3, 4);
+
+ExitStatus cli_status(spk_status status);
+
+/* Builds the recipe that the command line names, once; the frame destroys it. Reports a bad flag
+ * and returns its status. */
+ExitStatus cli_recipe(Cli *cli, const spk_recipe **recipe);
+
+typedef struct Output {
+    const char *path;
+    const void *data;
+    size_t size;
+} Output;
+
+/* For these a path of "-" is the standard stream. They report a failure and return false. */
+bool cli_read(Cli *cli, const char *path, spk_input *input);
+bool cli_write(Cli *cli, const char *path, const void *data, size_t size);
+
+/* Makes missing folders, and replaces no file unless all could be written. */
+bool cli_write_all(Cli *cli, const Output *outputs, uint32_t count);
+
+/* Ends a job that made `buffer`: writes it to `path` if `status` is SPK_OK, and frees it. */
+ExitStatus cli_finish(Cli *cli, spk_status status, const char *path, spk_buffer *buffer);
+
+/* Names a file that the result depends on but that cli_read did not read, such as a plugin. */
+void cli_depend(Cli *cli, const char *path);
+
+typedef enum BatchOutput {
+    BATCH_TO_FILE,           /* -o or --out-dir must be given */
+    BATCH_TO_FILE_OR_STDOUT, /* with neither, results go to standard output in the inputs' order */
+    BATCH_NO_OUTPUT
+} BatchOutput;
+
+/* A job that takes each input on its own. */
+typedef struct Batch {
+    /* Runs on any thread, with that thread's context. */
+    spk_status (*run)(spk_context *context, const spk_input *input, spk_buffer *output,
+                      const void *user);
+    const void *user;
+    BatchOutput output;
+    const char *input_extensions; /* of the files taken from a folder, as in ".spv .spvasm" */
+    const char *output_extension; /* replaces the input's under --out-dir; NULL keeps it */
+} Batch;
+
+/* Runs the job on every file and folder of the command line, as -o, --out-dir and -j say. */
+ExitStatus cli_run_batch(Cli *cli, const Batch *batch);
+
+#endif

@@ -1,0 +1,67 @@
+/* What the files of the frame share among themselves. Subcommands need only cli.h. */
+#ifndef SPVKIT_CLI_FRAME_H
+#define SPVKIT_CLI_FRAME_H
+
+#include "cli/cli.h"
+#include "support/spelling.h"
+
+/* Ends with NULL. */
+extern const Command *const command_table[];
+
+typedef VEC(const Option *) OptionVec;
+
+/* A command's own options, then the shared ones. */
+OptionVec options_of(Arena *arena, const Command *command);
+
+/* Fills in the arguments and inputs. */
+ExitStatus options_parse(Cli *cli, const char *const *words, uint32_t count);
+
+/* The option that `word` is most likely a slip for. */
+Spelling options_nearest(const Cli *cli, const char *word);
+
+/* Gives a context the settings of the shared options. */
+spk_status options_configure(const Cli *cli, spk_context *context);
+
+/* Appends `word` to `words`, or for "@FILE" the words that the file holds. */
+bool response_expand(Cli *cli, const char *word, StringVec *words);
+
+void help_overview(Text *text);
+void help_command(Text *text, const Command *command);
+
+/* An arena for one thread of the program. It ends the process when memory runs out. */
+Arena *memory_create(void);
+void memory_destroy(Arena *arena);
+
+/* Where one thread's diagnostics and reports go: to standard error, or into `text` while held. */
+typedef struct Log {
+    Text text;
+    bool held;
+} Log;
+
+void log_attach(Log *log, spk_context *context);
+void log_error(Log *log, const char *file, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* cli_read and cli_write for any thread. They take memory from the log's arena. */
+bool io_read(Log *log, const char *path, spk_input *input);
+bool io_write(Log *log, const char *path, const void *data, size_t size);
+
+static inline bool is_standard_stream(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+bool depfile_write(Cli *cli, const char *path);
+
+/* One input of a batch. */
+typedef struct BatchItem {
+    const char *input;
+    const char *output; /* NULL if there is none */
+} BatchItem;
+
+typedef VEC(BatchItem) BatchItemVec;
+
+/* Finds the inputs and names their outputs. Unless the call is wrong, what it could find is in
+ * `items` even after a failure. */
+ExitStatus batch_plan(Cli *cli, const Batch *batch, BatchItemVec *items);
+
+#endif

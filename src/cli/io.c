@@ -1,0 +1,87 @@
+/* Reading inputs and writing outputs, with errors reported and dependencies noted. */
+#include "cli/frame.h"
+
+bool io_read(Log *log, const char *path, spk_input *input)
+{
+    Text contents = {.arena = log->text.arena};
+    FileError error =
+        is_standard_stream(path) ? stream_read(&contents) : file_read(path, &contents);
+    const char *name = is_standard_stream(path) ? "<stdin>" : path;
+    *input = (spk_input){text_string(&contents), contents.size, name};
+    if (error)
+        log_error(log, name, "cannot read: %s", error);
+    return !error;
+}
+
+static bool check_written(Log *log, const char *path, FileError error)
+{
+    if (error)
+        log_error(log, is_standard_stream(path) ? "<stdout>" : path, "cannot write: %s", error);
+    return !error;
+}
+
+bool io_write(Log *log, const char *path, const void *data, size_t size)
+{
+    return check_written(log, path,
+                         is_standard_stream(path) ? stream_write(STREAM_OUTPUT, data, size)
+                                                  : file_write(log->text.arena, path, data, size));
+}
+
+void cli_depend(Cli *cli, const char *path)
+{
+    vec_push(cli->arena, &cli->files_read, path);
+}
+
+bool cli_read(Cli *cli, const char *path, spk_input *input)
+{
+    cli_depend(cli, path);
+    return io_read(&(Log){.text = {.arena = cli->arena}}, path, input);
+}
+
+bool cli_write(Cli *cli, const char *path, const void *data, size_t size)
+{
+    vec_push(cli->arena, &cli->files_written, path);
+    return io_write(&(Log){.text = {.arena = cli->arena}}, path, data, size);
+}
+
+static bool stage(Log *log, const Output *output, StagedFile *staged)
+{
+    Arena *arena = log->text.arena;
+    if (is_standard_stream(output->path))
+        return true;
+    FileError error = folder_make(arena, path_folder(arena, output->path));
+    if (!error)
+        error = file_stage(arena, output->path, output->data, output->size, staged);
+    return check_written(log, output->path, error);
+}
+
+bool cli_write_all(Cli *cli, const Output *outputs, uint32_t count)
+{
+    Log log = {.text = {.arena = cli->arena}};
+    StagedFile *staged = arena_zeroed(cli->arena, StagedFile, count);
+    uint32_t staged_count = 0;
+    while (staged_count < count && stage(&log, &outputs[staged_count], &staged[staged_count]))
+        staged_count++;
+
+    bool written = staged_count == count;
+    for (uint32_t i = 0; i < staged_count; i++) {
+        const Output *output = &outputs[i];
+        vec_push(cli->arena, &cli->files_written, output->path);
+        if (!written)
+            file_discard(cli->arena, &staged[i]);
+        else if (is_standard_stream(output->path))
+            written = io_write(&log, output->path, output->data, output->size);
+        else
+            written = check_written(&log, output->path, file_commit(cli->arena, &staged[i]));
+    }
+    return written;
+}
+
+ExitStatus cli_finish(Cli *cli, spk_status status, const char *path, spk_buffer *buffer)
+{
+    ExitStatus result = cli_status(status);
+    if (status == SPK_OK && !cli_write(cli, path, buffer->data, buffer->size))
+        result = STATUS_FAILED;
+    spk_buffer_free(cli->context, buffer);
+    return result;
+}

@@ -1,0 +1,34 @@
+/* The program's own memory. Jobs survive a lack of it; the frame around them has no need to. */
+#include <stdlib.h>
+
+#include "cli/frame.h"
+#include "support/context.h"
+
+static void *allocate_or_exit(void *user, size_t size)
+{
+    (void)user;
+    static const char message[] = "spvkit: error: out of memory\n";
+    void *memory = malloc(size);
+    if (!memory) {
+        stream_write(STREAM_ERROR, message, sizeof message - 1);
+        _Exit(STATUS_FAILED);
+    }
+    return memory;
+}
+
+static void release(void *user, void *memory, size_t size)
+{
+    (void)user;
+    (void)size;
+    free(memory);
+}
+
+Arena *memory_create(void)
+{
+    return &spk_context_create(&(spk_allocator){NULL, allocate_or_exit, release})->arena;
+}
+
+void memory_destroy(Arena *arena)
+{
+    spk_context_destroy(arena->context);
+}

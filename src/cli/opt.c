@@ -1,0 +1,35 @@
+#include "cli/cli.h"
+
+static spk_status optimize(spk_context *context, const spk_input *input, spk_buffer *output,
+                           const void *recipe)
+{
+    return spk_optimize(context, recipe, input, output);
+}
+
+static ExitStatus run(Cli *cli)
+{
+    const spk_recipe *recipe;
+    ExitStatus status = cli_recipe(cli, &recipe);
+    if (status != STATUS_DONE)
+        return status;
+    return cli_run_batch(cli,
+                         &(Batch){.run = optimize, .user = recipe, .input_extensions = ".spv"});
+}
+
+const Command opt_command = {
+    .name = "opt",
+    .summary = "optimize modules",
+    .usage = "[-O | -Os | --legalize-hlsl | --PASS]... IN -o OUT\n"
+             "[-O | -Os | --legalize-hlsl | --PASS]... IN... --out-dir DIR",
+    .description =
+        "Runs passes on each module, in the order given. -O optimizes for speed and -Os for size; "
+        "--legalize-hlsl makes an HLSL compiler's raw output valid. 'spvkit passes' lists every "
+        "pass, and switches such as --strip-debug, --preserve-bindings, --preserve-interface, "
+        "--preserve-spec-constants, --print-all, --time-report and --stats.\n"
+        "An input is a file, - for standard input, or a folder, of which every .spv file is taken. "
+        "A bad file is reported, and the others go on.",
+    .examples = "spvkit opt -O shader.spv -o shader.opt.spv\n"
+                "spvkit opt -O --strip-debug --target-env vulkan1.3 shaders --out-dir optimized",
+    .shared_options = OPTIONS_BATCH | OPTIONS_JOB | OPTIONS_RECIPE,
+    .run = run,
+};
