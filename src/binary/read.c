@@ -1,0 +1,160 @@
+/* Decoding words into records. One scan numbers the instructions, so that the second can turn
+ * every id, forward references included, into a dense Id in place. */
+#include "binary/reader.h"
+#include "ir/preamble.h"
+#include "ir/storage.h"
+
+void reader_fail(const Reader *r, const char *format, ...)
+{
+    Text message = {.arena = r->m->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    fail(r->m->context, SPK_INVALID_INPUT, "%s %s, at byte %u",
+         op_name(r->words.data[r->offset] & 0xFFFF), text_string(&message), r->offset * 4);
+}
+
+/* Returns how many instructions there are. */
+static uint32_t number_instructions(Reader *r)
+{
+    const uint32_t *words = r->words.data;
+    Id id = r->m->id_count;
+    for (uint32_t offset = SPIRV_HEADER_WORDS, length; offset < r->words.count; offset += length) {
+        uint32_t op = words[offset] & 0xFFFF;
+        const GrammarInstruction *grammar = grammar_instruction(op);
+        length = words[offset] >> 16;
+        r->offset = offset;
+        if (length > r->words.count - offset)
+            reader_fail(r, "needs %u words and only %u are left: the file is truncated", length,
+                        r->words.count - offset);
+        if (length < 1u + grammar->has_type + grammar->has_result)
+            reader_fail(r, "has a word count of %u, which is too small", length);
+        if (grammar->has_result) {
+            uint32_t result = words[offset + 1 + grammar->has_type];
+            if (!result || result >= r->bound)
+                reader_fail(r, "defines %%%u, which is outside the id bound %u", result, r->bound);
+            if (r->ids[result])
+                reader_fail(r, "defines %%%u a second time", result);
+            r->ids[result] = id;
+        } else if (grammar == grammar_instructions) {
+            if (op >= IR_FIRST_PSEUDO_OP)
+                reader_fail(r, "has the impossible opcode %u", op);
+            r->may_define_blind = true;
+        }
+        id++;
+    }
+    return id - r->m->id_count;
+}
+
+/* An early reference to nothing is most often to a function that a truncated file has lost. */
+static bool ends_abruptly(const Reader *r)
+{
+    uint32_t last = r->offset;
+    for (uint32_t offset = last; offset < r->words.count; offset += r->words.data[offset] >> 16)
+        last = offset;
+    return (r->words.data[last] & 0xFFFF) != OpFunctionEnd;
+}
+
+NOINLINE static Id translate_undefined(Reader *r, uint32_t source)
+{
+    if (!source || source >= r->bound || !r->may_define_blind)
+        reader_fail(r, "uses %%%u, which is not defined%s", source,
+                    ends_abruptly(r) ? " (the file seems to be truncated)" : "");
+    Module *m = r->m;
+    Id id = r->ids[source] = ir_reserve(m, 1);
+    *ir_inst(m, id) = (Inst){.op = IR_UNKNOWN_RESULT, .args = ir_inst(m, 0)->args};
+    map_set(&m->source_ids, id, source);
+    return id;
+}
+
+static inline Id translate(Reader *r, uint32_t source)
+{
+    return source < r->bound && r->ids[source] ? r->ids[source] : translate_undefined(r, source);
+}
+
+/* For the operands that decide how the rest is read, whose records must be filled already. */
+static Id translate_earlier(Reader *r, uint32_t source, Id user)
+{
+    Id id = translate(r, source);
+    if (id >= user && id < r->end)
+        reader_fail(r, "uses %%%u before its definition", source);
+    return id;
+}
+
+static void decode_args(Reader *r, Id id, Inst *inst)
+{
+    Module *m = r->m;
+    bool first_decides = (inst->op == OpSwitch || op_is_ext_inst(inst->op)) && inst->count;
+    if (first_decides) {
+        uint32_t source = inst->args[0];
+        inst->args[0] = translate_earlier(r, source, id);
+        if (inst->op != OpSwitch && ir_op(m, inst->args[0]) != OpExtInstImport)
+            reader_fail(r, "takes its instruction from %%%u, which is no OpExtInstImport", source);
+    }
+
+    WalkResult result = ir_classify(m, inst);
+    if (result == WALK_UNKNOWN)
+        vec_push(m->arena, &r->unknown, id);
+    else if (result != WALK_END)
+        reader_fail(r, "%s", ir_describe_walk_failure(result));
+
+    ir_foreach_id(inst, ref)
+        if (!first_decides || ref != inst->args)
+            *ref = translate(r, *ref);
+}
+
+static void decode_instructions(Reader *r, Id id)
+{
+    Module *m = r->m;
+    for (uint32_t offset = SPIRV_HEADER_WORDS, length; offset < r->words.count;
+         offset += length, id++) {
+        uint32_t *words = &r->words.data[offset];
+        uint32_t op = *words & 0xFFFF;
+        const GrammarInstruction *grammar = grammar_instruction(op);
+        uint32_t skipped = 1u + grammar->has_type + grammar->has_result;
+        length = *words >> 16;
+        r->offset = offset;
+
+        Inst *inst = ir_inst(m, id);
+        *inst = (Inst){
+            .op = (uint16_t)op, .count = (uint16_t)(length - skipped), .args = words + skipped};
+        if (grammar->has_type)
+            inst->type = translate_earlier(r, words[1], id);
+        if (grammar->has_result)
+            m->source_ids.values[id] = words[skipped - 1];
+        if (ir_args_need_room(op, inst->count))
+            ir_allocate_args(m, id, inst->args);
+        decode_args(r, id, inst);
+        reader_place(r, id, inst);
+    }
+}
+
+Module *binary_read(Context *context, Words words)
+{
+    Module *m = ir_module_create(context, words.data[1]);
+    m->generator = words.data[2];
+    m->source_bound = words.data[3];
+    m->schema = words.data[4];
+    m->byte_swapped = words.byte_swapped;
+
+    ArenaMark mark = arena_mark(&context->scratch);
+    Reader r = {.m = m,
+                .words = words,
+                .ids = arena_zeroed(&context->scratch, Id, m->source_bound),
+                .bound = m->source_bound,
+                .section = SECTION_CAPABILITIES};
+    Id first = ir_reserve(m, number_instructions(&r));
+    r.end = m->id_count;
+    m->source_ids = ir_map(m, m->arena);
+    decode_instructions(&r, first);
+    reader_finish_layout(&r);
+    reader_chain_annotations(&r);
+    if (r.unknown.count)
+        reader_guard_unknown(&r);
+    arena_release(&context->scratch, mark);
+
+    ir_refresh_capabilities(m);
+    m->pristine = true;
+    return m;
+}

@@ -1,0 +1,179 @@
+#include "ir/annotations.h"
+
+#include "grammar/operands.h"
+
+static bool is_name(uint32_t op)
+{
+    return op == OpName || op == OpMemberName;
+}
+
+bool ir_view_decoration(const Module *m, Id annotation, DecorationView *view)
+{
+    const Inst *inst = ir_inst(m, annotation);
+    switch (inst->op) {
+    case OpDecorate:
+    case OpDecorateId:
+    case OpDecorateString:
+        *view = (DecorationView){IR_NO_MEMBER, inst->args[1], inst->args + 2, inst->count - 2u};
+        return true;
+    case OpMemberDecorate:
+    case OpMemberDecorateIdEXT:
+    case OpMemberDecorateString:
+        *view = (DecorationView){inst->args[1], inst->args[2], inst->args + 3, inst->count - 3u};
+        return true;
+    default: return false;
+    }
+}
+
+bool ir_has_decorations(const Module *m, Id target)
+{
+    ir_foreach_annotation(m, target, id)
+        if (!is_name(ir_op(m, id)))
+            return true;
+    return false;
+}
+
+static bool is_decoration(const Module *m, Id id, uint32_t member, uint32_t kind,
+                          DecorationView *view)
+{
+    return ir_view_decoration(m, id, view) && view->kind == kind && view->member == member;
+}
+
+Id ir_find_decoration(const Module *m, Id target, uint32_t member, uint32_t kind)
+{
+    DecorationView view;
+    ir_foreach_annotation(m, target, id)
+        if (is_decoration(m, id, member, kind, &view))
+            return id;
+    return 0;
+}
+
+bool ir_decoration_value(const Module *m, Id target, uint32_t member, uint32_t kind,
+                         uint32_t *value)
+{
+    DecorationView view;
+    if (!ir_view_decoration(m, ir_find_decoration(m, target, member, kind), &view) ||
+        !view.value_count)
+        return false;
+    *value = view.values[0];
+    return true;
+}
+
+void ir_attach_annotation(Module *m, Id annotation)
+{
+    Inst *inst = ir_inst(m, annotation), *target = ir_inst(m, inst->args[0]);
+    ir_append(m, is_name(inst->op) ? SECTION_NAMES : SECTION_DECORATIONS, annotation);
+    inst->annotations = target->annotations;
+    target->annotations = annotation;
+}
+
+static WordVec start_annotation(Module *m, Id target, uint32_t member)
+{
+    WordVec args = {0};
+    vec_push(m->arena, &args, target);
+    if (member != IR_NO_MEMBER)
+        vec_push(m->arena, &args, member);
+    return args;
+}
+
+void ir_decorate(Module *m, Id target, uint32_t member, uint32_t kind, const uint32_t *values,
+                 uint32_t count)
+{
+    DecorationView view;
+    ir_foreach_annotation(m, target, id)
+        if (is_decoration(m, id, member, kind, &view) && view.value_count == count &&
+            (!count || memcmp(view.values, values, count * sizeof *values) == 0))
+            return;
+    WordVec args = start_annotation(m, target, member);
+    vec_push(m->arena, &args, kind);
+    words_append(m->arena, &args, values, count);
+    uint32_t op = member == IR_NO_MEMBER ? OpDecorate : OpMemberDecorate;
+    ir_attach_annotation(m, ir_create(m, op, 0, args.data, args.count));
+}
+
+void ir_add_decoration(Module *m, Id target, uint32_t kind)
+{
+    ir_decorate(m, target, IR_NO_MEMBER, kind, NULL, 0);
+}
+
+void ir_remove_decoration(Module *m, Id target, uint32_t member, uint32_t kind)
+{
+    DecorationView view;
+    ir_foreach_annotation(m, target, id)
+        if (is_decoration(m, id, member, kind, &view))
+            ir_erase(m, id);
+}
+
+void ir_copy_annotations(Module *m, Id from, Id to)
+{
+    ir_foreach_annotation(m, from, id) {
+        Id copy = ir_clone(m, ir_inst(m, id));
+        ir_inst(m, copy)->args[0] = to;
+        ir_attach_annotation(m, copy);
+    }
+}
+
+void ir_flatten_decoration_groups(Module *m)
+{
+    /* The reader chained a copy of each group's decorations to its targets, in no list. */
+    ir_foreach(m, SECTION_DECORATIONS, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (inst->op == OpGroupDecorate || inst->op == OpGroupMemberDecorate) {
+            ir_foreach_id(inst, target)
+                if (target != inst->args)
+                    ir_foreach_annotation(m, *target, copy)
+                        if (!ir_parent(m, copy))
+                            ir_insert_before(m, id, copy);
+            ir_erase(m, id);
+        } else if (inst->op == OpDecorationGroup) {
+            ir_erase(m, id);
+        }
+    }
+}
+
+static Id find_name(const Module *m, Id target, uint32_t member)
+{
+    ir_foreach_annotation(m, target, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (member == IR_NO_MEMBER ? inst->op == OpName
+                                   : inst->op == OpMemberName && inst->args[1] == member)
+            return id;
+    }
+    return 0;
+}
+
+const char *ir_name(const Module *m, Id target, uint32_t member)
+{
+    Id name = find_name(m, target, member);
+    return name ? ir_string_arg(ir_inst(m, name), member == IR_NO_MEMBER ? 1 : 2) : NULL;
+}
+
+void ir_set_name(Module *m, Id target, uint32_t member, const char *name)
+{
+    for (Id old; (old = find_name(m, target, member)) != 0;)
+        ir_erase(m, old);
+    WordVec args = start_annotation(m, target, member);
+    ir_push_string(m->arena, &args, name);
+    uint32_t op = member == IR_NO_MEMBER ? OpName : OpMemberName;
+    ir_attach_annotation(m, ir_create(m, op, 0, args.data, args.count));
+}
+
+void ir_push_string(Arena *arena, WordVec *words, const char *string)
+{
+    uint32_t count = string_words(string);
+    vec_reserve(arena, words, count);
+    words->data[words->count + count - 1] = 0;
+    memcpy(words->data + words->count, string, strlen(string));
+    words->count += count;
+}
+
+uint32_t ir_linkage(const Module *m, Id target, const char **name)
+{
+    DecorationView view;
+    Id decoration = ir_find_decoration(m, target, IR_NO_MEMBER, DecorationLinkageAttributes);
+    if (!ir_view_decoration(m, decoration, &view))
+        return IR_NO_LINKAGE;
+    if (name)
+        *name = (const char *)view.values;
+    return view.values[view.value_count - 1];
+}

@@ -1,0 +1,81 @@
+/* Names and decorations. Each is an instruction in its section, chained to its target as well.
+ * Queries walk the target's chain, so for all members of a large struct walk it once instead. */
+#ifndef SPVKIT_IR_ANNOTATIONS_H
+#define SPVKIT_IR_ANNOTATIONS_H
+
+#include "ir/module.h"
+
+enum {
+    IR_NO_MEMBER = 0x7FFFFFFF /* means the target itself */
+};
+
+static inline Id ir_skip_erased_annotations(const Module *m, Id id)
+{
+    while (ir_is_erased(m, id))
+        id = ir_inst(m, id)->annotations;
+    return id;
+}
+
+/* Each name and decoration of `target`, newest first, those from groups included. */
+#define ir_foreach_annotation(m, target, id)                                                       \
+    for (Id id = ir_skip_erased_annotations(m, ir_inst(m, target)->annotations); id;               \
+         id = ir_skip_erased_annotations(m, ir_inst(m, id)->annotations))
+
+/* Any form of decoration, taken apart. */
+typedef struct DecorationView {
+    uint32_t member; /* or IR_NO_MEMBER */
+    uint32_t kind;
+    uint32_t *values;
+    uint32_t value_count;
+} DecorationView;
+
+/* False if the instruction is no decoration, such as a name. */
+bool ir_view_decoration(const Module *m, Id annotation, DecorationView *view);
+
+/* Whether there is any decoration on it or its members. Names do not count. */
+bool ir_has_decorations(const Module *m, Id target);
+
+/* The decorating instruction, or zero. */
+Id ir_find_decoration(const Module *m, Id target, uint32_t member, uint32_t kind);
+
+static inline bool ir_has_decoration(const Module *m, Id target, uint32_t kind)
+{
+    return ir_inst(m, target)->annotations && ir_find_decoration(m, target, IR_NO_MEMBER, kind);
+}
+
+/* The first value of a decoration such as Location or Offset; false if there is none. */
+bool ir_decoration_value(const Module *m, Id target, uint32_t member, uint32_t kind,
+                         uint32_t *value);
+
+/* Adds a decoration with literal values, unless the same one is there. */
+void ir_decorate(Module *m, Id target, uint32_t member, uint32_t kind, const uint32_t *values,
+                 uint32_t count);
+
+/* The same for one with no values, on the target itself. */
+void ir_add_decoration(Module *m, Id target, uint32_t kind);
+
+void ir_remove_decoration(Module *m, Id target, uint32_t member, uint32_t kind);
+
+/* Puts a name or decoration that is in no list into its section and its target's chain. */
+void ir_attach_annotation(Module *m, Id annotation);
+
+/* Gives `to` a copy of each name and decoration of `from`. */
+void ir_copy_annotations(Module *m, Id from, Id to);
+
+/* Replaces decoration groups by the decorations that they apply. */
+void ir_flatten_decoration_groups(Module *m);
+
+/* NULL if it has none. */
+const char *ir_name(const Module *m, Id target, uint32_t member);
+void ir_set_name(Module *m, Id target, uint32_t member, const char *name);
+
+/* Appends a string in SPIR-V's form, for an instruction's args. */
+void ir_push_string(Arena *arena, WordVec *words, const char *string);
+
+/* The LinkageType, or IR_NO_LINKAGE. `name` may be NULL. */
+enum {
+    IR_NO_LINKAGE = 0x7FFFFFFF
+};
+uint32_t ir_linkage(const Module *m, Id target, const char **name);
+
+#endif

@@ -1,0 +1,68 @@
+#include "ir/builder.h"
+
+#include "ir/constants.h"
+#include "ir/preamble.h"
+#include "ir/types.h"
+
+Id build(Builder *b, uint32_t op, Id type, const uint32_t *args, uint32_t count)
+{
+    Id id = ir_create(b->m, op, type, args, count);
+    ir_inst(b->m, id)->location = b->location;
+    ir_insert(b->m, b->block, b->before, id);
+    return id;
+}
+
+Id build_glsl(Builder *b, GlslOp op, Id type, const Id *operands, uint32_t count)
+{
+    uint32_t args[5] = {ir_import(b->m, "GLSL.std.450"), op};
+    assert(count <= 3);
+    memcpy(args + 2, operands, count * sizeof *operands);
+    return build(b, OpExtInst, type, args, count + 2);
+}
+
+Id build_load(Builder *b, Id pointer)
+{
+    return build(b, OpLoad, ir_pointee_of(b->m, pointer), WORDS(pointer));
+}
+
+Id build_store(Builder *b, Id pointer, Id value)
+{
+    return build(b, OpStore, 0, WORDS(pointer, value));
+}
+
+Id build_access_chain(Builder *b, Id base, const Id *indices, uint32_t count)
+{
+    Module *m = b->m;
+    Id *args = arena_array(m->arena, Id, count + 1);
+    Id pointee = ir_pointee_of(m, base);
+    args[0] = base;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t member = 0;
+        ir_const_index(m, indices[i], &member);
+        pointee = ir_element_type(m, pointee, member);
+        args[i + 1] = indices[i];
+    }
+    Id type = ir_type_pointer(m, ir_storage_of(m, base), pointee);
+    return build(b, OpAccessChain, type, args, count + 1);
+}
+
+Id build_extract(Builder *b, Id composite, uint32_t index)
+{
+    Id type = ir_element_type(b->m, ir_type_of(b->m, composite), index);
+    return build(b, OpCompositeExtract, type, WORDS(composite, index));
+}
+
+/* Recurses no deeper than LIMIT_TYPE_NESTING. */
+Id build_logical_copy(Builder *b, Id type, Id value)
+{
+    Module *m = b->m;
+    if (ir_type_of(m, value) == type)
+        return value;
+    if (m->version >= VERSION(1, 4))
+        return build(b, OpCopyLogical, type, WORDS(value));
+    uint32_t count = ir_element_count(m, type);
+    Id *parts = arena_array(m->arena, Id, count);
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = build_logical_copy(b, ir_element_type(m, type, i), build_extract(b, value, i));
+    return build(b, OpCompositeConstruct, type, parts, count);
+}

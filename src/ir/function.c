@@ -1,0 +1,162 @@
+#include "ir/function.h"
+
+#include "ir/types.h"
+
+Id ir_block_body(const Module *m, Id block)
+{
+    Id body = ir_first(m, block);
+    ir_foreach(m, block, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (inst->op == OpPhi || op_is_variable(inst->op))
+            body = inst->next;
+        else if (!ir_is_debug_info(m, inst))
+            break;
+    }
+    return body;
+}
+
+Id ir_add_function(Module *m, Id function_type, uint32_t control)
+{
+    const Inst *type = ir_inst(m, function_type);
+    Id function =
+        ir_add(m, SECTION_FUNCTIONS, OpFunction, type->args[0], WORDS(control, function_type));
+    for (uint32_t i = 1; i < type->count; i++)
+        ir_add(m, ir_params(m, function), OpFunctionParameter, type->args[i], NULL, 0);
+    return function;
+}
+
+Id ir_add_block(Module *m, Id function, Id after)
+{
+    Id block = ir_create(m, OpLabel, 0, NULL, 0);
+    ir_insert(m, function, after ? ir_next(m, after) : 0, block);
+    return block;
+}
+
+Id ir_add_local(Module *m, Id function, Id pointee_type)
+{
+    Id type = ir_type_pointer(m, StorageClassFunction, pointee_type);
+    Id variable = ir_create(m, OpVariable, type, WORDS(StorageClassFunction));
+    Id entry = ir_entry_block(m, function);
+    ir_insert(m, entry, ir_first(m, entry), variable);
+    return variable;
+}
+
+Id ir_split_block(Module *m, Id first)
+{
+    Id head = ir_parent(m, first);
+    Id tail = ir_add_block(m, ir_parent(m, head), head);
+    for (Id id = first, next; id; id = next) {
+        next = ir_next(m, id);
+        ir_append(m, tail, id);
+    }
+    ir_take_over_edges(m, tail, head);
+    return tail;
+}
+
+Id ir_split_loop_header(Module *m, Id header)
+{
+    Id merge = ir_merge_inst(m, header);
+    Inst *loop_merge = ir_inst(m, merge);
+    ir_unlink(m, merge);
+    Id body = ir_split_block(m, ir_block_body(m, header));
+    ir_append(m, header, merge);
+    ir_add(m, header, OpBranch, 0, WORDS(body));
+    if (loop_merge->args[1] == header) {
+        Id latch = ir_split_block(m, ir_terminator(m, body));
+        ir_add(m, body, OpBranch, 0, WORDS(latch));
+        loop_merge->args[1] = latch;
+        return body;
+    }
+
+    /* The loop's merge instruction also served a two-way branch into the body. */
+    Id terminator = ir_terminator(m, body);
+    const Inst *branch = ir_inst(m, terminator);
+    if (branch->op != OpBranchConditional || branch->args[1] == branch->args[2])
+        return body;
+    for (uint32_t i = 1; i <= 2; i++)
+        if (branch->args[i] == loop_merge->args[0] || branch->args[i] == loop_merge->args[1])
+            return body;
+    Id join = ir_add_block(m, ir_parent(m, header), 0);
+    ir_add(m, join, OpUnreachable, 0, NULL, 0);
+    ir_insert_before(m, terminator, ir_create(m, OpSelectionMerge, 0, WORDS(join, 0)));
+    return body;
+}
+
+void ir_set_branch(Module *m, Id block, Id target)
+{
+    ir_rewrite(m, ir_terminator(m, block), OpBranch, WORDS(target));
+}
+
+void ir_retarget(Module *m, Id block, Id from, Id to)
+{
+    const Inst *terminator = ir_inst(m, ir_terminator(m, block));
+    ir_foreach_target(terminator, target)
+        if (*target == from)
+            *target = to;
+}
+
+Id ir_phi_value(const Inst *phi, Id predecessor)
+{
+    for (uint32_t i = 0; i < phi->count; i += 2)
+        if (phi->args[i + 1] == predecessor)
+            return phi->args[i];
+    return 0;
+}
+
+void ir_phi_add(Module *m, Id phi, Id value, Id predecessor)
+{
+    Arena *scratch = &m->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    const Inst *inst = ir_inst(m, phi);
+    uint32_t *args = arena_array(scratch, uint32_t, inst->count + 2u);
+    memcpy(args, inst->args, inst->count * sizeof *args);
+    args[inst->count] = value;
+    args[inst->count + 1] = predecessor;
+    ir_rewrite(m, phi, OpPhi, args, inst->count + 2u);
+    arena_release(scratch, mark);
+}
+
+void ir_phis_rename_predecessor(Module *m, Id block, Id from, Id to)
+{
+    ir_foreach_phi(m, block, phi) {
+        const Inst *inst = ir_inst(m, phi);
+        for (uint32_t i = 1; i < inst->count; i += 2)
+            if (inst->args[i] == from)
+                inst->args[i] = to;
+    }
+}
+
+void ir_phis_remove_predecessor(Module *m, Id block, Id predecessor)
+{
+    ir_foreach_phi(m, block, phi) {
+        Inst *inst = ir_inst(m, phi);
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < inst->count; i += 2) {
+            if (inst->args[i + 1] == predecessor)
+                continue;
+            inst->args[kept++] = inst->args[i];
+            inst->args[kept++] = inst->args[i + 1];
+        }
+        ir_truncate_args(inst, kept);
+    }
+}
+
+void ir_take_over_edges(Module *m, Id block, Id former)
+{
+    const Inst *terminator = ir_inst(m, ir_terminator(m, block));
+    ir_foreach_target(terminator, target)
+        ir_phis_rename_predecessor(m, *target, former, block);
+}
+
+uint32_t ir_count_instructions(const Module *m, Id function)
+{
+    uint32_t count = 2; /* OpFunction and OpFunctionEnd */
+    ir_foreach_param(m, function, param)
+        count++;
+    ir_foreach(m, function, block) {
+        count++;
+        ir_foreach(m, block, id)
+            count += !ir_is_debug_info(m, ir_inst(m, id));
+    }
+    return count;
+}

@@ -1,0 +1,277 @@
+#include "ir/module.h"
+
+#include "ir/function.h"
+#include "ir/storage.h"
+#include "support/bounds.h"
+
+Module *ir_module_create(Context *context, uint32_t version)
+{
+    Arena *arena = &context->arena;
+    Module *m = arena_zeroed(arena, Module, 1);
+    m->context = context;
+    m->arena = arena;
+    m->name = context->input_name;
+    m->version = version;
+    m->source_ids.arena = m->capabilities.words.arena = arena;
+    m->pinned.words.arena = m->frozen.words.arena = arena;
+    vec_push(arena, &m->locations, (Location){0});
+
+    ir_reserve(m, SECTION_END);
+    *ir_inst(m, 0) = (Inst){.args = arena_zeroed(arena, uint32_t, 4)};
+    for (Id section = SECTION_CAPABILITIES; section < SECTION_END; section++)
+        *ir_inst(m, section) =
+            (Inst){.op = IR_LIST, .args = arena_alloc_zeroed(arena, sizeof(Children))};
+    return m;
+}
+
+static void check_length(const Module *m, uint32_t op, uint32_t count)
+{
+    if (count <= LIMIT_INSTRUCTION_WORDS - 3)
+        return;
+    const GrammarInstruction *grammar = grammar_instruction(op);
+    if (count > LIMIT_INSTRUCTION_WORDS - 1u - grammar->has_type - grammar->has_result)
+        fail(m->context, SPK_LIMIT_EXCEEDED, "an %s would need more than %d words", op_name(op),
+             LIMIT_INSTRUCTION_WORDS);
+}
+
+static void classify(const Module *m, Inst *inst)
+{
+    WalkResult result = ir_classify(m, inst);
+    if (result != WALK_END)
+        fail(m->context, SPK_INVALID_OUTPUT, "a new %s %s", op_name(inst->op),
+             ir_describe_walk_failure(result));
+    if (inst->op == OpExtInstImport)
+        inst->ext_set = grammar_ext_set(ir_string_arg(inst, 0));
+}
+
+Id ir_create(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count)
+{
+    check_length(m, op, count);
+    Id id = ir_reserve(m, 1);
+    Inst *inst = ir_inst(m, id);
+    *inst = (Inst){.op = (uint16_t)op, .count = (uint16_t)count, .type = type};
+    ir_allocate_args(m, id, args);
+    classify(m, inst);
+    return id;
+}
+
+Id ir_clone(Module *m, const Inst *source)
+{
+    Id id = ir_reserve(m, 1);
+    Inst *inst = ir_inst(m, id);
+    *inst = *source;
+    inst->prev = inst->next = inst->parent = inst->annotations = 0;
+    ir_allocate_args(m, id, source->args);
+    for (uint32_t base = 32; base < inst->count; base += 32)
+        *(inst->args - base / 32) = *(source->args - base / 32);
+    return id;
+}
+
+void ir_rewrite(Module *m, Id id, uint32_t op, const uint32_t *args, uint32_t count)
+{
+    Inst *inst = ir_inst(m, id);
+    assert(inst->op != OpLabel && inst->op != OpFunction && op != OpLabel && op != OpFunction);
+    check_length(m, op, count);
+    bool fits = count <= inst->count;
+    inst->op = (uint16_t)op;
+    inst->count = (uint16_t)count;
+    if (!fits)
+        ir_allocate_args(m, id, args);
+    else if (count)
+        memmove(inst->args, args, count * sizeof *args);
+    classify(m, inst);
+    m->pristine = false;
+}
+
+void ir_truncate_args(Inst *inst, uint32_t count)
+{
+    assert(count <= inst->count);
+    inst->count = (uint16_t)count;
+    if (count < 32)
+        inst->id_mask &= (uint32_t)low_bits(count);
+    else if (count % 32)
+        *(inst->args - count / 32) &= (uint32_t)low_bits(count % 32);
+}
+
+void ir_unlink(Module *m, Id id)
+{
+    Inst *inst = ir_inst(m, id);
+    if (!inst->parent)
+        return;
+    if (inst->prev)
+        ir_inst(m, inst->prev)->next = inst->next;
+    else
+        ir_children(m, inst->parent)->first = inst->next;
+    if (inst->next)
+        ir_inst(m, inst->next)->prev = inst->prev;
+    else
+        ir_children(m, inst->parent)->last = inst->prev;
+    inst->parent = 0;
+    m->pristine = false;
+}
+
+void ir_insert(Module *m, Id container, Id before, Id id)
+{
+    if (before == id)
+        return;
+    ir_unlink(m, id);
+    Inst *inst = ir_inst(m, id);
+    Children *children = ir_children(m, container);
+    Id *link_back = before ? &ir_inst(m, before)->prev : &children->last;
+    inst->parent = container;
+    inst->next = before;
+    inst->prev = *link_back;
+    *link_back = id;
+    if (inst->prev)
+        ir_inst(m, inst->prev)->next = id;
+    else
+        children->first = id;
+    m->pristine = false;
+}
+
+Id ir_add(Module *m, Id container, uint32_t op, Id type, const uint32_t *args, uint32_t count)
+{
+    Id id = ir_create(m, op, type, args, count);
+    ir_append(m, container, id);
+    return id;
+}
+
+static void mark_erased(Inst *inst)
+{
+    inst->op = IR_ERASED;
+    inst->type = 0;
+    inst->parent = 0;
+}
+
+/* Names and decorations are left in their sections; they count as gone once their target is. */
+static void mark_children_erased(Module *m, Id container)
+{
+    ir_foreach(m, container, child)
+        mark_erased(ir_inst(m, child));
+}
+
+void ir_erase(Module *m, Id id)
+{
+    Inst *inst = ir_inst(m, id);
+    if (inst->op == OpFunction) {
+        mark_children_erased(m, ir_params(m, id));
+        ir_foreach(m, id, block)
+            mark_children_erased(m, block);
+    }
+    if (inst->op == OpFunction || inst->op == OpLabel)
+        mark_children_erased(m, id);
+    ir_unlink(m, id);
+    mark_erased(inst);
+}
+
+void ir_replace(Module *m, Id id, Id replacement)
+{
+    replacement = ir_resolve(m, replacement);
+    if (replacement == id)
+        return; /* only unreachable or invalid code defines a value by itself */
+    ir_erase(m, id);
+    ir_inst(m, id)->type = replacement;
+}
+
+Id ir_resolve_slow(const Module *m, Id id)
+{
+    Id end = id;
+    while (ir_is_erased(m, end) && ir_type_of(m, end))
+        end = ir_type_of(m, end);
+    while (id != end) {
+        Inst *entry = ir_inst(m, id);
+        id = entry->type;
+        entry->type = end;
+    }
+    return end;
+}
+
+void ir_resolve_args(const Module *m, Inst *inst)
+{
+    ir_foreach_id(inst, ref)
+        *ref = ir_resolve(m, *ref);
+}
+
+void ir_resolve_function(Module *m, Id function)
+{
+    ir_foreach(m, function, block)
+        ir_foreach(m, block, id)
+            ir_resolve_args(m, ir_inst(m, id));
+}
+
+static void resolve_with_type(const Module *m, Id id)
+{
+    Inst *inst = ir_inst(m, id);
+    inst->type = ir_resolve(m, inst->type);
+    ir_resolve_args(m, inst);
+}
+
+static void resolve_list(Module *m, Id container)
+{
+    ir_foreach(m, container, id)
+        resolve_with_type(m, id);
+}
+
+void ir_resolve_module(Module *m)
+{
+    for (Id section = SECTION_CAPABILITIES; section < SECTION_END; section++) {
+        if (section != SECTION_NAMES && section != SECTION_DECORATIONS) {
+            resolve_list(m, section);
+            continue;
+        }
+        /* Annotations go with their target; they must not pass to its replacement. */
+        ir_foreach(m, section, id) {
+            const Inst *inst = ir_inst(m, id);
+            if (inst->count && ir_is_erased(m, inst->args[0]))
+                ir_erase(m, id);
+            else
+                resolve_with_type(m, id);
+        }
+    }
+    ir_foreach_function(m, function) {
+        resolve_list(m, ir_params(m, function));
+        ir_foreach(m, function, block)
+            resolve_list(m, block);
+    }
+    vec_foreach(Location, location, &m->locations) {
+        const Id marks[] = {location->line, location->debug_line, location->scope};
+        for (size_t i = 0; i < COUNT_OF(marks); i++)
+            if (marks[i] && !ir_is_erased(m, marks[i]))
+                resolve_with_type(m, marks[i]);
+    }
+    m->interned = (HashTable){0};
+}
+
+static bool takes_pointer(const Module *m, const Inst *inst)
+{
+    ir_foreach_id(inst, ref) {
+        uint32_t type_op = ir_op(m, ir_type_of(m, ir_resolve(m, *ref)));
+        if (type_op == OpTypePointer || type_op == OpTypeUntypedPointerKHR)
+            return true;
+    }
+    return false;
+}
+
+Effect ir_effect_slow(const Module *m, const Inst *inst)
+{
+    switch (inst->op) {
+    case OpExtInst:
+    case OpExtInstWithForwardRefsKHR: {
+        ExtSet set = ir_ext_set(m, inst);
+        if (set == EXT_SET_OPENCL && takes_pointer(m, inst))
+            return EFFECT_ANY;
+        return ext_instruction_effect(set, inst->args[1]);
+    }
+    case OpLoad:
+        return inst->args[1] & (MemoryAccessVolatileMask | MemoryAccessMakePointerVisibleMask)
+                   ? EFFECT_ANY
+                   : EFFECT_READS;
+    case OpImageRead:
+    case OpImageSparseRead:
+        return inst->count > 2 && inst->args[2] & (ImageOperandsVolatileTexelMask |
+                                                   ImageOperandsMakeTexelVisibleMask)
+                   ? EFFECT_ANY
+                   : EFFECT_READS;
+    default: return op_effect(inst->op);
+    }
+}

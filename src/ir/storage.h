@@ -1,0 +1,52 @@
+/* The raw making of records, for the IR itself and for the binary reader. */
+#ifndef SPVKIT_IR_STORAGE_H
+#define SPVKIT_IR_STORAGE_H
+
+#include "grammar/operands.h"
+#include "ir/module.h"
+
+/* Reserves `count` consecutive records, which the caller must fill, and returns the first. */
+Id ir_reserve(Module *m, uint32_t count);
+
+/* Whether args can lie anywhere, or need the room that ir_allocate_args leaves around them. */
+static inline bool ir_args_need_room(uint32_t op, uint32_t count)
+{
+    return count > 32 || op == OpLabel || op == OpFunction || op == IR_LIST;
+}
+
+/* Copies `args` for the record `id`, whose op and count are set. A container starts empty. */
+void ir_allocate_args(Module *m, Id id, const uint32_t *args);
+
+/* Starts a walk over an instruction's operands. */
+void ir_walk_operands(const Module *m, const Inst *inst, OperandWalker *walker);
+
+WalkResult ir_classify_slow(const Module *m, Inst *inst);
+
+/* Works out which args are ids. For OpSwitch and OpExtInst the first arg must be an Id already,
+ * and for constants the type. Args that the grammar cannot explain count as literals. */
+static inline WalkResult ir_classify(const Module *m, Inst *inst)
+{
+    const GrammarInstruction *grammar = grammar_instruction(inst->op);
+    if (inst->count < grammar->fewest_args || inst->count > grammar->fixed_args)
+        return ir_classify_slow(m, inst);
+    inst->id_mask = grammar->id_mask & (uint32_t)low_bits(inst->count);
+    return WALK_END;
+}
+
+/* What is wrong, to follow an opcode's name. */
+const char *ir_describe_walk_failure(WalkResult result);
+
+/* Appends without the checks and bookkeeping of ir_insert. */
+static inline void ir_link_last(Module *m, Id container, Children *children, Id id, Inst *inst)
+{
+    inst->parent = container;
+    inst->prev = children->last;
+    inst->next = 0;
+    if (children->last)
+        ir_inst(m, children->last)->next = id;
+    else
+        children->first = id;
+    children->last = id;
+}
+
+#endif

@@ -1,0 +1,157 @@
+#include "ir/types.h"
+
+#include "ir/annotations.h"
+#include "ir/constants.h"
+
+bool ir_is_internable(const Module *m, Id id)
+{
+    const Inst *inst = ir_inst(m, id);
+    switch (inst->op) {
+    case OpTypeArray:
+    case OpTypeRuntimeArray:
+    case OpTypePointer:
+    case OpTypeUntypedPointerKHR:
+    case OpUndef:
+    case OpConstantTrue:
+    case OpConstantFalse:
+    case OpConstant:
+    case OpConstantComposite:
+    case OpConstantCompositeReplicateEXT:
+    case OpConstantNull:
+        return !ir_has_decorations(m, id) &&
+               ir_op(m, inst->next) != OpConstantCompositeContinuedINTEL;
+    case OpTypeStruct:
+    case OpTypeNodePayloadArrayAMDX: return false;
+    default: return op_is_type(inst->op);
+    }
+}
+
+static uint32_t hash_global(uint32_t op, Id type, const uint32_t *args, uint32_t count)
+{
+    return hash_words(hash_mix(op << 20, type), args, count);
+}
+
+static HashSlot *find_slot(const Module *m, uint32_t hash, uint32_t op, Id type,
+                           const uint32_t *args, uint32_t count)
+{
+    HashSlot *slot = hash_first(&m->interned, hash);
+    for (; slot->value; slot = hash_next(&m->interned, slot, hash)) {
+        const Inst *inst = ir_inst(m, slot->value);
+        if (inst->op == op && inst->type == type && inst->count == count &&
+            (!count || memcmp(inst->args, args, count * sizeof *args) == 0) &&
+            (!inst->annotations || ir_is_internable(m, slot->value)))
+            break;
+    }
+    return slot;
+}
+
+static void index_globals(Module *m)
+{
+    m->interned = hash_make(m->arena, 120);
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        if (!ir_is_internable(m, id))
+            continue;
+        const Inst *inst = ir_inst(m, id);
+        uint32_t hash = hash_global(inst->op, inst->type, inst->args, inst->count);
+        HashSlot *slot = find_slot(m, hash, inst->op, inst->type, inst->args, inst->count);
+        if (!slot->value)
+            hash_fill(&m->interned, slot, hash, id);
+    }
+}
+
+Id ir_intern(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count)
+{
+    if (!m->interned.slots)
+        index_globals(m);
+    uint32_t hash = hash_global(op, type, args, count);
+    HashSlot *slot = find_slot(m, hash, op, type, args, count);
+    if (slot->value)
+        return slot->value;
+    Id id = ir_add(m, SECTION_GLOBALS, op, type, args, count);
+    hash_fill(&m->interned, slot, hash, id);
+    return id;
+}
+
+Id ir_type_void(Module *m)
+{
+    return ir_intern(m, OpTypeVoid, 0, NULL, 0);
+}
+
+Id ir_type_bool(Module *m)
+{
+    return ir_intern(m, OpTypeBool, 0, NULL, 0);
+}
+
+Id ir_type_int(Module *m, uint32_t width, bool is_signed)
+{
+    return ir_intern(m, OpTypeInt, 0, WORDS(width, is_signed));
+}
+
+Id ir_type_float(Module *m, uint32_t width)
+{
+    return ir_intern(m, OpTypeFloat, 0, WORDS(width));
+}
+
+Id ir_type_vector(Module *m, Id component, uint32_t count)
+{
+    return count == 1 ? component : ir_intern(m, OpTypeVector, 0, WORDS(component, count));
+}
+
+Id ir_type_pointer(Module *m, uint32_t storage_class, Id pointee)
+{
+    return ir_intern(m, OpTypePointer, 0, WORDS(storage_class, pointee));
+}
+
+Id ir_type_array(Module *m, Id element, uint32_t length)
+{
+    Id constant = ir_const_uint(m, length);
+    return ir_intern(m, OpTypeArray, 0, WORDS(element, constant));
+}
+
+Id ir_type_function(Module *m, Id result, const Id *params, uint32_t count)
+{
+    Id *args = arena_array(m->arena, Id, count + 1);
+    args[0] = result;
+    for (uint32_t i = 0; i < count; i++)
+        args[i + 1] = params[i];
+    return ir_intern(m, OpTypeFunction, 0, args, count + 1);
+}
+
+uint32_t ir_element_count(const Module *m, Id type)
+{
+    const Inst *inst = ir_inst(m, type);
+    uint64_t length;
+    switch (inst->op) {
+    case OpTypeVector:
+    case OpTypeMatrix: return inst->args[1];
+    case OpTypeStruct: return ir_op(m, inst->next) == OpTypeStructContinuedINTEL ? 0 : inst->count;
+    case OpTypeArray:
+        return ir_const_bits(m, inst->args[1], &length) && length <= INT32_MAX ? (uint32_t)length
+                                                                               : 0;
+    default: return 0;
+    }
+}
+
+Id ir_element_type(const Module *m, Id type, uint32_t index)
+{
+    const Inst *inst = ir_inst(m, type);
+    switch (inst->op) {
+    case OpTypeStruct: return index < inst->count ? inst->args[index] : 0;
+    case OpTypeVector:
+    case OpTypeMatrix:
+    case OpTypeArray:
+    case OpTypeRuntimeArray:
+    case OpTypeVectorIdEXT:
+    case OpTypeCooperativeMatrixKHR:
+    case OpTypeCooperativeMatrixNV:
+    case OpTypeNodePayloadArrayAMDX:
+    case OpTypeTensorARM: return inst->args[0];
+    default: return 0;
+    }
+}
+
+bool ir_is_opaque_type(const Module *m, Id type)
+{
+    return !ir_is_scalar_type(m, type) && !ir_is_pointer_type(m, type) &&
+           ir_op(m, type) != OpTypeStruct && !ir_element_type(m, type, 0);
+}

@@ -1,0 +1,97 @@
+/* Making types and asking about them. Queries give zero for a type of another kind. */
+#ifndef SPVKIT_IR_TYPES_H
+#define SPVKIT_IR_TYPES_H
+
+#include "ir/module.h"
+
+/* The global with this opcode, type and args; it is added at the end if there is none. Structs,
+ * specialization constants and decorated arrays, pointers or constants have an identity and are
+ * never found: make those with ir_add(m, SECTION_GLOBALS, ...). */
+Id ir_intern(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count);
+
+/* Whether ir_intern treats this global as equal to any other of the same shape. */
+bool ir_is_internable(const Module *m, Id id);
+
+Id ir_type_void(Module *m);
+Id ir_type_bool(Module *m);
+Id ir_type_int(Module *m, uint32_t width, bool is_signed);
+Id ir_type_float(Module *m, uint32_t width);
+Id ir_type_pointer(Module *m, uint32_t storage_class, Id pointee);
+Id ir_type_array(Module *m, Id element, uint32_t length);
+Id ir_type_function(Module *m, Id result, const Id *params, uint32_t count);
+
+/* One component gives the scalar type itself. */
+Id ir_type_vector(Module *m, Id component, uint32_t count);
+
+static inline bool ir_is_pointer_type(const Module *m, Id type)
+{
+    return ir_op(m, type) == OpTypePointer || ir_op(m, type) == OpTypeUntypedPointerKHR;
+}
+
+static inline bool ir_is_scalar_type(const Module *m, Id type)
+{
+    uint32_t op = ir_op(m, type);
+    return op == OpTypeBool || op == OpTypeInt || op == OpTypeFloat;
+}
+
+static inline bool ir_is_aggregate_type(const Module *m, Id type)
+{
+    return ir_op(m, type) == OpTypeStruct || ir_op(m, type) == OpTypeArray;
+}
+
+static inline Id ir_pointee_type(const Module *m, Id pointer_type)
+{
+    const Inst *inst = ir_inst(m, pointer_type);
+    return inst->op == OpTypePointer ? inst->args[1] : 0;
+}
+
+/* The type that a pointer value points at. */
+static inline Id ir_pointee_of(const Module *m, Id pointer)
+{
+    return ir_pointee_type(m, ir_type_of(m, pointer));
+}
+
+enum {
+    IR_NOT_A_POINTER = 0x7FFFFFFF
+};
+
+/* The storage class of a pointer value. */
+static inline uint32_t ir_storage_of(const Module *m, Id pointer)
+{
+    Id type = ir_type_of(m, pointer);
+    return ir_is_pointer_type(m, type) ? ir_inst(m, type)->args[0] : IR_NOT_A_POINTER;
+}
+
+/* The components of a vector; one for any other type. */
+static inline uint32_t ir_lane_count(const Module *m, Id type)
+{
+    const Inst *inst = ir_inst(m, type);
+    return inst->op == OpTypeVector ? inst->args[1] : 1;
+}
+
+/* The component type of a vector or matrix; any other type is returned as it is. */
+static inline Id ir_scalar_type(const Module *m, Id type)
+{
+    if (ir_op(m, type) == OpTypeMatrix)
+        type = ir_inst(m, type)->args[0];
+    return ir_op(m, type) == OpTypeVector ? ir_inst(m, type)->args[0] : type;
+}
+
+/* The bits in a component of a numeric scalar, vector or matrix. */
+static inline uint32_t ir_scalar_width(const Module *m, Id type)
+{
+    const Inst *scalar = ir_inst(m, ir_scalar_type(m, type));
+    return scalar->op == OpTypeInt || scalar->op == OpTypeFloat ? scalar->args[0] : 0;
+}
+
+/* The members, elements, columns or components; zero also if the length is not a plain constant. */
+uint32_t ir_element_count(const Module *m, Id type);
+
+/* The type at `index` in a composite. Only a struct checks the index. */
+Id ir_element_type(const Module *m, Id type, uint32_t index);
+
+/* Whether values of this type are handles (images, samplers, acceleration structures and the like),
+ * which stay out of phis and selects. Composites that hold one do not count. */
+bool ir_is_opaque_type(const Module *m, Id type);
+
+#endif
