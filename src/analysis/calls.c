@@ -1,0 +1,91 @@
+#include "analysis/calls.h"
+
+#include "ir/function.h"
+
+typedef enum Visit {
+    UNVISITED,
+    OPEN,
+    FINISHED
+} Visit;
+
+typedef struct Frame {
+    uint32_t node, next_call;
+} Frame;
+
+static CallGraph collect_in_module_order(const Module *m, Arena *arena)
+{
+    CallGraph graph = {.positions = ir_map(m, arena)};
+    ir_foreach_function(m, function)
+        map_set(&graph.positions, function, ++graph.count);
+    graph.nodes = arena_zeroed(arena, CallNode, graph.count);
+    ir_foreach_function(m, function) {
+        CallNode *node = calls_node(&graph, function);
+        node->function = function;
+        node->first_call = graph.calls.count;
+        ir_foreach(m, function, block) {
+            ir_foreach(m, block, id) {
+                const Inst *inst = ir_inst(m, id);
+                if (inst->op == OpFunctionCall && ir_op(m, inst->args[0]) == OpFunction) {
+                    vec_push(arena, &graph.calls, id);
+                    calls_node(&graph, inst->args[0])->caller_count++;
+                }
+            }
+        }
+        node->call_count = graph.calls.count - node->first_call;
+    }
+    return graph;
+}
+
+CallGraph calls_build(const Module *m, Arena *arena)
+{
+    CallGraph graph = collect_in_module_order(m, arena);
+    CallNode *ordered = arena_array(arena, CallNode, graph.count);
+    uint8_t *visits = arena_zeroed(arena, uint8_t, graph.count);
+    Frame *stack = arena_array(arena, Frame, graph.count);
+    uint32_t depth = 0, finished = 0;
+
+    for (uint32_t root = 0; root < graph.count; root++) {
+        if (visits[root] == UNVISITED) {
+            visits[root] = OPEN;
+            stack[depth++] = (Frame){root, 0};
+        }
+        while (depth) {
+            Frame *top = &stack[depth - 1];
+            const CallNode *node = &graph.nodes[top->node];
+            if (top->next_call == node->call_count) {
+                visits[top->node] = FINISHED;
+                ordered[finished++] = *node;
+                depth--;
+                continue;
+            }
+            Id call = graph.calls.data[node->first_call + top->next_call++];
+            uint32_t callee = map_get(&graph.positions, ir_arg(m, call, 0)) - 1;
+            graph.nodes[callee].recursive |= visits[callee] == OPEN;
+            if (visits[callee] == UNVISITED) {
+                visits[callee] = OPEN;
+                stack[depth++] = (Frame){callee, 0};
+            }
+        }
+    }
+
+    graph.nodes = ordered;
+    for (uint32_t i = 0; i < graph.count; i++)
+        map_set(&graph.positions, ordered[i].function, i + 1);
+    return graph;
+}
+
+void calls_reach(const Module *m, const CallGraph *graph, Id root, BitSet *seen, IdVec *functions,
+                 Arena *arena)
+{
+    uint32_t next = functions->count;
+    if (bitset_add(seen, root))
+        vec_push(arena, functions, root);
+    for (; next < functions->count; next++) {
+        const CallNode *node = calls_node(graph, functions->data[next]);
+        for (uint32_t i = 0; i < node->call_count; i++) {
+            Id callee = ir_arg(m, graph->calls.data[node->first_call + i], 0);
+            if (bitset_add(seen, callee))
+                vec_push(arena, functions, callee);
+        }
+    }
+}

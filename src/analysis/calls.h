@@ -1,0 +1,32 @@
+/* The call graph, as a snapshot. The callee of each OpFunctionCall must be an OpFunction. */
+#ifndef SPVKIT_ANALYSIS_CALLS_H
+#define SPVKIT_ANALYSIS_CALLS_H
+
+#include "ir/module.h"
+
+typedef struct CallNode {
+    Id function;
+    uint32_t first_call, call_count; /* the calls that it makes, in the graph's `calls` */
+    uint32_t caller_count;           /* the calls to it, from any function */
+    bool recursive;                  /* set on at least one function of each cycle */
+} CallNode;
+
+typedef struct CallGraph {
+    CallNode *nodes; /* every function, each after those that it calls, cycles aside */
+    uint32_t count;
+    IdVec calls;
+    IndexMap positions; /* from a function to its node's index plus one */
+} CallGraph;
+
+CallGraph calls_build(const Module *m, Arena *arena);
+
+static inline CallNode *calls_node(const CallGraph *graph, Id function)
+{
+    return &graph->nodes[map_get(&graph->positions, function) - 1];
+}
+
+/* Appends `root` and each function that it reaches and that `seen` lacks, adding them to it. */
+void calls_reach(const Module *m, const CallGraph *graph, Id root, BitSet *seen, IdVec *functions,
+                 Arena *arena);
+
+#endif

@@ -1,0 +1,251 @@
+#include "analysis/cfg.h"
+
+/* A block as it stands in the function, before ordering. Edges hold positions in the layout. */
+typedef struct Node {
+    Id label;
+    uint32_t first_edge, edge_count;
+    uint32_t merge, continue_target;
+    uint32_t step;   /* of the depth-first search; zero until it arrives */
+    uint32_t parent; /* in that search; before it, the last node that listed this as a target */
+    BlockIndex index;
+} Node;
+
+typedef struct Graph {
+    Node *nodes; /* from 1 */
+    uint32_t count;
+    uint32_t *edges;
+    uint32_t edge_count;
+} Graph;
+
+static void add_edge(Graph *g, uint32_t from, uint32_t to)
+{
+    if (!to || g->nodes[to].parent == from)
+        return;
+    g->nodes[to].parent = from;
+    g->edges[g->edge_count++] = to;
+    g->nodes[from].edge_count++;
+}
+
+static Graph collect_graph(const Module *m, Id function, Arena *arena, bool structural)
+{
+    Graph g = {0};
+    size_t most_edges = 0;
+    ir_foreach(m, function, label) {
+        Children *children = ir_children(m, label);
+        children->index = ++g.count;
+        most_edges += ir_inst(m, children->last)->count + (structural ? 2u : 0u);
+    }
+    g.nodes = arena_zeroed(arena, Node, g.count + 1);
+    g.edges = arena_array(arena, uint32_t, most_edges);
+
+    uint32_t position = 0;
+    ir_foreach(m, function, label) {
+        Node *node = &g.nodes[++position];
+        const Inst *terminator = ir_inst(m, ir_terminator(m, label));
+        const Inst *merge = ir_inst(m, terminator->prev);
+        node->label = label;
+        node->first_edge = g.edge_count;
+        if (op_is_merge(merge->op))
+            node->merge = ir_children(m, merge->args[0])->index;
+        if (merge->op == OpLoopMerge)
+            node->continue_target = ir_children(m, merge->args[1])->index;
+        ir_foreach_target(terminator, target)
+            add_edge(&g, position, ir_children(m, *target)->index);
+        if (structural) {
+            add_edge(&g, position, node->continue_target);
+            add_edge(&g, position, node->merge);
+        }
+    }
+    return g;
+}
+
+/* What is searched first ends up last: the merge, the continue target, then the edges backwards. */
+static uint32_t next_unvisited(Graph *g, Node *node, bool follow_merges)
+{
+    while (node->step < node->edge_count + 3) {
+        uint32_t step = node->step++;
+        uint32_t next = step > 2         ? g->edges[node->first_edge + node->edge_count + 2 - step]
+                        : !follow_merges ? 0
+                        : step == 1      ? node->merge
+                                         : node->continue_target;
+        if (next && !g->nodes[next].step)
+            return next;
+    }
+    return 0;
+}
+
+/* Numbers the nodes, and returns how many the search reached. */
+static uint32_t order_nodes(Graph *g, bool follow_merges)
+{
+    for (uint32_t i = 1; i <= g->count; i++)
+        g->nodes[i].step = 0;
+    uint32_t finished = 0;
+    g->nodes[1].step = 1;
+    g->nodes[1].parent = 0;
+    for (uint32_t at = 1; at;) {
+        uint32_t next = next_unvisited(g, &g->nodes[at], follow_merges);
+        if (next) {
+            g->nodes[next].step = 1;
+            g->nodes[next].parent = at;
+            at = next;
+        } else {
+            g->nodes[at].index = finished++;
+            at = g->nodes[at].parent;
+        }
+    }
+    for (uint32_t i = 1, rest = finished; i <= g->count; i++)
+        g->nodes[i].index = g->nodes[i].step ? finished - g->nodes[i].index : ++rest;
+    return finished;
+}
+
+static void fill_blocks(Cfg *cfg, const Graph *g)
+{
+    memset(cfg->blocks, 0, (cfg->count + 1) * sizeof *cfg->blocks);
+    for (uint32_t i = 1; i <= g->count; i++) {
+        const Node *node = &g->nodes[i];
+        CfgBlock *block = &cfg->blocks[node->index];
+        ir_children(cfg->m, node->label)->index = node->index;
+        block->label = node->label;
+        block->first_succ = node->first_edge;
+        block->succ_count = node->edge_count;
+        block->merge = g->nodes[node->merge].index;
+        block->continue_target = g->nodes[node->continue_target].index;
+    }
+    for (uint32_t i = 0; i < g->edge_count; i++) {
+        cfg->succs[i] = g->nodes[g->edges[i]].index;
+        cfg->blocks[cfg->succs[i]].pred_count++;
+    }
+    for (uint32_t b = 1, total = 0; b <= cfg->count; b++) {
+        cfg->blocks[b].first_pred = total;
+        total += cfg->blocks[b].pred_count;
+        cfg->blocks[b].pred_count = 0;
+    }
+    for (BlockIndex b = 1; b <= cfg->count; b++) {
+        cfg_foreach_succ(cfg, b, succ) {
+            CfgBlock *target = &cfg->blocks[succ];
+            cfg->preds[target->first_pred + target->pred_count++] = b;
+            cfg->has_back_edges |= succ <= b;
+        }
+    }
+}
+
+static BlockIndex common_dominator(const CfgBlock *blocks, BlockIndex a, BlockIndex b)
+{
+    while (a != b) {
+        if (a > b)
+            a = blocks[a].idom;
+        else
+            b = blocks[b].idom;
+    }
+    return a;
+}
+
+/* One round of Cooper, Harvey and Kennedy's iteration. Taking the latest predecessor first keeps a
+ * block with very many of them linear. Returns whether anything changed. */
+static bool refine_dominators(Cfg *cfg, bool use_back_edges)
+{
+    bool changed = false;
+    for (BlockIndex b = CFG_ENTRY + 1; b <= cfg->ordered_count; b++) {
+        CfgBlock *block = &cfg->blocks[b];
+        BlockIndex idom = 0;
+        for (uint32_t i = block->pred_count; i-- > 0;) {
+            BlockIndex pred = cfg->preds[block->first_pred + i];
+            if ((pred < b || use_back_edges) && (pred == CFG_ENTRY || cfg->blocks[pred].idom))
+                idom = idom ? common_dominator(cfg->blocks, idom, pred) : pred;
+        }
+        if (idom < b && idom != block->idom) {
+            block->idom = idom;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static void number_dominator_tree(Cfg *cfg, Arena *arena)
+{
+    CfgBlock *blocks = cfg->blocks;
+    for (BlockIndex b = 1; b <= cfg->ordered_count; b++)
+        blocks[b].dom_size = b == CFG_ENTRY || blocks[b].idom;
+    for (BlockIndex b = cfg->ordered_count; b > CFG_ENTRY; b--)
+        if (blocks[b].idom)
+            blocks[blocks[b].idom].dom_size += blocks[b].dom_size;
+
+    uint32_t *next_free = arena_array(arena, uint32_t, cfg->ordered_count + 1);
+    blocks[CFG_ENTRY].dom_first = 1;
+    next_free[CFG_ENTRY] = 2;
+    for (BlockIndex b = CFG_ENTRY + 1; b <= cfg->ordered_count; b++) {
+        if (!blocks[b].idom)
+            continue;
+        blocks[b].dom_first = next_free[blocks[b].idom];
+        next_free[blocks[b].idom] += blocks[b].dom_size;
+        next_free[b] = blocks[b].dom_first + 1;
+    }
+}
+
+/* Whether each back edge from a reachable block goes to a block that dominates it. If so the first
+ * round, which ignores back edges, was exact. */
+static bool is_reducible(const Cfg *cfg)
+{
+    for (BlockIndex b = 1; cfg->has_back_edges && b <= cfg->ordered_count; b++)
+        if (cfg_is_reachable(cfg, b))
+            cfg_foreach_succ(cfg, b, succ)
+                if (succ <= b && !cfg_dominates(cfg, succ, b))
+                    return false;
+    return true;
+}
+
+static void nest_constructs(Cfg *cfg)
+{
+    CfgBlock *blocks = cfg->blocks;
+    BlockIndex open = 0;
+    for (BlockIndex b = 1; b <= cfg->ordered_count; b++) {
+        while (open && blocks[open].merge <= b)
+            open = blocks[open].header;
+        blocks[b].header = open;
+        blocks[b].loop = blocks[open].continue_target ? open : blocks[open].loop;
+        blocks[b].depth = open ? blocks[open].depth + 1 : 0;
+        if (blocks[b].merge) {
+            blocks[blocks[b].merge].merge_of = b;
+            open = b;
+        }
+        if (blocks[b].continue_target)
+            blocks[blocks[b].continue_target].continue_of = b;
+    }
+}
+
+static Cfg build(const Module *m, Id function, Arena *arena, bool structural)
+{
+    Graph g = collect_graph(m, function, arena, structural);
+    Cfg cfg = {.m = m,
+               .function = function,
+               .blocks = arena_array(arena, CfgBlock, g.count + 1),
+               .count = g.count,
+               .succs = arena_array(arena, BlockIndex, g.edge_count),
+               .preds = arena_array(arena, BlockIndex, g.edge_count)};
+    assert(g.count);
+
+    cfg.ordered_count = order_nodes(&g, true);
+    fill_blocks(&cfg, &g);
+    refine_dominators(&cfg, false);
+    number_dominator_tree(&cfg, arena);
+    if (!is_reducible(&cfg)) {
+        /* The graph is not structured, so its merge instructions may have spoilt the order. */
+        cfg.ordered_count = order_nodes(&g, false);
+        fill_blocks(&cfg, &g);
+        while (refine_dominators(&cfg, true))
+            continue;
+        number_dominator_tree(&cfg, arena);
+    }
+    nest_constructs(&cfg);
+    return cfg;
+}
+
+Cfg cfg_build(const Module *m, Id function, Arena *arena)
+{
+    return build(m, function, arena, false);
+}
+
+Cfg cfg_build_structural(const Module *m, Id function, Arena *arena)
+{
+    return build(m, function, arena, true);
+}
