@@ -1,0 +1,35 @@
+#include "api/load.h"
+
+#include "api/job.h"
+#include "validate/validate.h"
+
+Words load_words(Context *context, const spk_input *input)
+{
+    job_require(context, input, "input");
+    context->input_name = input->name;
+    if (input->size)
+        job_require(context, input->data, "input->data");
+    return binary_load(context, input->data, input->size);
+}
+
+Module *load_module(Context *context, const spk_input *input)
+{
+    Module *m = binary_read(context, load_words(context, input));
+    bool skip = context->flags & SPK_SKIP_VALIDATION;
+    if (!validate_module(m, skip ? VALIDATE_ESSENTIALS : VALIDATE_RULES))
+        fail_reported(context, SPK_INVALID_INPUT);
+    return m;
+}
+
+void check_output(const Module *m)
+{
+    if (!validate_module(m, VALIDATE_RULES))
+        fail(m->context, SPK_INVALID_OUTPUT, "the result is not valid, so it was not written");
+}
+
+void output_module(const Module *m, spk_buffer *output)
+{
+    Words words = binary_write(m);
+    binary_restore_byte_order(words);
+    job_output(m->context, output, words.data, words.count * sizeof *words.data);
+}

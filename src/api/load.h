@@ -1,0 +1,19 @@
+/* The one way into a job for its inputs, and out of it for the modules that it makes. */
+#ifndef SPVKIT_API_LOAD_H
+#define SPVKIT_API_LOAD_H
+
+#include "binary/binary.h"
+
+/* An input in any form as SPIR-V words. Diagnostics from here on carry its name. */
+Words load_words(Context *context, const spk_input *input);
+
+/* An input as IR, validated as far as the context's flags ask. */
+Module *load_module(Context *context, const spk_input *input);
+
+/* Fails the job with SPK_INVALID_OUTPUT unless a module that it made is valid. */
+void check_output(const Module *m);
+
+/* Writes a module into a buffer that the caller owns. */
+void output_module(const Module *m, spk_buffer *output);
+
+#endif

@@ -1,0 +1,44 @@
+/* What a pass is given and what it gives back. passes.def lists the passes.
+ *
+ * A pass gets a module that meets VALIDATE_ESSENTIALS, with operands resolved and decoration groups
+ * flattened, and leaves it so. It edits only functions that are ir_is_editable, keeps what
+ * ir_is_pinned, and decides nothing on account of debug information. */
+#ifndef SPVKIT_PASSES_PASS_H
+#define SPVKIT_PASSES_PASS_H
+
+#include "ir/ir.h"
+
+typedef struct PassSettings {
+    bool preserve_bindings;
+    bool preserve_interface;
+    bool preserve_spec_constants;
+} PassSettings;
+
+typedef struct Pass {
+    Module *m;
+    Arena *scratch; /* released when the pass returns */
+    PassSettings settings;
+    const char *options; /* what followed '=' in its flag, or NULL */
+} Pass;
+
+/* What a pass did, by the work that it may have made for others. */
+typedef enum Change {
+    CHANGED_VALUES = 1 << 0,    /* there may be more to fold */
+    CHANGED_VARIABLES = 1 << 1, /* a variable may now be split or promoted */
+    CHANGED_BRANCHES = 1 << 2,  /* there may be blocks to merge or constructs to flatten */
+    CHANGED_USES = 1 << 3,      /* something may have lost its last use */
+    CHANGED_OTHER = 1 << 4,
+    CHANGED_ALL = (1 << 5) - 1
+} Change;
+
+typedef uint32_t Changes; /* zero: the module is as it was */
+
+#define PASS(function, flag, options, revisit_after, help) Changes function(Pass *pass);
+#include "passes/passes.def"
+#undef PASS
+
+/* Runs `step` on each editable function, releasing the scratch arena after each. Maps that were
+ * made before must therefore not grow in that arena; give them the module's. */
+Changes pass_each_function(Pass *pass, Changes (*step)(void *state, Id function), void *state);
+
+#endif

@@ -1,0 +1,121 @@
+/* Running a recipe's steps on a module. */
+#include "recipe/recipe.h"
+#include "recipe/statistics.h"
+#include "support/clock.h"
+#include "validate/validate.h"
+
+typedef struct Runner {
+    const Recipe *recipe;
+    Module *m;
+    Changes *changes; /* by each step so far */
+    bool *ran;
+    Text times;
+} Runner;
+
+/* Whether the steps since this pass last ran, that run included, have made work for it. */
+static bool has_new_work(const Runner *r, uint32_t index)
+{
+    const Step *steps = r->recipe->steps.data;
+    for (uint32_t i = index; i-- > 0;) {
+        if (r->changes[i] & steps[index].pass->revisit_after)
+            return true;
+        if (r->ran[i] && steps[i].pass == steps[index].pass)
+            return false;
+    }
+    return true;
+}
+
+static void print_module(const Runner *r, const char *when, const char *pass)
+{
+    Text text = {.arena = r->m->arena};
+    text_printf(&text, "; %s%s\n", when, pass);
+    report_text(r->m->context, &text);
+}
+
+static void check_after(const Module *m, const Step *step)
+{
+    uint32_t flags = m->context->flags;
+#ifdef SPVKIT_DEBUG_CHECKS
+    if (!(flags & SPK_SKIP_VALIDATION))
+        flags |= SPK_VALIDATE_AFTER_ALL;
+#endif
+    if (flags & SPK_VALIDATE_AFTER_ALL && !validate_module(m, VALIDATE_RULES))
+        fail(m->context, SPK_INVALID_OUTPUT, "the module is not valid after the pass '%s'",
+             step->name);
+}
+
+static Changes run_step(Runner *r, const Step *step)
+{
+    Arena *scratch = &r->m->context->scratch;
+    if (r->recipe->print_all)
+        print_module(r, "before --", step->name);
+
+    uint64_t start = r->recipe->time_report ? clock_cpu() : 0;
+    ArenaMark mark = arena_mark(scratch);
+    Pass pass = {r->m, scratch, r->recipe->settings, step->options};
+    Changes changes = step->pass->run(&pass);
+    arena_release(scratch, mark);
+    if (r->recipe->time_report)
+        text_printf(&r->times, "  %-28s %9llu us%s\n", step->name,
+                    (unsigned long long)(clock_cpu() - start + 500) / 1000,
+                    changes ? "" : "  (no change)");
+
+    if (changes)
+        check_after(r->m, step);
+    return changes;
+}
+
+static void prepare(Module *m)
+{
+    if (m->first_unknown)
+        ir_report(m, SPK_WARNING, m->first_unknown,
+                  "this is newer than spvkit's grammar: it is kept as it is, and so is any "
+                  "function or declaration that it may involve");
+    ir_flatten_decoration_groups(m);
+}
+
+static void print_reports(const Runner *r, const Statistics *before)
+{
+    Text text = {.arena = r->m->arena};
+    const char *name = r->m->name ? r->m->name : "module";
+    if (r->recipe->time_report) {
+        text_printf(&text, "%s: CPU time\n", name);
+        if (r->times.size)
+            text_append(&text, r->times.data, r->times.size);
+    }
+    if (r->recipe->stats) {
+        Statistics after = statistics_gather(r->m);
+        text_printf(&text, "%s: statistics\n", name);
+        statistics_print(before, &after, &text);
+    }
+    report_text(r->m->context, &text);
+}
+
+bool recipe_run(const Recipe *recipe, Module *m)
+{
+    uint32_t count = recipe->steps.count;
+    Runner r = {recipe, m, arena_zeroed(m->arena, Changes, count),
+                arena_zeroed(m->arena, bool, count), (Text){.arena = m->arena}};
+    Statistics before = recipe->stats ? statistics_gather(m) : (Statistics){0};
+    if (count)
+        prepare(m);
+
+    Changes changes = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Step *step = &recipe->steps.data[i];
+        r.ran[i] = step->kind == STEP_PASS || (step->kind == STEP_REVISIT && has_new_work(&r, i));
+        if (r.ran[i])
+            changes |= r.changes[i] = run_step(&r, step);
+    }
+    if (recipe->print_all)
+        print_module(&r, "after the last pass", "");
+    print_reports(&r, &before);
+    return changes != 0;
+}
+
+bool recipe_run_flag(Module *m, const char *flag, PassSettings settings)
+{
+    Recipe recipe = {.memory = m->arena, .settings = settings};
+    recipe_add_flag(m->context, &recipe, flag);
+    return recipe_run(&recipe, m);
+}
