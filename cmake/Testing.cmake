@@ -1,15 +1,17 @@
 # What tests/*/CMakeLists.txt call. A test in tests/PART is named PART.NAME and labelled PART.
 
 set(SPVKIT_TOOLS ${PROJECT_SOURCE_DIR}/.tools CACHE PATH "Where tools/fetch_tools.py put the tools")
-set(SPVKIT_TOOLS_PREFIXES ${SPVKIT_TOOLS}/tools ${SPVKIT_TOOLS}/headers)
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 # Version managers put a slow shell script in front of the interpreter.
 execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executable, end='')"
                 OUTPUT_VARIABLE SPVKIT_PYTHON)
 
-find_path(SPVKIT_CMOCKA_INCLUDE cmocka.h HINTS ${SPVKIT_TOOLS}/tools/include)
-find_library(SPVKIT_CMOCKA cmocka HINTS ${SPVKIT_TOOLS}/tools/lib)
+find_path(SPVKIT_CMOCKA_INCLUDE cmocka.h
+          HINTS ${SPVKIT_TOOLS}/tools/include ${SPVKIT_TOOLS}/unpacked/usr/include)
+find_library(SPVKIT_CMOCKA cmocka
+             HINTS ${SPVKIT_TOOLS}/tools/lib
+                   ${SPVKIT_TOOLS}/unpacked/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
 
 # spvkit_add_test(NAME COMMAND...): any command, in the environment that the harness expects.
 # Exit status 77 means skipped.
