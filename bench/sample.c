@@ -1,0 +1,53 @@
+#include "bench.h"
+#include "grammar/grammar.h"
+#include "support/clock.h"
+
+enum {
+    MOST_DEBUG_SETS = 16
+};
+
+void sample_start(Sample *sample)
+{
+    sample->nanoseconds -= clock_cpu();
+}
+
+void sample_stop(Sample *sample)
+{
+    sample->nanoseconds += clock_cpu();
+}
+
+static bool is_debug_set(const char *name)
+{
+    return starts_with(name, "NonSemantic.Shader.DebugInfo") ||
+           starts_with(name, "OpenCL.DebugInfo") || strcmp(name, "DebugInfo") == 0;
+}
+
+/* The instructions inside functions, lines and debug instructions aside. This walks the words
+ * itself, so that neither tool's reader has a say in the count. */
+static uint64_t count_instructions(const uint32_t *words, size_t count)
+{
+    uint32_t debug_sets[MOST_DEBUG_SETS], debug_set_count = 0;
+    uint64_t instructions = 0;
+    bool in_functions = false;
+    for (size_t at = SPIRV_HEADER_WORDS; at < count && words[at] >> 16; at += words[at] >> 16) {
+        const uint32_t *instruction = words + at;
+        uint32_t opcode = instruction[0] & 0xFFFF;
+        if (opcode == OpExtInstImport && debug_set_count < MOST_DEBUG_SETS &&
+            is_debug_set((const char *)(instruction + 2)))
+            debug_sets[debug_set_count++] = instruction[1];
+        bool is_debug = opcode == OpLine || opcode == OpNoLine;
+        for (uint32_t i = 0; i < debug_set_count && opcode == OpExtInst; i++)
+            is_debug |= instruction[3] == debug_sets[i];
+        in_functions |= opcode == OpFunction;
+        instructions += in_functions && !is_debug;
+    }
+    return instructions;
+}
+
+void sample_output(Sample *sample, const void *data, size_t size)
+{
+    const uint32_t *words = data;
+    sample->bytes += size;
+    if (size >= sizeof *words && words[0] == SPIRV_MAGIC)
+        sample->instructions += count_instructions(words, size / sizeof *words);
+}
