@@ -4,5 +4,6 @@
 
 #include "core.h"
 #include "optimize.h"
+#include "text.h"
 
 #endif

@@ -1,15 +1,30 @@
 #include "api/load.h"
 
 #include "api/job.h"
+#include "support/bounds.h"
+#include "support/encoding.h"
 #include "validate/validate.h"
 
-Words load_words(Context *context, const spk_input *input)
+Words load_words_with(Context *context, const spk_input *input, const AssembleOptions *options)
 {
     job_require(context, input, "input");
     context->input_name = input->name;
     if (input->size)
         job_require(context, input->data, "input->data");
+    if (!binary_has_magic(input->data, input->size) && input->size <= LIMIT_INPUT_BYTES) {
+        Text text = encoding_to_utf8(&context->arena, input->data, input->size);
+        if (assemble_recognizes(&text)) {
+            WordVec words = assemble(context, &text, options);
+            return binary_load(context, words.data, words.count * sizeof *words.data);
+        }
+    }
     return binary_load(context, input->data, input->size);
+}
+
+Words load_words(Context *context, const spk_input *input)
+{
+    /* Diagnostics about %12 should mean the text's %12. */
+    return load_words_with(context, input, &(AssembleOptions){IDS_PRESERVED_IF_VALID, false});
 }
 
 Module *load_module(Context *context, const spk_input *input)

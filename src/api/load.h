@@ -3,9 +3,13 @@
 #define SPVKIT_API_LOAD_H
 
 #include "binary/binary.h"
+#include "text/assemble.h"
 
 /* An input in any form as SPIR-V words. Diagnostics from here on carry its name. */
 Words load_words(Context *context, const spk_input *input);
+
+/* The same, with a say in how text is assembled. */
+Words load_words_with(Context *context, const spk_input *input, const AssembleOptions *options);
 
 /* An input as IR, validated as far as the context's flags ask. */
 Module *load_module(Context *context, const spk_input *input);

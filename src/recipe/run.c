@@ -1,7 +1,9 @@
 /* Running a recipe's steps on a module. */
+#include "binary/binary.h"
 #include "recipe/recipe.h"
 #include "recipe/statistics.h"
 #include "support/clock.h"
+#include "text/disassemble.h"
 #include "validate/validate.h"
 
 typedef struct Runner {
@@ -29,6 +31,8 @@ static void print_module(const Runner *r, const char *when, const char *pass)
 {
     Text text = {.arena = r->m->arena};
     text_printf(&text, "; %s%s\n", when, pass);
+    Words words = binary_write(r->m);
+    disassemble(r->m->context, &text, words.data, words.count, 0);
     report_text(r->m->context, &text);
 }
 

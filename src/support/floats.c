@@ -31,8 +31,8 @@ FloatParts float_split(FloatFormat format, uint64_t bits)
                         leading_one | (bits & low_bits(format.fraction_bits))};
 }
 
-/* `value` / 2^`shift` to nearest, ties to even, for a positive shift. */
-static uint64_t shift_rounding(uint64_t value, int64_t shift, bool *exact)
+/* `value` / 2^`shift`, for a positive shift. */
+static uint64_t shift_rounding(uint64_t value, int64_t shift, bool to_nearest, bool *exact)
 {
     if (shift > 64) {
         *exact = value == 0;
@@ -41,10 +41,10 @@ static uint64_t shift_rounding(uint64_t value, int64_t shift, bool *exact)
     uint64_t kept = shift == 64 ? 0 : value >> shift;
     uint64_t dropped = value & low_bits((uint32_t)shift), half = UINT64_C(1) << (shift - 1);
     *exact = dropped == 0;
-    return kept + (dropped > half || (dropped == half && (kept & 1)));
+    return kept + (to_nearest && (dropped > half || (dropped == half && (kept & 1))));
 }
 
-uint64_t float_join(FloatFormat format, FloatParts parts, FloatRounding *rounding)
+static uint64_t join(FloatFormat format, FloatParts parts, bool to_nearest, FloatRounding *rounding)
 {
     uint64_t magnitude = 0, largest = largest_finite_bits(format);
     bool exact = true;
@@ -52,8 +52,9 @@ uint64_t float_join(FloatFormat format, FloatParts parts, FloatRounding *roundin
         int64_t leading = (int64_t)parts.exponent + bit_length(parts.significand) - 1;
         int64_t biased = MAX(leading + float_bias(format), 1);
         int64_t shift = biased - float_bias(format) - format.fraction_bits - parts.exponent;
-        uint64_t significand = shift <= 0 ? parts.significand << -shift
-                                          : shift_rounding(parts.significand, shift, &exact);
+        uint64_t significand = shift <= 0
+                                   ? parts.significand << -shift
+                                   : shift_rounding(parts.significand, shift, to_nearest, &exact);
         /* The leading one, and any carry out of the rounding, add to the exponent. */
         magnitude = biased >> format.exponent_bits
                         ? UINT64_MAX
@@ -62,6 +63,16 @@ uint64_t float_join(FloatFormat format, FloatParts parts, FloatRounding *roundin
     if (rounding)
         *rounding = magnitude > largest ? FLOAT_OVERFLOWED : exact ? FLOAT_EXACT : FLOAT_ROUNDED;
     return MIN(magnitude, largest + 1) | (parts.negative ? float_sign_bit(format) : 0);
+}
+
+uint64_t float_join(FloatFormat format, FloatParts parts, FloatRounding *rounding)
+{
+    return join(format, parts, true, rounding);
+}
+
+uint64_t float_join_truncating(FloatFormat format, FloatParts parts, FloatRounding *rounding)
+{
+    return join(format, parts, false, rounding);
 }
 
 static uint64_t convert(FloatFormat from, FloatFormat to, uint64_t bits)

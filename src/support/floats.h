@@ -92,6 +92,9 @@ FloatParts float_split(FloatFormat format, uint64_t bits);
  * 54 bits sets its lowest bit. `rounding` may be NULL. */
 uint64_t float_join(FloatFormat format, FloatParts parts, FloatRounding *rounding);
 
+/* The same, rounding towards zero. */
+uint64_t float_join_truncating(FloatFormat format, FloatParts parts, FloatRounding *rounding);
+
 /* These two take a width of 16, 32 or 64. A NaN stays a NaN, but loses its payload. */
 double float_to_double(uint64_t bits, uint32_t width);
 uint64_t float_from_double(double value, uint32_t width);

@@ -1,0 +1,69 @@
+#include "api/job.h"
+#include "api/load.h"
+#include "reflect/graph.h"
+#include "text/disassemble.h"
+
+typedef struct TextCall {
+    const spk_input *input;
+    uint32_t flags;
+    spk_buffer *output;
+    const char *function;
+} TextCall;
+
+/* A flag from a later release must not be silently ignored. */
+static void check_call(Context *context, const TextCall *call, uint32_t highest_flag)
+{
+    job_require(context, call->output, "output");
+    if (call->flags >= highest_flag << 1)
+        fail(context, SPK_INVALID_ARGUMENT, "the flags 0x%x include an unknown one", call->flags);
+}
+
+static void run_assembler(Context *context, void *argument)
+{
+    const TextCall *call = argument;
+    check_call(context, call, SPK_ASSEMBLE_TARGET_VERSION);
+    AssembleOptions options = {call->flags & SPK_ASSEMBLE_PRESERVE_NUMERIC_IDS ? IDS_PRESERVED
+                                                                               : IDS_RENUMBERED,
+                               (call->flags & SPK_ASSEMBLE_TARGET_VERSION) != 0};
+    Words words = load_words_with(context, call->input, &options);
+    binary_restore_byte_order(words);
+    job_output(context, call->output, words.data, words.count * sizeof *words.data);
+}
+
+spk_status spk_assemble(spk_context *context, const spk_input *input, uint32_t flags,
+                        spk_buffer *output)
+{
+    return job_run(context, run_assembler, &(TextCall){input, flags, output, NULL}, output);
+}
+
+static void run_disassembler(Context *context, void *argument)
+{
+    const TextCall *call = argument;
+    check_call(context, call, SPK_TEXT_COLOR);
+    Words words = load_words(context, call->input);
+    Text text = {.arena = &context->arena};
+    disassemble(context, &text, words.data, words.count, call->flags);
+    job_output(context, call->output, text.data, text.size);
+}
+
+spk_status spk_disassemble(spk_context *context, const spk_input *input, uint32_t flags,
+                           spk_buffer *text)
+{
+    return job_run(context, run_disassembler, &(TextCall){input, flags, text, NULL}, text);
+}
+
+static void draw(Context *context, void *argument)
+{
+    const TextCall *call = argument;
+    check_call(context, call, SPK_CFG_INSTRUCTIONS);
+    Text text = {.arena = &context->arena};
+    graph_draw(load_module(context, call->input), &text, call->function,
+               call->flags & SPK_CFG_INSTRUCTIONS);
+    job_output(context, call->output, text.data, text.size);
+}
+
+spk_status spk_draw_cfg(spk_context *context, const spk_input *input, const char *function,
+                        uint32_t flags, spk_buffer *graph)
+{
+    return job_run(context, draw, &(TextCall){input, flags, graph, function}, graph);
+}

@@ -1,0 +1,26 @@
+/* Assembly text to the words of a module. */
+#ifndef SPVKIT_TEXT_ASSEMBLE_H
+#define SPVKIT_TEXT_ASSEMBLE_H
+
+#include "support/context.h"
+#include "support/vec.h"
+
+typedef enum IdNumbering {
+    IDS_RENUMBERED,        /* from 1, in the order of first mention */
+    IDS_PRESERVED,         /* %12 is id 12 */
+    IDS_PRESERVED_IF_VALID /* but %0 and numbers past the limit are only names */
+} IdNumbering;
+
+typedef struct AssembleOptions {
+    IdNumbering numbering;
+    bool ignore_version_comment; /* the target's version, which is otherwise the default, wins */
+} AssembleOptions;
+
+/* Whether UTF-8 text, with a NUL after it, starts the way assembly does. */
+bool assemble_recognizes(const Text *text);
+
+/* Gives the words, header included, in the job's arena; it does not validate them. The text must be
+ * UTF-8 with a NUL after it, and its line ends are changed in place. Fails at the first error. */
+WordVec assemble(Context *context, Text *text, const AssembleOptions *options);
+
+#endif
