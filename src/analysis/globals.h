@@ -1,0 +1,23 @@
+/* The global variables that a function statically uses, itself or through calls. A snapshot. */
+#ifndef SPVKIT_ANALYSIS_GLOBALS_H
+#define SPVKIT_ANALYSIS_GLOBALS_H
+
+#include "ir/module.h"
+
+typedef struct GlobalUses {
+    const Module *m;
+    Arena *arena;
+    IndexMap lists; /* from a function to its place in `pool` */
+    IdVec pool;     /* for each function a count, then that many globals and functions */
+    IndexMap stamps;
+    uint32_t stamp;
+    IdVec work;
+} GlobalUses;
+
+GlobalUses global_uses_build(const Module *m, Arena *arena);
+
+/* Appends, once each, the variables that the roots reach. A root is a function or a global. An
+ * operand of debug information inside a function counts, as it does for an entry point's list. */
+void global_uses_reach(GlobalUses *uses, const Id *roots, uint32_t root_count, IdVec *variables);
+
+#endif
