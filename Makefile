@@ -4,6 +4,8 @@ BUILD ?= build
 CMAKE_FLAGS ?=
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 PYTHON ?= python3
+PREFIX ?= /usr/local
+KHRONOS_LINKS ?= OFF
 
 GENERATOR := $(if $(shell command -v ninja),-G Ninja)
 CONFIGURE = cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(GENERATOR)) \
@@ -11,12 +13,20 @@ CONFIGURE = cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(G
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all tools test dev clean
+.PHONY: all install package tools test dev clean
 .PHONY: bench-build bench bench-growth bench-processes bench-instructions
 
 all:
 	@$(CONFIGURE)
 	@$(COMPILE)
+
+install:
+	@$(CONFIGURE) -DSPVKIT_KHRONOS_LINKS=$(KHRONOS_LINKS)
+	@$(COMPILE)
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package: all
+	cd $(BUILD) && cpack
 
 tools:
 	@$(PYTHON) tools/fetch_tools.py
@@ -36,7 +46,7 @@ bench-build bench bench-growth bench-processes bench-instructions: BUILD = build
 CORPUS ?= $(BUILD)/shaders
 
 bench-build: tools
-	@$(CONFIGURE) -DSPVKIT_BUILD_TESTS=ON
+	@$(CONFIGURE) -DSPVKIT_BUILD_TESTS=ON -DSPVKIT_PREFIX_SYMBOLS=OFF
 	@$(COMPILE) --target spvkit shaders bench_measure bench_nothing
 
 bench: bench-build

@@ -15,6 +15,10 @@ else()
                         $<$<BOOL:${SPVKIT_WERROR}>:-Werror>)
 endif()
 
+if(MINGW)
+    add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
+endif()
+
 if(SPVKIT_SANITIZE)
     add_compile_options(-fsanitize=${SPVKIT_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
@@ -24,8 +28,10 @@ endif()
 if(SPVKIT_DEBUG_CHECKS OR SPVKIT_SANITIZE)
     add_compile_definitions(SPVKIT_DEBUG_CHECKS)
     add_compile_options(-UNDEBUG)
-else()
+elseif(spvkit_is_top_level)
     add_compile_definitions($<IF:$<CONFIG:Debug>,SPVKIT_DEBUG_CHECKS,NDEBUG>)
+else()
+    add_compile_definitions(NDEBUG)
 endif()
 
 # Adds every folder of `parent` that has a CMakeLists.txt.

@@ -5,9 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(SPK_BUILDING_SHARED)
-#define SPK_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+/* A DLL exports these by a list that the build makes. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define SPK_API __attribute__((visibility("default")))
 #else
 #define SPK_API

@@ -1,13 +1,5 @@
-#include <stdlib.h>
-
 #include "cli/frame.h"
 #include "support/encoding.h"
-
-const Command *const command_table[] = {
-#define COMMAND(name) &name##_command,
-#include "cli/commands.def"
-#undef COMMAND
-    NULL};
 
 static ExitStatus print(Cli *cli, const Text *text)
 {

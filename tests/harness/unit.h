@@ -7,10 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <cmocka.h>
-
-/* The library has a function of this name. Tests use fail_msg. */
+/* The library has a function called fail. Tests use fail_msg. */
+#pragma push_macro("fail")
 #undef fail
+#include <cmocka.h>
+#pragma pop_macro("fail")
 #undef fail_msg
 #define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__))
 

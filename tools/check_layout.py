@@ -1,0 +1,76 @@
+#!/usr/bin/env python3
+"""Checks the shape of the source tree: which folder may include which, and the size of files."""
+
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+MOST_LINES = 800
+
+# A folder of src/ includes from itself, from the public headers, and from the rows before its own.
+ROWS = [
+    ["support"],
+    ["grammar"],
+    ["evaluate"],
+    ["ir"],
+    ["binary", "text"],
+    ["analysis"],
+    ["validate", "reflect"],
+    ["passes"],
+    ["recipe"],
+    ["link", "pipeline", "dxil", "verify"],
+    ["api"],
+    ["cli"],
+]
+ROW_OF = {folder: index for index, row in enumerate(ROWS) for folder in row}
+
+
+def may_include(folder: str, other: str) -> bool:
+    if other in (folder, "spvkit"):
+        return True
+    if folder == "cli":  # it does its work through the public interface
+        return other == "support"
+    return ROW_OF.get(other, len(ROWS)) < ROW_OF[folder]
+
+
+def includes_of(path: Path) -> list[str]:
+    return re.findall(r'^#\s*include "([^"]+)"', path.read_text(encoding="utf-8"), re.MULTILINE)
+
+
+def include_faults() -> list[str]:
+    faults = []
+    for path in sorted((ROOT / "src").rglob("*.[ch]")):
+        name = path.relative_to(ROOT)
+        folder = name.parts[1]
+        if folder not in ROW_OF:
+            faults.append(f"{name}: {folder} has no row in tools/check_layout.py")
+            continue
+        faults += [
+            f'{name}: {folder} may not include "{include}"'
+            for include in includes_of(path)
+            if not may_include(folder, include.split("/")[0])
+        ]
+    for path in sorted((ROOT / "include/spvkit").glob("*.h")):
+        faults += [
+            f'{path.relative_to(ROOT)}: "{include}" is not a public header'
+            for include in includes_of(path)
+            if not (path.parent / include).exists()
+        ]
+    return faults
+
+
+def size_faults() -> list[str]:
+    folders = ["bench", "examples", "include", "src", "tests", "tools"]
+    return [
+        f"{path.relative_to(ROOT)}: over {MOST_LINES} lines; give each job a file"
+        for folder in folders
+        for path in sorted((ROOT / folder).rglob("*"))
+        if path.suffix in (".c", ".h", ".py")
+        and ".gen." not in path.name
+        and path.read_bytes().count(b"\n") > MOST_LINES
+    ]
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(include_faults() + size_faults()) or None)
