@@ -55,7 +55,7 @@ static void show_progress(Queue *queue, Arena *arena)
     Text line = {.arena = arena};
     text_printf(&line, "\r%u of %u files", queue->done_count, queue->items.count);
     write_error_stream(&line);
-    queue->progress_width = line.size;
+    queue->progress_width = line.size - 1;
     queue->progress_time = now;
 }
 

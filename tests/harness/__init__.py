@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -90,6 +91,21 @@ def spvkit(*arguments, **options):
     return run(SPVKIT, *arguments, **options)
 
 
+def subcommands():
+    """The names that `spvkit --help` lists."""
+    listing = spvkit("--help").text.split("Subcommands:\n")[1].split("\n\n")[0]
+    return re.findall(r"^  (\S+)", listing, re.MULTILINE)
+
+
+def _run_peer(*command, **options):
+    """Runs a Khronos tool. What an older one than the pinned refuses proves nothing."""
+    try:
+        return run(*command, **options)
+    except AssertionError:
+        require_pinned_tools()
+        raise
+
+
 def _as_bytes(content):
     if isinstance(content, Path):
         return content.read_bytes()
@@ -99,7 +115,24 @@ def _as_bytes(content):
 def assemble(source, *flags, env="spv1.6"):
     """The module that spirv-as makes of a string or a Path."""
     command = [tool("spirv-as"), "--target-env", env, *flags, "-", "-o", "-"]
-    return run(*command, stdin=_as_bytes(source)).stdout
+    return _run_peer(*command, stdin=_as_bytes(source)).stdout
+
+
+@functools.cache
+def minimal_module(debug_lines=""):
+    """A compute shader that does nothing."""
+    return assemble(f"""
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        {debug_lines}
+        %void = OpTypeVoid
+        %function = OpTypeFunction %void
+        %main = OpFunction %void None %function
+        %entry = OpLabel
+        OpReturn
+        OpFunctionEnd""")
 
 
 def compile_glsl(source, *flags, stage="comp", env="vulkan1.3"):
@@ -108,21 +141,21 @@ def compile_glsl(source, *flags, stage="comp", env="vulkan1.3"):
         output = Path(folder, "out.spv")
         command = [tool("glslang"), "-V", "--quiet", "--target-env", env, *flags, "-o", output]
         if isinstance(source, Path):
-            run(*command, source.name, cwd=source.parent)
+            _run_peer(*command, source.name, cwd=source.parent)
         else:
             Path(folder, f"shader.{stage}").write_text(source, encoding="utf-8")
-            run(*command, f"shader.{stage}", cwd=folder)
+            _run_peer(*command, f"shader.{stage}", cwd=folder)
         return output.read_bytes()
 
 
 def validate(module, *flags, env="spv1.6"):
     """Asserts that spirv-val accepts a module, given as bytes or a Path."""
-    run(tool("spirv-val"), "--target-env", env, *flags, "-", stdin=_as_bytes(module))
+    _run_peer(tool("spirv-val"), "--target-env", env, *flags, "-", stdin=_as_bytes(module))
 
 
 def disassemble(module, *flags):
     """What spirv-dis prints for a module, given as bytes or a Path."""
-    return run(tool("spirv-dis"), "--no-color", *flags, "-", stdin=_as_bytes(module)).text
+    return _run_peer(tool("spirv-dis"), "--no-color", *flags, "-", stdin=_as_bytes(module)).text
 
 
 class TestCase(unittest.TestCase):
@@ -139,6 +172,11 @@ class TestCase(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(_as_bytes(content))
         return path
+
+    def files(self, subfolder=""):
+        """The sorted names of the files below the folder, hidden ones too."""
+        root = self.folder / subfolder
+        return sorted(str(path.relative_to(root)) for path in root.rglob("*") if path.is_file())
 
     def spvkit(self, *arguments, **options):
         """Runs spvkit in the folder."""

@@ -46,13 +46,9 @@ class FileTest(unittest.TestCase):
 
     def make_input(self):
         build = harness.assemble if self.is_assembly else harness.compile_glsl
-        try:
-            module = build(self.path, *self.flags("COMPILE"), env=self.env)
-            if self.values("INPUT-VAL") != ["none"] and not self.values("ERROR"):
-                harness.validate(module, *self.flags("VAL", "INPUT-VAL"), env=self.env)
-        except AssertionError:
-            harness.require_pinned_tools()  # older tools do not know the newer extensions
-            raise
+        module = build(self.path, *self.flags("COMPILE"), env=self.env)
+        if self.values("INPUT-VAL") != ["none"] and not self.values("ERROR"):
+            harness.validate(module, *self.flags("VAL", "INPUT-VAL"), env=self.env)
         return module
 
     def check_run(self, module, flags, prefix):
