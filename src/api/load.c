@@ -14,8 +14,11 @@ Words load_words_with(Context *context, const spk_input *input, const AssembleOp
     if (!binary_has_magic(input->data, input->size) && input->size <= LIMIT_INPUT_BYTES) {
         Text text = encoding_to_utf8(&context->arena, input->data, input->size);
         if (assemble_recognizes(&text)) {
-            WordVec words = assemble(context, &text, options);
-            return binary_load(context, words.data, words.count * sizeof *words.data);
+            TextOrigin origin;
+            WordVec assembled = assemble(context, &text, options, &origin);
+            Words words = binary_load(context, assembled.data, assembled.count * sizeof(uint32_t));
+            words.origin = origin;
+            return words;
         }
     }
     return binary_load(context, input->data, input->size);

@@ -73,8 +73,9 @@ Words binary_load(Context *context, const void *data, size_t size)
         fail(context, SPK_INVALID_INPUT,
              "truncated or damaged: %zu bytes are not a whole number of words", size);
 
-    Words words = {arena_copy(&context->arena, data, size), (uint32_t)(size / 4),
-                   first_word(data) != SPIRV_MAGIC};
+    Words words = {.data = arena_copy(&context->arena, data, size),
+                   .count = (uint32_t)(size / 4),
+                   .byte_swapped = first_word(data) != SPIRV_MAGIC};
     if (words.byte_swapped)
         swap_words(words);
     uint32_t version = words.data[1], bound = words.data[3];

@@ -4,15 +4,28 @@
 #include "ir/preamble.h"
 #include "ir/storage.h"
 
+static uint32_t instruction_index(const Reader *r)
+{
+    uint32_t index = 0;
+    for (uint32_t at = SPIRV_HEADER_WORDS; at < r->offset; at += r->words.data[at] >> 16)
+        index++;
+    return index;
+}
+
 void reader_fail(const Reader *r, const char *format, ...)
 {
     Text message = {.arena = r->m->arena};
+    text_printf(&message, "%s ", op_name(r->words.data[r->offset] & 0xFFFF));
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&message, format, arguments);
     va_end(arguments);
-    fail(r->m->context, SPK_INVALID_INPUT, "%s %s, at byte %u",
-         op_name(r->words.data[r->offset] & 0xFFFF), text_string(&message), r->offset * 4);
+    spk_diagnostic diagnostic = {.severity = SPK_ERROR};
+    if (!origin_point_at(&r->words.origin, instruction_index(r), r->m->arena, &diagnostic))
+        text_printf(&message, ", at byte %u", r->offset * 4);
+    diagnostic.message = text_string(&message);
+    report_diagnostic(r->m->context, diagnostic);
+    fail_reported(r->m->context, SPK_INVALID_INPUT);
 }
 
 /* Returns how many instructions there are. */
@@ -146,6 +159,8 @@ Module *binary_read(Context *context, Words words)
                 .section = SECTION_CAPABILITIES};
     Id first = ir_reserve(m, number_instructions(&r));
     r.end = m->id_count;
+    m->origin = words.origin;
+    m->first_read = first;
     m->source_ids = ir_map(m, m->arena);
     decode_instructions(&r, first);
     reader_finish_layout(&r);

@@ -214,5 +214,5 @@ Words binary_write(const Module *m)
 
     w.out.data[3] = w.bound;
     arena_release(scratch, mark);
-    return (Words){w.out.data, w.out.count, m->byte_swapped};
+    return (Words){.data = w.out.data, .count = w.out.count, .byte_swapped = m->byte_swapped};
 }

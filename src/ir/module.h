@@ -15,6 +15,7 @@
 #include "grammar/effects.h"
 #include "support/context.h"
 #include "support/map.h"
+#include "support/origin.h"
 #include "support/vec.h"
 
 /* Zero is no instruction. Its record can be read, and is all zero. */
@@ -97,6 +98,8 @@ typedef struct Module {
     uint32_t source_bound;
     IndexMap source_ids; /* the number that each result had in the input */
     uint32_t trailing_location;
+    TextOrigin origin;
+    Id first_read; /* the input's instructions have consecutive ids from here */
 
     VEC(Location) locations;
     BitSet capabilities; /* declared or implied */

@@ -331,7 +331,7 @@ static uint32_t number_ids(Assembler *a, IdNumbering numbering, uint32_t stated_
     return bound;
 }
 
-WordVec assemble(Context *context, Text *text, const AssembleOptions *options)
+WordVec assemble(Context *context, Text *text, const AssembleOptions *options, TextOrigin *origin)
 {
     Arena *scratch = &context->scratch;
     ArenaMark mark = arena_mark(scratch);
@@ -345,8 +345,16 @@ WordVec assemble(Context *context, Text *text, const AssembleOptions *options)
     a.words.count = SPIRV_HEADER_WORDS;
 
     lexer_start(&a.lexer, context, text);
-    while (a.lexer.token.kind != TOKEN_END)
+    *origin = (TextOrigin){.text = text->data};
+    bool in_step = true;
+    while (a.lexer.token.kind != TOKEN_END) {
+        /* A run of raw words may be any number of instructions. */
+        in_step &= a.lexer.token.kind != TOKEN_RAW;
+        if (in_step)
+            vec_push(&context->arena, &origin->offsets,
+                     (uint32_t)(a.lexer.token.start - text->data));
         assemble_instruction(&a);
+    }
     warn_of_undefined_ids(&a);
 
     TextHeader header = header_parse(text->data);

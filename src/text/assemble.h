@@ -3,7 +3,7 @@
 #define SPVKIT_TEXT_ASSEMBLE_H
 
 #include "support/context.h"
-#include "support/vec.h"
+#include "support/origin.h"
 
 typedef enum IdNumbering {
     IDS_RENUMBERED,        /* from 1, in the order of first mention */
@@ -21,6 +21,6 @@ bool assemble_recognizes(const Text *text);
 
 /* Gives the words, header included, in the job's arena; it does not validate them. The text must be
  * UTF-8 with a NUL after it, and its line ends are changed in place. Fails at the first error. */
-WordVec assemble(Context *context, Text *text, const AssembleOptions *options);
+WordVec assemble(Context *context, Text *text, const AssembleOptions *options, TextOrigin *origin);
 
 #endif

@@ -104,7 +104,8 @@ static void place_targets(Listing *listing, const RawInstruction *instruction)
 {
     const uint32_t *args = instruction->args;
     uint32_t count = instruction->arg_count;
-    uint32_t inner = listing->level + (listing->block_is_header ? 2 : 0);
+    uint32_t inner =
+        listing->level + (listing->block_is_header || instruction->opcode != OpBranch ? 2 : 0);
     if (instruction->opcode == OpLoopMerge || instruction->opcode == OpSelectionMerge) {
         listing->block_is_header = true;
         for (uint32_t i = 0; i < MIN(count, instruction->opcode == OpLoopMerge ? 2u : 1u); i++)

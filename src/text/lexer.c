@@ -1,10 +1,10 @@
 #include "text/lexer.h"
 
 #include "support/map.h"
+#include "support/origin.h"
 
 enum {
-    LONGEST_QUOTE = 60,
-    LONGEST_EXCERPT_TAIL = 200
+    LONGEST_QUOTE = 60
 };
 
 static void report_at(const Lexer *lexer, spk_severity severity, const char *place,
@@ -14,21 +14,10 @@ static void report_at(const Lexer *lexer, spk_severity severity, const char *pla
                       const char *format, va_list arguments)
 {
     Arena *arena = &lexer->context->arena;
-    const char *line = lexer->text;
-    uint32_t number = 1;
-    for (const char *end; (end = memchr(line, '\n', (size_t)(place - line))); line = end + 1)
-        number++;
-    size_t column = (size_t)(place - line), tail = strcspn(place, "\r\n");
-
     Text message = {.arena = arena};
     text_vprintf(&message, format, arguments);
-    spk_diagnostic diagnostic = {
-        .severity = severity,
-        .message = text_string(&message),
-        .source_line = number,
-        .source_column = (uint32_t)column + 1,
-        .excerpt = arena_string(arena, line, column + MIN(tail, LONGEST_EXCERPT_TAIL)),
-    };
+    spk_diagnostic diagnostic = {.severity = severity, .message = text_string(&message)};
+    diagnostic_point_at(&diagnostic, arena, lexer->text, place);
     report_diagnostic(lexer->context, diagnostic);
 }
 

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "evaluate/elementary.h"
-#include "random.h"
+#include "harness/random.h"
 
 enum {
     SAMPLES = 20000

@@ -5,7 +5,7 @@
 
 #include "evaluate/evaluate.h"
 #include "grammar/spirv.gen.h"
-#include "random.h"
+#include "harness/random.h"
 #include "support/floats.h"
 
 static Constant floats(uint32_t width, const double *values, size_t count)

@@ -1,6 +1,6 @@
 /* A seeded generator (SplitMix64), so that every run tries the same values. */
-#ifndef SPVKIT_TESTS_EVALUATE_RANDOM_H
-#define SPVKIT_TESTS_EVALUATE_RANDOM_H
+#ifndef SPVKIT_TESTS_HARNESS_RANDOM_H
+#define SPVKIT_TESTS_HARNESS_RANDOM_H
 
 #include <stdint.h>
 
