@@ -15,10 +15,8 @@ Words load_words_with(Context *context, const spk_input *input, const AssembleOp
         Text text = encoding_to_utf8(&context->arena, input->data, input->size);
         if (assemble_recognizes(&text)) {
             TextOrigin origin;
-            WordVec assembled = assemble(context, &text, options, &origin);
-            Words words = binary_load(context, assembled.data, assembled.count * sizeof(uint32_t));
-            words.origin = origin;
-            return words;
+            WordVec words = assemble(context, &text, options, &origin);
+            return (Words){.data = words.data, .count = words.count, .origin = origin};
         }
     }
     return binary_load(context, input->data, input->size);

@@ -364,6 +364,9 @@ WordVec assemble(Context *context, Text *text, const AssembleOptions *options, T
         SPIRV_MAGIC, header.version, header.generator,
         number_ids(&a, options->numbering, header.bound), header.schema};
     memcpy(a.words.data, first_words, sizeof first_words);
+    if (options->numbering == IDS_PRESERVED_IF_VALID && a.words.data[3] > LIMIT_ID_BOUND)
+        fail(context, SPK_LIMIT_EXCEEDED, "the id bound %u is above the limit of %d",
+             a.words.data[3], LIMIT_ID_BOUND);
     arena_release(scratch, mark);
     return a.words;
 }

@@ -8,7 +8,7 @@
 typedef enum IdNumbering {
     IDS_RENUMBERED,        /* from 1, in the order of first mention */
     IDS_PRESERVED,         /* %12 is id 12 */
-    IDS_PRESERVED_IF_VALID /* but %0 and numbers past the limit are only names */
+    IDS_PRESERVED_IF_VALID /* for the reader: %0 and numbers past its limit are only names */
 } IdNumbering;
 
 typedef struct AssembleOptions {

@@ -110,7 +110,8 @@ static uint32_t accept_number(const char **at, uint32_t width)
 static uint32_t parse_version(const char *at)
 {
     uint32_t major = accept_number(&at, 8);
-    return major == 1 && accept(&at, ".") ? VERSION(major, accept_number(&at, 8)) : 0;
+    uint32_t version = major == 1 && accept(&at, ".") ? VERSION(1, accept_number(&at, 8)) : 0;
+    return version <= VERSION(1, 6) ? version : 0;
 }
 
 static uint32_t parse_generator(const char *at)

@@ -41,6 +41,13 @@ static spk_input input_of(spk_buffer buffer)
     return (spk_input){buffer.data, buffer.size, NULL};
 }
 
+/* The header's bound may grow, to cover ids that were beyond it. */
+static bool same_instructions(const uint32_t *a, const uint32_t *b, size_t size)
+{
+    return memcmp(a + SPIRV_HEADER_WORDS, b + SPIRV_HEADER_WORDS,
+                  size - SPIRV_HEADER_WORDS * sizeof *a) == 0;
+}
+
 static void assert_round_trip(spk_context *context, void *words, size_t size, uint32_t flags)
 {
     spk_buffer text, back;
@@ -48,7 +55,8 @@ static void assert_round_trip(spk_context *context, void *words, size_t size, ui
                      SPK_OK);
     spk_input input = input_of(text);
     if (spk_assemble(context, &input, SPK_ASSEMBLE_PRESERVE_NUMERIC_IDS, &back) != SPK_OK ||
-        back.size != size || (flags & SPK_TEXT_RAW_IDS && memcmp(back.data, words, size) != 0))
+        back.size != size ||
+        (flags & SPK_TEXT_RAW_IDS && !same_instructions(back.data, words, size)))
         fail_msg("this does not give its words back:\n%.30000s", (const char *)text.data);
     spk_buffer_free(context, &text);
     spk_buffer_free(context, &back);
