@@ -8,6 +8,7 @@ enum {
     LIMIT_INSTRUCTION_WORDS = 0xFFFF,
     LIMIT_TYPE_NESTING = 255,
     LIMIT_CONTROL_FLOW_NESTING = 1023,
+    LIMIT_REPORTED_ERRORS = 20,
     LIMIT_VECTOR_COMPONENTS = 16, /* longer vectors are legal, but passes leave them alone */
     LIMIT_INSTRUCTIONS = 1 << 27, /* made during one job, erased ones included */
     LIMIT_INLINED_INSTRUCTIONS = 1 << 21,

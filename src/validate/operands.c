@@ -1,0 +1,138 @@
+/* Operands that are something other than a value in scope: the exceptions, and the errors. */
+#include "validate/validator.h"
+
+enum {
+    FIRST_VENDOR_OPCODE = 4096
+};
+
+static bool reject_undefined(Validator *v, Id id)
+{
+    if (ir_is_erased(v->m, id))
+        return reject(v, "%s is used after it was erased", ir_describe(v->m, id));
+    if (!ir_parent(v->m, id))
+        return reject(v, "%s is not part of the module", ir_describe(v->m, id));
+    return reject(v, "%s is used before its definition", ir_describe(v->m, id));
+}
+
+bool check_type_operand(Validator *v, Id type)
+{
+    if (has_trait(v, type, IS_TYPE | IS_UNSOUND))
+        return has_trait(v, type, IS_TYPE);
+    if (op_is_type(ir_op(v->m, type)) || ir_is_erased(v->m, type))
+        return reject_undefined(v, type);
+    return reject(v, "%s is not a type", ir_describe(v->m, type));
+}
+
+static bool may_refer_forward(const Validator *v)
+{
+    ExtSet set = ir_ext_set(v->m, v->inst);
+    return v->inst->op == OpExtInstWithForwardRefsKHR || set == EXT_SET_DEBUG_INFO ||
+           set == EXT_SET_OPENCL_DEBUG_INFO;
+}
+
+/* Whether this operand may be a type, a string, a function or the like. For instructions whose
+ * operands the passes never interpret, that is left to the rules. */
+static bool may_be_no_value(const Validator *v, const Id *ref)
+{
+    const Inst *inst = v->inst;
+    uint32_t target = ir_op(v->m, *ref);
+    bool first = ref == inst->args;
+    if (target == OpAliasScopeListDeclINTEL)
+        return !first;
+    switch (inst->op) {
+    case OpFunctionCall: return first;
+    case OpExtInst: return first || ir_ext_set(v->m, inst) != EXT_SET_GLSL;
+    case OpSpecConstantOp: return inst->args[0] >= FIRST_VENDOR_OPCODE;
+    case OpSizeOf: return true;
+    case OpConstantCompositeReplicateEXT:
+    case OpSpecConstantCompositeReplicateEXT:
+    case OpCompositeConstructReplicateEXT: return false;
+    default: break;
+    }
+    switch (grammar_instruction(inst->op)->instruction_class) {
+    case CLASS_DEVICE_SIDE_ENQUEUE: return target == OpFunction;
+    case CLASS_ARITHMETIC: return target == OpFunction && inst->op == OpCooperativeMatrixReduceNV;
+    case CLASS_ATOMIC:
+    case CLASS_NON_UNIFORM: return false;
+    default: return inst->op >= FIRST_VENDOR_OPCODE;
+    }
+}
+
+static bool check_distant_value(Validator *v, Id id)
+{
+    /* Non-semantic instructions between functions may speak of what is inside them. */
+    if (!v->function && op_is_ext_inst(v->inst->op))
+        return true;
+    if (!v->function || v->facts[id].first < v->function_position)
+        return reject(v, "%s belongs to another function", ir_describe(v->m, id));
+    return require(v, v->position == v->function_position,
+                   "the definition of %s does not dominate this use", ir_describe(v->m, id));
+}
+
+bool check_unusual_operand(Validator *v, const Id *ref)
+{
+    Id id = *ref;
+    if (has_trait(v, id, IS_UNSOUND))
+        return false;
+    if (has_trait(v, id, IS_VALUE))
+        return check_distant_value(v, id);
+
+    uint32_t op = ir_op(v->m, id);
+    bool defined = has_trait(v, id, IS_TYPE | IS_DEFINED);
+    bool ahead = ir_parent(v->m, id) && op != IR_ERASED &&
+                 (op == OpFunction || op == OpGraphARM || may_refer_forward(v));
+    if (op != OpLabel && !defined && !ahead)
+        return reject_undefined(v, id);
+    return require(v, op != OpLabel && may_be_no_value(v, ref), "%s is an %s, not a value",
+                   ir_describe(v->m, id), op_name(op));
+}
+
+/* What must agree for aggregates to match: their members, and an array's length. */
+static uint32_t logical_arg(const Validator *v, const Inst *type, uint32_t index)
+{
+    Id arg = type->args[index];
+    uint32_t length;
+    if (type->op == OpTypeArray && index == 1)
+        return ir_const_index(v->m, arg, &length) ? ~length : arg;
+    return v->logical_types[arg] ? v->logical_types[arg] : arg;
+}
+
+static bool have_same_logical_args(const Validator *v, const Inst *a, const Inst *b)
+{
+    bool same = a->op == b->op && a->count == b->count;
+    for (uint32_t i = 0; same && i < a->count; i++)
+        same = logical_arg(v, a, i) == logical_arg(v, b, i);
+    return same;
+}
+
+/* Maps each aggregate to the first that it matches, which makes each comparison O(1). */
+static void find_logical_types(Validator *v)
+{
+    const Module *m = v->m;
+    HashTable table = hash_make(v->arena, 16);
+    v->logical_types = arena_zeroed(v->arena, Id, m->id_count);
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        const Inst *type = ir_inst(m, id);
+        bool aggregate = ir_is_aggregate_type(m, id) || type->op == OpTypeRuntimeArray;
+        if (!aggregate || !has_trait(v, id, IS_TYPE))
+            continue;
+        uint32_t hash = type->op;
+        for (uint32_t i = 0; i < type->count; i++)
+            hash = hash_mix(hash, logical_arg(v, type, i));
+        HashSlot *slot = hash_first(&table, hash);
+        while (slot->value && !have_same_logical_args(v, type, ir_inst(m, slot->value)))
+            slot = hash_next(&table, slot, hash);
+        v->logical_types[id] = slot->value ? slot->value : id;
+        if (!slot->value)
+            hash_fill(&table, slot, hash, id);
+    }
+}
+
+bool types_match_logically(Validator *v, Id a, Id b)
+{
+    if (a == b)
+        return true;
+    if (!v->logical_types)
+        find_logical_types(v);
+    return v->logical_types[a] && v->logical_types[a] == v->logical_types[b];
+}
