@@ -20,7 +20,7 @@ static inline void emit(Assembler *a, uint32_t word)
 
 static inline uint32_t emit_id(Assembler *a, const Token *token)
 {
-    uint32_t id = symbols_id(&a->symbols, token);
+    uint32_t id = symbols_id(&a->symbols, &a->lexer, token);
     vec_push(&a->lexer.context->scratch, &a->id_places, a->words.count);
     emit(a, id);
     return id;
@@ -90,10 +90,21 @@ RawInstruction assembler_instruction(Assembler *a)
     return instruction;
 }
 
+/* `name` is the current token or a part of it. Texts use the same few names over and over. */
+static const GrammarSpelling *look_up(Assembler *a, const GrammarRange *range, const char *name,
+                                      size_t length)
+{
+    RecentName *recent = &a->recent_names[a->lexer.token.hash % COUNT_OF(a->recent_names)];
+    if (recent->range != range || recent->length != length ||
+        memcmp(recent->name, name, length) != 0)
+        *recent = (RecentName){range, name, length, grammar_find(range, name, length)};
+    return recent->spelling;
+}
+
 static uint32_t find_name(Assembler *a, OperandKind kind, const GrammarRange *range,
                           const char *name, size_t length)
 {
-    const GrammarSpelling *spelling = grammar_find(range, name, length);
+    const GrammarSpelling *spelling = look_up(a, range, name, length);
     if (!spelling)
         mistake_in_name(a, kind, range, name, length);
     return spelling->value;
@@ -172,10 +183,28 @@ static bool emit_operand(Assembler *a, OperandPattern *pattern, OperandKind kind
     return pattern_accept(pattern, kind, value);
 }
 
-static void emit_args(Assembler *a)
+/* Most instructions take ids alone. Writes those that come first, and returns their number. */
+static uint32_t emit_leading_ids(Assembler *a, const GrammarInstruction *grammar)
 {
+    uint32_t count = 0;
+    for (; count < grammar->fixed_args && grammar->id_mask >> count & 1 &&
+           a->lexer.token.kind == TOKEN_ID;
+         count++) {
+        emit_id(a, &a->lexer.token);
+        lexer_advance(&a->lexer);
+    }
+    return count;
+}
+
+static void emit_args(Assembler *a, const GrammarInstruction *grammar)
+{
+    uint32_t done = emit_leading_ids(a, grammar);
+    if (done >= grammar->fewest_args && !at_operand(a))
+        return;
     OperandPattern pattern;
     pattern_start(&pattern, a->opcode);
+    while (done--)
+        pattern_next(&pattern);
     while (pattern.depth) {
         a->operand_is_optional = pattern_may_end(&pattern);
         if (a->operand_is_optional && !at_operand(a))
@@ -191,16 +220,6 @@ static void emit_args(Assembler *a)
     }
     if (pattern.depth)
         emit_unguided_operands(a);
-}
-
-static const GrammarSpelling *find_opcode(Assembler *a)
-{
-    const Token *token = &a->lexer.token;
-    const GrammarSpelling **recent = &a->recent_opcodes[token->hash % COUNT_OF(a->recent_opcodes)];
-    const char *name = *recent ? grammar_name((*recent)->name) : "";
-    if (strncmp(name, token->start, token->length) != 0 || name[token->length])
-        *recent = grammar_find(&grammar_core, token->start, token->length);
-    return *recent;
 }
 
 /* One number of OpUnknown(OPCODE, WORDS), with the character before it. */
@@ -277,7 +296,7 @@ static void assemble_known(Assembler *a, const Token *result)
     if (has_raw_type)
         emit_unguided_operands(a);
     else
-        emit_args(a);
+        emit_args(a, grammar);
 
     if (a->words.count - a->first_word > LIMIT_INSTRUCTION_WORDS)
         lexer_fail(&a->lexer, start, "this instruction has %u words, and SPIR-V allows %d",
@@ -299,7 +318,8 @@ static void assemble_instruction(Assembler *a)
     else if (first.kind != TOKEN_OPCODE)
         mistake_in_instruction_start(a);
 
-    const GrammarSpelling *spelling = token->kind == TOKEN_OPCODE ? find_opcode(a) : NULL;
+    const GrammarSpelling *spelling =
+        token->kind == TOKEN_OPCODE ? look_up(a, &grammar_core, token->start, token->length) : NULL;
     if (spelling) {
         a->opcode = spelling->value;
         assemble_known(a, first.kind == TOKEN_RESULT ? &first : NULL);
@@ -378,6 +398,8 @@ static bool starts_like_assembly(const char *at)
         if (starts_with(at, "; SPIR-V"))
             return true;
         at += strcspn(at, "\r\n");
+        if (!*at)
+            return true;
     }
     at = lexer_skip_blanks(at);
     if (*at == '%')

@@ -6,6 +6,13 @@
 #include "text/facts.h"
 #include "text/symbols.h"
 
+typedef struct RecentName {
+    const GrammarRange *range;
+    const char *name;
+    size_t length;
+    const GrammarSpelling *spelling;
+} RecentName;
+
 typedef struct Assembler {
     Lexer lexer;
     Symbols symbols;
@@ -14,7 +21,7 @@ typedef struct Assembler {
     WordVec id_places; /* which words are ids */
     bool has_raw_words;
     uint32_t warning_count;
-    const GrammarSpelling *recent_opcodes[256]; /* by hash */
+    RecentName recent_names[128]; /* by hash */
 
     /* The instruction in hand. */
     uint32_t first_word;

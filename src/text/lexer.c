@@ -1,10 +1,12 @@
 #include "text/lexer.h"
 
+#include "support/floats.h"
 #include "support/map.h"
 #include "support/origin.h"
 
 enum {
-    LONGEST_QUOTE = 60
+    LONGEST_QUOTE = 60,
+    CHUNK_BYTES = 8
 };
 
 static void report_at(const Lexer *lexer, spk_severity severity, const char *place,
@@ -16,6 +18,8 @@ static void report_at(const Lexer *lexer, spk_severity severity, const char *pla
     Arena *arena = &lexer->context->arena;
     Text message = {.arena = arena};
     text_vprintf(&message, format, arguments);
+    if (severity == SPK_ERROR && strstr(lexer->text, "\33["))
+        text_put(&message, " (the text holds colour codes; disassemble with --no-color)");
     spk_diagnostic diagnostic = {.severity = severity, .message = text_string(&message)};
     diagnostic_point_at(&diagnostic, arena, lexer->text, place);
     report_diagnostic(lexer->context, diagnostic);
@@ -97,46 +101,74 @@ static size_t wide_blank_length(const char *at)
     return at[0] == '\xEF' && at[1] == '\xBB' && at[2] == '\xBF' ? 3 : 0;
 }
 
-static inline const char *skip_blanks(const char *at)
+/* The scanners look at eight bytes at once, with the first in the lowest bits. */
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
+static inline uint64_t load_chunk(const char *at)
+{
+    const unsigned char *b = (const unsigned char *)at;
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
+           (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
+           (uint64_t)b[7] << 56;
+}
+
+/* `chunk` must not be zero. */
+static inline size_t first_nonzero_byte(uint64_t chunk)
+{
+    return (bit_length(chunk & (0 - chunk)) - 1) / 8;
+}
+
+const char *lexer_skip_blanks(const char *at)
 {
     for (;;) {
-        while (is_blank(*at))
-            at++;
         if (*at == ';')
             at += strcspn(at, "\n");
-        else if (*at & 0x80 && wide_blank_length(at))
+        else if (is_blank(*at))
+            at++;
+        else if (wide_blank_length(at))
             at += wide_blank_length(at);
         else
             return at;
     }
 }
 
-const char *lexer_skip_blanks(const char *text)
+/* The same, and quicker for one space or for a line end and its indentation. */
+static inline const char *skip_blanks(const char *at)
 {
-    return skip_blanks(text);
+    if (*at == ' ') {
+        at++;
+    } else if (*at == '\n') {
+        uint64_t others;
+        for (at++; !(others = load_chunk(at) ^ EACH_BYTE(' '));)
+            at += CHUNK_BYTES;
+        at += first_nonzero_byte(others);
+    }
+    return (signed char)*at > ' ' && *at != ';' ? at : lexer_skip_blanks(at);
 }
 
 static inline bool ends_word(const char *at)
 {
-    unsigned char c = (unsigned char)*at;
-    if (c > ';')
-        return c >= 0x80 && wide_blank_length(at);
-    return is_blank(*at) || c == ';' || c == '\0';
+    return is_blank(*at) || *at == ';' || *at == '\0' || wide_blank_length(at);
 }
 
-static inline uint32_t hash_character(uint32_t hash, char c)
+/* Stops at the first byte that is ';', '=' or not printable ASCII, and hashes those before it. */
+static inline const char *scan_plain(const char *at, uint32_t *hash)
 {
-    return hash * 31 + (unsigned char)c;
-}
-
-static const char *scan_id(const Lexer *lexer, const char *start, uint32_t *hash)
-{
-    const char *at = start + 1;
-    for (; is_name_character(*at); at++)
-        *hash = hash_character(*hash, *at);
-    if (at == start + 1 || (!ends_word(at) && *at != '='))
-        lexer_fail(lexer, at, "an id is '%%' followed by letters, digits and underscores");
-    return at;
+    uint64_t mixed = 0;
+    for (;; at += CHUNK_BYTES) {
+        uint64_t chunk = load_chunk(at);
+        /* A subtraction sets a byte's top bit by borrowing, which is exact for the first such. */
+        uint64_t stops =
+            (chunk | (chunk - EACH_BYTE('!')) | ((chunk ^ EACH_BYTE(';')) - EACH_BYTE(1)) |
+             ((chunk ^ EACH_BYTE('=')) - EACH_BYTE(1))) &
+            EACH_BYTE(0x80);
+        chunk &= ((stops & (0 - stops)) >> 7) - 1;
+        mixed = ((mixed >> 32 | mixed << 32) ^ chunk) * UINT64_C(0x9E3779B97F4A7C15);
+        if (stops) {
+            *hash = hash_mix((uint32_t)(mixed >> 32), 0);
+            return at + first_nonzero_byte(stops);
+        }
+    }
 }
 
 static const char *scan_string(const Lexer *lexer, const char *start)
@@ -156,10 +188,7 @@ void lexer_advance(Lexer *lexer)
     const char *start = lexer->next, *end = start;
     uint32_t hash = 0;
     TokenKind kind;
-    if (*start == '%') {
-        kind = TOKEN_ID;
-        end = scan_id(lexer, start, &hash);
-    } else if (*start == '"') {
+    if (*start == '"') {
         kind = TOKEN_STRING;
         end = scan_string(lexer, start);
     } else if (*start == '\0') {
@@ -167,9 +196,14 @@ void lexer_advance(Lexer *lexer)
         if (start != lexer->end)
             lexer_fail(lexer, start, "the text holds a NUL byte");
     } else {
-        kind = starts_like_opcode(start) ? TOKEN_OPCODE : *start == '!' ? TOKEN_RAW : TOKEN_WORD;
-        for (; !ends_word(end); end++)
-            hash = hash_character(hash, *end);
+        kind = *start == '%'               ? TOKEN_ID
+               : starts_like_opcode(start) ? TOKEN_OPCODE
+               : *start == '!'             ? TOKEN_RAW
+                                           : TOKEN_WORD;
+        /* A token that goes on past the plain bytes is a mistake, so its hash does not matter. */
+        end = scan_plain(start, &hash);
+        while (*end != ' ' && *end != '\n' && !ends_word(end) && (kind != TOKEN_ID || *end != '='))
+            end++;
     }
 
     const char *next = skip_blanks(end);
@@ -178,7 +212,7 @@ void lexer_advance(Lexer *lexer)
         next = skip_blanks(next + 1);
     }
     lexer->previous_end = lexer->token.start + lexer->token.length;
-    lexer->token = (Token){kind, hash_mix(hash, 0), start, (size_t)(end - start)};
+    lexer->token = (Token){kind, hash, start, (size_t)(end - start)};
     lexer->next = next;
 }
 
@@ -191,7 +225,11 @@ void lexer_resume(Lexer *lexer, const char *place)
 
 void lexer_start(Lexer *lexer, Context *context, Text *text)
 {
+    /* A caller may well count a string's terminator in its size. */
+    while (text->size && !text->data[text->size - 1])
+        text->size--;
     normalize_line_ends(text);
+    memset(text_reserve(text, CHUNK_BYTES), 0, CHUNK_BYTES);
     *lexer = (Lexer){.context = context, .text = text->data, .end = text->data + text->size};
     lexer_resume(lexer, text->data);
 }

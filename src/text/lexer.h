@@ -29,7 +29,7 @@ typedef struct Lexer {
     Token token;
 } Lexer;
 
-/* Brings line ends to LF, in place, and reads the first token. A NUL must follow the text. */
+/* Brings line ends to LF, pads the text and reads the first token. A NUL must follow the text. */
 void lexer_start(Lexer *lexer, Context *context, Text *text);
 void lexer_advance(Lexer *lexer);
 
@@ -40,7 +40,7 @@ void lexer_resume(Lexer *lexer, const char *place);
 bool lexer_at_line_start(const Lexer *lexer);
 
 /* Where the first token of a NUL-terminated text starts. */
-const char *lexer_skip_blanks(const char *text);
+const char *lexer_skip_blanks(const char *at);
 
 void lexer_warn(const Lexer *lexer, const char *place, const char *format, ...) PRINTF_LIKE(3, 4);
 NORETURN void lexer_fail(const Lexer *lexer, const char *place, const char *format, ...)

@@ -10,7 +10,17 @@ Symbols symbols_make(Arena *arena, uint32_t expected_count)
     return symbols;
 }
 
-uint32_t symbols_id(Symbols *symbols, const Token *token)
+static void check_name(const Lexer *lexer, const Token *token)
+{
+    size_t valid = 1;
+    while (valid < token->length && is_name_character(token->start[valid]))
+        valid++;
+    if (valid == 1 || valid < token->length)
+        lexer_fail(lexer, token->start + valid,
+                   "an id is '%%' followed by letters, digits and underscores");
+}
+
+uint32_t symbols_id(Symbols *symbols, const Lexer *lexer, const Token *token)
 {
     HashSlot *slot = hash_first(&symbols->table, token->hash);
     for (; slot->value; slot = hash_next(&symbols->table, slot, token->hash)) {
@@ -19,6 +29,7 @@ uint32_t symbols_id(Symbols *symbols, const Token *token)
             memcmp(symbol->name, token->start, token->length) == 0)
             return slot->value;
     }
+    check_name(lexer, token);
     vec_push(symbols->table.arena, &symbols->all,
              (Symbol){token->start, (uint32_t)token->length, false});
     hash_fill(&symbols->table, slot, token->hash, symbols->all.count);

@@ -24,7 +24,8 @@ static inline Symbol *symbols_at(const Symbols *symbols, uint32_t id)
     return &symbols->all.data[id - 1];
 }
 
-uint32_t symbols_id(Symbols *symbols, const Token *token);
+/* Fails if the token is not a well-formed id. */
+uint32_t symbols_id(Symbols *symbols, const Lexer *lexer, const Token *token);
 
 /* The defined name, with its '%', that this one may be a mistyping of; or NULL. */
 const char *symbols_nearest(const Symbols *symbols, uint32_t id);

@@ -50,6 +50,7 @@ class Assembling(harness.TestCase):
             "no-break spaces": FORMS.replace(" %", "\xa0%").encode(),
             "no spaces at =": FORMS.replace(" = ", "=").encode(),
             "no final newline": FORMS.rstrip().encode(),
+            "a terminator": FORMS.encode() + b"\0",
         }
         expected = assembled(FORMS)
         for name, text in variants.items():
@@ -111,6 +112,10 @@ class Assembling(harness.TestCase):
 
     def test_an_instruction_that_is_too_long_is_refused(self):
         self.assertIn("65535", convert("as", f'%1 = OpString "{"x" * 300000}"', status=1).stderr)
+
+    def test_coloured_text_is_explained(self):
+        coloured = convert("dis", SHADER, "--color").stdout
+        self.assertIn("--no-color", convert("as", coloured, status=1).stderr)
 
     def test_shader_source_gets_one_line(self):
         for source, language in [("#version 450\n", "GLSL"), ("float4 main() : SV_Target", "HLSL")]:
