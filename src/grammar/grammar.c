@@ -39,18 +39,22 @@ const GrammarSpelling *grammar_find(const GrammarRange *range, const char *name,
 {
     const GrammarSpelling *spellings = &grammar_spellings[range->first_spelling];
     uint32_t low = 0, high = range->spelling_count;
+    size_t same_below = 0, same_above = 0; /* all names between share the shorter prefix */
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         const char *candidate = grammar_name(spellings[middle].name);
-        size_t same = 0;
+        size_t same = MIN(same_below, same_above);
         while (same < length && candidate[same] && candidate[same] == name[same])
             same++;
         if (same == length && !candidate[same])
             return &spellings[middle];
-        if (same < length && (unsigned char)candidate[same] <= (unsigned char)name[same])
+        if (same < length && (unsigned char)candidate[same] <= (unsigned char)name[same]) {
             low = middle + 1;
-        else
+            same_below = same;
+        } else {
             high = middle;
+            same_above = same;
+        }
     }
     return NULL;
 }

@@ -65,6 +65,8 @@ Text utf16_to_utf8(Arena *arena, const void *data, size_t count, bool big_endian
 static bool looks_like_utf16(const uint8_t *bytes, size_t size, bool big_endian)
 {
     size_t count = MIN(size / 2, 256), ascii_count = 0;
+    if (!count || !memchr(bytes, 0, 2 * count))
+        return false;
     for (size_t i = 0; i < count; i++) {
         uint32_t unit = unit_at(bytes, i, big_endian);
         if (unit < ' ' && (unit < '\t' || unit > '\r'))
