@@ -212,6 +212,7 @@ bool numeral_parse_hex_float(const char *text, size_t length, FloatParts *parts)
 /* Rounds to nearest, ties to even, and drops trailing zeros. */
 static void round_digits(Digits *digits, int32_t count)
 {
+    assert(count > 0 && digits->count > 0);
     char *first = digits->first;
     if (digits->count > count) {
         bool past_tie = has_nonzero_from(digits, count + 1) || first[count - 1] & 1;
@@ -225,7 +226,7 @@ static void round_digits(Digits *digits, int32_t count)
         first[count - 1] = (char)(first[count - 1] + up);
         digits->count = count;
     }
-    while (first[digits->count - 1] == '0')
+    while (digits->count > 1 && first[digits->count - 1] == '0')
         digits->count--;
 }
 

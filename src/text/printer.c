@@ -95,7 +95,8 @@ static bool put_mask(Printer *printer, OperandKind kind, uint32_t mask)
 static bool put_ext_instruction(Printer *printer, ExtSet set, const uint32_t *number)
 {
     const GrammarInstruction *instruction = grammar_ext_instruction(set, *number);
-    if (!instruction)
+    /* spirv-as knows DebugBreak by its number only. */
+    if (!instruction || set == EXT_SET_DEBUG_BREAK)
         return ext_set_is_non_semantic(set) && put_number(printer, LITERAL_WORD, number);
     text_put(printer->text, grammar_name(instruction->name));
     return true;
