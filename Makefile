@@ -13,7 +13,7 @@ CONFIGURE = cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(G
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all install package tools test dev clean
+.PHONY: all install package tools test dev clean soak fuzz
 .PHONY: bench-build bench bench-growth bench-processes bench-instructions
 
 all:
@@ -62,5 +62,30 @@ bench-processes: bench-build
 bench-instructions: bench-build
 	@$(PYTHON) bench/instructions.py $(BUILD) $(CORPUS)
 
+# Random programs, until stopped or for SOAK_FLAGS='--count N'.
+soak: tools
+	@$(CONFIGURE)
+	@$(COMPILE) --target spvkit
+	@SPVKIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/random/soak.py $(SOAK_FLAGS)
+
+# Each target of tests/fuzz in turn. What it learns and what it finds stay in the build folder.
+FUZZ ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 900
+FUZZ_CC ?= clang
+fuzz: BUILD = build-fuzz
+fuzz: BUILD_TYPE = Quick
+fuzz: tools
+	@CC=$(FUZZ_CC) $(CONFIGURE) -DSPVKIT_BUILD_TESTS=ON \
+		-DSPVKIT_SANITIZE=address,undefined,fuzzer-no-link \
+		-DCMAKE_C_FLAGS=-fno-sanitize-coverage=trace-cmp,stack-depth
+	@$(COMPILE) --target spvkit shaders $(addprefix fuzz_,$(FUZZ))
+	@set -e; for name in $(FUZZ); do \
+		SPVKIT_BUILD=$(BUILD) PYTHONPATH=tests \
+			$(PYTHON) tests/fuzz/seeds.py $$name $(BUILD)/corpus/$$name; \
+		$(BUILD)/fuzz_$$name $(BUILD)/corpus/$$name -artifact_prefix=$(BUILD)/$$name- \
+			-max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=10 \
+			-entropic_scale_per_exec_time=1 $(FUZZ_FLAGS); \
+	done
+
 clean:
-	rm -rf $(BUILD) build-bench
+	rm -rf $(BUILD) build-bench build-fuzz

@@ -1,0 +1,86 @@
+/* The jobs that every reader's output goes through. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "fuzz.h"
+#include "harness/random.h"
+#include "recipe/recipe.h"
+
+uint32_t fuzz_random(uint64_t *state, size_t bound)
+{
+    return (uint32_t)(random_bits(state) % bound);
+}
+
+void fuzz_require(bool condition, const char *promise)
+{
+    if (condition)
+        return;
+    fprintf(stderr, "broken promise: %s\n", promise);
+    abort();
+}
+
+static void read_diagnostic(void *user, const spk_diagnostic *diagnostic)
+{
+    (void)user;
+    const char *texts[] = {diagnostic->message, diagnostic->instruction, diagnostic->function,
+                           diagnostic->source_file, diagnostic->excerpt};
+    size_t length = 0;
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        length += texts[i] ? strlen(texts[i]) : 0;
+    fuzz_require(length > 0, "a diagnostic says something");
+}
+
+spk_context *fuzz_context(void)
+{
+    spk_context *context = spk_context_create(NULL);
+    spk_set_diagnostic_callback(context, read_diagnostic, NULL);
+    return context;
+}
+
+/* A few passes, chosen by the header's generator word so that the fuzzer can steer them. */
+static void add_chosen_passes(spk_context *context, spk_recipe *recipe, const spk_input *input)
+{
+    uint32_t generator = 0;
+    if (input->size >= 12)
+        memcpy(&generator, (const char *)input->data + 8, sizeof generator);
+    size_t count = 1;
+    while (builtin_passes[count].name)
+        count++;
+    uint64_t state = generator;
+    for (uint32_t left = 1 + fuzz_random(&state, 3); left; left--) {
+        char flag[80];
+        snprintf(flag, sizeof flag, "--%s", builtin_passes[fuzz_random(&state, count)].name);
+        spk_recipe_add(context, recipe, flag); /* refused if the pass needs options */
+    }
+}
+
+/* `flag` is NULL for the chosen passes. */
+static spk_status optimize(spk_context *context, const spk_input *input, const char *flag)
+{
+    spk_recipe *recipe;
+    spk_recipe_create(context, &recipe);
+    if (flag)
+        fuzz_require(spk_recipe_add(context, recipe, flag) == SPK_OK, "the recipe exists");
+    else
+        add_chosen_passes(context, recipe, input);
+    spk_buffer output;
+    spk_status status = spk_optimize(context, recipe, input, &output);
+    fuzz_require((status == SPK_OK) == (output.size > 0), "only success gives output");
+    spk_buffer_free(context, &output);
+    spk_recipe_destroy(recipe);
+    return status;
+}
+
+void fuzz_module(spk_context *context, const void *data, size_t size)
+{
+    const spk_input input = {data, size, "fuzz"};
+    spk_buffer output;
+    spk_set_flags(context, 0);
+    spk_optimize(context, NULL, &input, &output);
+    spk_buffer_free(context, &output);
+
+    /* Validation only refuses, so without it the passes see these inputs and more. */
+    spk_set_flags(context, SPK_SKIP_VALIDATION);
+    if (optimize(context, &input, "-O") != SPK_INVALID_INPUT)
+        optimize(context, &input, NULL);
+}
