@@ -14,11 +14,14 @@ disassembly is matched by FileCheck against the CHECK lines.
     STDERR: TEXT        standard error must hold this text; without such a line it must be empty
     ERROR: TEXT         the run must exit with 1 and this text, and write nothing
     UNCHANGED:          the output must be the input, byte for byte
+    VERIFY:             `spvkit verify` must find that input and output compute exactly the same
 """
 
 import re
 import shlex
+import tempfile
 import unittest
+from pathlib import Path
 
 import harness
 
@@ -51,6 +54,15 @@ class FileTest(unittest.TestCase):
             harness.validate(module, *self.flags("VAL", "INPUT-VAL"), env=self.env)
         return module
 
+    def verify(self, before, after):
+        harness.require_pinned_tools()
+        with tempfile.TemporaryDirectory() as folder:
+            paths = [Path(folder, "before.spv"), Path(folder, "after.spv")]
+            paths[0].write_bytes(before)
+            paths[1].write_bytes(after)
+            options = ["--tolerance", "0", "--groups", "1,1,1"]
+            harness.spvkit("verify", *options, *paths, env=harness.with_pinned_libraries())
+
     def check_run(self, module, flags, prefix):
         errors = self.values("ERROR")
         command = ["opt", "--target-env", self.env, *flags, "-", "-o", "-"]
@@ -65,6 +77,8 @@ class FileTest(unittest.TestCase):
             return
 
         harness.validate(result.stdout, *self.flags("VAL"), env=self.env)
+        if self.values("VERIFY"):
+            self.verify(module, result.stdout)
         if self.values("UNCHANGED"):
             self.assertTrue(result.stdout == module, harness.disassemble(result.stdout))
             return

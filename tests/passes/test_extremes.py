@@ -1,0 +1,98 @@
+"""Modules at the edges: huge ids, unknown instructions, and depths that would overflow a stack."""
+
+import resource
+import struct
+
+import harness
+
+HEAD = """OpCapability Shader
+OpCapability Linkage
+OpMemoryModel Logical GLSL450
+OpDecorate %f LinkageAttributes "f" Export
+%bool = OpTypeBool
+%uint = OpTypeInt 32 0
+%pointer = OpTypePointer Function %uint
+%unary = OpTypeFunction %uint %uint
+%one = OpConstant %uint 1
+"""
+UNKNOWN_OPCODE = 0xFFF0
+STACK_BYTES = 256 << 10
+
+
+def function(name, *lines):
+    """The text of `uint name(uint name_x)`."""
+    opening = f"%{name} = OpFunction %uint None %unary\n%{name}_x = OpFunctionParameter %uint"
+    return "\n".join([opening, f"%{name}_entry = OpLabel", *lines, "OpFunctionEnd\n"])
+
+
+def limit_stack():
+    resource.setrlimit(resource.RLIMIT_STACK, (STACK_BYTES, STACK_BYTES))
+
+
+class Extremes(harness.TestCase):
+    def optimize(self, text, *flags):
+        module = self.spvkit("as", *flags, "-", "-o", "-", stdin=text.encode()).stdout
+        return self.spvkit("opt", "-O", "-", "-o", "-", stdin=module, preexec_fn=limit_stack)
+
+    def optimized_text(self, text):
+        return self.spvkit("dis", "-", stdin=self.optimize(text).stdout).text
+
+    def test_inlining_at_the_id_bound(self):
+        callee = function("g", "%4194302 = OpIMul %uint %g_x %g_x", "OpReturnValue %4194302")
+        calls = ["%a = OpFunctionCall %uint %g %f_x", "%b = OpFunctionCall %uint %g %a"]
+        text = HEAD + callee + function("f", *calls, "OpReturnValue %b")
+        module = self.optimize(text, "--preserve-numeric-ids").stdout
+        harness.validate(module)
+        self.assertEqual(harness.disassemble(module).count("OpIMul"), 2)
+        self.assertLess(struct.unpack_from("<I", module, 12)[0], 20)
+
+    def test_unknown_instruction_may_use_and_change_anything_it_names(self):
+        lines = [
+            "%100 = OpVariable %pointer Function",
+            "OpStore %100 %one",
+            "%101 = OpIAdd %uint %f_x %f_x",
+            f"!{3 << 16 | UNKNOWN_OPCODE} !100 !101",
+            "%102 = OpLoad %uint %100",
+            "OpReturnValue %102",
+        ]
+        result = self.optimize(HEAD + function("f", *lines), "--preserve-numeric-ids")
+        self.assertIn("warning", result.stderr)
+        self.assertIn(str(UNKNOWN_OPCODE), result.stderr)
+        self.assertIn(struct.pack("<3I", 3 << 16 | UNKNOWN_OPCODE, 100, 101), result.stdout)
+        text = self.spvkit("dis", "--raw-id", "-", stdin=result.stdout).text
+        for kept in ("%100 = OpVariable", "OpStore %100", "%101 = OpIAdd", "OpLoad"):
+            self.assertIn(kept, text)
+
+    def test_long_chain_of_values_with_one_much_used_operand(self):
+        lines = ["%v0 = OpCopyObject %uint %f_x"]
+        for i in range(1, 20001):
+            lines += [f"%c{i} = OpCopyObject %uint %v{i - 1}", f"%v{i} = OpIMul %uint %c{i} %v0"]
+        text = self.optimized_text(HEAD + function("f", *lines, "OpReturnValue %v20000"))
+        self.assertEqual((text.count("OpIMul"), text.count("OpCopyObject")), (20000, 0))
+
+    def test_long_chain_of_calls(self):
+        text = HEAD + function("g0", "OpReturnValue %g0_x")
+        for i, name in enumerate([*(f"g{i}" for i in range(1, 5000)), "f"]):
+            call = f"%r{i} = OpFunctionCall %uint %g{i} %{name}_x"
+            text += function(name, call, f"OpReturnValue %r{i}")
+        self.assertNotIn("OpFunctionCall", self.optimized_text(text))
+
+    def test_variable_read_after_many_branches(self):
+        lines = ["%v = OpVariable %pointer Function", "OpStore %v %one"]
+        lines.append("%c = OpIEqual %bool %f_x %one")
+        for i in range(5000):
+            lines += [f"OpSelectionMerge %m{i} None", f"OpBranchConditional %c %t{i} %m{i}"]
+            lines += [f"%t{i} = OpLabel", f"OpBranch %m{i}", f"%m{i} = OpLabel"]
+        lines += ["%r = OpLoad %uint %v", "OpReturnValue %r"]
+        text = self.optimized_text(HEAD + function("f", *lines))
+        self.assertIn("OpReturnValue %uint_1", text)
+        self.assertEqual(text.count("OpLabel"), 1)
+
+    def test_calls_that_double_at_each_level(self):
+        """Inlining all of it would take 2**40 instructions."""
+        text = HEAD + function("g0", "%s = OpIMul %uint %g0_x %g0_x", "OpReturnValue %s")
+        for i, name in enumerate([*(f"g{i}" for i in range(1, 40)), "f"]):
+            first = f"%a{i} = OpFunctionCall %uint %g{i} %{name}_x"
+            second = f"%b{i} = OpFunctionCall %uint %g{i} %a{i}"
+            text += function(name, first, second, f"OpReturnValue %b{i}")
+        self.assertIn("warning", self.optimize(text).stderr)
