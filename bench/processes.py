@@ -3,26 +3,27 @@
 
 import filecmp
 import itertools
+import os
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-from common import argument_parser, measure, modules_in
+from common import Word, argument_parser, measure, modules_in
 
 
 def start_up(build: Path, module: Path, folder: Path) -> None:
-    commands: dict[str, list[str]] = {
-        "a C program that does nothing": [str(build / "bench_nothing")],
-        "spvkit --version": [str(build / "spvkit"), "--version"],
-        f"spvkit opt -O on {module.stat().st_size} bytes": [
-            *(str(build / "spvkit"), "opt", "-O", str(module), "-o", str(folder / "out.spv"))
-        ],
+    optimize: list[Word] = [build / "spvkit", "opt", "-O", module, "-o"]
+    commands: dict[str, list[Word]] = {
+        "a C program that does nothing": [build / "bench_nothing"],
+        "spvkit --version": [build / "spvkit", "--version"],
+        "spvkit opt -O, output discarded": [*optimize, os.devnull],
+        "spvkit opt -O, replacing a file": [*optimize, folder / "out.spv"],
     }
     best = dict.fromkeys(commands, float("inf"))
     for _, (name, command) in itertools.product(range(5), commands.items()):
         best[name] = min(best[name], measure(build, 100, *command).wall)
-    print("One process (wall time):")
+    print(f"One process, on a module of {module.stat().st_size} bytes (wall time):")
     nothing = next(iter(best.values()))
     for name, wall in best.items():
         print(f"  {name:36} {wall * 1e6:7.0f} us  {wall / nothing:5.2f}x")
