@@ -27,6 +27,9 @@ Words binary_load(Context *context, const void *data, size_t size);
  * What kind of thing an id names is left to the validator. */
 Module *binary_read(Context *context, Words words);
 
+/* The only section that this opcode may be in, or zero if it may be in a block. */
+Section binary_fixed_section(uint32_t op);
+
 /* Writes into the job's arena, in the host's byte order. A pristine module comes out as it went
  * in; any other gets dense ids, unless it has words that the grammar cannot explain. */
 Words binary_write(const Module *m);

@@ -7,8 +7,7 @@ enum {
     MOST_GROUP_COPIES = 1 << 20
 };
 
-/* The only section that this opcode may be in, or zero if it may be in a block. */
-static Section fixed_section(uint32_t op)
+Section binary_fixed_section(uint32_t op)
 {
     switch (op) {
     case OpCapability:
@@ -126,7 +125,7 @@ static void place_in_function(Reader *r, Id id, Inst *inst)
         end_block(r);
         return;
     default:
-        if (fixed_section(inst->op))
+        if (binary_fixed_section(inst->op))
             reader_fail(r, "may not be inside a function");
         if (!r->block)
             reader_fail(r, "is outside any block");
@@ -165,7 +164,7 @@ static Section free_section(const Reader *r, const Inst *inst)
 
 static void place_in_module(Reader *r, Id id, Inst *inst)
 {
-    Section section = fixed_section(inst->op);
+    Section section = binary_fixed_section(inst->op);
     if (!section)
         section = free_section(r, inst);
     if (section < r->section)

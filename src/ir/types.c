@@ -3,10 +3,10 @@
 #include "ir/annotations.h"
 #include "ir/constants.h"
 
-bool ir_is_internable(const Module *m, Id id)
+/* Equal ones of these may be told apart by their decorations. */
+static bool may_be_declared_twice(uint32_t op)
 {
-    const Inst *inst = ir_inst(m, id);
-    switch (inst->op) {
+    switch (op) {
     case OpTypeArray:
     case OpTypeRuntimeArray:
     case OpTypePointer:
@@ -17,13 +17,23 @@ bool ir_is_internable(const Module *m, Id id)
     case OpConstant:
     case OpConstantComposite:
     case OpConstantCompositeReplicateEXT:
-    case OpConstantNull:
-        return !ir_has_decorations(m, id) &&
-               ir_op(m, inst->next) != OpConstantCompositeContinuedINTEL;
-    case OpTypeStruct:
-    case OpTypeNodePayloadArrayAMDX: return false;
-    default: return op_is_type(inst->op);
+    case OpConstantNull: return true;
+    default: return false;
     }
+}
+
+bool ir_op_is_internable(uint32_t op)
+{
+    return may_be_declared_twice(op) ||
+           (op != OpTypeStruct && op != OpTypeNodePayloadArrayAMDX && op_is_type(op));
+}
+
+bool ir_is_internable(const Module *m, Id id)
+{
+    const Inst *inst = ir_inst(m, id);
+    if (!may_be_declared_twice(inst->op))
+        return ir_op_is_internable(inst->op);
+    return !ir_has_decorations(m, id) && ir_op(m, inst->next) != OpConstantCompositeContinuedINTEL;
 }
 
 static uint32_t hash_global(uint32_t op, Id type, const uint32_t *args, uint32_t count)
@@ -45,18 +55,22 @@ static HashSlot *find_slot(const Module *m, uint32_t hash, uint32_t op, Id type,
     return slot;
 }
 
+void ir_offer_for_interning(Module *m, Id id)
+{
+    if (!m->interned.slots || !ir_is_internable(m, id))
+        return;
+    const Inst *inst = ir_inst(m, id);
+    uint32_t hash = hash_global(inst->op, inst->type, inst->args, inst->count);
+    HashSlot *slot = find_slot(m, hash, inst->op, inst->type, inst->args, inst->count);
+    if (!slot->value)
+        hash_fill(&m->interned, slot, hash, id);
+}
+
 static void index_globals(Module *m)
 {
     m->interned = hash_make(m->arena, 120);
-    ir_foreach(m, SECTION_GLOBALS, id) {
-        if (!ir_is_internable(m, id))
-            continue;
-        const Inst *inst = ir_inst(m, id);
-        uint32_t hash = hash_global(inst->op, inst->type, inst->args, inst->count);
-        HashSlot *slot = find_slot(m, hash, inst->op, inst->type, inst->args, inst->count);
-        if (!slot->value)
-            hash_fill(&m->interned, slot, hash, id);
-    }
+    ir_foreach(m, SECTION_GLOBALS, id)
+        ir_offer_for_interning(m, id);
 }
 
 Id ir_intern(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count)

@@ -11,6 +11,10 @@ Id ir_intern(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t cou
 
 /* Whether ir_intern treats this global as equal to any other of the same shape. */
 bool ir_is_internable(const Module *m, Id id);
+bool ir_op_is_internable(uint32_t op);
+
+/* Lets ir_intern find a global that was added or changed by other means. */
+void ir_offer_for_interning(Module *m, Id id);
 
 Id ir_type_void(Module *m);
 Id ir_type_bool(Module *m);

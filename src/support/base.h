@@ -61,6 +61,12 @@ static inline uint32_t swap_bytes(uint32_t word)
     return word >> 24 | (word >> 8 & 0xFF00) | (word << 8 & 0xFF0000) | word << 24;
 }
 
+/* Whether `text` is the `length` characters at `span`. */
+static inline bool equals_span(const char *text, const char *span, size_t length)
+{
+    return strncmp(text, span, length) == 0 && !text[length];
+}
+
 static inline bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

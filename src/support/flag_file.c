@@ -1,0 +1,83 @@
+#include "support/flag_file.h"
+
+#include "support/encoding.h"
+
+static const char WHITE_SPACE[] = " \t\r\n\f\v";
+
+static bool is_quote(char c)
+{
+    return c == '"' || c == '\'';
+}
+
+/* Returns where the word ends, or NULL if a quote is left open. */
+static const char *scan_word(const char *next, Text *word)
+{
+    while (*next && !strchr(WHITE_SPACE, *next)) {
+        if (is_quote(*next)) {
+            const char *end = strchr(next + 1, *next);
+            if (!end)
+                return NULL;
+            text_append(word, next + 1, (size_t)(end - next - 1));
+            next = end + 1;
+        } else {
+            next += *next == '\\' && is_quote(next[1]);
+            text_put_char(word, *next++);
+        }
+    }
+    return next;
+}
+
+static FileError split(Text text, StringVec *words)
+{
+    for (const char *next = text.data; *(next += strspn(next, WHITE_SPACE));) {
+        if (*next == '#') {
+            next += strcspn(next, "\r\n");
+            continue;
+        }
+        Text word = {.arena = text.arena};
+        next = scan_word(next, &word);
+        if (!next)
+            return "a quote is not closed";
+        vec_push(text.arena, words, text_string(&word));
+    }
+    return NULL;
+}
+
+FileError response_file_split(Arena *arena, const void *data, size_t size, StringVec *words)
+{
+    Text text = encoding_to_utf8(arena, data, size);
+    return strlen(text.data) == text.size ? split(text, words) : "a response file must be text";
+}
+
+FileError recipe_file_split(Arena *arena, const void *data, size_t size, StringVec *words)
+{
+    Text text = encoding_to_utf8(arena, data, size);
+    if (strlen(text.data) != text.size)
+        return "a recipe must be text";
+    const char *start = text.data + strspn(text.data, WHITE_SPACE);
+    if (starts_with(start, RECIPE_HEADER)) {
+        const char *version = start + strlen(RECIPE_HEADER);
+        version += strspn(version, " \t");
+        size_t digits = strspn(version, "0123456789");
+        if (digits && !equals_span(RECIPE_VERSION, version, digits))
+            return "the recipe is of a newer format than version " RECIPE_VERSION
+                   ", which this release reads: update spvkit";
+    }
+    return split(text, words);
+}
+
+void flag_file_put(Text *text, const char *word)
+{
+    if (!strpbrk(word, WHITE_SPACE) && !strpbrk(word, "\"'")) {
+        text_put(text, word);
+        return;
+    }
+    text_put_char(text, '"');
+    for (; *word; word++) {
+        if (*word == '"')
+            text_put(text, "\"\\\"\"");
+        else
+            text_put_char(text, *word);
+    }
+    text_put_char(text, '"');
+}

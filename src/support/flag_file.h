@@ -1,0 +1,23 @@
+/* Files of command-line words: response files and recipes. They may be in any encoding that
+ * encoding_to_utf8 takes, with any line ends.
+ *
+ * White space parts the words, single or double quotes keep it in one, and a word that starts with
+ * # begins a comment. A backslash is an ordinary character, as Windows' paths need, except before
+ * a quote mark outside quotes, which is how Ninja writes an apostrophe. */
+#ifndef SPVKIT_SUPPORT_FLAG_FILE_H
+#define SPVKIT_SUPPORT_FLAG_FILE_H
+
+#include "support/file.h"
+
+/* A recipe's first line. It is a comment to spirv-opt, whose files lack it and count as this. */
+#define RECIPE_HEADER "# spvkit recipe"
+#define RECIPE_VERSION "1"
+
+/* These append the file's words, and return NULL or what is wrong with it. */
+FileError response_file_split(Arena *arena, const void *data, size_t size, StringVec *words);
+FileError recipe_file_split(Arena *arena, const void *data, size_t size, StringVec *words);
+
+/* Appends `word` in a form that is read back as one word. */
+void flag_file_put(Text *text, const char *word);
+
+#endif
