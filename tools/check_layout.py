@@ -18,6 +18,7 @@ ROWS = [
     ["analysis"],
     ["validate", "reflect"],
     ["passes"],
+    ["plugin"],
     ["recipe"],
     ["link", "pipeline", "dxil", "verify"],
     ["api"],

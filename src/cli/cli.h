@@ -28,7 +28,7 @@ enum {
     OPTIONS_TARGET = 1 << 3,  /* --target-env, --werror */
     OPTIONS_RULES = 1 << 4,   /* --khronos-validator, and spirv-val's options that relax a rule */
     OPTIONS_CHECKS = 1 << 5,  /* --skip-validation, --validate-after-all */
-    OPTIONS_RECIPE = 1 << 6,  /* any flag that no table has is kept for cli_recipe */
+    OPTIONS_RECIPE = 1 << 6,  /* --plugin, --insert and so on, and any flag that no table has */
     OPTIONS_BATCH = OPTIONS_OUTPUT | OPTIONS_OUT_DIR | OPTIONS_THREADS,
     OPTIONS_JOB = OPTIONS_TARGET | OPTIONS_RULES | OPTIONS_CHECKS
 };
@@ -54,6 +54,7 @@ typedef struct Command {
 typedef struct Argument {
     const Option *option; /* NULL for a recipe flag */
     const char *value;    /* the option's value, or the whole recipe flag */
+    const char *file;     /* the recipe file that held it, or NULL */
 } Argument;
 
 struct Cli {
@@ -89,6 +90,9 @@ ExitStatus cli_status(spk_status status);
 /* Builds the recipe that the command line names, once; the frame destroys it. Reports a bad flag
  * and returns its status. */
 ExitStatus cli_recipe(Cli *cli, const spk_recipe **recipe);
+
+/* Whether the command line names a pass, a recipe or an edit of one. */
+bool cli_has_recipe(const Cli *cli);
 
 typedef struct Output {
     const char *path;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cli/frame.h"
+#include "support/flag_file.h"
 
 typedef struct SharedOption {
     uint32_t sets; /* it belongs to a subcommand that has any of these */
@@ -22,6 +23,14 @@ static const SharedOption shared_options[] = {
      {"--skip-validation", NULL, "keep only the checks that prevent a crash", SPK_SKIP_VALIDATION}},
     {OPTIONS_CHECKS,
      {"--validate-after-all", NULL, "validate after each pass", SPK_VALIDATE_AFTER_ALL}},
+    {OPTIONS_RECIPE, {"--plugin", "FILE", "load a plugin, whose passes become flags", 0}},
+    {OPTIONS_RECIPE,
+     {"--insert", "PASS@WHERE", "run PASS at start, end, before:PASS, after:PASS or a named point",
+      0}},
+    {OPTIONS_RECIPE, {"--replace-pass", "OLD=NEW", "run NEW wherever the recipe has OLD", 0}},
+    {OPTIONS_RECIPE, {"--disable-pass", "PASS", "leave PASS out of the recipe", 0}},
+    {OPTIONS_RECIPE, {"--recipe", "FILE", "take flags from a recipe file", 0}},
+    {OPTIONS_RECIPE, {"-Oconfig", "FILE", "the same, as spirv-opt spells it", 0}},
     {OPTIONS_RULES,
      {"--khronos-validator", NULL, "also validate with libSPIRV-Tools, which must be installed",
       SPK_KHRONOS_VALIDATOR}},
@@ -98,12 +107,75 @@ static ExitStatus refuse_unknown(Cli *cli, const char *word)
     return cli_wrong_call(cli, "unknown option '%s'", word);
 }
 
+static bool is_named(const Argument *argument, const char *name)
+{
+    return argument->option && strcmp(argument->option->name, name) == 0;
+}
+
+/* Reads the option at `*at`, and its value from the next word if need be. */
+static ExitStatus take_argument(Cli *cli, const OptionVec *options, const char *const *words,
+                                uint32_t count, uint32_t *at, Argument *argument)
+{
+    const char *word = words[*at], *value = NULL;
+    const Option *option = find_option(options, word, &value);
+    if (!option) {
+        if (!(cli->command->shared_options & OPTIONS_RECIPE))
+            return refuse_unknown(cli, word);
+        value = word;
+    } else if (option->value) {
+        if (!value && *at + 1 < count && !starts_with(words[*at + 1], "--"))
+            value = words[++*at];
+        if (!value || !*value)
+            return cli_wrong_call(cli, "'%s' needs a value: %s %s", option->name, option->name,
+                                  option->value);
+    } else if (value) {
+        return cli_wrong_call(cli, "'%s' takes no value", option->name);
+    }
+    *argument = (Argument){option, value, NULL};
+    return STATUS_DONE;
+}
+
+static bool names_recipe_file(const Argument *argument)
+{
+    return is_named(argument, "--recipe") || is_named(argument, "-Oconfig");
+}
+
+/* Besides a recipe's flags, spirv-opt's files may hold the target and the validator's options. A
+ * recipe is data, so it names no file to load, read or write. */
+static ExitStatus parse_recipe_file(Cli *cli, const char *path)
+{
+    spk_input file;
+    StringVec words = {0};
+    if (!cli_read(cli, path, &file))
+        return STATUS_FAILED;
+    FileError error = recipe_file_split(cli->arena, file.data, file.size, &words);
+    if (error)
+        return cli_error(cli, path, "%s", error);
+
+    OptionVec options =
+        options_of(cli->arena, &(Command){.shared_options = OPTIONS_RECIPE | OPTIONS_JOB});
+    for (uint32_t i = 0; i < words.count; i++) {
+        Argument argument = {0};
+        ExitStatus status = take_argument(cli, &options, words.data, words.count, &i, &argument);
+        if (status != STATUS_DONE)
+            return status;
+        if (is_named(&argument, "--plugin") || names_recipe_file(&argument)) {
+            cli_error(cli, path, "a recipe may not hold '%s'; give it on the command line",
+                      argument.option->name);
+            return STATUS_WRONG_CALL;
+        }
+        argument.file = path;
+        vec_push(cli->arena, &cli->arguments, argument);
+    }
+    return STATUS_DONE;
+}
+
 ExitStatus options_parse(Cli *cli, const char *const *words, uint32_t count)
 {
     OptionVec options = options_of(cli->arena, cli->command);
     bool options_ended = false;
     for (uint32_t i = 0; i < count; i++) {
-        const char *word = words[i], *value = NULL;
+        const char *word = words[i];
         if (options_ended || *word != '-' || is_standard_stream(word)) {
             vec_push(cli->arena, &cli->inputs, word);
             continue;
@@ -112,21 +184,15 @@ ExitStatus options_parse(Cli *cli, const char *const *words, uint32_t count)
             options_ended = true;
             continue;
         }
-        const Option *option = find_option(&options, word, &value);
-        if (!option) {
-            if (!(cli->command->shared_options & OPTIONS_RECIPE))
-                return refuse_unknown(cli, word);
-            value = word;
-        } else if (option->value) {
-            if (!value && i + 1 < count && !starts_with(words[i + 1], "--"))
-                value = words[++i];
-            if (!value || !*value)
-                return cli_wrong_call(cli, "'%s' needs a value: %s %s", option->name, option->name,
-                                      option->value);
-        } else if (value) {
-            return cli_wrong_call(cli, "'%s' takes no value", option->name);
-        }
-        vec_push(cli->arena, &cli->arguments, (Argument){option, value});
+        Argument argument = {0};
+        ExitStatus status = take_argument(cli, &options, words, count, &i, &argument);
+        if (status != STATUS_DONE)
+            return status;
+        vec_push(cli->arena, &cli->arguments, argument);
+        if (names_recipe_file(&argument))
+            status = parse_recipe_file(cli, argument.value);
+        if (status != STATUS_DONE)
+            return status;
     }
     return STATUS_DONE;
 }
@@ -140,11 +206,6 @@ spk_status options_configure(const Cli *cli, spk_context *context)
                 flags |= shared_options[i].option.flag;
     spk_set_flags(context, flags);
     return spk_set_target_env(context, cli_value(cli, "--target-env"));
-}
-
-static bool is_named(const Argument *argument, const char *name)
-{
-    return argument->option && strcmp(argument->option->name, name) == 0;
 }
 
 static const Argument *find_last(const Cli *cli, const char *name)

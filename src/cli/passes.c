@@ -1,13 +1,5 @@
 #include "cli/cli.h"
 
-static bool has_recipe_flag(const Cli *cli)
-{
-    vec_foreach(const Argument, argument, &cli->arguments)
-        if (!argument->option)
-            return true;
-    return false;
-}
-
 static ExitStatus run(Cli *cli)
 {
     if (!cli_expect_inputs(cli, 0, 0))
@@ -18,17 +10,17 @@ static ExitStatus run(Cli *cli)
         return status;
 
     spk_buffer text;
-    spk_status listed = has_recipe_flag(cli) ? spk_recipe_describe(cli->context, recipe, &text)
-                                             : spk_list_passes(cli->context, recipe, &text);
+    spk_status listed = cli_has_recipe(cli) ? spk_recipe_describe(cli->context, recipe, &text)
+                                            : spk_list_passes(cli->context, recipe, &text);
     return cli_finish(cli, listed, "-", &text);
 }
 
 const Command passes_command = {
     .name = "passes",
     .summary = "list the passes, or those that a recipe runs",
-    .usage = "[-O | -Os | --legalize-hlsl | --PASS]...",
+    .usage = "[--plugin FILE]... [-O | -Os | --legalize-hlsl | --PASS]...",
     .description = "Alone, it lists every recipe, pass and switch that 'spvkit opt' takes. Given "
-                   "some, it prints the passes that they would run, in order.",
+                   "some, it prints the passes that they would run, in order, as a recipe file.",
     .examples = "spvkit passes\n"
                 "spvkit passes -O",
     .shared_options = OPTIONS_RECIPE,

@@ -1,14 +1,9 @@
-/* Building a recipe from flags, and listing the flags. */
+/* Building a recipe from flags. */
 #include "recipe/recipe.h"
+#include "support/flag_file.h"
 #include "support/spelling.h"
 
-typedef struct Switch {
-    const char *name;
-    size_t offset; /* of a bool in the recipe */
-    const char *help;
-} Switch;
-
-static const Switch switches[] = {
+const Switch recipe_switches[] = {
     {"preserve-bindings", offsetof(Recipe, settings.preserve_bindings),
      "Keep resources that are not used"},
     {"preserve-interface", offsetof(Recipe, settings.preserve_interface),
@@ -18,52 +13,170 @@ static const Switch switches[] = {
     {"print-all", offsetof(Recipe, print_all), "Print the module before each pass and at the end"},
     {"time-report", offsetof(Recipe, time_report), "Print the CPU time of each pass"},
     {"stats", offsetof(Recipe, stats), "Print what the module holds before and after"},
+    {0},
 };
 
-static bool is_named(const char *candidate, const char *name, size_t length)
-{
-    return strncmp(candidate, name, length) == 0 && !candidate[length];
-}
-
-const PassInfo *recipe_find_pass(const char *name, size_t length)
+const PassInfo *recipe_find_pass(const Recipe *recipe, const char *name, size_t length)
 {
     for (const PassInfo *pass = builtin_passes; pass->name; pass++)
-        if (is_named(pass->name, name, length))
+        if (equals_span(pass->name, name, length))
             return pass;
+    vec_foreach(const LoadedPlugin, loaded, &recipe->plugins)
+        for (const PassInfo *pass = loaded->passes; pass->name; pass++)
+            if (equals_span(pass->name, name, length))
+                return pass;
     return NULL;
 }
 
-static void add_standard(Recipe *recipe, const StandardRecipe *standard)
+static Spelling nearest_pass(const Recipe *recipe, const char *name)
 {
-    for (const Step *entry = standard->steps; entry->name; entry++) {
-        Step step = *entry;
-        if (step.kind != STEP_POINT)
-            step.pass = recipe_find_pass(step.name, strlen(step.name));
-        assert(step.pass || step.kind == STEP_POINT);
-        vec_push(recipe->memory, &recipe->steps, step);
-    }
+    Spelling spelling = spelling_start(name, strcspn(name, "="));
+    for (const PassInfo *pass = builtin_passes; pass->name; pass++)
+        spelling_consider(&spelling, pass->name);
+    vec_foreach(const LoadedPlugin, loaded, &recipe->plugins)
+        for (const PassInfo *pass = loaded->passes; pass->name; pass++)
+            spelling_consider(&spelling, pass->name);
+    return spelling;
 }
 
-static void add_pass(Context *context, Recipe *recipe, const PassInfo *pass, const char *options)
+const PassInfo *recipe_expect_pass(Context *context, const Recipe *recipe, const char *name,
+                                   size_t length)
 {
+    const char *bare = arena_string(&context->arena, name, length);
+    bare += starts_with(bare, "--") ? 2 : 0;
+    const PassInfo *pass = recipe_find_pass(recipe, bare, strlen(bare));
+    if (pass)
+        return pass;
+    const char *nearest = nearest_pass(recipe, bare).best;
+    if (nearest)
+        fail(context, SPK_INVALID_ARGUMENT, "unknown pass '%s'; did you mean '%s'?", bare, nearest);
+    fail(context, SPK_INVALID_ARGUMENT,
+         "unknown pass '%s'; 'spvkit passes' lists the passes, and --plugin adds more", bare);
+}
+
+/* From "NAME" or "NAME=OPTIONS". */
+static Step parse_step(Context *context, Recipe *recipe, const char *text)
+{
+    size_t length = strcspn(text, "=");
+    const PassInfo *pass = recipe_expect_pass(context, recipe, text, length);
+    const char *options = text[length] ? text + length + 1 : NULL;
     if (options && !pass->options)
         fail(context, SPK_INVALID_ARGUMENT, "--%s takes no value", pass->name);
     if (!options && pass->options && pass->options[0] != '[')
         fail(context, SPK_INVALID_ARGUMENT, "--%s needs a value: --%s=%s", pass->name, pass->name,
              pass->options);
+    if (pass->plugin)
+        plugin_check_options(context, pass->plugin->info, options);
     if (options)
         options = arena_string(recipe->memory, options, strlen(options));
-    vec_push(recipe->memory, &recipe->steps, (Step){STEP_PASS, pass->name, options, pass});
+    return (Step){STEP_PASS, pass->name, options, pass};
 }
 
-NORETURN static void refuse_flag(Context *context, const char *flag)
+static void add_step(Recipe *recipe, Step step)
 {
-    const char *name = flag + strspn(flag, "-");
-    Spelling spelling = spelling_start(name, strcspn(name, "="));
-    for (const PassInfo *pass = builtin_passes; pass->name; pass++)
-        spelling_consider(&spelling, pass->name);
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        spelling_consider(&spelling, switches[i].name);
+    vec_push(recipe->memory, &recipe->steps, step);
+}
+
+static void add_edit(Recipe *recipe, Edit edit)
+{
+    vec_push(recipe->memory, &recipe->edits, edit);
+}
+
+static void add_insert(Context *context, Recipe *recipe, const char *value)
+{
+    const char *at = strrchr(value, '@');
+    if (!at)
+        fail(context, SPK_INVALID_ARGUMENT, "--insert needs a place, as in '--insert %s@end'",
+             value);
+    Edit edit = {.kind = EDIT_INSERT};
+    edit.step =
+        parse_step(context, recipe, arena_string(&context->arena, value, (size_t)(at - value)));
+    edit.place = recipe_parse_place(context, recipe, at + 1);
+    add_edit(recipe, edit);
+}
+
+static void add_replacement(Context *context, Recipe *recipe, const char *value)
+{
+    size_t length = strcspn(value, "=");
+    if (!value[length])
+        fail(context, SPK_INVALID_ARGUMENT, "--replace-pass needs two passes: OLD=NEW");
+    Edit edit = {.kind = EDIT_REPLACE, .old = recipe_expect_pass(context, recipe, value, length)};
+    edit.step = parse_step(context, recipe, value + length + 1);
+    add_edit(recipe, edit);
+}
+
+static void add_disabling(Context *context, Recipe *recipe, const char *value)
+{
+    const PassInfo *old = recipe_expect_pass(context, recipe, value, strlen(value));
+    add_edit(recipe, (Edit){.kind = EDIT_DISABLE, .old = old});
+}
+
+static void add_point(Context *context, Recipe *recipe, const char *value)
+{
+    if (!*value || strpbrk(value, ":@"))
+        fail(context, SPK_INVALID_ARGUMENT, "--point needs a name without ':' or '@'");
+    const char *name = arena_string(recipe->memory, value, strlen(value));
+    add_step(recipe, (Step){.kind = STEP_POINT, .name = name});
+}
+
+static void add_revisit(Context *context, Recipe *recipe, const char *value)
+{
+    Step step = parse_step(context, recipe, value);
+    step.kind = STEP_REVISIT;
+    add_step(recipe, step);
+}
+
+const Directive recipe_directives[] = {
+    {"insert", "PASS@WHERE", add_insert,
+     "Run PASS at a point, or at before:PASS[:N] or after:PASS[:N]"},
+    {"replace-pass", "OLD=NEW", add_replacement, "Run NEW wherever the recipe has OLD"},
+    {"disable-pass", "PASS", add_disabling, "Leave PASS out"},
+    {"point", "NAME", add_point, "Mark a point for --insert"},
+    {"revisit", "PASS", add_revisit, "Run PASS if the passes since its last run made work for it"},
+    {0},
+};
+
+static const Switch *find_switch(const char *name)
+{
+    for (const Switch *entry = recipe_switches; entry->name; entry++)
+        if (strcmp(entry->name, name) == 0)
+            return entry;
+    return NULL;
+}
+
+static const Directive *find_directive(const char *name)
+{
+    for (const Directive *directive = recipe_directives; directive->name; directive++)
+        if (equals_span(directive->name, name, strcspn(name, "=")))
+            return directive;
+    return NULL;
+}
+
+bool recipe_reserves_name(const char *name)
+{
+    return find_switch(name) || find_directive(name);
+}
+
+static void add_standard(Recipe *recipe, const StandardRecipe *standard)
+{
+    add_step(recipe, (Step){.kind = STEP_POINT, .name = "start"});
+    for (const Step *entry = standard->steps; entry->name; entry++) {
+        Step step = *entry;
+        if (step.kind != STEP_POINT)
+            step.pass = recipe_find_pass(recipe, step.name, strlen(step.name));
+        assert(step.pass || step.kind == STEP_POINT);
+        add_step(recipe, step);
+    }
+    add_step(recipe, (Step){.kind = STEP_POINT, .name = "end"});
+}
+
+NORETURN static void refuse_flag(Context *context, const Recipe *recipe, const char *flag)
+{
+    Spelling spelling = nearest_pass(recipe, flag + strspn(flag, "-"));
+    for (const Switch *entry = recipe_switches; entry->name; entry++)
+        spelling_consider(&spelling, entry->name);
+    for (const Directive *directive = recipe_directives; directive->name; directive++)
+        spelling_consider(&spelling, directive->name);
     if (spelling.best)
         fail(context, SPK_INVALID_ARGUMENT, "unknown option '%s'; did you mean '--%s'?", flag,
              spelling.best);
@@ -80,57 +193,37 @@ void recipe_add_flag(Context *context, Recipe *recipe, const char *flag)
         }
     }
     if (!starts_with(flag, "--"))
-        refuse_flag(context, flag);
+        refuse_flag(context, recipe, flag);
 
     const char *name = flag + 2;
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        if (strcmp(switches[i].name, name) == 0) {
-            *(bool *)((char *)recipe + switches[i].offset) = true;
-            return;
-        }
-    }
     size_t length = strcspn(name, "=");
-    const PassInfo *pass = recipe_find_pass(name, length);
-    if (!pass)
-        refuse_flag(context, flag);
-    add_pass(context, recipe, pass, name[length] ? name + length + 1 : NULL);
+    const Switch *entry = find_switch(name);
+    const Directive *directive = find_directive(name);
+    if (entry)
+        *(bool *)((char *)recipe + entry->offset) = true;
+    else if (directive && name[length])
+        directive->add(context, recipe, name + length + 1);
+    else if (directive)
+        fail(context, SPK_INVALID_ARGUMENT, "%s needs a value: %s=%s", flag, flag,
+             directive->value);
+    else if (recipe_find_pass(recipe, name, length))
+        add_step(recipe, parse_step(context, recipe, name));
+    else
+        refuse_flag(context, recipe, flag);
 }
 
-static void list_flag(Text *text, const char *flag, const char *help)
+void recipe_add_file(Context *context, Recipe *recipe, const spk_input *file)
 {
-    text_printf(text, strlen(flag) > 30 ? "  %s\n%34s" : "  %-31s %s", flag, "");
-    text_printf(text, "%s\n", help);
-}
-
-static void list_pass(Text *text, const PassInfo *pass)
-{
-    const char *form = pass->options ? pass->options : "";
-    const char *equals = !*form ? "" : *form == '[' ? "[=" : "=";
-    list_flag(text,
-              arena_printf(text->arena, "--%s%s%s", pass->name, equals, form + (*form == '[')),
-              pass->help);
-}
-
-void recipe_list_flags(const Recipe *recipe, Text *text)
-{
-    (void)recipe;
-    text_put(text, "Recipes:\n");
-    for (const StandardRecipe *standard = standard_recipes; standard->flag; standard++)
-        list_flag(text, standard->flag, standard->help);
-    text_put(text, "\nPasses:\n");
-    for (const PassInfo *pass = builtin_passes; pass->name; pass++)
-        list_pass(text, pass);
-    text_put(text, "\nSwitches:\n");
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        list_flag(text, arena_printf(text->arena, "--%s", switches[i].name), switches[i].help);
-}
-
-void recipe_describe(const Recipe *recipe, Text *text)
-{
-    vec_foreach(const Step, step, &recipe->steps) {
-        text_printf(text, "%s%s", step->kind == STEP_POINT ? "# @" : "--", step->name);
-        if (step->options)
-            text_printf(text, "=%s", step->options);
-        text_put(text, step->kind == STEP_REVISIT ? "  # if there is new work for it\n" : "\n");
+    StringVec words = {0};
+    FileError error = recipe_file_split(&context->arena, file->data, file->size, &words);
+    if (error)
+        fail(context, SPK_INVALID_INPUT, "%s", error);
+    for (uint32_t i = 0; i < words.count; i++) {
+        const char *flag = words.data[i];
+        bool wants_value =
+            starts_with(flag, "--") && find_directive(flag + 2) && !strchr(flag, '=');
+        if (wants_value && i + 1 < words.count)
+            flag = arena_printf(&context->arena, "%s=%s", flag, words.data[++i]);
+        recipe_add_flag(context, recipe, flag);
     }
 }

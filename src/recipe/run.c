@@ -8,6 +8,7 @@
 
 typedef struct Runner {
     const Recipe *recipe;
+    StepVec steps;
     Module *m;
     Changes *changes; /* by each step so far */
     bool *ran;
@@ -17,7 +18,7 @@ typedef struct Runner {
 /* Whether the steps since this pass last ran, that run included, have made work for it. */
 static bool has_new_work(const Runner *r, uint32_t index)
 {
-    const Step *steps = r->recipe->steps.data;
+    const Step *steps = r->steps.data;
     for (uint32_t i = index; i-- > 0;) {
         if (r->changes[i] & steps[index].pass->revisit_after)
             return true;
@@ -57,14 +58,15 @@ static Changes run_step(Runner *r, const Step *step)
     uint64_t start = r->recipe->time_report ? clock_cpu() : 0;
     ArenaMark mark = arena_mark(scratch);
     Pass pass = {r->m, scratch, r->recipe->settings, step->options};
-    Changes changes = step->pass->run(&pass);
+    const PluginPass *plugin = step->pass->plugin;
+    Changes changes = plugin ? plugin_run(&pass, plugin, recipe_run_flag) : step->pass->run(&pass);
     arena_release(scratch, mark);
     if (r->recipe->time_report)
         text_printf(&r->times, "  %-28s %9llu us%s\n", step->name,
                     (unsigned long long)(clock_cpu() - start + 500) / 1000,
                     changes ? "" : "  (no change)");
 
-    if (changes)
+    if (changes && !plugin) /* the plugin host has validated already */
         check_after(r->m, step);
     return changes;
 }
@@ -97,16 +99,21 @@ static void print_reports(const Runner *r, const Statistics *before)
 
 bool recipe_run(const Recipe *recipe, Module *m)
 {
-    uint32_t count = recipe->steps.count;
-    Runner r = {recipe, m, arena_zeroed(m->arena, Changes, count),
-                arena_zeroed(m->arena, bool, count), (Text){.arena = m->arena}};
+    StepVec steps = recipe_plan(m->context, recipe);
+    uint32_t count = steps.count;
+    Runner r = {recipe,
+                steps,
+                m,
+                arena_zeroed(m->arena, Changes, count),
+                arena_zeroed(m->arena, bool, count),
+                (Text){.arena = m->arena}};
     Statistics before = recipe->stats ? statistics_gather(m) : (Statistics){0};
     if (count)
         prepare(m);
 
     Changes changes = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const Step *step = &recipe->steps.data[i];
+        const Step *step = &steps.data[i];
         r.ran[i] = step->kind == STEP_PASS || (step->kind == STEP_REVISIT && has_new_work(&r, i));
         if (r.ran[i])
             changes |= r.changes[i] = run_step(&r, step);
@@ -120,6 +127,7 @@ bool recipe_run(const Recipe *recipe, Module *m)
 bool recipe_run_flag(Module *m, const char *flag, PassSettings settings)
 {
     Recipe recipe = {.memory = m->arena, .settings = settings};
+    recipe_add_plugin(m->context, &recipe, builtin_plugin);
     recipe_add_flag(m->context, &recipe, flag);
     return recipe_run(&recipe, m);
 }

@@ -3,7 +3,7 @@
 
 const PassInfo builtin_passes[] = {
 #define PASS(function, flag, options, revisit_after, help)                                         \
-    {flag, function, options, revisit_after, help},
+    {flag, function, options, revisit_after, help, NULL},
 #include "passes/passes.def"
 #undef PASS
     {0},

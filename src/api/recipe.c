@@ -1,0 +1,160 @@
+#include "recipe/recipe.h"
+#include "api/job.h"
+
+static void create_recipe(Context *context, void *argument)
+{
+    Recipe **result = argument;
+    job_require(context, result, "recipe");
+    Recipe *recipe = context_allocate(context, sizeof *recipe);
+    *recipe = (Recipe){.allocator = context->allocator,
+                       .own_memory = {.context = context},
+                       .memory = &recipe->own_memory};
+    *result = recipe;
+    recipe_add_plugin(context, recipe, builtin_plugin);
+}
+
+spk_status spk_recipe_create(spk_context *context, spk_recipe **recipe)
+{
+    if (recipe)
+        *recipe = NULL;
+    spk_status status = job_run(context, create_recipe, recipe, NULL);
+    if (status != SPK_OK && recipe) {
+        spk_recipe_destroy(*recipe);
+        *recipe = NULL;
+    }
+    return status;
+}
+
+void spk_recipe_destroy(spk_recipe *recipe)
+{
+    if (!recipe)
+        return;
+    recipe_unload_plugins(recipe);
+    Context owner = {.allocator = recipe->allocator};
+    recipe->own_memory.context = &owner;
+    arena_destroy(&recipe->own_memory);
+    owner.allocator.release(owner.allocator.user, recipe, sizeof *recipe);
+}
+
+typedef struct ChangeCall {
+    Recipe *recipe;
+    void (*change)(Context *context, const struct ChangeCall *call);
+    const char *text;
+    const spk_input *file;
+    spk_plugin_getter entry;
+} ChangeCall;
+
+static void apply_change(Context *context, void *argument)
+{
+    const ChangeCall *call = argument;
+    job_require(context, call->recipe, "recipe");
+    if (memcmp(&context->allocator, &call->recipe->allocator, sizeof context->allocator) != 0)
+        fail(context, SPK_INVALID_ARGUMENT, "the recipe was made with another allocator");
+    call->recipe->own_memory.context = context;
+    call->change(context, call);
+}
+
+static spk_status change_recipe(Context *context, ChangeCall call)
+{
+    Recipe before = call.recipe ? *call.recipe : (Recipe){0};
+    spk_status status = job_run(context, apply_change, &call, NULL);
+    if (status != SPK_OK && call.recipe) {
+        before.own_memory = call.recipe->own_memory;
+        *call.recipe = before;
+    }
+    return status;
+}
+
+static void add_flag(Context *context, const ChangeCall *call)
+{
+    job_require(context, call->text, "flag");
+    recipe_add_flag(context, call->recipe, call->text);
+}
+
+spk_status spk_recipe_add(spk_context *context, spk_recipe *recipe, const char *flag)
+{
+    return change_recipe(context, (ChangeCall){recipe, add_flag, .text = flag});
+}
+
+static void add_file(Context *context, const ChangeCall *call)
+{
+    job_require(context, call->file, "file");
+    context->input_name = call->file->name;
+    if (call->file->size)
+        job_require(context, call->file->data, "file->data");
+    recipe_add_file(context, call->recipe, call->file);
+}
+
+spk_status spk_recipe_read(spk_context *context, spk_recipe *recipe, const spk_input *file)
+{
+    return change_recipe(context, (ChangeCall){recipe, add_file, .file = file});
+}
+
+static void add_plugin(Context *context, const ChangeCall *call)
+{
+    if (!call->entry)
+        job_require(context, NULL, "entry");
+    else
+        recipe_add_plugin(context, call->recipe, call->entry);
+}
+
+spk_status spk_recipe_add_plugin(spk_context *context, spk_recipe *recipe, spk_plugin_getter entry)
+{
+    return change_recipe(context, (ChangeCall){recipe, add_plugin, .entry = entry});
+}
+
+static void load_plugin(Context *context, const ChangeCall *call)
+{
+    job_require(context, call->text, "path");
+    context->input_name = call->text;
+    recipe_load_plugin(context, call->recipe, call->text);
+}
+
+spk_status spk_recipe_load_plugin(spk_context *context, spk_recipe *recipe, const char *path)
+{
+    return change_recipe(context, (ChangeCall){recipe, load_plugin, .text = path});
+}
+
+int spk_recipe_knows_pass(const spk_recipe *recipe, const char *name)
+{
+    return recipe && name && recipe_find_pass(recipe, name, strlen(name));
+}
+
+typedef struct ReadCall {
+    const Recipe *recipe;
+    void (*print)(Context *context, const Recipe *recipe, Text *text);
+    spk_buffer *output;
+} ReadCall;
+
+static void check_recipe(Context *context, void *argument)
+{
+    const ReadCall *call = argument;
+    if (call->recipe)
+        recipe_plan(context, call->recipe);
+}
+
+spk_status spk_recipe_check(spk_context *context, const spk_recipe *recipe)
+{
+    return job_run(context, check_recipe, &(ReadCall){.recipe = recipe}, NULL);
+}
+
+static void print_recipe(Context *context, void *argument)
+{
+    const ReadCall *call = argument;
+    job_require(context, call->output, "text");
+    Recipe empty = {.memory = &context->arena};
+    recipe_add_plugin(context, &empty, builtin_plugin);
+    Text text = {.arena = &context->arena};
+    call->print(context, call->recipe ? call->recipe : &empty, &text);
+    job_output(context, call->output, text.data, text.size);
+}
+
+spk_status spk_list_passes(spk_context *context, const spk_recipe *recipe, spk_buffer *text)
+{
+    return job_run(context, print_recipe, &(ReadCall){recipe, recipe_list_flags, text}, text);
+}
+
+spk_status spk_recipe_describe(spk_context *context, const spk_recipe *recipe, spk_buffer *text)
+{
+    return job_run(context, print_recipe, &(ReadCall){recipe, recipe_describe, text}, text);
+}
