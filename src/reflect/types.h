@@ -1,0 +1,27 @@
+/* Types in reflection's JSON. Structs are listed once and named by index, which keeps the text
+ * linear in the module and lets one point to itself. */
+#ifndef SPVKIT_REFLECT_TYPES_H
+#define SPVKIT_REFLECT_TYPES_H
+
+#include "ir/module.h"
+#include "support/json.h"
+
+typedef struct Reflector {
+    const Module *m;
+    Arena *arena;
+    Json json;
+    IdVec structs;
+    IndexMap struct_places; /* one more than the index */
+} Reflector;
+
+/* These add fields to the open object. A name that is missing or empty is null. */
+void reflect_name(Reflector *r, Id target, uint32_t member);
+void reflect_type(Reflector *r, Id type);
+
+/* The field "structs", with each that was named so far and those that they name. */
+void reflect_structs(Reflector *r);
+
+/* The SpecId of a constant, or null. */
+void reflect_spec_id(Reflector *r, const char *key, Id constant);
+
+#endif
