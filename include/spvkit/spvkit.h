@@ -4,6 +4,8 @@
 
 #include "core.h"
 #include "optimize.h"
+#include "reflect.h"
 #include "text.h"
+#include "verify.h"
 
 #endif

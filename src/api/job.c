@@ -28,6 +28,21 @@ void job_require(Context *context, const void *argument, const char *name)
         fail(context, SPK_INVALID_ARGUMENT, "the argument '%s' is NULL", name);
 }
 
+void job_options(Context *context, void *options, size_t size, const void *given)
+{
+    memset(options, 0, size);
+    if (!given)
+        return;
+    size_t given_size;
+    memcpy(&given_size, given, sizeof given_size);
+    if (given_size < sizeof given_size)
+        fail(context, SPK_INVALID_ARGUMENT, "the options' 'size' is not set");
+    for (size_t i = size; i < given_size; i++)
+        if (((const char *)given)[i])
+            fail(context, SPK_INVALID_ARGUMENT, "an option is newer than this release of spvkit");
+    memcpy(options, given, MIN(size, given_size));
+}
+
 void job_output(Context *context, spk_buffer *output, const void *data, size_t size)
 {
     char *copy = context_allocate(context, size + 1);

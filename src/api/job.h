@@ -12,6 +12,10 @@ spk_status job_run(Context *context, void (*body)(Context *, void *), void *argu
 /* Fails the job with SPK_INVALID_ARGUMENT if the argument called `name` is NULL. */
 void job_require(Context *context, const void *argument, const char *name);
 
+/* Copies a caller's options, which start with their size and may be from another release. What they
+ * lack is zero, as all is for NULL. Fails the job if they set what this release does not know. */
+void job_options(Context *context, void *options, size_t size, const void *given);
+
 /* Copies a result into a buffer that the caller owns. */
 void job_output(Context *context, spk_buffer *output, const void *data, size_t size);
 

@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/verify.h"
 
 static spk_status optimize(spk_context *context, const spk_input *input, spk_buffer *output,
                            const void *recipe)
@@ -12,9 +12,17 @@ static ExitStatus run(Cli *cli)
     ExitStatus status = cli_recipe(cli, &recipe);
     if (status != STATUS_DONE)
         return status;
-    return cli_run_batch(cli,
-                         &(Batch){.run = optimize, .user = recipe, .input_extensions = ".spv"});
+    Batch batch = {.run = optimize, .user = recipe, .input_extensions = ".spv"};
+    if (cli_has(cli, "--verify"))
+        return verify_optimize(cli, batch, recipe);
+    return cli_run_batch(cli, &batch);
 }
+
+static const Option options[] = {
+    {"--verify", NULL, "run each result beside its input, and name a pass that made them differ",
+     0},
+    VERIFIER_OPTIONS,
+    {0}};
 
 const Command opt_command = {
     .name = "opt",
@@ -30,6 +38,7 @@ const Command opt_command = {
         "A bad file is reported, and the others go on.",
     .examples = "spvkit opt -O shader.spv -o shader.opt.spv\n"
                 "spvkit opt -O --strip-debug --target-env vulkan1.3 shaders --out-dir optimized",
+    .options = options,
     .shared_options = OPTIONS_BATCH | OPTIONS_JOB | OPTIONS_RECIPE,
     .run = run,
 };

@@ -1,0 +1,284 @@
+#include "cli/verify.h"
+
+#include "cli/frame.h"
+#include "support/map.h"
+#include "support/numerals.h"
+
+typedef struct Comparison {
+    const char *name; /* in a batch's output */
+    StringVec sides[2];
+} Comparison;
+
+typedef struct Session {
+    Cli *cli;
+    VEC(Comparison) comparisons;
+    spk_verifier *verifier;
+    Log log; /* its arena is emptied after each comparison */
+    const char *picture_folder;
+    bool is_batch, lost_output;
+    uint32_t verdicts[3], errors;
+} Session;
+
+/* A list of files with commas between, unless it is the name of one. */
+static StringVec split_side(Arena *arena, const char *word)
+{
+    StringVec files = {0};
+    bool is_one = file_kind(arena, word) != FILE_MISSING;
+    for (size_t length;; word += length + 1) {
+        length = is_one ? strlen(word) : strcspn(word, ",");
+        vec_push(arena, &files, arena_string(arena, word, length));
+        if (!word[length])
+            return files;
+    }
+}
+
+static void add_pair(Session *s, const char *a, const char *b)
+{
+    Arena *arena = s->cli->arena;
+    vec_push(arena, &s->comparisons, (Comparison){b, {split_side(arena, a), split_side(arena, b)}});
+}
+
+static bool is_module(const char *name)
+{
+    const char *extension = path_extension(name);
+    return !strcmp(extension, ".spv") || !strcmp(extension, ".spvasm") ||
+           !strcmp(extension, ".dxil");
+}
+
+/* "water.vert.spv" is a stage of "water". */
+static const char *pipeline_name(Arena *arena, const char *name)
+{
+    for (int i = 0; i < 2; i++)
+        name = arena_string(arena, name, (size_t)(path_extension(name) - name));
+    return name;
+}
+
+typedef struct Group {
+    const char *name;
+    StringVec files;
+} Group;
+
+typedef VEC(Group) GroupVec;
+
+static GroupVec group_modules(Cli *cli, const StringVec *files)
+{
+    GroupVec groups = {0};
+    HashTable by_name = hash_make(cli->arena, files->count);
+    bool joins = cli_has(cli, "--pipelines");
+    for (uint32_t i = 0; i < files->count; i++) {
+        const char *file = files->data[i], *name = joins ? pipeline_name(cli->arena, file) : file;
+        if (!is_module(file))
+            continue;
+        uint32_t hash = hash_bytes(name, strlen(name));
+        HashSlot *slot = hash_first(&by_name, hash);
+        while (slot->value && strcmp(groups.data[slot->value - 1].name, name) != 0)
+            slot = hash_next(&by_name, slot, hash);
+        uint32_t place = slot->value;
+        if (!place) {
+            vec_push(cli->arena, &groups, (Group){.name = name});
+            place = groups.count;
+            hash_fill(&by_name, slot, hash, place);
+        }
+        vec_push(cli->arena, &groups.data[place - 1].files, file);
+    }
+    return groups;
+}
+
+/* What is compared with the same A comes together, so that A is compiled once. */
+static ExitStatus add_folders(Session *s)
+{
+    Cli *cli = s->cli;
+    const char *const *folders = cli->inputs.data, *culprit;
+    StringVec files = {0};
+    FileError error = folder_walk(cli->arena, folders[0], NULL, &files, &culprit);
+    if (error)
+        return cli_error(cli, culprit, "cannot read: %s", error);
+    GroupVec groups = group_modules(cli, &files);
+    if (!groups.count)
+        return cli_error(cli, folders[0], "the folder holds no module (.spv .spvasm .dxil)");
+    vec_foreach(const Group, group, &groups) {
+        for (uint32_t other = 1; other < cli->inputs.count; other++) {
+            Comparison comparison = {.name = path_join(cli->arena, folders[other], group->name)};
+            for (uint32_t i = 0; i < 2 * group->files.count; i++)
+                vec_push(cli->arena, &comparison.sides[i % 2],
+                         path_join(cli->arena, folders[i % 2 * other], group->files.data[i / 2]));
+            vec_push(cli->arena, &s->comparisons, comparison);
+        }
+    }
+    return STATUS_DONE;
+}
+
+static ExitStatus list_comparisons(Session *s)
+{
+    Cli *cli = s->cli;
+    const char *const *words = cli->inputs.data;
+    uint32_t count = cli->inputs.count, folders = 0;
+    if (!cli_expect_inputs(cli, 2, UINT32_MAX))
+        return STATUS_WRONG_CALL;
+    for (uint32_t i = 0; i < count; i++)
+        folders += file_kind(cli->arena, words[i]) == FILE_FOLDER;
+    bool in_pairs = cli_has(cli, "--pairs");
+    s->is_batch = folders || in_pairs || count > 2;
+    if (folders && (folders < count || in_pairs))
+        return cli_wrong_call(cli,
+                              "folders can be compared only with folders, and without --pairs");
+    if (folders)
+        return add_folders(s);
+    if (cli_has(cli, "--pipelines"))
+        return cli_wrong_call(cli, "--pipelines is for folders; put commas between stages");
+    if (in_pairs && count % 2)
+        return cli_wrong_call(cli, "'%s' has nothing to be compared with", words[count - 1]);
+    for (uint32_t i = 1; i < count; i += 1 + in_pairs)
+        add_pair(s, words[in_pairs ? i - 1 : 0], words[i]);
+    return STATUS_DONE;
+}
+
+static void write_picture(void *user, const char *name, const void *png, size_t size)
+{
+    Session *s = user;
+    Arena *arena = s->log.text.arena;
+    FileError error = folder_make(arena, s->picture_folder);
+    if (error)
+        log_error(&s->log, s->picture_folder, "cannot make the folder: %s", error);
+    s->lost_output |=
+        error || !io_write(&s->log, path_join(arena, s->picture_folder, name), png, size);
+}
+
+static const char *choose_picture_folder(Session *s, const Comparison *comparison)
+{
+    Arena *arena = s->log.text.arena;
+    const char *folder = cli_value(s->cli, "--images");
+    if (!folder || !s->is_batch)
+        return folder;
+    char *name = arena_string(arena, comparison->name, strlen(comparison->name));
+    for (char *c = name; *c; c++)
+        if (strchr("/\\:", *c))
+            *c = '_';
+    return path_join(arena, folder, name);
+}
+
+static void print(Session *s, const char *line)
+{
+    s->lost_output |= !io_write(&s->log, "-", line, strlen(line));
+}
+
+static void compare(Session *s, const Comparison *comparison)
+{
+    static const char *const verdicts[] = {
+        [SPK_UNDECIDED] = "undecided", [SPK_EQUAL] = "equal", [SPK_DIFFERENT] = "different"};
+    Arena *arena = s->log.text.arena;
+    spk_input *inputs[2];
+    bool is_read = true;
+    for (int side = 0; side < 2; side++) {
+        inputs[side] = arena_array(arena, spk_input, comparison->sides[side].count);
+        for (uint32_t i = 0; i < comparison->sides[side].count; i++)
+            is_read &= io_read(&s->log, comparison->sides[side].data[i], &inputs[side][i]);
+    }
+    s->picture_folder = choose_picture_folder(s, comparison);
+    const char *prefix = s->is_batch ? arena_printf(arena, "%s: ", comparison->name) : "";
+    spk_verdict verdict;
+    spk_buffer report;
+    if (is_read && spk_verify(s->cli->context, s->verifier, inputs[0], comparison->sides[0].count,
+                              inputs[1], comparison->sides[1].count, &verdict, &report) == SPK_OK) {
+        s->verdicts[verdict]++;
+        print(s, arena_printf(arena, "%s%s: %s\n", prefix, verdicts[verdict], (char *)report.data));
+        spk_buffer_free(s->cli->context, &report);
+    } else {
+        s->errors++;
+        if (s->is_batch)
+            print(s, arena_printf(arena, "%sfailed\n", prefix));
+    }
+}
+
+static ExitStatus compare_all(Session *s)
+{
+    Arena *arena = memory_create();
+    for (uint32_t i = 0; i < s->comparisons.count && !s->lost_output; i++) {
+        s->log = (Log){.text = {.arena = arena}};
+        compare(s, &s->comparisons.data[i]);
+        arena_reset(arena);
+    }
+    s->log = (Log){.text = {.arena = arena}};
+    if (s->is_batch && !s->lost_output)
+        print(s,
+              arena_printf(arena, "%u compared: %u equal, %u different, %u undecided, %u failed\n",
+                           s->comparisons.count, s->verdicts[SPK_EQUAL], s->verdicts[SPK_DIFFERENT],
+                           s->verdicts[SPK_UNDECIDED], s->errors));
+    memory_destroy(arena);
+    if (s->errors || s->lost_output || s->verdicts[SPK_DIFFERENT])
+        return STATUS_FAILED;
+    return s->verdicts[SPK_UNDECIDED] ? STATUS_COULD_NOT_RUN : STATUS_DONE;
+}
+
+static bool read_groups(Cli *cli, uint32_t groups[3])
+{
+    const char *whole = cli_value(cli, "--groups"), *text = whole;
+    for (int i = 0; i < 3 && text; i++) {
+        size_t length = i < 2 ? strcspn(text, ",") : strlen(text);
+        uint64_t count;
+        if (numeral_parse_integer(text, length, 32, false, &count) != NUMERAL_OK || !count) {
+            cli_wrong_call(cli, "--groups takes up to three counts, as in 4,2, not '%s'", whole);
+            return false;
+        }
+        groups[i] = (uint32_t)count;
+        for (int later = i + 1; later < 3; later++)
+            groups[later] = 1;
+        text = text[length] ? text + length + 1 : NULL;
+    }
+    return true;
+}
+
+static ExitStatus run(Cli *cli)
+{
+    if (cli_has(cli, "--serve"))
+        spk_verify_serve();
+    Session session = {.cli = cli};
+    spk_verifier_options options;
+    uint64_t render_size = 0;
+    if (!verifier_options(cli, &options) || !read_groups(cli, options.groups) ||
+        !cli_number(cli, "--size", 1, UINT32_MAX, &render_size))
+        return STATUS_WRONG_CALL;
+    options.entry_point = cli_value(cli, "--entry");
+    options.render_size = (uint32_t)render_size;
+    options.on_picture = cli_has(cli, "--images") ? write_picture : NULL;
+    options.user = &session;
+
+    ExitStatus status = list_comparisons(&session);
+    if (status == STATUS_DONE)
+        status = verifier_status(spk_verifier_create(cli->context, &options, &session.verifier));
+    if (status == STATUS_DONE)
+        status = compare_all(&session);
+    spk_verifier_destroy(session.verifier);
+    return status;
+}
+
+static const Option options[] = {
+    {"--images", "DIR", "write both renders and their difference there, as PNG files", 0},
+    {"--entry", "NAME", "run only this entry point", 0},
+    {"--pipelines", NULL, "in folders, run NAME.vert.spv, NAME.frag.spv and so on together", 0},
+    {"--pairs", NULL, "compare the first input with the second, the third with the fourth...", 0},
+    {"--groups", "X,Y,Z", "how many workgroups to launch", 0},
+    {"--size", "N", "render N by N pixels (16)", 0},
+    VERIFIER_OPTIONS,
+    {"--serve", NULL, "be the process that verify starts to load the driver", 0},
+    {0}};
+
+const Command verify_command = {
+    .name = "verify",
+    .summary = "check that two modules compute the same, by running them",
+    .usage = "A B...\n"
+             "A.vert.spv,A.frag.spv B.vert.spv,B.frag.spv\n"
+             "DIR_A DIR_B...",
+    .description =
+        "Runs A and each B on a Vulkan device with the same seeded inputs, and compares all that "
+        "they write. Resources and missing stages are supplied. Commas join the stages of a "
+        "pipeline. Of folders, each module of the first is compared with its namesakes.\n"
+        "The exit status is 0 if they are equal, 1 if they differ, and 3 if there is no telling: "
+        "A could not be run, wrote nothing, or differs from itself.",
+    .examples = "spvkit verify shader.spv shader.opt.spv\n"
+                "spvkit verify shader.vert.spv,shader.frag.spv shader.vert.spv,shader.frag.spv "
+                "--images renders",
+    .options = options,
+    .shared_options = OPTIONS_JOB,
+    .run = run,
+};

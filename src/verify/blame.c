@@ -1,0 +1,79 @@
+/* Finding the pass that changed a module's behaviour. */
+#include "recipe/recipe.h"
+#include "verify/verify.h"
+
+static Outcome compare_words(Context *context, spk_verifier *verifier, Words a, Words b)
+{
+    Request request = {0};
+    request_add(&context->arena, &request, SIDE_A, a);
+    request_add(&context->arena, &request, SIDE_B, b);
+    return verifier_ask(context, verifier, &request);
+}
+
+/* The first line of the report ends `message`, and each further one is a note. */
+static void report_outcome(Context *context, spk_severity severity, const char *message,
+                           const char *line)
+{
+    for (;; severity = SPK_NOTE, message = "") {
+        size_t length = strcspn(line, "\n");
+        report(context, severity, "%s%.*s", message, (int)length, line);
+        if (!line[length])
+            return;
+        line += length + strspn(line + length, "\n ");
+    }
+}
+
+static Words run_first_steps(Context *context, const Recipe *recipe, Words original, uint32_t count)
+{
+    Recipe first = *recipe;
+    first.steps.count = count;
+    first.print_all = first.time_report = first.stats = false;
+    Module *m = binary_read(
+        context, binary_load(context, original.data, original.count * sizeof *original.data));
+    recipe_run(&first, m);
+    return binary_write(m);
+}
+
+static bool words_equal(Words a, Words b)
+{
+    return a.count == b.count && memcmp(a.data, b.data, a.count * sizeof *a.data) == 0;
+}
+
+/* A later pass can hide what an earlier one broke, so bisecting might not find the first. */
+static bool blame_pass(Context *context, spk_verifier *verifier, const Recipe *recipe,
+                       Words original)
+{
+    Words before = original;
+    uint32_t number = 0;
+    for (uint32_t i = 0; i < recipe->steps.count; i++) {
+        const Step *step = &recipe->steps.data[i];
+        if (step->kind == STEP_POINT)
+            continue;
+        number++;
+        Words after = run_first_steps(context, recipe, original, i + 1);
+        if (words_equal(before, after))
+            continue;
+        before = after;
+        Outcome outcome = compare_words(context, verifier, original, after);
+        if (outcome.verdict == SPK_DIFFERENT) {
+            const char *message = arena_printf(
+                &context->arena, "the pass '%s' (number %u) changed the behaviour: ", step->name,
+                number);
+            report_outcome(context, SPK_ERROR, message, outcome.report);
+            return true;
+        }
+    }
+    return false;
+}
+
+spk_verdict verifier_check_recipe(Context *context, spk_verifier *verifier,
+                                  const spk_recipe *recipe, Words original, Words optimized)
+{
+    Outcome outcome = compare_words(context, verifier, original, optimized);
+    if (outcome.verdict == SPK_UNDECIDED)
+        report_outcome(context, SPK_WARNING, "could not verify the result: ", outcome.report);
+    if (outcome.verdict == SPK_DIFFERENT &&
+        !(recipe && blame_pass(context, verifier, recipe, original)))
+        report_outcome(context, SPK_ERROR, "the result behaves differently: ", outcome.report);
+    return outcome.verdict;
+}

@@ -1,0 +1,206 @@
+/* From the types that the sides give a buffer to its size and the kind of number at each offset. */
+#include "analysis/layout.h"
+#include "ir/ir.h"
+#include "support/bounds.h"
+#include "verify/plan.h"
+
+enum {
+    OPEN_ENDED_BYTES = 4096, /* the least for a buffer that ends in a runtime array */
+    FEWEST_ELEMENTS = 64,
+    MOST_ELEMENTS = 4096,
+    STEPS_PER_BYTE = 8,    /* bounds the walk over types whose members overlap or are empty */
+    MOST_INDIRECTIONS = 3, /* a deeper pointer is null */
+    POINTEES_PER_TYPE = 4
+};
+
+/* A buffer that an address in another one points at. */
+typedef struct Pointee {
+    Id pointer_type;
+    uint32_t depth;
+    const Resource *buffer;
+} Pointee;
+
+typedef VEC(Pointee) PointeeVec;
+
+typedef struct Walk {
+    Plan *plan;
+    const Module *m;
+    const Resource *buffer;
+    Role role;
+    uint32_t hints;
+    uint64_t steps_left;
+    uint32_t depth;
+    PointeeVec *pointees;
+} Walk;
+
+static uint32_t buffer_size(const Plan *plan, const Module *m, Id type)
+{
+    uint64_t size = layout_size(m, type, (MemberLayout){0});
+    while (ir_op(m, type) == OpTypeStruct && ir_inst(m, type)->count)
+        type = ir_arg(m, type, ir_inst(m, type)->count - 1u);
+    if (ir_op(m, type) == OpTypeRuntimeArray) {
+        uint64_t stride = MAX(layout_array_stride(m, type), 1);
+        uint64_t elements = MIN(MAX(plan->invocations, FEWEST_ELEMENTS), MOST_ELEMENTS);
+        size += MAX(elements, (OPEN_ENDED_BYTES + stride - 1) / stride) * stride;
+    }
+    return (uint32_t)MIN((MAX(size, 1) + 3) / 4 * 4, UINT32_MAX);
+}
+
+static Walk start_walk(Plan *plan, const Module *m, const Resource *buffer, Role role,
+                       PointeeVec *pointees)
+{
+    uint64_t steps = (uint64_t)buffer->size * STEPS_PER_BYTE + LIMIT_TYPE_NESTING;
+    return (Walk){plan, m, buffer, role, 0, steps, 0, pointees};
+}
+
+static void claim_type(Walk *walk, Id type, MemberLayout member, uint64_t offset);
+
+/* `pointer_type` is zero for an integer that is turned into a pointer. */
+static const Resource *add_pointee(const Walk *from, Id pointer_type, uint64_t offset)
+{
+    Plan *plan = from->plan;
+    const Module *m = from->m;
+    Id type = ir_pointee_type(m, pointer_type);
+    const Meaning *owner = plan_meaning(plan, from->buffer);
+    Meaning meaning = {.label = arena_printf(plan->arena, "memory addressed by byte %u of %s",
+                                             (uint32_t)offset, owner->label),
+                       .key = hash_mix(owner->key, (uint32_t)offset + 1),
+                       .m = m,
+                       .type = type};
+    /* Addresses are not checked against bounds, so there is room to stray. */
+    uint64_t size = (uint64_t)buffer_size(plan, m, type) + 4 * (uint64_t)OPEN_ENDED_BYTES;
+    Resource shape = {.size = (uint32_t)MIN(size, UINT32_MAX), .is_output = true};
+    const Resource *buffer = plan_add_resource(plan, shape, meaning);
+    vec_push(plan->arena, from->pointees, (Pointee){pointer_type, from->depth, buffer});
+
+    Walk walk = start_walk(plan, m, buffer, ROLE_DATA, from->pointees);
+    walk.depth = from->depth + 1;
+    walk.hints = HINT_STEERS;
+    uint32_t stride = pointer_type ? layout_array_stride(m, pointer_type) : 0;
+    for (uint64_t start = 0; start < buffer->size; start += stride ? stride : buffer->size)
+        claim_type(&walk, type, (MemberLayout){0}, start);
+    plan_claim_rest(plan, buffer, SCALAR_F32, ROLE_DATA);
+    return buffer;
+}
+
+static void claim_address(Walk *walk, Id pointer_type, uint64_t offset)
+{
+    Plan *plan = walk->plan;
+    bool is_null = walk->depth == MOST_INDIRECTIONS;
+    if (!plan_claim(plan, walk->buffer, offset, SCALAR_U64, is_null ? ROLE_FIXED : ROLE_ADDRESS))
+        return;
+    const Resource *alike[POINTEES_PER_TYPE], *target = NULL;
+    uint32_t count = 0;
+    vec_foreach(const Pointee, pointee, walk->pointees)
+        if (pointee->pointer_type == pointer_type && pointee->depth == walk->depth &&
+            count < POINTEES_PER_TYPE)
+            alike[count++] = pointee->buffer;
+    if (count == POINTEES_PER_TYPE)
+        target = alike[hash_mix(0, (uint32_t)offset) % count];
+    else if (!is_null)
+        target = add_pointee(walk, pointer_type, offset);
+    scalar_store_bits(SCALAR_U64, plan_fixed(plan, walk->buffer, (uint32_t)offset),
+                      target ? target->offset : 0);
+}
+
+static void claim_scalar(Walk *walk, Scalar scalar, uint64_t offset, Role role)
+{
+    bool is_integer = !scalar_is_real(scalar);
+    if (walk->hints & HINT_ADDRESS && is_integer && scalar_size(scalar) == 8) {
+        claim_address(walk, 0, offset);
+        return;
+    }
+    if (role == ROLE_PARAMETER || role == ROLE_DATA) {
+        if (walk->hints & HINT_STEERS && (is_integer || role == ROLE_PARAMETER))
+            role = ROLE_STEERING;
+        else if (walk->hints & HINT_BITCAST && is_integer && scalar_size(scalar) == 4)
+            role = ROLE_RAW;
+    }
+    plan_claim(walk->plan, walk->buffer, offset, scalar, role);
+}
+
+static void claim_matrix(Walk *walk, Id type, MemberLayout member, uint64_t offset)
+{
+    Scalar scalar = scalar_of_type(walk->m, type);
+    uint32_t rows = ir_lane_count(walk->m, ir_arg(walk->m, type, 0));
+    for (uint64_t column = 0; column < ir_arg(walk->m, type, 1); column++) {
+        for (uint64_t row = 0; row < rows; row++) {
+            uint64_t major = member.row_major ? row : column, minor = row + column - major;
+            claim_scalar(walk, scalar,
+                         offset + major * member.matrix_stride + minor * scalar_size(scalar),
+                         row == column ? ROLE_DIAGONAL : ROLE_OFF_DIAGONAL);
+        }
+    }
+}
+
+static void claim_type(Walk *walk, Id type, MemberLayout member, uint64_t offset)
+{
+    const Module *m = walk->m;
+    const Inst *inst = ir_inst(m, type);
+    if (!walk->steps_left)
+        return;
+    walk->steps_left--;
+    if (inst->op == OpTypeStruct) {
+        ArenaMark mark = arena_mark(&m->context->scratch);
+        const MemberLayout *members = layout_members(m, type, &m->context->scratch);
+        for (uint32_t i = 0; i < inst->count; i++)
+            claim_type(walk, inst->args[i], members[i], offset + members[i].offset);
+        arena_release(&m->context->scratch, mark);
+    } else if (type_is_array(m, type)) {
+        uint32_t length = inst->op == OpTypeArray ? type_default_length(m, type) : UINT32_MAX;
+        uint32_t stride = MAX(layout_array_stride(m, type), 1);
+        for (; length-- && offset < walk->buffer->size; offset += stride)
+            claim_type(walk, inst->args[0], member, offset);
+    } else if (inst->op == OpTypeMatrix) {
+        claim_matrix(walk, type, member, offset);
+    } else if (ir_is_pointer_type(m, type)) {
+        claim_address(walk, type, offset);
+    } else {
+        Scalar scalar = scalar_of_type(m, type);
+        for (uint64_t i = 0; i < ir_lane_count(m, type); i++)
+            claim_scalar(walk, scalar, offset + i * scalar_size(scalar), walk->role);
+    }
+}
+
+/* A member that is cast says little about its numbers, so the other side's types come first. */
+static void claim_block(Plan *plan, const Resource *buffer, const BlockView *view, Role role,
+                        bool cast_members)
+{
+    const Module *m = view->stage->m;
+    const Inst *block = ir_inst(m, view->type);
+    if (block->op != OpTypeStruct)
+        return;
+    const MemberLayout *members = layout_members(m, view->type, plan->arena);
+    PointeeVec pointees = {0};
+    Walk walk = start_walk(plan, m, buffer, role, &pointees);
+    for (uint32_t i = 0; i < block->count; i++) {
+        walk.hints = flow_marks(&view->stage->hints, view->variable, i);
+        if (!!(walk.hints & HINT_BITCAST) == cast_members)
+            claim_type(&walk, block->args[i], members[i], members[i].offset);
+    }
+}
+
+Resource *plan_add_buffer(Plan *plan, const BlockViewVec *views, Role role, Meaning meaning)
+{
+    Resource shape = {0};
+    vec_foreach(const BlockView, view, views) {
+        shape.size = MAX(shape.size, buffer_size(plan, view->stage->m, view->type));
+        shape.is_output |=
+            !!(flow_marks(&view->stage->access, view->variable, IR_NO_MEMBER) & ACCESS_WRITE);
+    }
+    meaning.m = views->data[0].stage->m;
+    meaning.type = views->data[0].type;
+    Resource *buffer = plan_add_resource(plan, shape, meaning);
+
+    const BlockView *first = views->data;
+    Scalar sole = buffer->size == 4 ? scalar_of_type(meaning.m, ir_arg(meaning.m, first->type, 0))
+                                    : SCALAR_NONE;
+    if (!scalar_is_real(sole) &&
+        flow_marks(&first->stage->access, first->variable, IR_NO_MEMBER) & ACCESS_ATOMIC)
+        plan_claim(plan, buffer, 0, sole, ROLE_COUNTER);
+    for (int cast_members = 0; cast_members < 2; cast_members++)
+        vec_foreach(const BlockView, view, views)
+            claim_block(plan, buffer, view, role, cast_members);
+    plan_claim_rest(plan, buffer, SCALAR_F32, role);
+    return buffer;
+}

@@ -1,0 +1,27 @@
+/* Running both sides of a plan round after round, and judging what they wrote. */
+#ifndef SPVKIT_VERIFY_COMPARE_H
+#define SPVKIT_VERIFY_COMPARE_H
+
+#include "verify/plan.h"
+
+Outcome compare_sides(Device *device, const Plan *plan, const Observer *observer);
+
+/* The memory of one round. */
+typedef struct Snapshots {
+    uint8_t *before, *after[SIDE_COUNT];
+} Snapshots;
+
+/* Whether the number at an offset is the same in both, within the plan's tolerance. */
+bool numbers_agree(const Plan *plan, uint32_t offset, const uint8_t *one, const uint8_t *other);
+
+/* In report.c. Names the number at an offset by its resource and element. */
+void report_place(const Plan *plan, uint32_t offset, Text *text);
+void report_value(const Plan *plan, uint32_t offset, const uint8_t *memory, Text *text);
+
+/* Appends a name from a module so that it cannot steer a terminal or forge a line. */
+void report_name(Text *text, const char *name);
+
+/* Hands on A's, B's and their difference for each image that is an output. */
+void report_pictures(const Plan *plan, const Snapshots *round, const Observer *observer);
+
+#endif

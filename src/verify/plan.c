@@ -1,0 +1,166 @@
+#include "verify/plan.h"
+
+#include "binary/binary.h"
+#include "ir/ir.h"
+
+enum {
+    MOST_BYTES = 1 << 27,
+    ENOUGH_INVOCATIONS = 64,
+    FEWEST_GROUPS = 2,
+    MOST_GROUPS = 8
+};
+
+static uint64_t image_size(const Resource *image)
+{
+    uint64_t texels = 0;
+    for (uint32_t level = 0; level < image->shape.levels; level++)
+        texels += shape_texels(&image->shape, level);
+    return (image->shape.samples > 1 ? 1 : texels) * format_size(image->format);
+}
+
+Resource *plan_add_resource(Plan *plan, Resource resource, Meaning meaning)
+{
+    Workload *workload = &plan->workload;
+    uint64_t size = resource.kind == RESOURCE_IMAGE ? image_size(&resource) : resource.size;
+    uint64_t room = (size + RESOURCE_ALIGNMENT - 1) / RESOURCE_ALIGNMENT * RESOURCE_ALIGNMENT;
+    if (workload->size + room > MOST_BYTES)
+        fail(plan->context, SPK_UNSUPPORTED, "with %s, the resources take more than %d MiB",
+             meaning.label, MOST_BYTES >> 20);
+    resource.index = workload->resources.count;
+    resource.offset = workload->size;
+    resource.size = (uint32_t)size;
+    vec_reserve(plan->arena, &plan->cells, room);
+    vec_reserve(plan->arena, &plan->fixed, room);
+    memset(plan->cells.data + resource.offset, 0, (size_t)room * sizeof(Cell));
+    memset(plan->fixed.data + resource.offset, BLANK_BYTE, (size_t)room);
+    plan->cells.count = plan->fixed.count = workload->size += (uint32_t)room;
+
+    Resource *added = arena_copy(plan->arena, &resource, sizeof resource);
+    vec_push(plan->arena, &workload->resources, added);
+    vec_push(plan->arena, &plan->meanings, meaning);
+    return added;
+}
+
+bool plan_claim(Plan *plan, const Resource *resource, uint64_t offset, Scalar scalar, Role role)
+{
+    uint32_t size = scalar_size(scalar);
+    if (!size || offset + size > resource->size)
+        return false;
+    Cell *cells = plan->cells.data + resource->offset + offset;
+    for (uint32_t i = 0; i < size; i++)
+        if (cells[i].role != ROLE_UNCLAIMED)
+            return false;
+    for (uint32_t i = 1; i < size; i++)
+        cells[i].role = ROLE_TAIL;
+    cells[0] = (Cell){(uint8_t)scalar, (uint8_t)role};
+    return true;
+}
+
+void plan_claim_rest(Plan *plan, const Resource *resource, Scalar scalar, Role role)
+{
+    uint32_t size = scalar_size(scalar);
+    for (uint32_t offset = 0; offset < resource->size; offset += size)
+        if (!plan_claim(plan, resource, offset, scalar, role))
+            for (uint32_t i = 0; i < size; i++)
+                plan_claim(plan, resource, offset + i, SCALAR_U8, role);
+}
+
+uint32_t plan_bind_buffer(Plan *plan, Resource *buffer)
+{
+    Binding binding = {.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .count = 1};
+    vec_push(plan->arena, &binding.resources, buffer);
+    vec_push(plan->arena, &plan->workload.bindings, binding);
+    return plan->workload.bindings.count - 1;
+}
+
+Resource plan_attachment(const Plan *plan, Format format, VkImageUsageFlags usage)
+{
+    const Workload *workload = &plan->workload;
+    VkImageViewType type =
+        workload->layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
+    return (Resource){
+        .kind = RESOURCE_IMAGE,
+        .is_output = usage != VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT,
+        .format = format,
+        .shape = {type, workload->extent, workload->extent, 1, workload->layers, 1, 1},
+        .usage = usage,
+        .aspect = VK_IMAGE_ASPECT_COLOR_BIT};
+}
+
+static void check_capabilities(const Plan *plan, const Side *side, const Stage *stage)
+{
+    ir_foreach(stage->m, SECTION_CAPABILITIES, id) {
+        uint32_t capability = ir_arg(stage->m, id, 0);
+        if (capability == CapabilityLinkage)
+            fail(plan->context, SPK_UNSUPPORTED, "%s is a library: link it first", side->name);
+        if (!device_has_capability(plan->device, capability))
+            fail(plan->context, SPK_UNSUPPORTED, "%s has the capability %s, which %s cannot run",
+                 side->name, grammar_enumerant_name(OPERAND_CAPABILITY, capability),
+                 plan->device->properties.deviceName);
+    }
+}
+
+/* A shader whose groups are one high is unlikely to tell rows of groups apart, and would race. */
+static void plan_groups(Plan *plan, const Stage *stage)
+{
+    WorkgroupSize workgroup;
+    workgroup_size(stage->m, stage->entry_point, &workgroup);
+    uint32_t *groups = plan->workload.groups;
+    uint64_t invocations = 1;
+    for (uint32_t i = 3; i--;) {
+        uint32_t size = MAX(MIN(workgroup.size[i], UINT16_MAX), 1);
+        groups[i] = size > 1 ? FEWEST_GROUPS : 1;
+        invocations = MIN(invocations * size, UINT32_MAX);
+        if (i == 0 && stage->kind == STAGE_COMPUTE)
+            groups[i] =
+                (uint32_t)MIN(MAX(ENOUGH_INVOCATIONS / invocations, FEWEST_GROUPS), MOST_GROUPS);
+        else if (i == 0)
+            groups[i] = FEWEST_GROUPS;
+        if (plan->settings->groups[i])
+            groups[i] = plan->settings->groups[i];
+        invocations = MIN(invocations * groups[i], UINT32_MAX);
+    }
+    plan->invocations = (uint32_t)invocations;
+}
+
+Plan *plan_make(const Device *device, const Settings *settings, Side sides[SIDE_COUNT])
+{
+    Context *context = device->context;
+    Plan *plan = arena_zeroed(&context->arena, Plan, 1);
+    *plan = (Plan){
+        .context = context, .arena = &context->arena, .device = device, .settings = settings};
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        plan->sides[side].side = &sides[side];
+        for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++)
+            if (sides[side].stages[kind])
+                check_capabilities(plan, &sides[side], sides[side].stages[kind]);
+    }
+
+    Stage *const *stages = sides[SIDE_A].stages;
+    const Stage *launched = stages[STAGE_TASK] ? stages[STAGE_TASK] : stages[STAGE_MESH];
+    if (stages[STAGE_COMPUTE] || launched)
+        plan_groups(plan, launched ? launched : stages[STAGE_COMPUTE]);
+    if (!stages[STAGE_COMPUTE])
+        plan_graphics(plan);
+    plan_descriptors(plan);
+    return plan;
+}
+
+Program plan_program(const Plan *plan, uint32_t side, uint32_t variant)
+{
+    Program program = {0};
+    memcpy(program.write_masks, plan->sides[side].write_masks, sizeof program.write_masks);
+    for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++) {
+        const Stage *stage = plan_stage(plan, side, (StageKind)kind);
+        if (!stage)
+            continue;
+        Words words = binary_write(stage->m);
+        program.stages[program.stage_count++] =
+            (ProgramStage){.stage = stage_bit(stage->kind),
+                           .code = words.data,
+                           .size = words.count * sizeof *words.data,
+                           .entry_name = ir_view_entry_point(stage->m, stage->entry_point).name,
+                           .specialization = plan_specialization(plan, stage, variant)};
+    }
+    return program;
+}

@@ -1,0 +1,48 @@
+/* The Vulkan objects of one workload, on which any number of programs run. They are the device's
+ * temporaries. */
+#ifndef SPVKIT_VERIFY_RIG_H
+#define SPVKIT_VERIFY_RIG_H
+
+#include "verify/device.h"
+#include "verify/workload.h"
+
+typedef struct ResourceObjects {
+    VkImage image;
+    VkImageView image_view;
+    VkBufferView buffer_view;
+} ResourceObjects;
+
+typedef struct Rig {
+    Device *device;
+    const Workload *workload;
+    HostBuffer memory;
+    ResourceObjects *objects; /* by Resource.index */
+    VkDescriptorSet descriptors;
+    VkPipelineLayout layout;
+    VkRenderPass render_pass;
+    VkFramebuffer framebuffer;
+} Rig;
+
+Rig *rig_create(Device *device, const Workload *workload);
+
+/* In pipeline.c. A pipeline that the device made lately from the same things is used again. */
+VkPipeline rig_compile(Rig *rig, const Program *program);
+
+/* `before` and `after` hold `workload->size` bytes. */
+void rig_run(Rig *rig, VkPipeline pipeline, const uint8_t *before, uint8_t *after);
+
+/* In descriptors.c: fills in `descriptors` and `layout`. */
+void rig_bind_descriptors(Rig *rig);
+
+/* In scene.c: fills in `device->scene` with triangles and boxes around the origin. */
+void device_build_scene(Device *device);
+
+static inline uint32_t attachment_count(Resource *const attachments[MAX_ATTACHMENTS])
+{
+    uint32_t count = MAX_ATTACHMENTS;
+    while (count && !attachments[count - 1])
+        count--;
+    return count;
+}
+
+#endif
