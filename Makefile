@@ -88,4 +88,4 @@ fuzz: tools
 	done
 
 clean:
-	rm -rf $(BUILD) build-bench build-fuzz
+	rm -rf $(BUILD) build-*/

@@ -2,7 +2,8 @@
 # of them again to shaders-debug/NAME.STAGE.g.spv and .gVS.spv with those flags. A line
 # "// target: ENV" in a source names its environment; the default is Vulkan 1.0.
 
-find_program(SPVKIT_GLSLANG NAMES glslang HINTS ${SPVKIT_TOOLS}/tools/bin)
+find_program(SPVKIT_GLSLANG NAMES glslang glslangValidator
+             HINTS ${SPVKIT_TOOLS}/tools/bin ${SPVKIT_TOOLS}/unpacked/bin)
 add_custom_target(shaders ALL)
 if(NOT SPVKIT_GLSLANG)
     return()
