@@ -3,6 +3,7 @@
 #define SPVKIT_SPVKIT_H
 
 #include "core.h"
+#include "dxil.h"
 #include "optimize.h"
 #include "reflect.h"
 #include "text.h"

@@ -1,16 +1,25 @@
 #include "api/load.h"
 
 #include "api/job.h"
+#include "dxil/dxil.h"
 #include "support/bounds.h"
 #include "support/encoding.h"
 #include "validate/validate.h"
 
-Words load_words_with(Context *context, const spk_input *input, const AssembleOptions *options)
+void load_begin(Context *context, const spk_input *input)
 {
     job_require(context, input, "input");
     context->input_name = input->name;
     if (input->size)
         job_require(context, input->data, "input->data");
+}
+
+Words load_words_with(Context *context, const spk_input *input, const AssembleOptions *options)
+{
+    load_begin(context, input);
+    if (dxil_has_magic(input->data, input->size))
+        return binary_write(
+            dxil_translate(context, &(spk_dxil_options){0}, input->data, input->size));
     if (!binary_has_magic(input->data, input->size) && input->size <= LIMIT_INPUT_BYTES) {
         Text text = encoding_to_utf8(&context->arena, input->data, input->size);
         if (assemble_recognizes(&text)) {

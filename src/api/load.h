@@ -5,6 +5,9 @@
 #include "binary/binary.h"
 #include "text/assemble.h"
 
+/* Checks the argument, and makes diagnostics carry its name. The others here start with this. */
+void load_begin(Context *context, const spk_input *input);
+
 /* An input in any form as SPIR-V words. Diagnostics from here on carry its name. */
 Words load_words(Context *context, const spk_input *input);
 

@@ -12,7 +12,8 @@ typedef enum ExitStatus {
     STATUS_COULD_NOT_RUN = 3
 } ExitStatus;
 
-/* A value is given as `--name VALUE` or `--name=VALUE`; for a short name, `-j 4` or `-j4`. */
+/* A value is given as `--name VALUE` or `--name=VALUE`; for a short name, `-j 4` or `-j4`. One
+ * that help shows as several words takes that many, which are joined by spaces. */
 typedef struct Option {
     const char *name;  /* NULL ends a table */
     const char *value; /* what help calls the value, such as "FILE"; NULL if it takes none */

@@ -125,6 +125,8 @@ static ExitStatus take_argument(Cli *cli, const OptionVec *options, const char *
     } else if (option->value) {
         if (!value && *at + 1 < count && !starts_with(words[*at + 1], "--"))
             value = words[++*at];
+        for (const char *gap = option->value; value && (gap = strchr(gap + 1, ' '));)
+            value = *at + 1 < count ? arena_printf(cli->arena, "%s %s", value, words[++*at]) : NULL;
         if (!value || !*value)
             return cli_wrong_call(cli, "'%s' needs a value: %s %s", option->name, option->name,
                                   option->value);

@@ -1,0 +1,40 @@
+#include "dxil/dxil.h"
+
+#include "api/job.h"
+#include "api/load.h"
+#include "recipe/recipe.h"
+
+enum {
+    ALL_FLAGS = 2 * SPK_DXIL_MAXIMAL_RECONVERGENCE - 1
+};
+
+typedef struct TranslateCall {
+    const spk_dxil_options *options;
+    const spk_input *input;
+    spk_buffer *output;
+} TranslateCall;
+
+static void translate(Context *context, void *argument)
+{
+    const TranslateCall *call = argument;
+    spk_dxil_options options;
+    job_options(context, &options, sizeof options, call->options);
+    job_require(context, call->output, "output");
+    if (options.flags & ~(uint32_t)ALL_FLAGS)
+        fail(context, SPK_INVALID_ARGUMENT, "the options have flags that this release lacks");
+    load_begin(context, call->input);
+
+    Module *m = dxil_translate(context, &options, call->input->data, call->input->size);
+    bool validates = !(context->flags & SPK_SKIP_VALIDATION);
+    if (validates)
+        check_output(m);
+    if (options.recipe && recipe_run(options.recipe, m) && validates)
+        check_output(m);
+    output_module(m, call->output);
+}
+
+spk_status spk_translate_dxil(spk_context *context, const spk_dxil_options *options,
+                              const spk_input *input, spk_buffer *output)
+{
+    return job_run(context, translate, &(TranslateCall){options, input, output}, output);
+}

@@ -1,0 +1,51 @@
+#include "dxil/dxil.h"
+
+#include "dxil/library.h"
+#include "dxil/resources.h"
+#include "support/bounds.h"
+
+static Module *create_module(Context *context)
+{
+    uint32_t version = context->target->spirv_version;
+    if (version < VERSION(1, 3))
+        fail(context, SPK_UNSUPPORTED, "DXIL needs Vulkan 1.1 or SPIR-V 1.3, which %s lacks",
+             context->target->name);
+    Module *m = ir_module_create(context, version);
+    m->name = context->input_name;
+    ir_add_capability(m, CapabilityShader);
+    ir_add(m, SECTION_MEMORY_MODEL, OpMemoryModel, 0,
+           WORDS(AddressingModelLogical, MemoryModelGLSL450));
+    return m;
+}
+
+Module *dxil_translate(Context *context, const spk_dxil_options *options, const void *data,
+                       size_t size)
+{
+    Arena *arena = &context->arena;
+    if (size > LIMIT_INPUT_BYTES)
+        fail(context, SPK_LIMIT_EXCEEDED, "the input is larger than %d bytes", LIMIT_INPUT_BYTES);
+    const DxilProgram *program = dxil_read_program(context, arena, data, size);
+    Translator t = {.context = context,
+                    .arena = arena,
+                    .options = options,
+                    .program = program,
+                    .module = program->module,
+                    .m = create_module(context),
+                    .values = arena_zeroed(arena, ValueInfo, program->module->value_count),
+                    .types = arena_zeroed(arena, TypeInfo, program->module->type_count),
+                    .file_strings = map_make(arena, 0)};
+    t.boolean = ir_type_bool(t.m);
+    t.u32 = ir_type_int(t.m, 32, false);
+    t.f32 = ir_type_float(t.m, 32);
+
+    dx_collect_resources(&t);
+    dx_survey(&t);
+    dx_assign_bindings(&t);
+    dx_declare_initializer(&t);
+    vec_foreach(const DxilEntry, entry, &program->entries)
+        dx_translate_entry(&t, entry);
+    dx_translate_functions(&t);
+    dx_complete_entries(&t);
+    dx_mark_aliases(&t);
+    return t.m;
+}

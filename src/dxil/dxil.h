@@ -1,0 +1,19 @@
+/* DXIL to SPIR-V.
+ *
+ *     container, bitstream, llvm_*, program    read the file
+ *     survey                                   finds how resources, inputs and memory are used
+ *     function, scalar, memory, op_*           emit each function block for block, unstructured
+ *     structurize                              adds the structure
+ *     resources, signature, entry, library     make the interface */
+#ifndef SPVKIT_DXIL_DXIL_H
+#define SPVKIT_DXIL_DXIL_H
+
+#include "dxil/container.h"
+#include "ir/module.h"
+#include "spvkit/dxil.h"
+
+/* The result is still to be validated: ill-typed input can give an invalid module. */
+Module *dxil_translate(Context *context, const spk_dxil_options *options, const void *data,
+                       size_t size);
+
+#endif

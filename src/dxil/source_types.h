@@ -1,0 +1,23 @@
+/* Types as dxc -spirv has them at a library's boundary: with signed integers, bools and matrices,
+ * which DXIL's types have lost. */
+#ifndef SPVKIT_DXIL_SOURCE_TYPES_H
+#define SPVKIT_DXIL_SOURCE_TYPES_H
+
+#include "dxil/mangling.h"
+#include "dxil/translator.h"
+
+typedef struct Boundary {
+    const LlvmType *type;
+    SourceType source;
+    bool is_column_major; /* how DXIL orders the numbers of a matrix here */
+} Boundary;
+
+Id dx_source_type(Translator *t, Boundary boundary);
+
+/* Converts DXIL's form of a value to the source's, or back. */
+Id dx_cross_boundary(Translator *t, Boundary boundary, Id value, bool to_source);
+
+/* The type as glslang writes it in a function's name, such as "vf3". */
+void dx_spell_type(const Module *m, Text *text, Id type);
+
+#endif
