@@ -1,6 +1,6 @@
 #include "analysis/calls.h"
 
-#include "ir/function.h"
+#include "ir/ir.h"
 
 typedef enum Visit {
     UNVISITED,
@@ -12,25 +12,52 @@ typedef struct Frame {
     uint32_t node, next_call;
 } Frame;
 
+static void note_references(const Module *m, CallGraph *graph, const Inst *inst)
+{
+    if (!ir_is_debug_info(m, inst))
+        ir_foreach_id(inst, ref)
+            if (ir_op(m, *ref) == OpFunction)
+                calls_node(graph, *ref)->is_root = true;
+}
+
+/* Returns the block's size. */
+static uint32_t collect_calls(const Module *m, CallGraph *graph, Id block, Arena *arena)
+{
+    uint32_t size = 1;
+    ir_foreach(m, block, id) {
+        const Inst *inst = ir_inst(m, id);
+        size += !ir_is_debug_info(m, inst);
+        if (op_effect(inst->op) != EFFECT_ANY || inst->op == OpStore)
+            continue;
+        if (inst->op == OpFunctionCall && ir_op(m, inst->args[0]) == OpFunction) {
+            vec_push(arena, &graph->calls, id);
+            calls_node(graph, inst->args[0])->caller_count++;
+        } else {
+            note_references(m, graph, inst);
+        }
+    }
+    return size;
+}
+
 static CallGraph collect_in_module_order(const Module *m, Arena *arena)
 {
+    static const Section referrers[] = {SECTION_ENTRY_POINTS, SECTION_EXECUTION_MODES,
+                                        SECTION_GLOBALS, SECTION_FUNCTIONS};
     CallGraph graph = {.positions = ir_map(m, arena)};
     ir_foreach_function(m, function)
         map_set(&graph.positions, function, ++graph.count);
     graph.nodes = arena_zeroed(arena, CallNode, graph.count);
+
+    for (size_t i = 0; i < COUNT_OF(referrers); i++)
+        ir_foreach(m, referrers[i], id)
+            note_references(m, &graph, ir_inst(m, id));
     ir_foreach_function(m, function) {
         CallNode *node = calls_node(&graph, function);
         node->function = function;
+        node->is_root |= ir_is_exported(m, function) || bitset_has(&m->frozen, function);
         node->first_call = graph.calls.count;
-        ir_foreach(m, function, block) {
-            ir_foreach(m, block, id) {
-                const Inst *inst = ir_inst(m, id);
-                if (inst->op == OpFunctionCall && ir_op(m, inst->args[0]) == OpFunction) {
-                    vec_push(arena, &graph.calls, id);
-                    calls_node(&graph, inst->args[0])->caller_count++;
-                }
-            }
-        }
+        ir_foreach(m, function, block)
+            node->size += collect_calls(m, &graph, block, arena);
         node->call_count = graph.calls.count - node->first_call;
     }
     return graph;
@@ -88,4 +115,14 @@ void calls_reach(const Module *m, const CallGraph *graph, Id root, BitSet *seen,
                 vec_push(arena, functions, callee);
         }
     }
+}
+
+BitSet calls_live_functions(const Module *m, const CallGraph *graph, Arena *arena)
+{
+    BitSet live = bitset_make(arena, m->id_count);
+    IdVec functions = {0};
+    for (uint32_t i = 0; i < graph->count; i++)
+        if (graph->nodes[i].is_root)
+            calls_reach(m, graph, graph->nodes[i].function, &live, &functions, arena);
+    return live;
 }

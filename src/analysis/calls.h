@@ -8,6 +8,8 @@ typedef struct CallNode {
     Id function;
     uint32_t first_call, call_count; /* the calls that it makes, in the graph's `calls` */
     uint32_t caller_count;           /* the calls to it, from any function */
+    uint32_t size;                   /* its instructions, debug information aside */
+    bool is_root;                    /* an entry point, an export, or named other than by a call */
     bool recursive;                  /* set on at least one function of each cycle */
 } CallNode;
 
@@ -28,5 +30,8 @@ static inline CallNode *calls_node(const CallGraph *graph, Id function)
 /* Appends `root` and each function that it reaches and that `seen` lacks, adding them to it. */
 void calls_reach(const Module *m, const CallGraph *graph, Id root, BitSet *seen, IdVec *functions,
                  Arena *arena);
+
+/* The roots and all that they reach. */
+BitSet calls_live_functions(const Module *m, const CallGraph *graph, Arena *arena);
 
 #endif

@@ -78,4 +78,11 @@ enum {
 };
 uint32_t ir_linkage(const Module *m, Id target, const char **name);
 
+/* Whether it is a definition that other modules can use. */
+static inline bool ir_is_exported(const Module *m, Id target)
+{
+    uint32_t linkage = ir_linkage(m, target, NULL);
+    return linkage != IR_NO_LINKAGE && linkage != LinkageTypeImport;
+}
+
 #endif

@@ -148,6 +148,24 @@ void ir_take_over_edges(Module *m, Id block, Id former)
         ir_phis_rename_predecessor(m, *target, former, block);
 }
 
+void ir_resolve_labels(Module *m, Id function)
+{
+    ir_foreach(m, function, block) {
+        ir_foreach_phi(m, block, phi)
+            ir_resolve_args(m, ir_inst(m, phi));
+        for (Id id = ir_block_exit(m, block); id; id = ir_next(m, id))
+            ir_resolve_args(m, ir_inst(m, id));
+    }
+}
+
+bool ir_has_loop(const Module *m, Id function)
+{
+    ir_foreach(m, function, block)
+        if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge)
+            return true;
+    return false;
+}
+
 uint32_t ir_count_instructions(const Module *m, Id function)
 {
     uint32_t count = 2; /* OpFunction and OpFunctionEnd */

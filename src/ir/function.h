@@ -118,6 +118,12 @@ void ir_phis_remove_predecessor(Module *m, Id block, Id predecessor);
 /* Makes the phis in the successors of `block` name it in place of `former`. */
 void ir_take_over_edges(Module *m, Id block, Id former);
 
+/* A quicker ir_resolve_function for when only labels were replaced. */
+void ir_resolve_labels(Module *m, Id function);
+
+/* Whether there is an OpLoopMerge. */
+bool ir_has_loop(const Module *m, Id function);
+
 /* The instructions in a function, with its labels and parameters and without debug information. */
 uint32_t ir_count_instructions(const Module *m, Id function);
 

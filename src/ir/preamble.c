@@ -116,6 +116,23 @@ void ir_set_interface(Module *m, Id entry_point, const Id *interface, uint32_t c
     ir_rewrite(m, entry_point, inst->op, args.data, args.count);
 }
 
+bool ir_trim_interfaces(Module *m)
+{
+    bool changed = false;
+    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
+        EntryPointView entry = ir_view_entry_point(m, id);
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < entry.interface_count; i++)
+            if (ir_parent(m, entry.interface[i]) == SECTION_GLOBALS ||
+                ir_is_pinned(m, entry.interface[i]))
+                entry.interface[kept++] = entry.interface[i];
+        Inst *inst = ir_inst(m, id);
+        ir_truncate_args(inst, inst->count - (entry.interface_count - kept));
+        changed |= kept != entry.interface_count;
+    }
+    return changed;
+}
+
 Id ir_find_execution_mode(const Module *m, Id function, uint32_t mode)
 {
     ir_foreach(m, SECTION_EXECUTION_MODES, id) {

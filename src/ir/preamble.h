@@ -48,6 +48,9 @@ Id ir_add_entry_point(Module *m, uint32_t model, Id function, const char *name, 
                       uint32_t count);
 void ir_set_interface(Module *m, Id entry_point, const Id *interface, uint32_t count);
 
+/* Drops from all entry points' lists what was erased or made local. Returns whether any was. */
+bool ir_trim_interfaces(Module *m);
+
 /* The first instruction that gives `function` this mode, or zero. Any function will do for zero. */
 Id ir_find_execution_mode(const Module *m, Id function, uint32_t mode);
 

@@ -3,6 +3,10 @@
 #include "ir/annotations.h"
 #include "ir/constants.h"
 
+enum {
+    USUAL_GLOBALS = 250
+};
+
 /* Equal ones of these may be told apart by their decorations. */
 static bool may_be_declared_twice(uint32_t op)
 {
@@ -55,22 +59,55 @@ static HashSlot *find_slot(const Module *m, uint32_t hash, uint32_t op, Id type,
     return slot;
 }
 
-void ir_offer_for_interning(Module *m, Id id)
+/* Enters a global into the table, and returns the first that equals it. */
+static Id index_global(Module *m, Id id)
 {
-    if (!m->interned.slots || !ir_is_internable(m, id))
-        return;
+    if (!ir_is_internable(m, id))
+        return id;
     const Inst *inst = ir_inst(m, id);
     uint32_t hash = hash_global(inst->op, inst->type, inst->args, inst->count);
     HashSlot *slot = find_slot(m, hash, inst->op, inst->type, inst->args, inst->count);
-    if (!slot->value)
-        hash_fill(&m->interned, slot, hash, id);
+    if (slot->value)
+        return slot->value;
+    hash_fill(&m->interned, slot, hash, id);
+    return id;
+}
+
+void ir_offer_for_interning(Module *m, Id id)
+{
+    if (m->interned.slots)
+        index_global(m, id);
 }
 
 static void index_globals(Module *m)
 {
-    m->interned = hash_make(m->arena, 120);
+    m->interned = hash_make(m->arena, USUAL_GLOBALS);
     ir_foreach(m, SECTION_GLOBALS, id)
-        ir_offer_for_interning(m, id);
+        index_global(m, id);
+}
+
+bool ir_merge_duplicates(Module *m)
+{
+    BitSet forward = {{.arena = m->arena}}; /* pointers that were named before their declaration */
+    bool merged = false;
+    m->interned = hash_make(m->arena, USUAL_GLOBALS);
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        Inst *inst = ir_inst(m, id);
+        if (merged) {
+            inst->type = ir_resolve(m, inst->type);
+            ir_resolve_args(m, inst);
+        }
+        if (inst->op == OpTypeForwardPointer)
+            bitset_add(&forward, inst->args[0]);
+        Id first = index_global(m, id);
+        if (first != id && !ir_is_pinned(m, id) && !bitset_has(&forward, id)) {
+            ir_replace(m, id, first);
+            merged = true;
+        }
+    }
+    if (merged)
+        ir_resolve_module(m);
+    return merged;
 }
 
 Id ir_intern(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count)

@@ -16,6 +16,9 @@ bool ir_op_is_internable(uint32_t op);
 /* Lets ir_intern find a global that was added or changed by other means. */
 void ir_offer_for_interning(Module *m, Id id);
 
+/* Replaces each such global by the first that equals it. Returns whether there was any. */
+bool ir_merge_duplicates(Module *m);
+
 Id ir_type_void(Module *m);
 Id ir_type_bool(Module *m);
 Id ir_type_int(Module *m, uint32_t width, bool is_signed);

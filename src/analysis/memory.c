@@ -1,0 +1,209 @@
+#include "analysis/memory.h"
+
+#include "ir/ir.h"
+
+enum {
+    LONGEST_CHAIN = 64 /* simplification joins chains, so only odd input comes near it */
+};
+
+static void find_volatile_ids(MemoryFacts *facts)
+{
+    const Module *m = facts->m;
+    ir_foreach(m, SECTION_DECORATIONS, id) {
+        DecorationView view;
+        if (ir_view_decoration(m, id, &view) &&
+            (view.kind == DecorationVolatile || view.kind == DecorationCoherent ||
+             ir_is_pinned(m, id))) {
+            bitset_add(&facts->volatile_ids, ir_arg(m, id, 0));
+            facts->any_volatile = true;
+        }
+    }
+    if (!facts->any_volatile)
+        return;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (op_is_type(inst->op))
+            ir_foreach_id(inst, part)
+                if (bitset_has(&facts->volatile_ids, *part))
+                    bitset_add(&facts->volatile_ids, id);
+    }
+}
+
+MemoryFacts memory_facts(const Module *m, Arena *arena)
+{
+    MemoryFacts facts = {.m = m, .volatile_ids = {{.arena = arena}}};
+    find_volatile_ids(&facts);
+    /* A library may end up in any stage. */
+    facts.outputs_are_shared = ir_has_capability(m, CapabilityLinkage);
+    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
+        uint32_t model = ir_view_entry_point(m, id).model;
+        facts.outputs_are_shared |=
+            model == ExecutionModelTessellationControl || model > ExecutionModelKernel;
+    }
+    facts.traces_rays = ir_has_capability(m, CapabilityRayTracingKHR) ||
+                        ir_has_capability(m, CapabilityRayTracingNV);
+    return facts;
+}
+
+Id memory_root(const Module *m, Id pointer)
+{
+    for (uint32_t steps = 0; steps < LONGEST_CHAIN; steps++) {
+        const Inst *inst = ir_inst(m, pointer);
+        if (op_is_access_chain(inst->op) || inst->op == OpCopyObject)
+            pointer = ir_resolve(m, inst->args[0]);
+        else if (inst->op == OpUntypedAccessChainKHR || inst->op == OpUntypedInBoundsAccessChainKHR)
+            pointer = ir_resolve(m, inst->args[1]);
+        else
+            break;
+    }
+    return pointer;
+}
+
+/* Demotion changes HelperInvocation, and a ray tracing call can move the invocation elsewhere. */
+static bool input_may_change(const MemoryFacts *facts, Id root)
+{
+    uint32_t builtin;
+    if (!op_is_variable(ir_op(facts->m, root)))
+        return true;
+    if (!ir_decoration_value(facts->m, root, IR_NO_MEMBER, DecorationBuiltIn, &builtin))
+        return false;
+    switch (builtin) {
+    case BuiltInHelperInvocation:
+    case BuiltInRayTmaxKHR:
+    case BuiltInHitTNV: return true;
+    case BuiltInSubgroupSize:
+    case BuiltInSubgroupLocalInvocationId:
+    case BuiltInSubgroupEqMask:
+    case BuiltInSubgroupGeMask:
+    case BuiltInSubgroupGtMask:
+    case BuiltInSubgroupLeMask:
+    case BuiltInSubgroupLtMask:
+    case BuiltInWarpIDNV:
+    case BuiltInSMIDNV: return facts->traces_rays;
+    default: return false;
+    }
+}
+
+static bool is_uniform_block(const Module *m, Id root)
+{
+    Id type = ir_pointee_of(m, root);
+    while (ir_op(m, type) == OpTypeArray || ir_op(m, type) == OpTypeRuntimeArray)
+        type = ir_element_type(m, type, 0);
+    return ir_op(m, root) == OpVariable && ir_has_decoration(m, type, DecorationBlock);
+}
+
+static bool may_be_volatile(const MemoryFacts *facts, Id root)
+{
+    const Inst *inst = ir_inst(facts->m, root);
+    if (!op_is_variable(inst->op))
+        return true; /* it could point into whatever has the decoration */
+    return bitset_has(&facts->volatile_ids, root) || bitset_has(&facts->volatile_ids, inst->type) ||
+           (inst->count > 1 && bitset_has(&facts->volatile_ids, inst->args[1]));
+}
+
+MemoryKind memory_kind(const MemoryFacts *facts, Id root)
+{
+    const Module *m = facts->m;
+    if (facts->any_volatile && may_be_volatile(facts, root))
+        return MEMORY_VOLATILE;
+    switch (ir_storage_of(m, root)) {
+    case StorageClassFunction:
+    case StorageClassPrivate: return MEMORY_PRIVATE;
+    case StorageClassOutput: return facts->outputs_are_shared ? MEMORY_SHARED : MEMORY_PRIVATE;
+    case StorageClassInput: return input_may_change(facts, root) ? MEMORY_SHARED : MEMORY_CONSTANT;
+    case StorageClassUniform: return is_uniform_block(m, root) ? MEMORY_CONSTANT : MEMORY_SHARED;
+    case StorageClassUniformConstant:
+    case StorageClassPushConstant:
+    case StorageClassShaderRecordBufferKHR: return MEMORY_CONSTANT;
+    case StorageClassStorageBuffer:
+    case StorageClassPhysicalStorageBuffer:
+    case StorageClassWorkgroup:
+    case StorageClassCrossWorkgroup:
+    case StorageClassGeneric:
+    case StorageClassTaskPayloadWorkgroupEXT:
+    case StorageClassRayPayloadKHR:
+    case StorageClassIncomingRayPayloadKHR:
+    case StorageClassCallableDataKHR:
+    case StorageClassIncomingCallableDataKHR:
+    case StorageClassHitAttributeKHR: return MEMORY_SHARED;
+    default: return MEMORY_VOLATILE;
+    }
+}
+
+static bool is_buffer_storage(uint32_t storage)
+{
+    return storage == StorageClassUniform || storage == StorageClassStorageBuffer ||
+           storage == StorageClassPhysicalStorageBuffer;
+}
+
+static bool distinct_roots_may_alias(const Module *m, Id a, Id b)
+{
+    uint32_t storage = ir_storage_of(m, a), other = ir_storage_of(m, b);
+    bool variables = op_is_variable(ir_op(m, a)) && op_is_variable(ir_op(m, b));
+    /* GLSL and HLSL let two bindings name one buffer without saying Aliased, so only Restrict
+     * tells them apart. */
+    if (is_buffer_storage(storage) && is_buffer_storage(other))
+        return !variables || !(ir_has_decoration(m, a, DecorationRestrict) ||
+                               ir_has_decoration(m, b, DecorationRestrict));
+    if (storage != other)
+        return storage == StorageClassGeneric || other == StorageClassGeneric;
+    if (storage == StorageClassWorkgroup &&
+        ir_has_capability(m, CapabilityWorkgroupMemoryExplicitLayoutKHR))
+        return true;
+    return !variables || storage == StorageClassHitAttributeKHR;
+}
+
+/* Whether two chains from one base part at a constant index. */
+static bool chains_diverge(const Module *m, const Inst *a, const Inst *b)
+{
+    if (!op_is_access_chain(a->op) || !op_is_access_chain(b->op) || a->args[0] != b->args[0])
+        return false;
+    /* The elements of an array of descriptors may all be the same buffer. */
+    uint32_t base_op = ir_op(m, ir_pointee_of(m, a->args[0]));
+    bool descriptors = is_buffer_storage(ir_storage_of(m, a->args[0])) &&
+                       (base_op == OpTypeArray || base_op == OpTypeRuntimeArray);
+    if (descriptors && (a->count < 2 || b->count < 2 || a->args[1] != b->args[1]))
+        return false;
+    for (uint32_t i = 1; i < a->count && i < b->count; i++) {
+        uint32_t x, y;
+        if (ir_const_index(m, a->args[i], &x) && ir_const_index(m, b->args[i], &y) && x != y)
+            return true;
+    }
+    return false;
+}
+
+bool memory_may_alias(const Module *m, Id a, Id b)
+{
+    Id root_a = memory_root(m, a), root_b = memory_root(m, b);
+    if (root_a != root_b)
+        return distinct_roots_may_alias(m, root_a, root_b);
+    return !chains_diverge(m, ir_inst(m, a), ir_inst(m, b));
+}
+
+bool memory_access_is_plain(const Inst *access)
+{
+    const uint32_t harmless = MemoryAccessAlignedMask | MemoryAccessNontemporalMask;
+    for (uint32_t i = access->op == OpLoad ? 1 : 2; i < access->count; i++) {
+        if (access->args[i] & ~harmless)
+            return false;
+        i += (access->args[i] & MemoryAccessAlignedMask) != 0;
+    }
+    return true;
+}
+
+bool memory_is_in_bounds(const Module *m, Id pointer)
+{
+    for (uint32_t steps = 0; steps < LONGEST_CHAIN; steps++) {
+        const Inst *chain = ir_inst(m, pointer);
+        if (!op_is_access_chain(chain->op))
+            return chain->op == OpVariable;
+        pointer = ir_resolve(m, chain->args[0]);
+        Id type = ir_pointee_of(m, pointer);
+        for (uint32_t i = 1, index; i < chain->count; i++) {
+            if (!ir_const_index(m, chain->args[i], &index) || index >= ir_element_count(m, type))
+                return false;
+            type = ir_element_type(m, type, index);
+        }
+    }
+    return false;
+}

@@ -1,0 +1,24 @@
+/* SSA construction: turning local variables into values. */
+#ifndef SPVKIT_TRANSFORM_PROMOTE_H
+#define SPVKIT_TRANSFORM_PROMOTE_H
+
+#include "analysis/memory.h"
+
+/* Lives as long as one pass, and serves for any number of functions. */
+typedef struct Promoter {
+    Module *m;
+    MemoryFacts memory;
+    IndexMap slots; /* from a pointer to its variable's number; all zero between functions */
+
+    /* Also promote variables of handles and logical pointers that need phis. Those phis are not
+     * valid: this is for legalization, which goes on to remove them. */
+    bool any_type;
+} Promoter;
+
+Promoter promoter_make(Module *m);
+
+/* Promotes each variable that is only loaded and stored, as a whole or at constant indices.
+ * Returns whether the function changed. Works in `arena`, and leaves nothing there that lasts. */
+bool promote_variables(Promoter *promoter, Id function, Arena *arena);
+
+#endif

@@ -1,0 +1,216 @@
+/* Each return becomes a branch to one new exit block, in the first way that fits:
+ *
+ *  - Nesting. Where one path at most goes on after a selection that returns, the rest of the
+ *    function moves into that path: `if (c) return a; rest` becomes `if (c) a else rest`.
+ *  - Breaking. The body is wrapped in a construct that runs once, and a return breaks out of it.
+ *    A return in a loop sets a flag and leaves the loop, after which the flag is tested. */
+#include "transform/returns.h"
+
+#include "analysis/constructs.h"
+#include "transform/demote.h"
+#include "transform/prune.h"
+#include "transform/values.h"
+
+enum {
+    MOST_NESTED_SELECTIONS = 32 /* each can make the function one level deeper */
+};
+
+typedef struct Returns {
+    Module *m;
+    Arena *arena;
+    Cfg cfg;
+    WordVec blocks;     /* those that return */
+    bool *holds_return; /* for each header */
+    Id exit;
+    Id result, returned; /* variables, where needed */
+} Returns;
+
+static Id add_block_to(Returns *r, Id target)
+{
+    Id block = ir_add_block(r->m, r->cfg.function, 0);
+    ir_add(r->m, block, OpBranch, 0, WORDS(target));
+    return block;
+}
+
+static void add_exit(Returns *r)
+{
+    Module *m = r->m;
+    Id function = r->cfg.function;
+    r->exit = ir_add_block(m, function, 0);
+    Builder b = builder_at_end(m, r->exit);
+    b.location = cfg_terminator(&r->cfg, vec_last(&r->blocks))->location;
+    if (ir_op(m, ir_type_of(m, function)) == OpTypeVoid) {
+        build(&b, OpReturn, 0, NULL, 0);
+        return;
+    }
+    r->result = value_add_variable(m, function, ir_type_of(m, function));
+    if (ir_has_decoration(m, function, DecorationRelaxedPrecision))
+        ir_add_decoration(m, r->result, DecorationRelaxedPrecision);
+    Id value = build_load(&b, r->result);
+    build(&b, OpReturnValue, 0, WORDS(value));
+}
+
+static void redirect_return(Returns *r, Id block, Id target)
+{
+    Id terminator = ir_terminator(r->m, block);
+    Builder b = builder_before(r->m, terminator);
+    if (r->result && ir_op(r->m, terminator) == OpReturnValue)
+        build_store(&b, r->result, ir_arg(r->m, terminator, 0));
+    if (r->returned && target != r->exit)
+        build_store(&b, r->returned, ir_const_bool(r->m, true));
+    ir_set_branch(r->m, block, target);
+}
+
+static bool can_nest(const Returns *r)
+{
+    const Cfg *cfg = &r->cfg;
+    uint32_t selections = 0;
+    for (BlockIndex b = 1; b <= cfg->count; b++) {
+        BlockIndex merge = cfg->blocks[b].merge;
+        if (!r->holds_return[b])
+            continue;
+        if (cfg_is_loop_header(cfg, b) || ++selections > MOST_NESTED_SELECTIONS ||
+            cfg_reachable_pred_count(cfg, merge) > 1 || construct_has_jump_to(cfg, b, merge))
+            return false;
+        cfg_foreach_succ(cfg, b, arm)
+            if (cfg->blocks[arm].pred_count > 1)
+                return false; /* a case that another falls into */
+    }
+    return true;
+}
+
+static void nest(Returns *r)
+{
+    const Cfg *cfg = &r->cfg;
+    Id *exits = arena_array(r->arena, Id, cfg->count + 1); /* for the blocks that each dominates */
+    exits[0] = r->exit;
+    for (BlockIndex b = 1; b <= cfg->count; b++) {
+        exits[b] = exits[cfg->blocks[b].idom];
+        if (r->holds_return[b]) {
+            exits[b] = add_block_to(r, exits[b]);
+            ir_inst(r->m, ir_merge_inst(r->m, cfg->blocks[b].label))->args[0] = exits[b];
+        }
+    }
+    vec_foreach(BlockIndex, b, &r->blocks)
+        redirect_return(r, cfg->blocks[*b].label, exits[*b]);
+}
+
+/* Gives a loop a new, empty merge block in front of its old one, with the phis for its exits. */
+static Id add_landing(Returns *r, BlockIndex loop)
+{
+    Module *m = r->m;
+    const Cfg *cfg = &r->cfg;
+    BlockIndex merge = cfg->blocks[loop].merge;
+    Id old = cfg->blocks[merge].label, landing = ir_add_block(m, cfg->function, 0);
+    ir_inst(m, ir_merge_inst(m, cfg->blocks[loop].label))->args[0] = landing;
+    cfg_foreach_pred(cfg, merge, pred)
+        if (pred < merge)
+            ir_retarget(m, cfg->blocks[pred].label, old, landing);
+    ir_foreach_phi(m, old, phi) {
+        Id copy = ir_clone(m, ir_inst(m, phi)); /* pruning drops the entries that do not apply */
+        ir_append(m, landing, copy);
+        ir_copy_annotations(m, phi, copy);
+        ir_phi_add(m, phi, copy, landing);
+    }
+    return landing;
+}
+
+/* After a loop, goes on leaving if the loop was left by a return. */
+static void test_flag(Returns *r, BlockIndex loop, Id landing, Id outer)
+{
+    const CfgBlock *merge = &r->cfg.blocks[r->cfg.blocks[loop].merge];
+    Builder b = builder_at_end(r->m, landing);
+    b.location = cfg_terminator(&r->cfg, loop)->location;
+    if (!merge->dom_size) {
+        build(&b, OpBranch, 0, WORDS(outer));
+        return;
+    }
+    Id flag = build_load(&b, r->returned);
+    if (!merge->continue_of)
+        build(&b, OpSelectionMerge, 0, WORDS(merge->label, SelectionControlNoneMask));
+    build(&b, OpBranchConditional, 0, WORDS(flag, outer, merge->label));
+}
+
+/* A switch is the lighter wrapper, but only a loop can be left from inside another switch. */
+static void wrap_body(Returns *r, bool as_loop)
+{
+    Module *m = r->m;
+    Id entry = ir_entry_block(m, r->cfg.function), first = ir_block_body(m, entry);
+    Id body = ir_split_block(m, first);
+    ir_foreach_safe(m, body, id)
+        if (ir_is_debug_op(m, ir_inst(m, id), ExtDebugFunctionDefinition))
+            ir_append(m, entry, id);
+
+    Builder b = builder_at_end(m, entry);
+    b.location = ir_inst(m, first)->location;
+    if (r->returned)
+        build_store(&b, r->returned, ir_const_bool(m, false));
+    if (as_loop) {
+        Id header = ir_add_block(m, r->cfg.function, entry), latch = add_block_to(r, header);
+        build(&b, OpBranch, 0, WORDS(header));
+        b.block = header;
+        build(&b, OpLoopMerge, 0, WORDS(r->exit, latch, LoopControlNoneMask));
+        build(&b, OpBranch, 0, WORDS(body));
+    } else {
+        build(&b, OpSelectionMerge, 0, WORDS(r->exit, SelectionControlNoneMask));
+        build(&b, OpSwitch, 0, WORDS(ir_const_uint(m, 0), body));
+    }
+}
+
+static void break_out(Returns *r)
+{
+    Module *m = r->m;
+    const Cfg *cfg = &r->cfg;
+    bool in_loop = false, in_switch = false;
+    for (BlockIndex b = 1; b <= cfg->count; b++) {
+        in_loop |= r->holds_return[b] && cfg_is_loop_header(cfg, b);
+        in_switch |=
+            r->holds_return[b] && !cfg->blocks[b].loop && cfg_terminator(cfg, b)->op == OpSwitch;
+    }
+
+    Id *landings = arena_array(r->arena, Id, cfg->count + 1);
+    landings[0] = r->exit;
+    if (in_loop) {
+        demote_values_leaving_loops(m, cfg, r->holds_return, r->arena);
+        r->returned = value_add_variable(m, cfg->function, ir_type_bool(m));
+        for (BlockIndex b = 1; b <= cfg->count; b++) {
+            if (r->holds_return[b] && cfg_is_loop_header(cfg, b)) {
+                landings[b] = add_landing(r, b);
+                test_flag(r, b, landings[b], landings[cfg->blocks[b].loop]);
+            }
+        }
+    }
+    vec_foreach(BlockIndex, b, &r->blocks)
+        redirect_return(r, cfg->blocks[*b].label, landings[cfg->blocks[*b].loop]);
+    wrap_body(r, in_switch);
+}
+
+bool merge_returns(Promoter *promoter, Id function, Arena *arena)
+{
+    Module *m = promoter->m;
+    bool pruned = false;
+    if (ir_first(m, function) == ir_last(m, function))
+        return false;
+    Returns r = {.m = m, .arena = arena, .cfg = prune_and_build_cfg(m, function, arena, &pruned)};
+    for (BlockIndex b = 1; b <= r.cfg.count; b++)
+        if (op_is_return(cfg_terminator(&r.cfg, b)->op))
+            vec_push(arena, &r.blocks, b);
+    if (!r.blocks.count || (r.blocks.count == 1 && !r.cfg.blocks[r.blocks.data[0]].header))
+        return pruned;
+
+    r.holds_return = arena_zeroed(arena, bool, r.cfg.count + 1);
+    if (ir_is_structured(m))
+        vec_foreach(BlockIndex, b, &r.blocks)
+            for (BlockIndex h = r.cfg.blocks[*b].header; h && !r.holds_return[h];
+                 h = r.cfg.blocks[h].header)
+                r.holds_return[h] = true;
+
+    add_exit(&r);
+    if (can_nest(&r))
+        nest(&r);
+    else
+        break_out(&r);
+    prune_after_branch_changes(m, function, arena);
+    promote_variables(promoter, function, arena);
+    return true;
+}
