@@ -1,0 +1,83 @@
+/* Folding: finding a simpler form for one instruction, from what its operands are.
+ *
+ * The contract of a rule:
+ *  - It returns zero if it does not apply, an existing value of the same type to use instead, or
+ *    the instruction itself after rewriting it in place (fold_to).
+ *  - It adds nothing but constants, so it never makes code longer whatever else uses the operands.
+ *  - Its result is simpler: fewer steps from the leaves, or nearer a normal form. No rule undoes
+ *    another.
+ *  - If it does not give the same bits for all floats, it names what it gives up (fold_may). */
+#ifndef SPVKIT_FOLD_FOLD_H
+#define SPVKIT_FOLD_FOLD_H
+
+#include "evaluate/evaluate.h"
+#include "fold/float_freedom.h"
+#include "transform/values.h"
+
+typedef struct Folder {
+    Module *m;
+    FloatFreedoms floats;
+
+    /* The instruction in hand. */
+    Id id;
+    Inst *inst;
+    uint32_t traits;
+} Folder;
+
+Folder fold_prepare(Module *m);
+
+/* Applies rules until none does. The operands must be resolved, and so must theirs. */
+Id fold_instruction(Folder *f, Id id);
+
+/* The constant that the instruction gives for these values of its id operands, or zero. For an
+ * extended instruction the set is not among them. */
+Id fold_with_operands(Folder *f, Id id, const Id *operands, uint32_t count);
+
+/* The same for any core opcode that computes on numbers. */
+Id fold_evaluate(Module *m, uint32_t op, Id type, const Id *operands, uint32_t count,
+                 uint32_t flags);
+
+enum {
+    FOLD_MOST_OPERANDS = 4
+};
+
+/* The operands that fold_with_operands wants; zero if the instruction is not one to evaluate. */
+uint32_t fold_operands(const Module *m, const Inst *inst, const Id **operands);
+
+/* Where a conditional branch or switch goes for this selector; zero if that is no constant. */
+Id fold_branch_target(const Module *m, const Inst *branch, Id selector);
+
+/* For the rules */
+
+Id fold_composite(Folder *f);
+Id fold_vector(Folder *f);
+Id fold_vector_extract(Folder *f, Id vector, uint32_t index);
+Id fold_arithmetic(Folder *f);
+Id fold_bits(Folder *f);
+Id fold_logic(Folder *f);
+Id fold_glsl(Folder *f);
+Id fold_access(Folder *f);
+
+static inline Id fold_to(Folder *f, uint32_t op, const uint32_t *args, uint32_t count)
+{
+    ir_rewrite(f->m, f->id, op, args, count);
+    return f->id;
+}
+
+/* `value` as the result. Integer operands may differ from the result in signedness. */
+static inline Id fold_to_value(Folder *f, Id value)
+{
+    return ir_type_of(f->m, value) == f->inst->type ? value : fold_to(f, OpBitcast, WORDS(value));
+}
+
+/* Whether the instruction may give up all these guarantees. Integers have none to give up. */
+bool fold_may(const Folder *f, uint32_t freedoms);
+
+/* The instruction behind `value` if it has this opcode and may be merged with the one in hand. */
+const Inst *fold_operand(const Folder *f, Id value, uint32_t op);
+
+/* Whether `value` is a constant with this number in every component. */
+bool fold_is_int(const Module *m, Id value, int64_t number);
+bool fold_is_float(const Module *m, Id value, double number);
+
+#endif
