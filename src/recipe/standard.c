@@ -9,23 +9,32 @@ const PassInfo builtin_passes[] = {
     {0},
 };
 
-#define RUN(name)                                                                                  \
-    {                                                                                              \
-        STEP_PASS, name, NULL, NULL                                                                \
-    }
-#define REVISIT(name)                                                                              \
-    {                                                                                              \
-        STEP_REVISIT, name, NULL, NULL                                                             \
-    }
-#define POINT(name)                                                                                \
-    {                                                                                              \
-        STEP_POINT, name, NULL, NULL                                                               \
-    }
-
 static const Step for_speed[] = {
-    POINT("after-inlining"),
-    POINT("after-ssa"),
-    POINT("before-cleanup"),
+    {.kind = STEP_PASS, .name = "merge-duplicates"},
+    {.kind = STEP_PASS, .name = "inline"},
+    {.kind = STEP_POINT, .name = "after-inlining"},
+    {.kind = STEP_PASS, .name = "private-to-local"},
+    {.kind = STEP_PASS, .name = "split-aggregates"},
+    {.kind = STEP_PASS, .name = "ssa"},
+    {.kind = STEP_POINT, .name = "after-ssa"},
+    {.kind = STEP_PASS, .name = "simplify"},
+    {.kind = STEP_PASS, .name = "propagate-constants"},
+    {.kind = STEP_REVISIT, .name = "split-aggregates"},
+    {.kind = STEP_REVISIT, .name = "ssa"},
+    {.kind = STEP_REVISIT, .name = "simplify"},
+    {.kind = STEP_PASS, .name = "unroll"},
+    {.kind = STEP_REVISIT, .name = "split-aggregates"},
+    {.kind = STEP_REVISIT, .name = "ssa"},
+    {.kind = STEP_PASS, .name = "propagate-arrays"},
+    {.kind = STEP_REVISIT, .name = "simplify"},
+    {.kind = STEP_PASS, .name = "dead-components"},
+    {.kind = STEP_PASS, .name = "dead-code"},
+    {.kind = STEP_PASS, .name = "simplify-cfg"},
+    {.kind = STEP_PASS, .name = "if-convert"},
+    {.kind = STEP_REVISIT, .name = "simplify"},
+    {.kind = STEP_POINT, .name = "before-cleanup"},
+    {.kind = STEP_REVISIT, .name = "dead-code"},
+    {.kind = STEP_REVISIT, .name = "simplify-cfg"},
     {0},
 };
 

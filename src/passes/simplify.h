@@ -1,0 +1,16 @@
+/* Simplification of single functions, for passes that work in rounds. */
+#ifndef SPVKIT_PASSES_SIMPLIFY_H
+#define SPVKIT_PASSES_SIMPLIFY_H
+
+#include "passes/pass.h"
+
+typedef struct Simplifier Simplifier;
+
+/* It keeps growing in the pass's scratch arena, which must not be released while it is in use. */
+Simplifier *simplifier_create(Pass *pass);
+
+Changes simplify_function(Simplifier *simplifier, Id function);
+
+Changes simplify_cfg_function(Module *m, Id function, Arena *scratch);
+
+#endif

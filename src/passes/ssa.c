@@ -1,0 +1,21 @@
+/* Turns local variables into values and phis. */
+#include "passes/pass.h"
+#include "transform/promote.h"
+
+typedef struct Ssa {
+    Promoter promoter;
+    Arena *scratch;
+} Ssa;
+
+static Changes promote_function(void *state, Id function)
+{
+    Ssa *ssa = state;
+    return promote_variables(&ssa->promoter, function, ssa->scratch) ? CHANGED_VALUES | CHANGED_USES
+                                                                     : 0;
+}
+
+Changes pass_ssa(Pass *pass)
+{
+    Ssa ssa = {promoter_make(pass->m), pass->scratch};
+    return pass_each_function(pass, promote_function, &ssa);
+}

@@ -1,0 +1,158 @@
+#include "passes/trip_count.h"
+
+#include "analysis/constructs.h"
+
+enum {
+    MOST_NODES = 32,
+    MOST_TESTS = 8
+};
+
+/* The values that the exit test is computed from, each after its operands, and the header's phis.
+ */
+typedef struct Slice {
+    Folder *folder;
+    const Cfg *cfg;
+    BlockIndex loop;
+    Id latch;
+    Id nodes[MOST_NODES];
+    Id values[MOST_NODES]; /* constants, in the iteration being run */
+    uint32_t count;
+} Slice;
+
+static uint32_t find_node(const Slice *s, Id id)
+{
+    uint32_t i = 0;
+    while (i < s->count && s->nodes[i] != id)
+        i++;
+    return i;
+}
+
+static Id value_of(const Slice *s, Id id)
+{
+    uint32_t i = find_node(s, id);
+    return i < s->count ? s->values[i] : id;
+}
+
+/* The constant that a header's phi starts with on each way in, or zero. */
+static Id initial_value(const Slice *s, const Inst *phi)
+{
+    Id initial = 0;
+    for (uint32_t i = 0; i < phi->count; i += 2) {
+        if (phi->args[i + 1] == s->latch)
+            continue;
+        if (!ir_is_constant(s->cfg->m, phi->args[i]) || (initial && initial != phi->args[i]))
+            return 0;
+        initial = phi->args[i];
+    }
+    return initial;
+}
+
+static bool add_to_slice(Slice *s, Id id, uint32_t depth)
+{
+    const Module *m = s->cfg->m;
+    const Inst *inst = ir_inst(m, id);
+    if (op_is_plain_constant(inst->op) || find_node(s, id) < s->count)
+        return true;
+    Id initial = 0;
+    if (inst->op == OpPhi) {
+        if (cfg_block_of(s->cfg, id) != s->loop || !(initial = initial_value(s, inst)))
+            return false;
+    } else {
+        const Id *operands;
+        uint32_t count = fold_operands(m, inst, &operands);
+        if (!count || depth == MOST_NODES)
+            return false;
+        for (uint32_t i = 0; i < count; i++)
+            if (!add_to_slice(s, operands[i], depth + 1))
+                return false;
+    }
+    if (s->count == MOST_NODES)
+        return false;
+    s->nodes[s->count] = id;
+    s->values[s->count++] = initial;
+    return true;
+}
+
+/* Adds what the phis take from the back edge, which may bring in more phis. */
+static bool close_slice(Slice *s)
+{
+    for (uint32_t i = 0; i < s->count; i++) {
+        const Inst *inst = ir_inst(s->cfg->m, s->nodes[i]);
+        if (inst->op == OpPhi && !add_to_slice(s, ir_phi_value(inst, s->latch), 0))
+            return false;
+    }
+    return true;
+}
+
+/* A value that cannot be computed is zero, and so is all that is computed from it. */
+static void run_iteration(Slice *s)
+{
+    const Module *m = s->cfg->m;
+    for (uint32_t i = 0; i < s->count; i++) {
+        const Id *operands;
+        Id values[FOLD_MOST_OPERANDS];
+        uint32_t count = fold_operands(m, ir_inst(m, s->nodes[i]), &operands);
+        for (uint32_t j = 0; j < count; j++)
+            values[j] = value_of(s, operands[j]);
+        if (count)
+            s->values[i] = fold_with_operands(s->folder, s->nodes[i], values, count);
+    }
+}
+
+static void take_back_edge(Slice *s)
+{
+    Id next[MOST_NODES];
+    for (uint32_t i = 0; i < s->count; i++) {
+        const Inst *inst = ir_inst(s->cfg->m, s->nodes[i]);
+        next[i] = inst->op == OpPhi ? value_of(s, ir_phi_value(inst, s->latch)) : 0;
+    }
+    memcpy(s->values, next, s->count * sizeof *next);
+}
+
+static uint32_t count_for_test(Slice *s, Id condition, bool stay_if, uint32_t most)
+{
+    s->count = 0;
+    if (!add_to_slice(s, condition, 0) || !close_slice(s))
+        return TRIP_COUNT_UNKNOWN;
+    for (uint32_t trips = 0; trips <= most; trips++) {
+        uint64_t outcome;
+        run_iteration(s);
+        if (!ir_const_bits(s->cfg->m, value_of(s, condition), &outcome))
+            break;
+        if (outcome != stay_if)
+            return trips;
+        take_back_edge(s);
+    }
+    return TRIP_COUNT_UNKNOWN;
+}
+
+/* Whether a branch to this label is sure to end the loop. */
+static bool leaves_loop(const Cfg *cfg, BlockIndex loop, Id label)
+{
+    const CfgBlock *header = &cfg->blocks[loop];
+    BlockIndex b = cfg_index(cfg, label);
+    if (b == header->merge || !cfg->blocks[b].succ_count)
+        return true;
+    return b > loop && cfg->blocks[b].succ_count == 1 &&
+           cfg->succs[cfg->blocks[b].first_succ] == header->merge;
+}
+
+uint32_t trip_count(Folder *folder, const Cfg *cfg, BlockIndex loop, uint32_t most)
+{
+    BlockIndex latch = loop_latch(cfg, loop);
+    Slice s = {.folder = folder, .cfg = cfg, .loop = loop, .latch = cfg->blocks[latch].label};
+    uint32_t best = TRIP_COUNT_UNKNOWN, tests = 0;
+    /* Only a test that dominates the back edge runs in every iteration. */
+    for (BlockIndex b = latch; b >= loop && tests < MOST_TESTS; b = cfg->blocks[b].idom) {
+        const Inst *branch = cfg_terminator(cfg, b);
+        if (branch->op != OpBranchConditional || construct_loop_of(cfg, b) != loop)
+            continue;
+        bool stay_if = leaves_loop(cfg, loop, branch->args[2]);
+        if (stay_if == leaves_loop(cfg, loop, branch->args[1]))
+            continue;
+        uint32_t count = count_for_test(&s, branch->args[0], stay_if, MIN(most, best));
+        best = MIN(best, count);
+        tests++;
+    }
+    return best;
+}

@@ -1,0 +1,24 @@
+/* How often a loop goes round, found by running its exit test on constants. That takes each width,
+ * signedness, wrap-around and kind of step as the device would. */
+#ifndef SPVKIT_PASSES_TRIP_COUNT_H
+#define SPVKIT_PASSES_TRIP_COUNT_H
+
+#include "analysis/cfg.h"
+#include "fold/fold.h"
+
+enum {
+    TRIP_COUNT_UNKNOWN = 0x7FFFFFFF
+};
+
+/* How many times at most the back edge is taken, if that is known and no more than `most`. */
+uint32_t trip_count(Folder *folder, const Cfg *cfg, BlockIndex loop, uint32_t most);
+
+/* The block that the back edge comes from. */
+static inline BlockIndex loop_latch(const Cfg *cfg, BlockIndex loop)
+{
+    const CfgBlock *header = &cfg->blocks[loop];
+    return cfg_has_back_edge_to(cfg, loop) ? cfg->preds[header->first_pred + header->pred_count - 1]
+                                           : 0;
+}
+
+#endif
