@@ -7,6 +7,7 @@
 #include "optimize.h"
 #include "reflect.h"
 #include "text.h"
+#include "validate.h"
 #include "verify.h"
 
 #endif

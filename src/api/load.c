@@ -4,7 +4,7 @@
 #include "dxil/dxil.h"
 #include "support/bounds.h"
 #include "support/encoding.h"
-#include "validate/validate.h"
+#include "validate/khronos.h"
 
 void load_begin(Context *context, const spk_input *input)
 {
@@ -37,18 +37,35 @@ Words load_words(Context *context, const spk_input *input)
     return load_words_with(context, input, &(AssembleOptions){IDS_PRESERVED_IF_VALID, false});
 }
 
-Module *load_module(Context *context, const spk_input *input)
+Module *load_module_at(Context *context, const spk_input *input, ValidationLevel level)
 {
-    Module *m = binary_read(context, load_words(context, input));
-    bool skip = context->flags & SPK_SKIP_VALIDATION;
-    if (!validate_module(m, skip ? VALIDATE_ESSENTIALS : VALIDATE_RULES))
+    Words words = load_words(context, input);
+    /* Reading changes the words. */
+    const uint32_t *original =
+        context->flags & SPK_KHRONOS_VALIDATOR && level != VALIDATE_ESSENTIALS
+            ? arena_copy(&context->arena, words.data, words.count * sizeof *words.data)
+            : NULL;
+    Module *m = binary_read(context, words);
+    if (!validate_module(m, level) ||
+        (original && !khronos_validate(context, original, words.count)))
         fail_reported(context, SPK_INVALID_INPUT);
     return m;
 }
 
+Module *load_module(Context *context, const spk_input *input)
+{
+    bool skip = context->flags & SPK_SKIP_VALIDATION;
+    return load_module_at(context, input, skip ? VALIDATE_ESSENTIALS : VALIDATE_RULES);
+}
+
 void check_output(const Module *m)
 {
-    if (!validate_module(m, VALIDATE_RULES))
+    bool valid = validate_module(m, VALIDATE_RULES);
+    if (valid && m->context->flags & SPK_KHRONOS_VALIDATOR) {
+        Words words = binary_write(m);
+        valid = khronos_validate(m->context, words.data, words.count);
+    }
+    if (!valid)
         fail(m->context, SPK_INVALID_OUTPUT, "the result is not valid, so it was not written");
 }
 

@@ -4,6 +4,7 @@
 
 #include "binary/binary.h"
 #include "text/assemble.h"
+#include "validate/validate.h"
 
 /* Checks the argument, and makes diagnostics carry its name. The others here start with this. */
 void load_begin(Context *context, const spk_input *input);
@@ -16,6 +17,9 @@ Words load_words_with(Context *context, const spk_input *input, const AssembleOp
 
 /* An input as IR, validated as far as the context's flags ask. */
 Module *load_module(Context *context, const spk_input *input);
+
+/* The same, validated to that level whatever the flags say. */
+Module *load_module_at(Context *context, const spk_input *input, ValidationLevel level);
 
 /* Fails the job with SPK_INVALID_OUTPUT unless a module that it made is valid. */
 void check_output(const Module *m);

@@ -129,7 +129,8 @@ static void run_item(Queue *queue, spk_context *context, Log *log, uint32_t inde
         status = cli_status(queue->batch->run(context, &input, &output, queue->batch->user));
 
     Printed printed = {.is_done = true};
-    if (status == STATUS_DONE && item->output) {
+    /* A job that fails leaves no output, unless that is its report of the failure. */
+    if ((status == STATUS_DONE || output.size) && item->output) {
         if (is_standard_stream(item->output))
             printed.output = (Text){.data = output.data, .size = output.size};
         else if (!write_output(queue, log, item->output, &output))

@@ -32,7 +32,7 @@ static const SharedOption shared_options[] = {
     {OPTIONS_RECIPE, {"--recipe", "FILE", "take flags from a recipe file", 0}},
     {OPTIONS_RECIPE, {"-Oconfig", "FILE", "the same, as spirv-opt spells it", 0}},
     {OPTIONS_RULES,
-     {"--khronos-validator", NULL, "also validate with libSPIRV-Tools, which must be installed",
+     {"--khronos-validator", NULL, "also validate with libSPIRV-Tools, where it is installed",
       SPK_KHRONOS_VALIDATOR}},
     {OPTIONS_RULES,
      {"--relax-block-layout", NULL, "allow VK_KHR_relaxed_block_layout", SPK_RELAX_BLOCK_LAYOUT}},

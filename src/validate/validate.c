@@ -7,6 +7,8 @@ static void run_checks(Context *context, void *argument)
     check_globals(v);
     check_preamble(v);
     check_functions(v);
+    if (v->level != VALIDATE_ESSENTIALS && !v->error_count)
+        check_rules(v);
 }
 
 bool validate_module(const Module *m, ValidationLevel level)

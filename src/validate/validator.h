@@ -33,7 +33,8 @@ enum {
     IS_VALUE = 1 << 11,
     IS_CONSTANT = 1 << 12, /* specialization constants included */
     IS_DEFINED = 1 << 13,  /* a result that is neither type nor value, such as a string */
-    IS_UNSOUND = 1 << 14   /* in error, or built on unknown words: its users are not checked */
+    IS_UNSOUND = 1 << 14,  /* in error, or built on unknown words: its users are not checked */
+    IS_WATCHED = 1 << 15   /* the rules want to see each use of it */
 };
 
 typedef struct Fact {
@@ -53,7 +54,8 @@ typedef struct Validator {
     Arena *arena;
     ValidationLevel level;
     Fact *facts;
-    Id *logical_types; /* made on first use */
+    Id *logical_types;   /* made on first use */
+    struct Rules *rules; /* NULL during the essential checks */
 
     /* The instruction being checked, which errors are about. */
     Id id;
@@ -162,5 +164,9 @@ void check_operation(Validator *v);
 void check_glsl_operation(Validator *v);
 void check_parts(Validator *v);
 void check_replicated_part(Validator *v);
+
+/* All the other rules, which are in rules/ */
+
+void check_rules(Validator *v);
 
 #endif

@@ -1,0 +1,86 @@
+#include "spvkit/validate.h"
+
+#include "api/job.h"
+#include "api/load.h"
+#include "support/json.h"
+
+enum {
+    REPORT_VERSION = 1
+};
+
+typedef struct ValidateCall {
+    const spk_input *input;
+    spk_buffer *output;
+} ValidateCall;
+
+static void validate(Context *context, void *argument)
+{
+    const ValidateCall *call = argument;
+    load_module_at(context, call->input, VALIDATE_STRICTLY);
+}
+
+/* A message that breaks a Vulkan rule ends in " [VUID-...]". */
+static void put_message(Json *json, const char *message)
+{
+    const char *bracket = strrchr(message, '[');
+    bool has_vuid = bracket && bracket != message && starts_with(bracket, "[VUID-") &&
+                    strchr(bracket, ']') == message + strlen(message) - 1;
+    Arena *arena = json->text->arena;
+    json_string(json, "message",
+                has_vuid ? arena_string(arena, message, (size_t)(bracket - message) - 1) : message);
+    json_string(json, "vuid",
+                has_vuid ? arena_string(arena, bracket + 1, strlen(bracket) - 2) : NULL);
+}
+
+static void put_diagnostic(void *user, const spk_diagnostic *diagnostic)
+{
+    static const char *const severities[] = {
+        [SPK_NOTE] = "note", [SPK_WARNING] = "warning", [SPK_ERROR] = "error"};
+    Json *json = user;
+    json_begin_object(json, NULL);
+    json_string(json, "severity", severities[diagnostic->severity]);
+    put_message(json, diagnostic->message);
+    json_string(json, "instruction", diagnostic->instruction);
+    json_string(json, "function", diagnostic->function);
+    json_string(json, "file", diagnostic->source_file);
+    json_unsigned(json, "line", diagnostic->source_line);
+    json_unsigned(json, "column", diagnostic->source_column);
+    json_end_object(json);
+}
+
+static void validate_into_json(Context *context, void *argument)
+{
+    const ValidateCall *call = argument;
+    job_require(context, call->input, "input");
+    Text text = {.arena = &context->arena};
+    Json json = {.text = &text};
+    json_begin_object(&json, NULL);
+    json_one_line(&json);
+    json_unsigned(&json, "version", REPORT_VERSION);
+    json_string(&json, "input", call->input->name);
+    json_string(&json, "target", context->target->name);
+    json_begin_array(&json, "diagnostics");
+
+    spk_diagnostic_callback callback = context->on_diagnostic;
+    void *user = context->diagnostic_user;
+    spk_set_diagnostic_callback(context, put_diagnostic, &json);
+    spk_status status = context_try(context, validate, argument);
+    spk_set_diagnostic_callback(context, callback, user);
+    if (status == SPK_OUT_OF_MEMORY)
+        fail_out_of_memory(context);
+
+    json_end_array(&json);
+    json_bool(&json, "valid", status == SPK_OK && !context->error_count);
+    json_end_object(&json);
+    job_output(context, call->output, text.data, text.size);
+    if (status != SPK_OK)
+        fail_reported(context, status);
+}
+
+spk_status spk_validate(spk_context *context, const spk_input *input, spk_buffer *json)
+{
+    if (json)
+        *json = (spk_buffer){0};
+    return job_run(context, json ? validate_into_json : validate, &(ValidateCall){input, json},
+                   NULL);
+}

@@ -1,0 +1,239 @@
+/* Capabilities, extensions and versions: whether a module has declared what it uses. */
+#include "ir/storage.h"
+#include "validate/rules/rules.h"
+
+static void check_capabilities(Validator *v, const Availability *availability, const char *name)
+{
+    for (uint32_t i = 0; i < availability->capability_count; i++)
+        if (has_capability(v, availability_capability(availability, i)))
+            return;
+    if (!availability->capability_count || v->rules->has_unknown_capability)
+        return;
+    Text names = {.arena = v->arena};
+    for (uint32_t i = 0; i < availability->capability_count; i++)
+        text_printf(
+            &names, "%s%s", i ? " or " : "",
+            grammar_enumerant_name(OPERAND_CAPABILITY, availability_capability(availability, i)));
+    reject(v, "%s needs the capability %s", name, text_string(&names));
+}
+
+static bool check_not_removed(Validator *v, const Availability *availability, const char *name)
+{
+    return require(v,
+                   availability->last_minor == GRAMMAR_NO_VERSION ||
+                       !is_at_least(v, availability->last_minor + 1u),
+                   "%s was removed after SPIR-V 1.%u", name, availability->last_minor);
+}
+
+static void check_version(Validator *v, const Availability *availability, const char *name)
+{
+    bool in_core = availability->first_minor != GRAMMAR_NO_VERSION;
+    if (in_core ? is_at_least(v, availability->first_minor) : !availability->extension_count)
+        return;
+    Text needs = {.arena = v->arena};
+    if (in_core)
+        text_printf(&needs, "SPIR-V 1.%u", availability->first_minor);
+    for (uint32_t i = 0; i < availability->extension_count; i++) {
+        const char *extension = availability_extension(availability, i);
+        if (ir_find_extension(v->m, extension))
+            return;
+        text_printf(&needs, "%sthe extension %s", needs.size ? " or " : "", extension);
+    }
+    reject(v, "%s needs %s", name, text_string(&needs));
+}
+
+/* For these the grammar's capabilities are not demanded of a mere mention. */
+static bool is_exempt(const Validator *v, OperandKind kind, uint32_t value)
+{
+    switch (kind) {
+    case OPERAND_CAPABILITY: return true;
+    case OPERAND_BUILT_IN:
+        return value == BuiltInPointSize || value == BuiltInClipDistance ||
+               value == BuiltInCullDistance;
+    case OPERAND_GROUP_OPERATION:
+        return value <= GroupOperationExclusiveScan &&
+               ir_find_extension(v->m, "SPV_AMD_shader_ballot");
+    default: return false;
+    }
+}
+
+void check_enumerant(Validator *v, OperandKind kind, uint32_t value)
+{
+    const GrammarEnumerant *enumerant = grammar_enumerant(kind, value);
+    if (!enumerant) {
+        require(v, v->level != VALIDATE_STRICTLY, "%u is not a known %s", value,
+                grammar_name(grammar_kinds[kind].name));
+        return;
+    }
+    if (!bitset_add(&v->rules->enumerants, (uint32_t)(enumerant - grammar_enumerants)))
+        return;
+    const char *name = grammar_name(enumerant->name);
+    if (!is_exempt(v, kind, value))
+        check_capabilities(v, &enumerant->availability, name);
+    if (check_not_removed(v, &enumerant->availability, name))
+        check_version(v, &enumerant->availability, name);
+}
+
+static bool is_enumeration(OperandKind kind)
+{
+    return grammar_kinds[kind].category == CATEGORY_VALUE_ENUM ||
+           grammar_kinds[kind].category == CATEGORY_BIT_ENUM;
+}
+
+static void check_enumerants(Validator *v)
+{
+    OperandWalker walker;
+    Operand operand;
+    ir_walk_operands(v->m, v->inst, &walker);
+    while (walker_next(&walker, &operand) == WALK_OPERAND) {
+        uint32_t value = v->inst->args[operand.offset];
+        if (grammar_kinds[operand.kind].category == CATEGORY_VALUE_ENUM)
+            check_enumerant(v, operand.kind, value);
+        else if (grammar_kinds[operand.kind].category == CATEGORY_BIT_ENUM)
+            for (; value; value &= value - 1)
+                check_enumerant(v, operand.kind, 1u << lowest_bit_index(value));
+    }
+}
+
+static void check_opcode(Validator *v, uint32_t op)
+{
+    const GrammarInstruction *grammar = grammar_instruction(op);
+    const Availability *availability = &grammar->availability;
+    for (uint32_t i = 0; i < grammar->operand_count; i++)
+        if (is_enumeration((OperandKind)grammar_operands[grammar->first_operand + i].kind))
+            bitset_add(&v->rules->opcodes_with_enumerants, op);
+
+    bool amd_group = op >= OpGroupIAddNonUniformAMD && op <= OpGroupSMaxNonUniformAMD;
+    if (!amd_group || !ir_find_extension(v->m, "SPV_AMD_shader_ballot"))
+        check_capabilities(v, availability, op_name(op));
+    /* An instruction's capability brings its own version and extension. */
+    if (check_not_removed(v, availability, op_name(op)) &&
+        (!availability->capability_count || op == OpTerminateInvocation))
+        check_version(v, availability, op_name(op));
+}
+
+void check_availability(Validator *v)
+{
+    const Inst *inst = v->inst;
+    if (!bitset_has(&v->rules->opcodes, inst->op)) {
+        bitset_add(&v->rules->opcodes, inst->op);
+        check_opcode(v, inst->op);
+    }
+    if (!bitset_has(&v->rules->opcodes_with_enumerants, inst->op) ||
+        inst->id_mask == low_bits(inst->count))
+        return;
+    /* The commonest instructions have one enumerant in a known place. */
+    if (inst->op == OpVariable || inst->op == OpTypePointer)
+        check_enumerant(v, OPERAND_STORAGE_CLASS, inst->args[0]);
+    else if (inst->op == OpDecorate &&
+             (inst->count == 2 ||
+              inst->args[1] - DecorationStream <= DecorationXfbStride - DecorationStream))
+        check_enumerant(v, OPERAND_DECORATION, inst->args[1]);
+    else if (inst->op == OpMemberDecorate && inst->args[2] == DecorationOffset)
+        check_enumerant(v, OPERAND_DECORATION, inst->args[2]);
+    else if (inst->op != OpSelectionMerge || inst->args[1])
+        check_enumerants(v);
+}
+
+static void check_capability(Validator *v, uint32_t capability)
+{
+    switch (capability) {
+    case CapabilityLinkage:
+        /* The other jobs take libraries on their way to becoming Vulkan modules. */
+        if (v->level != VALIDATE_STRICTLY)
+            break;
+        /* fall through */
+    case CapabilityAddresses:
+    case CapabilityKernel:
+    case CapabilityVector16:
+    case CapabilityFloat16Buffer:
+    case CapabilityImageBasic:
+    case CapabilityImageReadWrite:
+    case CapabilityImageMipmap:
+    case CapabilityPipes:
+    case CapabilityDeviceEnqueue:
+    case CapabilityLiteralSampler:
+    case CapabilityAtomicStorage:
+    case CapabilityImageRect:
+    case CapabilitySampledRect:
+    case CapabilityGenericPointer:
+    case CapabilitySubgroupDispatch:
+    case CapabilityNamedBarrier:
+    case CapabilityPipeStorage:
+        vulkan_require(v, false, "Vulkan does not allow the capability %s",
+                       grammar_enumerant_name(OPERAND_CAPABILITY, capability));
+        break;
+    case CapabilityVulkanMemoryModel:
+        require(v, v->rules->memory_model == MemoryModelVulkan,
+                "the capability VulkanMemoryModel needs the Vulkan memory model");
+        break;
+    default: v->rules->has_unknown_capability |= !grammar_enumerant(OPERAND_CAPABILITY, capability);
+    }
+}
+
+static void check_extension(Validator *v, const char *name)
+{
+    static const char *const need_1_4[] = {"SPV_KHR_workgroup_memory_explicit_layout",
+                                           "SPV_EXT_mesh_shader",
+                                           "SPV_NV_shader_invocation_reorder"};
+    for (size_t i = 0; i < COUNT_OF(need_1_4) && !is_at_least(v, 4); i++)
+        require(v, strcmp(name, need_1_4[i]) != 0, "this extension needs SPIR-V 1.4");
+}
+
+static void check_import(Validator *v)
+{
+    ExtSet set = (ExtSet)v->inst->ext_set;
+    require(v, set != EXT_SET_UNKNOWN || v->level != VALIDATE_STRICTLY,
+            "this instruction set is not known");
+    require(v,
+            !ext_set_is_non_semantic(set) || is_at_least(v, 6) ||
+                ir_find_extension(v->m, "SPV_KHR_non_semantic_info"),
+            "a non-semantic set needs SPIR-V 1.6 or the extension SPV_KHR_non_semantic_info");
+}
+
+static void check_memory_model(Validator *v)
+{
+    uint32_t addressing = v->rules->addressing;
+    TargetApi api = v->m->context->target->api;
+    vulkan_require(
+        v,
+        addressing == AddressingModelLogical ||
+            addressing == AddressingModelPhysicalStorageBuffer64,
+        "the addressing model must be Logical or PhysicalStorageBuffer64" VUID("None-04635"));
+    if (api == TARGET_OPENCL || api == TARGET_OPENCL_EMBEDDED)
+        require(v,
+                v->rules->memory_model == MemoryModelOpenCL &&
+                    (addressing == AddressingModelPhysical32 ||
+                     addressing == AddressingModelPhysical64),
+                "OpenCL needs physical addressing and its own memory model");
+}
+
+void check_declared_features(Validator *v)
+{
+    const Module *m = v->m;
+    const Target *target = m->context->target;
+    if (m->version > target->spirv_version)
+        reject_at(v, 0, "%s takes SPIR-V up to 1.%u, but the module is 1.%u", target->name,
+                  target->spirv_version >> 8 & 0xFF, m->version >> 8 & 0xFF);
+    for (Section section = SECTION_CAPABILITIES; section <= SECTION_DECORATIONS; section++) {
+        if (section == SECTION_NAMES)
+            continue;
+        ir_foreach(m, section, id) {
+            const Inst *inst = validator_enter(v, id);
+            if (section == SECTION_DECORATIONS && inst->count && ir_is_erased(m, inst->args[0]))
+                continue;
+            switch (inst->op) {
+            case OpCapability: check_capability(v, inst->args[0]); break;
+            case OpExtension: check_extension(v, ir_string_arg(inst, 0)); break;
+            case OpExtInstImport: check_import(v); break;
+            case OpMemoryModel: check_memory_model(v); break;
+            case OpSource:
+                require(v, inst->count < 3 || ir_op(m, inst->args[2]) == OpString,
+                        "the file must be an OpString");
+                break;
+            default: break;
+            }
+            check_availability(v);
+        }
+    }
+}

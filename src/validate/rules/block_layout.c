@@ -1,0 +1,238 @@
+/* Offsets, strides and alignments in buffers. Each struct is measured once, and checked once for
+ * each set of rules and each place within 16 bytes that it starts at. Recursion is bounded by the
+ * limit on type nesting. */
+#include <stdlib.h>
+
+#include "validate/rules/rules.h"
+
+typedef enum Packing {
+    PACKING_EXTENDED, /* std140 */
+    PACKING_BASE,     /* std430 */
+    PACKING_SCALAR,
+    PACKING_COUNT
+} Packing;
+
+enum {
+    VECTOR_BYTES = 16,
+    ADDRESS_BYTES = 8
+};
+
+typedef struct StructLayout {
+    const MemberLayout *members;
+    uint64_t *order; /* each member's offset and index, ascending */
+    uint32_t alignments[PACKING_COUNT];
+    uint32_t size;
+    bool is_complete;
+    uint16_t checked[PACKING_COUNT]; /* a bit for each start */
+} StructLayout;
+
+typedef struct Check {
+    Validator *v;
+    Packing packing;
+    bool relaxed;
+    Id type; /* the struct and the member being checked */
+    uint32_t member;
+} Check;
+
+static StructLayout *layout_of(Validator *v, Id type);
+
+static uint64_t round_up(uint64_t value, uint32_t alignment)
+{
+    return (value + alignment - 1) / alignment * alignment;
+}
+
+static uint32_t scalar_bytes(const Validator *v, Id type)
+{
+    if (has_trait(v, type, FORM_POINTER) || contains(v, type, HAS_HANDLE))
+        return ADDRESS_BYTES;
+    return MAX(v->facts[type].width / 8u, 1u);
+}
+
+static uint32_t vector_alignment(const Validator *v, Id type, uint32_t lanes)
+{
+    return scalar_bytes(v, type) * (lanes > 2 ? 4 : MAX(lanes, 1));
+}
+
+static uint32_t alignment_of(Validator *v, Id type, MemberLayout member, Packing packing)
+{
+    Id inner = without_arrays(v, type);
+    const Inst *inst = ir_inst(v->m, inner);
+    if (inst->op == OpTypeStruct)
+        return layout_of(v, inner)->alignments[packing];
+    if (packing == PACKING_SCALAR)
+        return scalar_bytes(v, inner);
+    bool matrix = inst->op == OpTypeMatrix;
+    uint32_t lanes = v->facts[matrix && !member.row_major ? inst->args[0] : inner].lanes;
+    uint32_t alignment = vector_alignment(v, inner, lanes);
+    bool extends = packing == PACKING_EXTENDED && (matrix || inner != type);
+    return extends ? MAX(alignment, VECTOR_BYTES) : alignment;
+}
+
+/* An array whose length is open counts as empty. The result saturates. */
+static uint32_t size_of(Validator *v, Id type, MemberLayout member)
+{
+    const Inst *inst = ir_inst(v->m, type);
+    uint64_t count = ir_element_count(v->m, type), size;
+    if (inst->op == OpTypeStruct)
+        return layout_of(v, type)->size;
+    if (type_is_array(v->m, type))
+        size = count ? (count - 1) * layout_array_stride(v->m, type) +
+                           size_of(v, inst->args[0], member)
+                     : 0;
+    else if (inst->op != OpTypeMatrix)
+        size = MAX(count, 1) * scalar_bytes(v, type);
+    else if (member.row_major)
+        size = layout_size(v->m, type, member);
+    else
+        size = count * member.matrix_stride;
+    return (uint32_t)MIN(size, UINT32_MAX);
+}
+
+static bool is_member_complete(Validator *v, Id type, uint32_t index)
+{
+    Decorations decorations = struct_note(v, type)->members[index];
+    Id member = ir_arg(v->m, type, index);
+    bool by_id = has_capability(v, CapabilityDescriptorHeapEXT); /* OffsetIdEXT and the like */
+    const char *missing = decorations & DECORATION(Offset) ? NULL : "an Offset";
+    for (; type_is_array(v->m, member); member = ir_arg(v->m, member, 0))
+        if (!is_decorated(v, member, DECORATION(ArrayStride)))
+            missing = "an ArrayStride on its array type";
+    if (ir_op(v->m, member) == OpTypeMatrix) {
+        if (!(decorations & DECORATION(MatrixStride)))
+            missing = "a MatrixStride";
+        if (!(decorations & (DECORATION(RowMajor) | DECORATION(ColMajor))))
+            missing = "RowMajor or ColMajor";
+    }
+    if (missing && !by_id)
+        reject_at(v, type, "member %u is in a buffer, and so needs %s", index, missing);
+    return !missing && (ir_op(v->m, member) != OpTypeStruct || layout_of(v, member)->is_complete);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+static StructLayout *layout_of(Validator *v, Id type)
+{
+    if (struct_note(v, type)->layout)
+        return struct_note(v, type)->layout;
+    const Inst *inst = ir_inst(v->m, type);
+    StructLayout *layout = struct_note(v, type)->layout = arena_array(v->arena, StructLayout, 1);
+    *layout = (StructLayout){.members = layout_members(v->m, type, v->arena),
+                             .order = arena_array(v->arena, uint64_t, inst->count),
+                             .alignments = {VECTOR_BYTES, 1, 1},
+                             .is_complete = true};
+    bool sorted = true;
+    for (uint32_t i = 0; i < inst->count; i++) {
+        MemberLayout member = layout->members[i];
+        layout->is_complete &= is_member_complete(v, type, i);
+        layout->order[i] = (uint64_t)member.offset << 32 | i;
+        sorted &= !i || layout->order[i - 1] < layout->order[i];
+        for (Packing packing = 0; packing < PACKING_COUNT && v->rules->vulkan; packing++) {
+            uint32_t alignment = alignment_of(v, inst->args[i], member, packing);
+            layout->alignments[packing] = MAX(layout->alignments[packing], alignment);
+        }
+    }
+    if (!sorted)
+        qsort(layout->order, inst->count, sizeof *layout->order, compare_places);
+    if (inst->count) {
+        MemberLayout last = layout->members[inst->count - 1];
+        uint64_t end = (uint64_t)last.offset + size_of(v, inst->args[inst->count - 1], last);
+        layout->size = (uint32_t)MIN(end, UINT32_MAX);
+    }
+    return layout;
+}
+
+static bool reject_member(const Check *c, const char *problem)
+{
+    static const char *const names[] = {"uniform buffer", "storage buffer", "scalar"};
+    return reject_at(c->v, c->type, "member %u %s, under the %s%s layout rules" VUID("None-10684"),
+                     c->member, problem, c->relaxed ? "relaxed " : "", names[c->packing]);
+}
+
+static bool check_multiple(const Check *c, const char *what, uint32_t value, uint32_t alignment)
+{
+    return value % alignment == 0 ||
+           reject_member(c, arena_printf(c->v->arena, "has %s of %u, which is no multiple of %u",
+                                         what, value, alignment));
+}
+
+static void check_struct(Check c, uint32_t start);
+
+/* `starts` has a bit for each place within 16 bytes at which a value of the type starts. */
+static void check_inside(const Check *c, Id type, MemberLayout member, uint32_t starts)
+{
+    Validator *v = c->v;
+    for (; type_is_array(v->m, type); type = ir_arg(v->m, type, 0)) {
+        uint32_t stride = layout_array_stride(v->m, type);
+        uint32_t size = size_of(v, ir_arg(v->m, type, 0), member);
+        if (!check_multiple(c, "an array stride", stride,
+                            alignment_of(v, type, member, c->packing)))
+            return;
+        if (!stride || stride < size) {
+            reject_member(c, arena_printf(v->arena,
+                                          "has an array stride of %u for elements of %u bytes",
+                                          stride, size));
+            return;
+        }
+        uint32_t count = MIN(ir_element_count(v->m, type), VECTOR_BYTES);
+        for (uint32_t i = 1; i < count && stride % VECTOR_BYTES; i++) {
+            uint32_t shifted = starts << stride % VECTOR_BYTES;
+            starts |= (shifted | shifted >> VECTOR_BYTES) & 0xFFFF;
+        }
+    }
+    if (ir_op(v->m, type) == OpTypeMatrix)
+        check_multiple(c, "a matrix stride", member.matrix_stride,
+                       alignment_of(v, type, member, c->packing));
+    for (; starts && ir_op(v->m, type) == OpTypeStruct; starts &= starts - 1)
+        check_struct((Check){v, c->packing, c->relaxed, type, 0}, lowest_bit_index(starts));
+}
+
+static void check_struct(Check c, uint32_t start)
+{
+    Validator *v = c.v;
+    const Inst *inst = ir_inst(v->m, c.type);
+    StructLayout *layout = layout_of(v, c.type);
+    if (layout->checked[c.packing] >> start & 1)
+        return;
+    layout->checked[c.packing] |= (uint16_t)(1u << start);
+
+    uint64_t free_from = 0;
+    for (uint32_t i = 0; i < inst->count; i++) {
+        c.member = (uint32_t)layout->order[i];
+        Id type = inst->args[c.member];
+        MemberLayout member = layout->members[c.member];
+        uint32_t size = size_of(v, type, member), place = (start + member.offset) % VECTOR_BYTES;
+        bool loose = c.relaxed && has_trait(v, type, FORM_VECTOR);
+        uint32_t alignment = alignment_of(v, type, member, loose ? PACKING_SCALAR : c.packing);
+        if (!check_multiple(&c, "an offset", member.offset, alignment))
+            return;
+        if (member.offset < free_from)
+            reject_member(&c, "overlaps the member before it, or that one's padding");
+        if (loose && place && place + size > VECTOR_BYTES)
+            reject_member(&c, "is a vector that straddles a 16-byte boundary");
+        check_inside(&c, type, member, 1u << place);
+        free_from = (uint64_t)member.offset + size;
+        if (c.packing != PACKING_SCALAR && ir_is_aggregate_type(v->m, type))
+            free_from = round_up(free_from, alignment);
+    }
+}
+
+void check_block_layout(Validator *v, Id type, uint32_t storage_class)
+{
+    if (ir_op(v->m, type) != OpTypeStruct || !layout_of(v, type)->is_complete ||
+        !v->rules->vulkan || has_flag(v, SPK_SKIP_BLOCK_LAYOUT))
+        return;
+    bool scalar =
+        has_flag(v, storage_class == StorageClassWorkgroup ? SPK_WORKGROUP_SCALAR_BLOCK_LAYOUT
+                                                           : SPK_SCALAR_BLOCK_LAYOUT);
+    bool extended = storage_class == StorageClassUniform &&
+                    is_decorated(v, type, DECORATION(Block)) &&
+                    !has_flag(v, SPK_UNIFORM_BUFFER_STANDARD_LAYOUT);
+    bool relaxed =
+        has_flag(v, SPK_RELAX_BLOCK_LAYOUT) || v->m->context->target->api_version >= VERSION(1, 1);
+    Packing packing = scalar ? PACKING_SCALAR : extended ? PACKING_EXTENDED : PACKING_BASE;
+    check_struct((Check){v, packing, relaxed && !scalar, type, 0}, 0);
+}

@@ -1,0 +1,232 @@
+/* Entry points, and what each reaches through its calls. One sweep over the call graph serves 32
+ * of them, a bit for each. */
+#include "analysis/calls.h"
+#include "validate/rules/rules.h"
+
+enum {
+    BATCH = 32
+};
+
+typedef struct Sweep {
+    CallGraph graph;
+    uint32_t *reached; /* for each function and global variable: the entries that reach it */
+    uint32_t *listed;  /* for each global variable: the entries whose interface has it */
+    IdVec variables;   /* that any of them reaches */
+    Entry *entries;
+    uint32_t count;
+} Sweep;
+
+static const char *model_name(const Entry *entry)
+{
+    return grammar_enumerant_name(OPERAND_EXECUTION_MODEL, entry->view.model);
+}
+
+static Stages stages_for_storage(const Validator *v, uint32_t storage_class, const char **vuid)
+{
+    static const struct {
+        uint32_t storage_class;
+        Stages stages;
+        bool only_vulkan;
+        const char *vuid;
+    } table[] = {
+        {StorageClassOutput, ALL_STAGES & ~(STAGE_COMPUTE | STAGES_RAY), true, VUID("None-04644")},
+        {StorageClassWorkgroup, STAGES_WORKGROUP, true, VUID("None-04645")},
+        {StorageClassTileImageEXT, STAGE_FRAGMENT, true, VUID("None-08720")},
+        {StorageClassRayPayloadKHR, STAGES_TRACING, false, VUID("RayPayloadKHR-04698")},
+        {StorageClassIncomingRayPayloadKHR, STAGE_ANY_HIT | STAGE_CLOSEST_HIT | STAGE_MISS, false,
+         VUID("IncomingRayPayloadKHR-04699")},
+        {StorageClassHitAttributeKHR, STAGES_HIT, false, VUID("HitAttributeKHR-04701")},
+        {StorageClassCallableDataKHR, STAGES_TRACING | STAGE_CALLABLE, false,
+         VUID("CallableDataKHR-04704")},
+        {StorageClassIncomingCallableDataKHR, STAGE_CALLABLE, false,
+         VUID("IncomingCallableDataKHR-04705")},
+        {StorageClassShaderRecordBufferKHR, STAGES_RAY, false, VUID("ShaderRecordBufferKHR-07119")},
+        {StorageClassTaskPayloadWorkgroupEXT, STAGE_TASK_EXT | STAGE_MESH_EXT, false, ""},
+        {StorageClassHitObjectAttributeNV, STAGES_TRACING, false, ""},
+        {StorageClassHitObjectAttributeEXT, STAGES_TRACING, false, ""}};
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        if (table[i].storage_class == storage_class &&
+            (v->rules->vulkan || !table[i].only_vulkan)) {
+            *vuid = v->rules->vulkan ? table[i].vuid : "";
+            return table[i].stages;
+        }
+    }
+    return ALL_STAGES;
+}
+
+static void check_vulkan_use(Validator *v, Entry *entry, uint32_t storage_class)
+{
+    Decorations binding = DECORATION(DescriptorSet) | DECORATION(Binding);
+    if (storage_class == StorageClassPushConstant) {
+        require(v,
+                !entry->push_constants_used++ || has_capability(v, CapabilityPushConstantBanksNV),
+                "'%s' uses more than one block of push constants" VUID("OpEntryPoint-06674"),
+                entry->view.name);
+    } else if (storage_class == StorageClassUniformConstant ||
+               storage_class == StorageClassUniform || storage_class == StorageClassStorageBuffer) {
+        require(v,
+                (note_of(v, v->id)->decorations & binding) == binding ||
+                    is_decorated(v, v->id, DECORATION(BuiltIn)) || v->rules->before_legalization,
+                "a resource needs a DescriptorSet and a Binding" VUID("UniformConstant-06677"));
+    }
+    check_built_in_use(v, entry, v->id);
+}
+
+static void check_use(Validator *v, Entry *entry, Id variable, bool listed)
+{
+    uint32_t storage_class = validator_enter(v, variable)->args[0];
+    bool must_be_listed = is_at_least(v, 4) || storage_class == StorageClassInput ||
+                          storage_class == StorageClassOutput;
+    require(v, listed || !must_be_listed,
+            "'%s' uses this variable, but does not list it in its interface", entry->view.name);
+    const char *vuid = "";
+    Stages allowed = stages_for_storage(v, storage_class, &vuid);
+    require(v, !(entry->stage & ~allowed), "the %s shader '%s' cannot use %s%s", model_name(entry),
+            entry->view.name, storage_name(storage_class), vuid);
+    if (v->rules->vulkan && entry->stage)
+        check_vulkan_use(v, entry, storage_class);
+}
+
+static Stages traits_of(const Validator *v, const Entry *entry)
+{
+    Stages traits = entry->stage;
+    if (traits & STAGES_WORKGROUP && !find_mode(v, entry, ExecutionModeDerivativeGroupQuadsKHR) &&
+        !find_mode(v, entry, ExecutionModeDerivativeGroupLinearKHR))
+        traits |= LACKS_DERIVATIVE_GROUP;
+    for (uint32_t mode = ExecutionModePixelInterlockOrderedEXT;
+         mode <= ExecutionModeShadingRateInterlockUnorderedEXT; mode++)
+        if (find_mode(v, entry, mode))
+            return traits;
+    return traits | LACKS_INTERLOCK;
+}
+
+static void check_reached_function(Validator *v, const Sweep *sweep, const CallNode *node,
+                                   const Stages *traits)
+{
+    const FunctionNote *note = function_note(v, node->function);
+    uint32_t entries = sweep->reached[node->function];
+    if (node->recursive && v->rules->vulkan)
+        reject_at(v, node->function, "the function is recursive" VUID("None-04634"));
+    for (; entries && note->forbidden; entries &= entries - 1) {
+        const Entry *entry = &sweep->entries[lowest_bit_index(entries)];
+        vec_foreach(const Restriction, restriction, &note->restrictions)
+            if (restriction->forbidden & traits[entry - sweep->entries])
+                reject_at(v, restriction->id, "%s, but the %s shader '%s' reaches this",
+                          restriction->message, model_name(entry), entry->view.name);
+    }
+}
+
+static void sweep_calls(Validator *v, Sweep *sweep, const Stages *traits)
+{
+    for (uint32_t i = sweep->graph.count; i-- > 0;) {
+        const CallNode *node = &sweep->graph.nodes[i];
+        uint32_t entries = sweep->reached[node->function];
+        if (!entries)
+            continue;
+        check_reached_function(v, sweep, node, traits);
+        for (uint32_t call = 0; call < node->call_count; call++)
+            sweep->reached[ir_arg(v->m, sweep->graph.calls.data[node->first_call + call], 0)] |=
+                entries;
+        vec_foreach(Id, variable, &function_note(v, node->function)->variables) {
+            if (!sweep->reached[*variable])
+                vec_push(v->arena, &sweep->variables, *variable);
+            sweep->reached[*variable] |= entries;
+        }
+    }
+    for (uint32_t i = 0; i < sweep->graph.count; i++)
+        sweep->reached[sweep->graph.nodes[i].function] = 0;
+}
+
+static void check_batch(Validator *v, Sweep *sweep)
+{
+    Stages traits[BATCH];
+    for (uint32_t i = 0; i < sweep->count; i++) {
+        const Entry *entry = &sweep->entries[i];
+        traits[i] = traits_of(v, entry);
+        sweep->reached[entry->view.function] |= 1u << i;
+        for (uint32_t k = 0; k < entry->view.interface_count; k++)
+            sweep->listed[entry->view.interface[k]] |= 1u << i;
+    }
+    sweep_calls(v, sweep, traits);
+    while (sweep->variables.count) {
+        Id variable = vec_pop(&sweep->variables);
+        for (uint32_t *entries = &sweep->reached[variable]; *entries; *entries &= *entries - 1) {
+            uint32_t i = lowest_bit_index(*entries);
+            check_use(v, &sweep->entries[i], variable, sweep->listed[variable] >> i & 1);
+        }
+    }
+    for (uint32_t i = 0; i < sweep->count; i++)
+        for (uint32_t k = 0; k < sweep->entries[i].view.interface_count; k++)
+            sweep->listed[sweep->entries[i].view.interface[k]] = 0;
+}
+
+static void check_entry_function(Validator *v, const Entry *entry, const CallGraph *graph)
+{
+    const Module *m = v->m;
+    Id function = entry->view.function;
+    require(v,
+            ir_op(m, ir_type_of(m, function)) == OpTypeVoid &&
+                (entry->stage == STAGE_KERNEL || !ir_first(m, ir_params(m, function))),
+            "an entry point must return void, and a shader's can have no parameters%s",
+            v->rules->vulkan ? VUID("None-04633") : "");
+    require(v, !calls_node(graph, function)->caller_count, "an entry point cannot also be called");
+    require(v, !is_decorated(v, function, DECORATION(LinkageAttributes)),
+            "an entry point cannot have LinkageAttributes");
+}
+
+static void check_unique_name(Validator *v, HashTable *table, const Entry *entries, uint32_t index)
+{
+    const EntryPointView *view = &entries[index].view;
+    uint32_t hash = hash_mix(hash_bytes(view->name, strlen(view->name)), view->model);
+    HashSlot *slot = hash_first(table, hash);
+    for (; slot->value; slot = hash_next(table, slot, hash)) {
+        const EntryPointView *other = &entries[slot->value - 1].view;
+        if (other->model == view->model && strcmp(other->name, view->name) == 0) {
+            require(v, v->inst->op != OpEntryPoint,
+                    "another entry point has the same name and stage");
+            return;
+        }
+    }
+    hash_fill(table, slot, hash, index + 1);
+}
+
+void check_entry_points(Validator *v)
+{
+    const Module *m = v->m;
+    VEC(Entry) entries = {0};
+    Stages all = 0;
+    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
+        EntryPointView view = ir_view_entry_point(m, id);
+        Stages stage = stage_of(view.model);
+        vec_push(v->arena, &entries, (Entry){id, view, stage, 0});
+        function_note(v, view.function)->stages |= stage ? stage : ALL_STAGES + 1;
+        all |= stage;
+    }
+    check_execution_modes(v);
+    if (!entries.count) {
+        if (!has_capability(v, CapabilityLinkage) && !has_capability(v, CapabilityGraphARM))
+            reject_at(v, 0, "a module needs an entry point or the capability Linkage");
+        return;
+    }
+    if (v->rules->vulkan && all & (STAGE_TASK_NV | STAGE_MESH_NV) &&
+        all & (STAGE_TASK_EXT | STAGE_MESH_EXT))
+        reject_at(v, 0, "NV and EXT mesh shading cannot be mixed" VUID("MeshEXT-07102"));
+
+    Sweep sweep = {.graph = calls_build(m, v->arena),
+                   .reached = arena_zeroed(v->arena, uint32_t, m->id_count),
+                   .listed = arena_zeroed(v->arena, uint32_t, m->id_count)};
+    HashTable names = hash_make(v->arena, entries.count);
+    for (uint32_t i = 0; i < entries.count; i++) {
+        const Entry *entry = &entries.data[i];
+        validator_enter(v, entry->id);
+        check_entry_function(v, entry, &sweep.graph);
+        check_unique_name(v, &names, entries.data, i);
+        check_entry_modes(v, entry);
+        check_interface(v, entry);
+    }
+    for (uint32_t first = 0; first < entries.count; first += BATCH) {
+        sweep.entries = entries.data + first;
+        sweep.count = MIN(entries.count - first, BATCH);
+        check_batch(v, &sweep);
+    }
+}

@@ -1,0 +1,192 @@
+/* The rules for arithmetic, conversions, control flow and extended instructions that go beyond the
+ * shapes of their operands. */
+#include "validate/rules/rules.h"
+
+static void check_switch(Validator *v)
+{
+    const Inst *inst = v->inst;
+    uint32_t words = (ir_scalar_width(v->m, arg_type(v, 0)) + 31) / 32;
+    ArenaMark mark = arena_mark(v->arena);
+    HashTable cases = hash_make(v->arena, inst->count / 2u);
+    for (uint32_t i = 2; i < inst->count; i += words + 1) {
+        uint32_t hash = hash_words(0, &inst->args[i], words);
+        HashSlot *slot = hash_first(&cases, hash);
+        while (slot->value &&
+               memcmp(&inst->args[slot->value], &inst->args[i], words * sizeof(Id)) != 0)
+            slot = hash_next(&cases, slot, hash);
+        if (require(v, !slot->value, "the case %u is listed twice", inst->args[i]))
+            hash_fill(&cases, slot, hash, i);
+    }
+    arena_release(v->arena, mark);
+}
+
+static void check_loop_control(Validator *v, uint32_t control)
+{
+    uint32_t unrolling =
+        LoopControlUnrollMask | LoopControlPeelCountMask | LoopControlPartialCountMask;
+    require(v, !(control & LoopControlDontUnrollMask) || !(control & unrolling),
+            "DontUnroll excludes Unroll, PeelCount and PartialCount");
+    require(v, v->inst->args[0] != v->inst->parent, "a loop header cannot be its own merge block");
+}
+
+static void check_choice(Validator *v)
+{
+    const Inst *inst = v->inst;
+    bool handles_allowed =
+        v->rules->before_legalization || has_capability(v, CapabilityBindlessTextureNV);
+    uint32_t op = ir_op(v->m, inst->type);
+    require(v,
+            handles_allowed ||
+                (op != OpTypeImage && op != OpTypeSampler && op != OpTypeSampledImage) ||
+                !has_capability(v, CapabilityShader),
+            "%s cannot choose between images or samplers", op_name(inst->op));
+    if (inst->op == OpPhi || is_at_least(v, 4) || v->rules->before_legalization)
+        return;
+    require(v, handles_allowed || has_trait(v, v->id, FORM_SCALAR | FORM_VECTOR | FORM_POINTER),
+            "selecting a composite needs SPIR-V 1.4");
+    require(v, !has_trait(v, v->id, FORM_VECTOR) || has_trait(v, inst->args[0], FORM_VECTOR),
+            "selecting vectors by a scalar condition needs SPIR-V 1.4");
+}
+
+static void check_conversion(Validator *v)
+{
+    Id from = component_of(v, arg_type(v, 0)), to = component_of(v, v->inst->type);
+    require(v,
+            v->facts[from].width != v->facts[to].width || (v->inst->op == OpFConvert && from != to),
+            "the conversion must change the width");
+}
+
+static void check_address_conversion(Validator *v, Id pointer, Id integer)
+{
+    require(v, v->rules->addressing != AddressingModelLogical, "a logical pointer has no address");
+    if (v->rules->addressing != AddressingModelPhysicalStorageBuffer64)
+        return;
+    require(v, ir_storage_of(v->m, pointer) == StorageClassPhysicalStorageBuffer,
+            "only a pointer to PhysicalStorageBuffer has an address");
+    vulkan_require(v, v->facts[integer].width == 64,
+                   "an address must be a 64-bit integer" VUID("PhysicalStorageBuffer64-04710"));
+}
+
+static void check_interpolation(Validator *v)
+{
+    need_capability(v, CapabilityInterpolationFunction, "interpolation");
+    restrict_stages(v, STAGE_FRAGMENT, "only fragment shaders interpolate");
+    require(v, v->rules->before_legalization || arg_storage(v, 2) == StorageClassInput,
+            "the interpolant must be a pointer to Input");
+}
+
+static void check_glsl(Validator *v, uint32_t number)
+{
+    if (number >= GlslRadians && number <= GlslLog2)
+        expect_result(v, FLOATS | WIDTH_16 | WIDTH_32);
+    else if (number == GlslFindSMsb || number == GlslFindUMsb)
+        expect_result(v, INTS | WIDTH_32);
+    else if (number >= GlslInterpolateAtCentroid && number <= GlslInterpolateAtOffset)
+        check_interpolation(v);
+    require(v, number != GlslIMix, "IMix is reserved");
+}
+
+static void check_extended(Validator *v)
+{
+    ExtSet set = ir_ext_set(v->m, v->inst);
+    if (set == EXT_SET_GLSL)
+        check_glsl(v, v->inst->args[1]);
+    else if (set == EXT_SET_SHADER_DEBUG_INFO)
+        check_debug_info(v);
+    else if (!ext_set_is_non_semantic(set) && !ext_set_is_debug_info(set) && set != EXT_SET_UNKNOWN)
+        require(v, ir_op(v->m, v->inst->parent) != IR_LIST || v->inst->parent == SECTION_FUNCTIONS,
+                "this extended instruction must be inside a function");
+}
+
+static void check_matrix_product(Validator *v)
+{
+    /* A cooperative matrix type's args are its component, scope, rows, columns and use. */
+    const Module *m = v->m;
+    Id types[] = {arg_type(v, 0), arg_type(v, 1), arg_type(v, 2), v->inst->type};
+    uint32_t sizes[4][2] = {{0}};
+    for (uint32_t i = 0; i < COUNT_OF(types); i++) {
+        uint32_t use;
+        if (!require(v, ir_op(m, types[i]) == OpTypeCooperativeMatrixKHR,
+                     "the operands and the result must be cooperative matrices"))
+            return;
+        if (ir_const_index(m, ir_arg(m, types[i], 4), &use))
+            require(v, use == MIN(i, 2), "the matrices must have the uses A, B and accumulator");
+        ir_const_index(m, ir_arg(m, types[i], 2), &sizes[i][0]);
+        ir_const_index(m, ir_arg(m, types[i], 3), &sizes[i][1]);
+    }
+    const uint32_t pairs[][2] = {{sizes[0][1], sizes[1][0]},
+                                 {sizes[0][0], sizes[2][0]},
+                                 {sizes[0][0], sizes[3][0]},
+                                 {sizes[1][1], sizes[2][1]},
+                                 {sizes[1][1], sizes[3][1]}};
+    for (uint32_t i = 0; i < COUNT_OF(pairs); i++)
+        require(v, !pairs[i][0] || !pairs[i][1] || pairs[i][0] == pairs[i][1],
+                "the sizes of the matrices do not fit");
+}
+
+void check_instruction_rules(Validator *v)
+{
+    const Inst *inst = v->inst;
+    switch (inst->op) {
+    case OpExtInst:
+    case OpExtInstWithForwardRefsKHR: check_extended(v); break;
+    case OpFunctionCall: check_call_rules(v); break;
+    case OpPhi:
+    case OpSelect: check_choice(v); break;
+    case OpUndef:
+        require(v, !contains(v, inst->type, v->rules->storage_only),
+                "an undefined 8- or 16-bit value needs the full capability of its type");
+        break;
+    case OpCopyLogical:
+        require(v, inst->type != arg_type(v, 0),
+                "the result's type must differ from the operand's");
+        break;
+    case OpUConvert:
+    case OpSConvert:
+    case OpFConvert: check_conversion(v); break;
+    case OpConvertPtrToU: check_address_conversion(v, inst->args[0], v->id); break;
+    case OpConvertUToPtr: check_address_conversion(v, v->id, inst->args[0]); break;
+    case OpPtrCastToGeneric:
+    case OpGenericCastToPtr:
+    case OpGenericCastToPtrExplicit:
+        if (expect_shape(v, POINTER, POINTER))
+            require(v,
+                    ir_storage_of(v->m, inst->op == OpPtrCastToGeneric ? v->id : inst->args[0]) ==
+                        StorageClassGeneric,
+                    "the cast must be to or from Generic, as its name says");
+        break;
+    case OpUDot:
+    case OpUDotAccSat: expect_result(v, UINT); break;
+    case OpCooperativeMatrixMulAddKHR: check_matrix_product(v); break;
+    case OpCooperativeMatrixLengthKHR:
+        expect_result(v, UINT32);
+        require(v, ir_op(v->m, inst->args[0]) == OpTypeCooperativeMatrixKHR,
+                "the operand must be a cooperative matrix type");
+        break;
+    case OpAssumeTrueKHR: expect_arg(v, 0, BOOL); break;
+    case OpExpectKHR: expect_shape(v, INTS | BOOLS, SAME, SAME); break;
+
+    case OpBranchConditional:
+        require(v, inst->count == 3 || inst->count == 5,
+                "there must be two branch weights or none");
+        require(v, inst->args[1] != inst->args[2] || !is_at_least(v, 6),
+                "from SPIR-V 1.6 on, the two targets must differ");
+        break;
+    case OpSwitch: check_switch(v); break;
+    case OpLoopMerge: check_loop_control(v, inst->args[2]); break;
+    case OpKill:
+    case OpTerminateInvocation:
+    case OpDemoteToHelperInvocation:
+        restrict_stages(v, STAGE_FRAGMENT, "only fragments can be discarded");
+        break;
+    case OpEmitStreamVertex:
+    case OpEndStreamPrimitive:
+        expect_arg(v, 0, INT | CONSTANT);
+        /* fall through */
+    case OpEmitVertex:
+    case OpEndPrimitive:
+        restrict_stages(v, STAGE_GEOMETRY, "only geometry shaders emit primitives");
+        break;
+    default: break;
+    }
+}

@@ -1,0 +1,297 @@
+/* The rules for pointers and memory access. */
+#include "validate/rules/rules.h"
+
+static bool is_logical(const Validator *v, uint32_t storage_class)
+{
+    return v->rules->addressing == AddressingModelLogical ||
+           (v->rules->addressing == AddressingModelPhysicalStorageBuffer64 &&
+            storage_class != StorageClassPhysicalStorageBuffer);
+}
+
+static bool may_vary(const Validator *v, uint32_t storage_class)
+{
+    return (storage_class == StorageClassStorageBuffer &&
+            has_capability(v, CapabilityVariablePointersStorageBuffer)) ||
+           (storage_class == StorageClassWorkgroup &&
+            has_capability(v, CapabilityVariablePointers));
+}
+
+void check_pointer_result(Validator *v)
+{
+    const Inst *inst = v->inst;
+    switch (inst->op) {
+    case OpAccessChain:
+    case OpInBoundsAccessChain:
+    case OpCopyObject: note_of(v, v->id)->root = note_of(v, inst->args[0])->root; return;
+    case OpPhi:
+    case OpSelect:
+    case OpFunctionCall:
+    case OpPtrAccessChain:
+    case OpLoad: {
+        uint32_t storage_class = ir_storage_of(v->m, v->id);
+        require(v,
+                !is_logical(v, storage_class) || may_vary(v, storage_class) ||
+                    v->rules->relaxed_pointers,
+                "this makes a variable pointer to %s, which no declared capability allows",
+                storage_name(storage_class));
+        return;
+    }
+    case OpBitcast:
+    case OpConvertUToPtr:
+    case OpCompositeExtract:
+        require(v,
+                !is_logical(v, ir_storage_of(v->m, v->id)) || v->rules->relaxed_pointers ||
+                    has_capability(v, CapabilityUntypedPointersKHR) ||
+                    (inst->op == OpCompositeExtract &&
+                     has_capability(v, CapabilityVariablePointersStorageBuffer)),
+                "%s cannot make a logical pointer", op_name(inst->op));
+        return;
+    default: return;
+    }
+}
+
+static bool is_shared_storage(uint32_t storage_class)
+{
+    switch (storage_class) {
+    case StorageClassUniformConstant:
+    case StorageClassInput:
+    case StorageClassOutput:
+    case StorageClassPrivate:
+    case StorageClassFunction:
+    case StorageClassPushConstant: return false;
+    default: return true;
+    }
+}
+
+/* The memory operands at arg `at`, for an access that reads, writes or both through pointers into
+ * `storage_class`. Returns the arg after them. */
+static uint32_t check_access(Validator *v, uint32_t at, uint32_t storage_class, bool reads,
+                             bool writes)
+{
+    const Inst *inst = v->inst;
+    uint32_t mask = at < inst->count ? inst->args[at++] : 0;
+    require(v, mask & MemoryAccessAlignedMask || storage_class != StorageClassPhysicalStorageBuffer,
+            "an access through a physical pointer must be Aligned%s",
+            v->rules->vulkan ? VUID("PhysicalStorageBuffer64-04708") : "");
+    if (!mask)
+        return at;
+    if (mask & MemoryAccessAlignedMask) {
+        uint32_t alignment = inst->args[at++];
+        require(v, alignment && !(alignment & (alignment - 1)),
+                "the alignment must be a power of two");
+    }
+    if (mask & MemoryAccessMakePointerAvailableMask) {
+        require(v, writes, "MakePointerAvailable is for writes");
+        check_memory_scope(v, at++);
+    }
+    if (mask & MemoryAccessMakePointerVisibleMask) {
+        require(v, reads, "MakePointerVisible is for reads");
+        check_memory_scope(v, at++);
+    }
+    if (mask & MemoryAccessNonPrivatePointerMask)
+        require(v, is_shared_storage(storage_class), "NonPrivatePointer cannot be used on %s",
+                storage_name(storage_class));
+    else
+        require(
+            v,
+            !(mask & (MemoryAccessMakePointerAvailableMask | MemoryAccessMakePointerVisibleMask)),
+            "MakePointerAvailable and MakePointerVisible need NonPrivatePointer");
+    return at + !!(mask & MemoryAccessAliasScopeINTELMaskMask) +
+           !!(mask & MemoryAccessNoAliasINTELMaskMask);
+}
+
+static void check_accessed_type(Validator *v, Id type)
+{
+    require(v, !contains(v, type, HAS_RUNTIME_ARRAY) || v->rules->before_legalization,
+            "a runtime array cannot be loaded or stored whole");
+    require(v, !contains(v, type, v->rules->storage_only) || !has_trait(v, type, FORM_OTHER),
+            "without their capability, 8- and 16-bit types cannot be accessed as aggregates");
+}
+
+static void check_writable(Validator *v, uint32_t storage_class)
+{
+    switch (storage_class) {
+    case StorageClassUniformConstant:
+    case StorageClassInput:
+    case StorageClassPushConstant:
+    case StorageClassShaderRecordBufferKHR:
+        reject(v, "%s is read-only", storage_name(storage_class));
+        break;
+    case StorageClassHitAttributeKHR:
+        forbid_entries(v, STAGE_ANY_HIT | STAGE_CLOSEST_HIT,
+                       "only an intersection shader can write hit attributes");
+        break;
+    case StorageClassUniform: {
+        Id root = note_of(v, v->inst->args[0])->root;
+        vulkan_require(
+            v, !root || !is_decorated(v, without_arrays(v, data_type(v, root)), DECORATION(Block)),
+            "a uniform block is read-only" VUID("Uniform-06925"));
+        break;
+    }
+    default: break;
+    }
+}
+
+static void check_pointer_source(Validator *v)
+{
+    uint32_t op = ir_op(v->m, v->inst->args[0]);
+    require(v, op != OpUndef || v->rules->addressing != AddressingModelLogical,
+            "an undefined pointer cannot be accessed");
+}
+
+static void check_load(Validator *v)
+{
+    uint32_t storage_class = arg_storage(v, 0);
+    check_pointer_source(v);
+    check_accessed_type(v, v->inst->type);
+    if (v->inst->count > 1 || storage_class == StorageClassPhysicalStorageBuffer)
+        check_access(v, 1, storage_class, true, false);
+}
+
+static void check_store(Validator *v)
+{
+    uint32_t storage_class = arg_storage(v, 0);
+    check_pointer_source(v);
+    check_writable(v, storage_class);
+    check_accessed_type(v, arg_type(v, 1));
+    vulkan_require(
+        v,
+        !contains(v, arg_type(v, 1), HAS_HANDLE) || v->rules->before_legalization ||
+            has_capability(v, CapabilityBindlessTextureNV),
+        "images, samplers and acceleration structures cannot be stored" VUID("OpTypeImage-06924"));
+    if (v->inst->count > 2 || storage_class == StorageClassPhysicalStorageBuffer)
+        check_access(v, 2, storage_class, false, true);
+}
+
+static void check_copy(Validator *v)
+{
+    uint32_t at = v->inst->op == OpCopyMemory ? 2 : 3;
+    uint64_t size;
+    if (at == 3 && ir_const_bits(v->m, v->inst->args[2], &size))
+        require(v, size, "the size must not be 0");
+    at = check_access(v, at, arg_storage(v, 0), true, true);
+    if (at < v->inst->count &&
+        require(v, is_at_least(v, 4), "a second set of memory operands needs SPIR-V 1.4"))
+        check_access(v, at, arg_storage(v, 1), true, false);
+}
+
+/* DXC leaves storage classes for legalization to put right. */
+static void check_chain(Validator *v, uint32_t base)
+{
+    require(v, ir_storage_of(v->m, v->id) == arg_storage(v, base) || v->rules->before_legalization,
+            "the result is in %s, but the base in %s", storage_name(ir_storage_of(v->m, v->id)),
+            storage_name(arg_storage(v, base)));
+    require(v, v->inst->count <= 257, "there can be at most 255 indices");
+}
+
+static void check_pointer_arithmetic(Validator *v, uint32_t base)
+{
+    uint32_t storage_class = arg_storage(v, base);
+    check_chain(v, base);
+    bool laid_out = storage_class == StorageClassUniform ||
+                    storage_class == StorageClassPushConstant ||
+                    storage_class == StorageClassStorageBuffer ||
+                    storage_class == StorageClassPhysicalStorageBuffer;
+    if (laid_out && !base && has_capability(v, CapabilityShader))
+        require(v, is_decorated(v, arg_type(v, base), DECORATION(ArrayStride)),
+                "the base's pointer type needs an ArrayStride");
+    if (!base)
+        vulkan_require(v,
+                       storage_class == StorageClassWorkgroup ||
+                           storage_class == StorageClassStorageBuffer ||
+                           storage_class == StorageClassPhysicalStorageBuffer,
+                       "the base cannot be in %s" VUID("Base-07650"), storage_name(storage_class));
+}
+
+static void check_comparison(Validator *v)
+{
+    uint32_t storage_class = arg_storage(v, 0);
+    bool untyped = !ir_pointee_type(v->m, arg_type(v, 0)) || !ir_pointee_type(v->m, arg_type(v, 1));
+    require(v, untyped ? storage_class == arg_storage(v, 1) : arg_type(v, 0) == arg_type(v, 1),
+            "the pointers must have the same type");
+    require(v, storage_class != StorageClassPhysicalStorageBuffer,
+            "physical buffer pointers must be compared as integers");
+    require(v, v->rules->addressing != AddressingModelLogical || may_vary(v, storage_class),
+            "no declared capability allows comparing pointers to %s", storage_name(storage_class));
+}
+
+static void check_matrix_access(Validator *v, Id matrix, uint32_t layout)
+{
+    require(v, ir_op(v->m, matrix) == OpTypeCooperativeMatrixKHR,
+            "the object must be a cooperative matrix");
+    if (!expect_arg(v, 0, POINTER) || !expect_args(v, layout, WORDS(INT32 | CONSTANT, INT)))
+        return;
+    uint32_t storage_class = arg_storage(v, 0);
+    Id pointee = ir_pointee_type(v->m, arg_type(v, 0));
+    require(v, !pointee || fits(v, pointee, NUMBERS),
+            "the pointer must point to a numeric scalar or vector");
+    vulkan_require(
+        v,
+        storage_class == StorageClassWorkgroup || storage_class == StorageClassStorageBuffer ||
+            storage_class == StorageClassPhysicalStorageBuffer,
+        "the pointer cannot be into %s" VUID("Pointer-08973"), storage_name(storage_class));
+}
+
+void check_memory_rules(Validator *v)
+{
+    switch (v->inst->op) {
+    case OpVariable:
+    case OpUntypedVariableKHR: check_variable_rules(v); break;
+    case OpLoad: check_load(v); break;
+    case OpStore: check_store(v); break;
+    case OpCopyMemory:
+    case OpCopyMemorySized: check_copy(v); break;
+    case OpAccessChain:
+    case OpInBoundsAccessChain: check_chain(v, 0); break;
+    case OpUntypedAccessChainKHR:
+    case OpUntypedInBoundsAccessChainKHR: check_chain(v, 1); break;
+    case OpPtrAccessChain:
+    case OpInBoundsPtrAccessChain: check_pointer_arithmetic(v, 0); break;
+    case OpUntypedPtrAccessChainKHR:
+    case OpUntypedInBoundsPtrAccessChainKHR: check_pointer_arithmetic(v, 1); break;
+    case OpPtrEqual:
+    case OpPtrNotEqual:
+    case OpPtrDiff: check_comparison(v); break;
+    case OpImageTexelPointer: check_texel_pointer(v); break;
+    case OpUntypedArrayLengthKHR:
+        expect_result(v, UINT | WIDTH_32 | WIDTH_64);
+        require(v, ir_op(v->m, v->inst->args[0]) == OpTypeStruct,
+                "the first operand must be a struct type");
+        expect_arg(v, 1, POINTER);
+        break;
+    case OpCooperativeMatrixLoadKHR: check_matrix_access(v, v->inst->type, 1); break;
+    case OpCooperativeMatrixStoreKHR: check_matrix_access(v, arg_type(v, 1), 2); break;
+    default: break;
+    }
+}
+
+static void check_pointer_argument(Validator *v, Id argument)
+{
+    uint32_t storage_class = ir_storage_of(v->m, argument), op = ir_op(v->m, argument);
+    switch (storage_class) {
+    case StorageClassStorageBuffer:
+        need_capability(v, CapabilityVariablePointersStorageBuffer,
+                        "passing a StorageBuffer pointer");
+        return;
+    case StorageClassUniformConstant: return;
+    case StorageClassFunction:
+    case StorageClassPrivate:
+    case StorageClassWorkgroup:
+    case StorageClassAtomicCounter:
+    case StorageClassTileImageEXT:
+        require(v, op_is_variable(op) || op == OpFunctionParameter || may_vary(v, storage_class),
+                "the pointer argument %s must be a variable or a parameter",
+                ir_describe(v->m, argument));
+        return;
+    default: reject(v, "a pointer to %s cannot be an argument", storage_name(storage_class));
+    }
+}
+
+void check_call_rules(Validator *v)
+{
+    if (v->rules->addressing != AddressingModelLogical || v->rules->relaxed_pointers)
+        return;
+    for (uint32_t i = 1; i < v->inst->count; i++)
+        if (has_trait(v, v->inst->args[i], FORM_POINTER))
+            check_pointer_argument(v, v->inst->args[i]);
+}

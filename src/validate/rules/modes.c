@@ -1,0 +1,237 @@
+/* Execution modes: which stages each is for, and which a stage must have. */
+#include "validate/rules/rules.h"
+
+Stages stage_of(uint32_t model)
+{
+    if (model <= ExecutionModelKernel)
+        return 1u << model;
+    if (model >= ExecutionModelRayGenerationKHR && model <= ExecutionModelCallableKHR)
+        return STAGE_RAY_GENERATION << (model - ExecutionModelRayGenerationKHR);
+    switch (model) {
+    case ExecutionModelTaskNV: return STAGE_TASK_NV;
+    case ExecutionModelMeshNV: return STAGE_MESH_NV;
+    case ExecutionModelTaskEXT: return STAGE_TASK_EXT;
+    case ExecutionModelMeshEXT: return STAGE_MESH_EXT;
+    default: return 0;
+    }
+}
+
+static const Inst *find_function_mode(const Validator *v, Id function, uint32_t mode)
+{
+    vec_foreach(Id, id, &function_note(v, function)->modes)
+        if (ir_arg(v->m, *id, 1) == mode)
+            return ir_inst(v->m, *id);
+    return NULL;
+}
+
+const Inst *find_mode(const Validator *v, const Entry *entry, uint32_t mode)
+{
+    return find_function_mode(v, entry->view.function, mode);
+}
+
+static Stages stages_for_mode(uint32_t mode)
+{
+    switch (mode) {
+    case ExecutionModeInvocations:
+    case ExecutionModeInputPoints:
+    case ExecutionModeInputLines:
+    case ExecutionModeInputLinesAdjacency:
+    case ExecutionModeInputTrianglesAdjacency:
+    case ExecutionModeOutputLineStrip:
+    case ExecutionModeOutputTriangleStrip: return STAGE_GEOMETRY;
+    case ExecutionModeOutputPoints: return STAGE_GEOMETRY | STAGES_MESH;
+    case ExecutionModeSpacingEqual:
+    case ExecutionModeSpacingFractionalEven:
+    case ExecutionModeSpacingFractionalOdd:
+    case ExecutionModeVertexOrderCw:
+    case ExecutionModeVertexOrderCcw:
+    case ExecutionModePointMode:
+    case ExecutionModeQuads:
+    case ExecutionModeIsolines: return STAGES_TESSELLATION;
+    case ExecutionModeTriangles: return STAGES_TESSELLATION | STAGE_GEOMETRY;
+    case ExecutionModeOutputVertices: return STAGES_TESSELLATION | STAGE_GEOMETRY | STAGES_MESH;
+    case ExecutionModeOutputLinesEXT:
+    case ExecutionModeOutputTrianglesEXT:
+    case ExecutionModeOutputPrimitivesEXT: return STAGES_MESH;
+    case ExecutionModePixelCenterInteger:
+    case ExecutionModeOriginUpperLeft:
+    case ExecutionModeOriginLowerLeft:
+    case ExecutionModeEarlyFragmentTests:
+    case ExecutionModeDepthReplacing:
+    case ExecutionModeDepthGreater:
+    case ExecutionModeDepthLess:
+    case ExecutionModeDepthUnchanged:
+    case ExecutionModeNonCoherentColorAttachmentReadEXT:
+    case ExecutionModeNonCoherentDepthAttachmentReadEXT:
+    case ExecutionModeNonCoherentStencilAttachmentReadEXT:
+    case ExecutionModePixelInterlockOrderedEXT:
+    case ExecutionModePixelInterlockUnorderedEXT:
+    case ExecutionModeSampleInterlockOrderedEXT:
+    case ExecutionModeSampleInterlockUnorderedEXT:
+    case ExecutionModeShadingRateInterlockOrderedEXT:
+    case ExecutionModeShadingRateInterlockUnorderedEXT:
+    case ExecutionModeEarlyAndLateFragmentTestsAMD:
+    case ExecutionModeStencilRefUnchangedFrontAMD:
+    case ExecutionModeStencilRefGreaterFrontAMD:
+    case ExecutionModeStencilRefLessFrontAMD:
+    case ExecutionModeStencilRefUnchangedBackAMD:
+    case ExecutionModeStencilRefGreaterBackAMD:
+    case ExecutionModeStencilRefLessBackAMD:
+    case ExecutionModeRequireFullQuadsKHR: return STAGE_FRAGMENT;
+    case ExecutionModeQuadDerivativesKHR: return STAGE_FRAGMENT | STAGE_COMPUTE;
+    case ExecutionModeLocalSizeHint:
+    case ExecutionModeLocalSizeHintId:
+    case ExecutionModeVecTypeHint:
+    case ExecutionModeContractionOff: return STAGE_KERNEL;
+    case ExecutionModeLocalSize:
+    case ExecutionModeLocalSizeId: return STAGE_KERNEL | STAGES_WORKGROUP;
+    default: return ALL_STAGES;
+    }
+}
+
+/* These are given once for each width or type. */
+static bool may_repeat(uint32_t mode)
+{
+    return (mode >= ExecutionModeDenormPreserve && mode <= ExecutionModeRoundingModeRTZ) ||
+           (mode >= ExecutionModeRoundingModeRTPINTEL &&
+            mode <= ExecutionModeFloatingPointModeIEEEINTEL) ||
+           mode == ExecutionModeFPFastMathDefault;
+}
+
+static void check_mode_operands(Validator *v, uint32_t mode)
+{
+    const Inst *inst = v->inst;
+    bool has_ids = inst->id_mask > 1;
+    if (!require(v, has_ids == (inst->op == OpExecutionModeId),
+                 "this mode must %sbe set with OpExecutionModeId", has_ids ? "" : "not "))
+        return;
+    if (mode == ExecutionModeFPFastMathDefault) {
+        require(v, has_trait(v, inst->args[2], IS_TYPE) && fits(v, inst->args[2], FLOAT),
+                "the target must be a float type");
+        expect_arg(v, 3, INT32 | CONSTANT);
+    } else if (mode == ExecutionModeLocalSizeId || mode == ExecutionModeLocalSizeHintId) {
+        expect_args(v, 2, WORDS(INT | CONSTANT, INT | CONSTANT, INT | CONSTANT));
+    } else if (mode == ExecutionModeLocalSize) {
+        require(v, inst->args[2] && inst->args[3] && inst->args[4],
+                "the workgroup cannot be empty");
+    }
+}
+
+void check_execution_modes(Validator *v)
+{
+    ir_foreach(v->m, SECTION_EXECUTION_MODES, id) {
+        const Inst *inst = validator_enter(v, id);
+        uint32_t mode = inst->args[1];
+        FunctionNote *note = function_note(v, inst->args[0]);
+        const char *name = grammar_enumerant_name(OPERAND_EXECUTION_MODE, mode);
+        require(v, note->stages, "%s is not an entry point", ir_describe(v->m, inst->args[0]));
+        require(v, !(note->stages & ALL_STAGES & ~stages_for_mode(mode)),
+                "%s is not a mode of this entry point's stage", name);
+        check_mode_operands(v, mode);
+        vulkan_require(v, mode != ExecutionModeOriginLowerLeft,
+                       "OriginLowerLeft is not allowed" VUID("OriginLowerLeft-04653"));
+        vulkan_require(v, mode != ExecutionModePixelCenterInteger,
+                       "PixelCenterInteger is not allowed" VUID("PixelCenterInteger-04654"));
+        if (!find_function_mode(v, inst->args[0], mode))
+            vec_push(v->arena, &note->modes, id);
+        else
+            require(v, may_repeat(mode), "%s is set twice for this entry point", name);
+    }
+}
+
+static void expect_modes(Validator *v, const Entry *entry, uint32_t fewest, const char *what,
+                         const uint32_t *modes, uint32_t count)
+{
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < count; i++)
+        found += find_mode(v, entry, modes[i]) != NULL;
+    require(v, found >= fewest && found <= 1, "the entry point must have %s one mode that gives %s",
+            fewest ? "exactly" : "at most", what);
+}
+
+static void check_fragment_modes(Validator *v, const Entry *entry)
+{
+    expect_modes(v, entry, 1, "the origin",
+                 WORDS(ExecutionModeOriginUpperLeft, ExecutionModeOriginLowerLeft));
+    expect_modes(
+        v, entry, 0, "a bound on depth",
+        WORDS(ExecutionModeDepthGreater, ExecutionModeDepthLess, ExecutionModeDepthUnchanged));
+    expect_modes(
+        v, entry, 0, "the kind of interlock",
+        WORDS(ExecutionModePixelInterlockOrderedEXT, ExecutionModePixelInterlockUnorderedEXT,
+              ExecutionModeSampleInterlockOrderedEXT, ExecutionModeSampleInterlockUnorderedEXT,
+              ExecutionModeShadingRateInterlockOrderedEXT,
+              ExecutionModeShadingRateInterlockUnorderedEXT));
+}
+
+static void check_tessellation_modes(Validator *v, const Entry *entry)
+{
+    expect_modes(v, entry, 0, "the spacing",
+                 WORDS(ExecutionModeSpacingEqual, ExecutionModeSpacingFractionalEven,
+                       ExecutionModeSpacingFractionalOdd));
+    expect_modes(v, entry, 0, "the domain",
+                 WORDS(ExecutionModeTriangles, ExecutionModeQuads, ExecutionModeIsolines));
+    expect_modes(v, entry, 0, "the vertex order",
+                 WORDS(ExecutionModeVertexOrderCw, ExecutionModeVertexOrderCcw));
+}
+
+static void check_geometry_modes(Validator *v, const Entry *entry)
+{
+    expect_modes(v, entry, 1, "the input primitive",
+                 WORDS(ExecutionModeInputPoints, ExecutionModeInputLines,
+                       ExecutionModeInputLinesAdjacency, ExecutionModeTriangles,
+                       ExecutionModeInputTrianglesAdjacency));
+    expect_modes(v, entry, 1, "the output primitive",
+                 WORDS(ExecutionModeOutputPoints, ExecutionModeOutputLineStrip,
+                       ExecutionModeOutputTriangleStrip));
+}
+
+static void check_mesh_modes(Validator *v, const Entry *entry)
+{
+    const Inst *vertices = find_mode(v, entry, ExecutionModeOutputVertices);
+    const Inst *primitives = find_mode(v, entry, ExecutionModeOutputPrimitivesEXT);
+    expect_modes(v, entry, 1, "the output primitive",
+                 WORDS(ExecutionModeOutputPoints, ExecutionModeOutputLinesEXT,
+                       ExecutionModeOutputTrianglesEXT));
+    require(v, vertices && primitives,
+            "a mesh shader needs OutputVertices and OutputPrimitivesEXT");
+    vulkan_require(v, !vertices || vertices->args[2],
+                   "OutputVertices must not be 0" VUID("MeshEXT-07330"));
+    vulkan_require(v, !primitives || primitives->args[2],
+                   "OutputPrimitivesEXT must not be 0" VUID("MeshEXT-07331"));
+}
+
+static void check_workgroup_size(Validator *v, const Entry *entry)
+{
+    const Inst *size = find_mode(v, entry, ExecutionModeLocalSize);
+    if (!v->rules->vulkan || v->rules->workgroup_size)
+        return;
+    require(v,
+            size || entry->stage != STAGE_COMPUTE ||
+                find_mode(v, entry, ExecutionModeLocalSizeId) ||
+                find_mode(v, entry, ExecutionModeTileShadingRateQCOM),
+            "a compute shader needs LocalSize, LocalSizeId or the built-in WorkgroupSize" VUID(
+                "None-10685"));
+    if (size && find_mode(v, entry, ExecutionModeDerivativeGroupQuadsKHR))
+        require(
+            v, size->args[2] % 2 == 0 && size->args[3] % 2 == 0,
+            "the workgroup's width and height must be even" VUID("DerivativeGroupQuadsKHR-10151"));
+    if (size && find_mode(v, entry, ExecutionModeDerivativeGroupLinearKHR))
+        require(
+            v, size->args[2] * size->args[3] * size->args[4] % 4 == 0,
+            "the workgroup's size must be a multiple of 4" VUID("DerivativeGroupLinearKHR-10152"));
+}
+
+void check_entry_modes(Validator *v, const Entry *entry)
+{
+    if (entry->stage & STAGE_FRAGMENT)
+        check_fragment_modes(v, entry);
+    else if (entry->stage & STAGES_TESSELLATION)
+        check_tessellation_modes(v, entry);
+    else if (entry->stage & STAGE_GEOMETRY)
+        check_geometry_modes(v, entry);
+    else if (entry->stage & STAGE_MESH_EXT)
+        check_mesh_modes(v, entry);
+    if (entry->stage & STAGES_WORKGROUP)
+        check_workgroup_size(v, entry);
+}

@@ -1,0 +1,193 @@
+/* The walk that applies the rules. */
+#include "validate/rules/rules.h"
+
+bool need_capability(Validator *v, uint32_t capability, const char *what)
+{
+    return require(v, has_capability(v, capability) || v->rules->has_unknown_capability,
+                   "%s needs the capability %s", what,
+                   grammar_enumerant_name(OPERAND_CAPABILITY, capability));
+}
+
+void forbid_entries(Validator *v, Stages forbidden, const char *message)
+{
+    if (!v->function)
+        return;
+    FunctionNote *note = function_note(v, v->function);
+    if (forbidden & ~note->forbidden)
+        vec_push(v->arena, &note->restrictions, (Restriction){v->id, forbidden, message});
+    note->forbidden |= forbidden;
+}
+
+void restrict_stages(Validator *v, Stages allowed, const char *message)
+{
+    forbid_entries(v, ALL_STAGES & ~allowed, message);
+}
+
+void need_derivatives(Validator *v)
+{
+    forbid_entries(v, LACKS_DERIVATIVE_GROUP | (ALL_STAGES & ~(STAGE_FRAGMENT | STAGES_WORKGROUP)),
+                   "derivatives need a fragment shader or a DerivativeGroup execution mode");
+}
+
+static void check_watched_use(Validator *v, Id id)
+{
+    const Inst *inst = v->inst, *used = ir_inst(v->m, id);
+    if (op_is_variable(used->op)) {
+        if (note_of(v, id)->last_user != v->function)
+            vec_push(v->arena, &function_note(v, v->function)->variables, id);
+        note_of(v, id)->last_user = v->function;
+    } else if (ext_set_is_non_semantic(ir_ext_set(v->m, inst))) {
+        return;
+    } else if (used->op == OpSampledImage) {
+        require(v, used->parent == inst->parent && inst->op != OpPhi && inst->op != OpSelect,
+                "the result of an OpSampledImage must be used in its own block, and not by a phi "
+                "or select");
+    } else {
+        require(v,
+                inst->op == OpStore || inst->op == OpCopyObject || inst->op == OpFConvert ||
+                    inst->op == OpUConvert || inst->op == OpSConvert,
+                "without its capability, an 8- or 16-bit value can only be loaded, stored, copied "
+                "and converted");
+    }
+}
+
+static void check_by_class(Validator *v)
+{
+    const Inst *inst = v->inst;
+    switch (grammar_instruction(inst->op)->instruction_class) {
+    case CLASS_MEMORY: check_memory_rules(v); break;
+    case CLASS_IMAGE: check_image_rules(v); break;
+    case CLASS_ATOMIC: check_atomic(v); break;
+    case CLASS_BARRIER: check_barrier(v); break;
+    case CLASS_GROUP:
+    case CLASS_NON_UNIFORM: check_group_rules(v); break;
+    case CLASS_DERIVATIVE:
+        expect_result(v, FLOATS | WIDTH_16 | WIDTH_32);
+        need_derivatives(v);
+        break;
+    case CLASS_RESERVED: check_extension_rules(v); break;
+    default: check_instruction_rules(v); break;
+    }
+}
+
+static void check_local(Validator *v, Id id)
+{
+    const Inst *inst = validator_enter(v, id);
+    check_availability(v);
+    if (inst->annotations)
+        check_decorations(v);
+    ir_foreach_id(inst, ref)
+        if (has_trait(v, *ref, IS_WATCHED))
+            check_watched_use(v, *ref);
+    check_by_class(v);
+    if (has_trait(v, id, FORM_POINTER))
+        check_pointer_result(v);
+    else if (inst->op == OpSampledImage || contains(v, inst->type, v->rules->storage_only))
+        v->facts[id].traits |= IS_WATCHED;
+}
+
+static void check_function(Validator *v, Id function, bool after_definition)
+{
+    const Module *m = v->m;
+    validator_enter(v, function);
+    check_availability(v);
+    check_decorations(v);
+    bool imported = is_decorated(v, function, DECORATION(LinkageAttributes)) &&
+                    ir_linkage(m, function, NULL) == LinkageTypeImport;
+    if (ir_entry_block(m, function))
+        require(v, !imported, "an imported function cannot have a body");
+    else if (require(v, imported, "a function without a body must be imported"))
+        require(v, !after_definition || !m->pristine, "declarations must precede definitions");
+
+    v->function = function;
+    ir_foreach_param(m, function, param)
+        check_local(v, param);
+    ir_foreach(m, function, block) {
+        if (validator_enter(v, block)->annotations)
+            check_decorations(v);
+        ir_foreach(m, block, id)
+            check_local(v, id);
+    }
+    v->function = 0;
+}
+
+static void check_global_rules(Validator *v, Id id)
+{
+    const Inst *inst = validator_enter(v, id);
+    if (has_trait(v, id, IS_UNSOUND) || !op_is_known(inst->op))
+        return;
+    check_availability(v);
+    if (inst->op == OpTypeStruct) {
+        note_of(v, id)->index = v->rules->structs.count;
+        StructNote note = {.members = arena_zeroed(v->arena, Decorations, inst->count)};
+        vec_push(v->arena, &v->rules->structs, note);
+    }
+    if (inst->annotations)
+        check_decorations(v);
+    if (has_trait(v, id, IS_TYPE) || inst->op == OpTypeForwardPointer) {
+        check_type_rules(v);
+    } else if (has_trait(v, id, IS_CONSTANT)) {
+        check_constant_rules(v);
+    } else if (op_is_variable(inst->op)) {
+        check_variable_rules(v);
+        v->facts[id].traits |= IS_WATCHED;
+    } else if (op_is_ext_inst(inst->op) || inst->op == OpUndef) {
+        check_instruction_rules(v);
+    }
+}
+
+static uint32_t storage_only_types(const Validator *v)
+{
+    if (!has_capability(v, CapabilityShader))
+        return 0;
+    return (has_capability(v, CapabilityInt8) ? 0 : HAS_INT8) |
+           (has_capability(v, CapabilityInt16) ? 0 : HAS_INT16) |
+           (has_capability(v, CapabilityFloat16) ? 0 : HAS_FLOAT16);
+}
+
+void check_rules(Validator *v)
+{
+    const Module *m = v->m;
+    const Inst *model = ir_inst(m, ir_memory_model(m));
+    if (!require(v, model->op == OpMemoryModel, "the module has no OpMemoryModel"))
+        return;
+    if (m->first_unknown && v->level == VALIDATE_STRICTLY) {
+        reject_at(v, m->first_unknown, "the opcode or an operand is not in the grammar");
+        return;
+    }
+    Rules rules = {.vulkan = m->context->target->api == TARGET_VULKAN,
+                   .before_legalization = has_flag(v, SPK_BEFORE_HLSL_LEGALIZATION),
+                   .relaxed_pointers =
+                       has_flag(v, SPK_BEFORE_HLSL_LEGALIZATION | SPK_RELAX_LOGICAL_POINTER),
+                   .addressing = model->args[0],
+                   .memory_model = model->args[1],
+                   .storage_only = storage_only_types(v),
+                   .notes = arena_zeroed(v->arena, Note, m->id_count),
+                   .unique_types = hash_make(v->arena, 32),
+                   .opcodes = bitset_make(v->arena, OpPtrDiff),
+                   .opcodes_with_enumerants = bitset_make(v->arena, OpPtrDiff),
+                   .enumerants = bitset_make(v->arena, 1024)};
+    v->rules = &rules;
+    ir_foreach_function(m, function) {
+        note_of(v, function)->index = rules.functions.count;
+        vec_push(v->arena, &rules.functions, (FunctionNote){0});
+    }
+
+    check_declared_features(v);
+    ir_foreach(m, SECTION_GLOBALS, id)
+        check_global_rules(v, id);
+    bool after_definition = false;
+    ir_foreach(m, SECTION_FUNCTIONS, id) {
+        if (ir_op(m, id) != OpFunction) {
+            check_global_rules(v, id);
+        } else if (!is_frozen(v, id) && !has_trait(v, id, IS_UNSOUND)) {
+            check_function(v, id, after_definition);
+            after_definition |= ir_entry_block(m, id) != 0;
+        }
+    }
+    check_marks(v);
+    /* Unknown words may be what an entry point lacks. */
+    if (!m->first_unknown)
+        check_entry_points(v);
+    v->rules = NULL;
+}

@@ -1,0 +1,242 @@
+/* What the rules beyond the essentials share. They may assume all that validate.h lists. */
+#ifndef SPVKIT_VALIDATE_RULES_RULES_H
+#define SPVKIT_VALIDATE_RULES_RULES_H
+
+#include "analysis/layout.h"
+#include "validate/patterns.h"
+
+/* Ends the message of a standalone Vulkan rule. */
+#define VUID(name) " [VUID-StandaloneSpirv-" name "]"
+
+/* What a type is or contains, short of what its pointers lead to. */
+enum {
+    HAS_BOOL = 1 << 0,
+    HAS_INT8 = 1 << 1,
+    HAS_INT16 = 1 << 2,
+    HAS_FLOAT16 = 1 << 3,
+    HAS_64_BITS = 1 << 4,
+    HAS_ENCODED_FLOAT = 1 << 5,
+    HAS_RUNTIME_ARRAY = 1 << 6,
+    HAS_SPECIALIZED_ARRAY = 1 << 7,
+    HAS_HANDLE = 1 << 8, /* an image, a sampler or an acceleration structure */
+    HAS_OPAQUE = 1 << 9,
+    HAS_LOGICAL_POINTER = 1 << 10,
+    HAS_PHYSICAL_POINTER = 1 << 11,
+    HAS_COOPERATIVE_MATRIX = 1 << 12,
+    HAS_BLOCK = 1 << 13,
+    HAS_BUILT_IN = 1 << 14,
+    HAS_LAYOUT = 1 << 15, /* a decoration of explicit layout */
+    HAS_INVARIANT = 1 << 16
+};
+
+/* The stage of an entry point, and what its execution modes lack. */
+typedef uint32_t Stages;
+enum {
+    STAGE_VERTEX = 1 << 0,
+    STAGE_CONTROL = 1 << 1,
+    STAGE_EVALUATION = 1 << 2,
+    STAGE_GEOMETRY = 1 << 3,
+    STAGE_FRAGMENT = 1 << 4,
+    STAGE_COMPUTE = 1 << 5,
+    STAGE_KERNEL = 1 << 6,
+    STAGE_TASK_NV = 1 << 7,
+    STAGE_MESH_NV = 1 << 8,
+    STAGE_RAY_GENERATION = 1 << 9,
+    STAGE_INTERSECTION = 1 << 10,
+    STAGE_ANY_HIT = 1 << 11,
+    STAGE_CLOSEST_HIT = 1 << 12,
+    STAGE_MISS = 1 << 13,
+    STAGE_CALLABLE = 1 << 14,
+    STAGE_TASK_EXT = 1 << 15,
+    STAGE_MESH_EXT = 1 << 16,
+    ALL_STAGES = (1 << 17) - 1,
+    LACKS_DERIVATIVE_GROUP = 1 << 17,
+    LACKS_INTERLOCK = 1 << 18,
+
+    STAGES_TESSELLATION = STAGE_CONTROL | STAGE_EVALUATION,
+    STAGES_TASK = STAGE_TASK_NV | STAGE_TASK_EXT,
+    STAGES_MESH = STAGE_MESH_NV | STAGE_MESH_EXT,
+    STAGES_WORKGROUP = STAGE_COMPUTE | STAGES_TASK | STAGES_MESH,
+    STAGES_HIT = STAGE_INTERSECTION | STAGE_ANY_HIT | STAGE_CLOSEST_HIT,
+    STAGES_TRACING = STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS,
+    STAGES_RAY = STAGES_HIT | STAGES_TRACING | STAGE_CALLABLE
+};
+
+/* A bit for each decoration that is numbered below 64. */
+typedef uint64_t Decorations;
+#define DECORATION(name) (UINT64_C(1) << Decoration##name)
+
+typedef struct StructNote {
+    Decorations *members;
+    Decorations of_any_member;
+    struct StructLayout *layout; /* made on first use */
+} StructNote;
+
+/* An instruction that only some entry points may reach. */
+typedef struct Restriction {
+    Id id;
+    Stages forbidden;
+    const char *message;
+} Restriction;
+
+typedef struct FunctionNote {
+    IdVec variables;               /* the globals that it names, each once */
+    VEC(Restriction) restrictions; /* each forbids something that those before it do not */
+    Stages forbidden;
+    Stages stages; /* of the entry points that name it */
+    IdVec modes;   /* its execution modes */
+} FunctionNote;
+
+typedef struct Note {
+    Decorations decorations;
+    union {
+        uint32_t contents; /* of a type */
+        Id root;           /* of a pointer: the variable that it is known to point into */
+    };
+    union {
+        uint32_t index; /* of a struct or function, into the notes of its kind */
+        Id last_user;   /* of a global variable: a function, or later an entry point */
+    };
+} Note;
+
+typedef struct Rules {
+    bool vulkan;
+    bool before_legalization, relaxed_pointers;
+    uint32_t addressing, memory_model;
+    uint32_t storage_only; /* HAS_INT8 and the like, for types that lack their full capability */
+
+    Note *notes;
+    VEC(StructNote) structs;
+    VEC(FunctionNote) functions;
+    HashTable unique_types;
+    Id workgroup_size; /* the constant that is that built-in */
+
+    /* What has been found available, so that each is looked up and reported once. */
+    BitSet opcodes, opcodes_with_enumerants, enumerants;
+    bool has_unknown_capability;
+} Rules;
+
+typedef struct Entry {
+    Id id;
+    EntryPointView view;
+    Stages stage;
+    uint32_t push_constants_used;
+} Entry;
+
+static inline bool has_capability(const Validator *v, uint32_t capability)
+{
+    return ir_has_capability(v->m, capability);
+}
+
+static inline bool is_at_least(const Validator *v, uint32_t minor_version)
+{
+    return v->m->version >= VERSION(1, minor_version);
+}
+
+static inline Note *note_of(const Validator *v, Id id)
+{
+    return &v->rules->notes[id];
+}
+
+static inline bool is_decorated(const Validator *v, Id id, Decorations any_of)
+{
+    return note_of(v, id)->decorations & any_of;
+}
+
+static inline bool contains(const Validator *v, Id type, uint32_t any_of)
+{
+    return note_of(v, type)->contents & any_of;
+}
+
+static inline StructNote *struct_note(const Validator *v, Id type)
+{
+    return &v->rules->structs.data[note_of(v, type)->index];
+}
+
+static inline FunctionNote *function_note(const Validator *v, Id function)
+{
+    return &v->rules->functions.data[note_of(v, function)->index];
+}
+
+static inline Id without_arrays(const Validator *v, Id type)
+{
+    while (type_is_array(v->m, type))
+        type = ir_arg(v->m, type, 0);
+    return type;
+}
+
+/* What a variable holds; zero for an untyped one that does not say. */
+static inline Id data_type(const Validator *v, Id variable)
+{
+    return ir_op(v->m, variable) == OpVariable ? ir_pointee_of(v->m, variable)
+                                               : ir_arg(v->m, variable, 1);
+}
+
+static inline uint32_t arg_storage(const Validator *v, uint32_t index)
+{
+    return ir_storage_of(v->m, v->inst->args[index]);
+}
+
+static inline const char *storage_name(uint32_t storage_class)
+{
+    return grammar_enumerant_name(OPERAND_STORAGE_CLASS, storage_class);
+}
+
+/* A rule that holds in Vulkan alone. Yields whether it is kept. */
+#define vulkan_require(v, condition, ...)                                                          \
+    require(v, !(v)->rules->vulkan || (condition), __VA_ARGS__)
+
+/* Checks a result and the args from the first on against patterns. A result of zero is not checked.
+ */
+#define expect_shape(v, result, ...)                                                               \
+    as_checked((!(result) || expect_result(v, result)) && expect_args(v, 0, WORDS(__VA_ARGS__)))
+
+bool need_capability(Validator *v, uint32_t capability, const char *what);
+
+/* Entry points outside `allowed` must not reach the current instruction. */
+void restrict_stages(Validator *v, Stages allowed, const char *message);
+void forbid_entries(Validator *v, Stages forbidden, const char *message);
+void need_derivatives(Validator *v);
+
+/* Zero for a model that the grammar lacks. */
+Stages stage_of(uint32_t model);
+
+/* The entry point's OpExecutionMode of that kind, or NULL. */
+const Inst *find_mode(const Validator *v, const Entry *entry, uint32_t mode);
+
+/* Each of these is about the current instruction, unless it is given another. */
+
+void check_declared_features(Validator *v);
+void check_availability(Validator *v);
+void check_enumerant(Validator *v, OperandKind kind, uint32_t value);
+
+void check_decorations(Validator *v);
+void check_type_rules(Validator *v);
+void check_constant_rules(Validator *v);
+void check_image_type(Validator *v);
+void check_variable_rules(Validator *v);
+void check_block_layout(Validator *v, Id type, uint32_t storage_class);
+void check_built_in(Validator *v, uint32_t member, uint32_t built_in);
+void check_built_in_use(Validator *v, const Entry *entry, Id variable);
+
+void check_memory_rules(Validator *v);
+void check_pointer_result(Validator *v);
+void check_call_rules(Validator *v);
+void check_image_rules(Validator *v);
+void check_texel_pointer(Validator *v);
+void check_atomic(Validator *v);
+void check_barrier(Validator *v);
+void check_execution_scope(Validator *v, uint32_t index);
+void check_memory_scope(Validator *v, uint32_t index);
+void check_group_rules(Validator *v);
+void check_instruction_rules(Validator *v);
+void check_extension_rules(Validator *v);
+void check_debug_info(Validator *v);
+void check_marks(Validator *v);
+
+void check_execution_modes(Validator *v);
+void check_entry_modes(Validator *v, const Entry *entry);
+void check_entry_points(Validator *v);
+void check_interface(Validator *v, const Entry *entry);
+
+#endif
