@@ -3,6 +3,8 @@
 #include "dxil/library.h"
 #include "dxil/resources.h"
 #include "support/bounds.h"
+#include "transform/promote.h"
+#include "validate/validate.h"
 
 static Module *create_module(Context *context)
 {
@@ -16,6 +18,20 @@ static Module *create_module(Context *context)
     ir_add(m, SECTION_MEMORY_MODEL, OpMemoryModel, 0,
            WORDS(AddressingModelLogical, MemoryModelGLSL450));
     return m;
+}
+
+/* Operand types were taken on trust, so ill-typed input shows only now. */
+static void restore_phis(Module *m)
+{
+    if (!validate_module(m, VALIDATE_ESSENTIALS))
+        dxil_malformed(m->context, "its code translates to an invalid module");
+    Promoter promoter = promoter_make(m);
+    ir_foreach_function(m, function) {
+        ArenaMark mark = arena_mark(&m->context->scratch);
+        if (ir_is_editable(m, function))
+            promote_variables(&promoter, function, &m->context->scratch);
+        arena_release(&m->context->scratch, mark);
+    }
 }
 
 Module *dxil_translate(Context *context, const spk_dxil_options *options, const void *data,
@@ -47,5 +63,6 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
     dx_translate_functions(&t);
     dx_complete_entries(&t);
     dx_mark_aliases(&t);
+    restore_phis(t.m);
     return t.m;
 }

@@ -12,7 +12,7 @@
 #include "ir/module.h"
 #include "spvkit/dxil.h"
 
-/* The result is still to be validated: ill-typed input can give an invalid module. */
+/* The result meets VALIDATE_ESSENTIALS. Input that breaks DXIL's rules may break others. */
 Module *dxil_translate(Context *context, const spk_dxil_options *options, const void *data,
                        size_t size);
 

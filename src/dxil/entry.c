@@ -70,10 +70,16 @@ static void add_pixel_modes(Translator *t, Id function, const DxilEntry *entry)
 
 static void add_geometry_modes(Translator *t, Id function, const DxilEntry *entry)
 {
-    static const uint32_t by_vertices[] = {ExecutionModeInputPoints, ExecutionModeInputPoints, ExecutionModeInputLines,
-        ExecutionModeTriangles, ExecutionModeInputLinesAdjacency, 0, ExecutionModeInputTrianglesAdjacency};
+    static const uint32_t by_vertices[] = {ExecutionModeInputPoints,
+                                           ExecutionModeInputPoints,
+                                           ExecutionModeInputLines,
+                                           ExecutionModeTriangles,
+                                           ExecutionModeInputLinesAdjacency,
+                                           0,
+                                           ExecutionModeInputTrianglesAdjacency};
     if (entry->input_vertices >= COUNT_OF(by_vertices) || !by_vertices[entry->input_vertices])
-        dx_unsupported(t, "Vulkan has no geometry shaders that take patches of %u control points", entry->input_vertices);
+        dx_unsupported(t, "Vulkan has no geometry shaders that take patches of %u control points",
+                       entry->input_vertices);
     if (entry->stream_mask > 1)
         dx_require(t, CapabilityGeometryStreams);
     add_mode(t, function, by_vertices[entry->input_vertices]);

@@ -50,7 +50,8 @@ static Id phi_variable(Translator *t, const LlvmValue *phi)
 {
     ValueInfo *info = dx_info(t, phi);
     if (!info->variable)
-        info->variable = ir_add_local(t->m, t->function, dx_type(t, phi->type));
+        info->variable = ir_add_local(
+            t->m, t->function, phi->type->kind == LLVM_POINTER ? t->u32 : dx_type(t, phi->type));
     return info->variable;
 }
 
@@ -74,10 +75,9 @@ static void set_location(Translator *t, Body *body, const LlvmValue *value)
 
 static Id translate_select(Translator *t, const LlvmValue *value)
 {
-    Id type = dx_type(t, value->type), condition = dx_value(t, value->operands[2]);
-    Id if_true = dx_typed_value(t, value->operands[0], type);
-    Id if_false = dx_typed_value(t, value->operands[1], type);
-    return dx_select(t, condition, if_true, if_false);
+    Id condition = dx_value(t, value->operands[2]),
+       if_true = dx_alternative(t, value, value->operands[0]);
+    return dx_select(t, condition, if_true, dx_alternative(t, value, value->operands[1]));
 }
 
 static Id vector_operand(Translator *t, const LlvmValue *value, uint32_t index)
@@ -181,7 +181,8 @@ static Id translate_call(Translator *t, const LlvmValue *call)
 
 static Id translate_instruction(Translator *t, const LlvmValue *value)
 {
-    if (value->kind != LLVM_CALL && value->type->kind == LLVM_POINTER)
+    if (value->kind == LLVM_GEP || value->kind == LLVM_ALLOCA ||
+        (value->kind == LLVM_CAST && value->type->kind == LLVM_POINTER))
         return dx_info(t, value)->id; /* each use follows it back */
     switch (value->kind) {
     case LLVM_BINARY:
@@ -198,7 +199,7 @@ static Id translate_instruction(Translator *t, const LlvmValue *value)
     case LLVM_INSERT_VALUE: return access_aggregate(t, value);
     case LLVM_PHI: return build_load(&t->b, phi_variable(t, value));
     case LLVM_LOAD:
-        if (dx_info(t, dx_root_of(t, value->operands[0]))->resource)
+        if (dx_info(t, dx_base_of(t, value->operands[0]))->resource)
             return 0;
         return dx_load_memory(t, value->operands[0]);
     case LLVM_STORE:
@@ -269,7 +270,7 @@ static void translate_block(Translator *t, Body *body, uint32_t index)
     dx_flush_outputs(t);
     for (const PhiCopy *copy = body->copies[index]; copy; copy = copy->next) {
         Id variable = phi_variable(t, copy->phi);
-        build_store(&t->b, variable, dx_typed_value(t, copy->value, ir_pointee_of(t->m, variable)));
+        build_store(&t->b, variable, dx_alternative(t, copy->phi, copy->value));
     }
     translate_terminator(t, body, block->terminator);
 }

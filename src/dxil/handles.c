@@ -90,26 +90,52 @@ static const LlvmValue *origin_of(const Translator *t, const LlvmValue *handle,
     dxil_malformed(t->context, "a handle is derived from itself");
 }
 
+/* NULL for a heap, and for a handle that is not made here. */
+static Resource *declared_resource(Translator *t, const LlvmValue *origin)
+{
+    LlvmValue *const *operands = origin->operands;
+    DxOpcode opcode = dx_opcode(origin);
+    Resource *resource;
+    if (opcode == DxCreateHandle)
+        resource =
+            *slot_for(t, KEY_ID, (uint32_t)operands[1]->bits, (uint32_t)operands[2]->bits, 0);
+    else if (opcode == DxCreateHandleFromBinding)
+        resource = *slot_for(t, KEY_REGISTER, dxil_constant_member(operands[1], BINDING_CLASS),
+                             dxil_constant_member(operands[1], BINDING_SPACE),
+                             dxil_constant_member(operands[1], BINDING_FIRST_REGISTER));
+    else
+        return origin->kind == LLVM_LOAD ? dx_info(t, dx_base_of(t, operands[0]))->resource : NULL;
+    dx_check(t, resource, "a handle names a resource that is not declared");
+    return resource;
+}
+
+void dx_note_handle_value(Translator *t, const LlvmValue *handle)
+{
+    ResourceTable *table = t->resources;
+    const LlvmValue *properties = NULL, *origin = origin_of(t, handle, &properties);
+    Resource *resource = declared_resource(t, origin);
+    table->stores_heap_handles |= dx_opcode(origin) == DxCreateHandleFromHeap;
+    if (resource) {
+        table->stores_mixed_handles |= table->stored_resource && table->stored_resource != resource;
+        table->stored_resource = resource;
+    }
+}
+
 static Resource *find_resource(Translator *t, const LlvmValue *handle)
 {
+    const ResourceTable *table = t->resources;
     const LlvmValue *properties = NULL, *origin = origin_of(t, handle, &properties);
-    LlvmValue *const *operands = origin->operands;
-    switch (dx_opcode(origin)) {
-    case DxCreateHandle:
-        return *slot_for(t, KEY_ID, (uint32_t)operands[1]->bits, (uint32_t)operands[2]->bits, 0);
-    case DxCreateHandleFromBinding:
-        return *slot_for(t, KEY_REGISTER, dxil_constant_member(operands[1], BINDING_CLASS),
-                         dxil_constant_member(operands[1], BINDING_SPACE),
-                         dxil_constant_member(operands[1], BINDING_FIRST_REGISTER));
-    case DxCreateHandleFromHeap: return heap_resource(t, properties);
-    default: break;
-    }
-    Resource *resource =
-        origin->kind == LLVM_LOAD ? dx_info(t, dx_root_of(t, operands[0]))->resource : NULL;
-    if (!resource)
-        dx_unsupported(t, "a resource is a parameter, or is chosen or stored at run time; link the "
-                          "library with dxc -link first");
-    return resource;
+    Resource *resource = declared_resource(t, origin);
+    if (resource)
+        return resource;
+    if (dx_opcode(origin) == DxCreateHandleFromHeap ||
+        (table->stores_heap_handles && !table->stored_resource))
+        return heap_resource(t, properties);
+    if (!table->stored_resource || table->stores_mixed_handles || table->stores_heap_handles)
+        dx_unsupported(
+            t, "a handle may name one of several resources, which Vulkan cannot choose between; "
+               "link a lib_6_x library with dxc -link first");
+    return table->stored_resource;
 }
 
 Resource *dx_resource_of(Translator *t, const LlvmValue *handle)
@@ -117,7 +143,6 @@ Resource *dx_resource_of(Translator *t, const LlvmValue *handle)
     ValueInfo *info = dx_info(t, handle);
     if (!info->resource)
         info->resource = find_resource(t, handle);
-    dx_check(t, info->resource, "a handle names a resource that is not declared");
     return info->resource;
 }
 
@@ -142,7 +167,7 @@ static uint32_t resources_in(const LlvmType *type)
 static Descriptor element_of_library_array(Translator *t, const LlvmValue *pointer)
 {
     Descriptor descriptor = {dx_uint(t, 0), false};
-    for (const LlvmValue *root = dx_root_of(t, pointer); pointer != root;
+    for (const LlvmValue *root = dx_base_of(t, pointer); pointer != root;
          pointer = pointer->operands[0]) {
         const LlvmType *type = pointer->operands[0]->type;
         descriptor.is_non_uniform |= (pointer->flags & LLVM_IS_NON_UNIFORM) != 0;
@@ -156,16 +181,32 @@ static Descriptor element_of_library_array(Translator *t, const LlvmValue *point
     return descriptor;
 }
 
+static Descriptor descriptor_at(Translator *t, const LlvmValue *handle)
+{
+    const LlvmValue *properties = NULL, *origin = origin_of(t, handle, &properties);
+    const Resource *resource = declared_resource(t, origin);
+    LlvmValue *const *operands = origin->operands;
+    if (dx_opcode(origin) == DxCreateHandleFromHeap)
+        return (Descriptor){dx_typed_value(t, operands[1], t->u32), operands[3]->bits != 0};
+    if (!resource) {
+        Id index = origin->kind <= LLVM_ZERO ? dx_uint(t, 0) : dx_info(t, origin)->id;
+        dx_check(t, dx_type_of(t, index) == t->u32, "a handle is used before it is defined");
+        return (Descriptor){index, true};
+    }
+    if (origin->kind == LLVM_LOAD)
+        return element_of_library_array(t, operands[0]);
+    uint32_t last = origin->operand_count - 1;
+    return (Descriptor){index_in_range(t, operands[last - 1], resource->declared.first_register),
+                        operands[last]->bits != 0};
+}
+
+Id dx_handle_value(Translator *t, const LlvmValue *handle)
+{
+    return descriptor_at(t, handle).index;
+}
+
 Descriptor dx_descriptor_of(Translator *t, const LlvmValue *handle)
 {
-    const Resource *resource = dx_resource_of(t, handle);
-    if (!resource->declared.is_array)
-        return (Descriptor){0};
-    const LlvmValue *properties = NULL, *origin = origin_of(t, handle, &properties);
-    if (origin->kind == LLVM_LOAD)
-        return element_of_library_array(t, origin->operands[0]);
-    uint32_t last = origin->operand_count - 1;
-    const LlvmValue *index = origin->operands[resource->is_in_heap ? 1 : last - 1];
-    return (Descriptor){index_in_range(t, index, resource->declared.first_register),
-                        origin->operands[last]->bits != 0};
+    return dx_resource_of(t, handle)->declared.is_array ? descriptor_at(t, handle)
+                                                        : (Descriptor){0};
 }

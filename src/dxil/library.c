@@ -156,6 +156,7 @@ static void emit_adapter(Translator *t, const Symbol *symbol, bool is_export)
 {
     const LlvmType *signature = symbol->source->signature;
     Id inner = dx_callee(t, symbol->source), callee = is_export ? inner : symbol->function;
+    dx_name(t, inner, arena_printf(t->arena, "dxil.%s", symbol->name));
     dx_begin_function(t, is_export ? symbol->function : inner);
     Id parameter = ir_first(t->m, ir_params(t->m, t->function)), result_pointer = 0;
     IdVec args = {0};

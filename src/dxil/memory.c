@@ -37,18 +37,45 @@ static bool is_derived(const LlvmValue *pointer)
     return pointer->kind == LLVM_GEP || pointer->kind == LLVM_CAST;
 }
 
-const LlvmValue *dx_root_of(const Translator *t, const LlvmValue *pointer)
+static bool is_chosen(const LlvmValue *pointer)
+{
+    return pointer->kind == LLVM_PHI || pointer->kind == LLVM_SELECT;
+}
+
+static void check_steps(const Translator *t, uint32_t steps)
+{
+    if (steps == MAX_POINTER_STEPS)
+        fail(t->context, SPK_LIMIT_EXCEEDED, "a pointer is derived in more than %d steps",
+             MAX_POINTER_STEPS);
+}
+
+const LlvmValue *dx_base_of(const Translator *t, const LlvmValue *pointer)
 {
     for (uint32_t steps = 0;; steps++) {
         dx_check(t, pointer->type->kind == LLVM_POINTER,
                  "memory is accessed through what is not a pointer");
         if (!is_derived(pointer))
             return pointer;
-        if (steps == MAX_POINTER_STEPS)
-            fail(t->context, SPK_LIMIT_EXCEEDED, "a pointer is derived in more than %d steps",
-                 MAX_POINTER_STEPS);
+        check_steps(t, steps);
         pointer = pointer->operands[0];
     }
+}
+
+/* All that is chosen from must be in one variable. The earliest is not derived from the choice. */
+const LlvmValue *dx_root_of(const Translator *t, const LlvmValue *pointer)
+{
+    for (uint32_t steps = 0; is_chosen(pointer = dx_base_of(t, pointer)); steps++) {
+        const LlvmValue *earliest = pointer;
+        for (uint32_t i = 0; i < pointer->operand_count; i++) {
+            const LlvmValue *operand = pointer->operands[i];
+            if (operand->type->kind == LLVM_POINTER && operand->kind != LLVM_UNDEF &&
+                (earliest == pointer || operand->id < earliest->id))
+                earliest = operand;
+        }
+        check_steps(t, steps);
+        pointer = earliest;
+    }
+    return pointer;
 }
 
 static Id declare_global(Translator *t, const LlvmValue *global, Id type)
@@ -81,7 +108,7 @@ static Id variable_of(Translator *t, const LlvmValue *root)
     else if (dx_opcode(root) == DxGetMeshPayload)
         return info->id = dx_payload_variable(t, StorageClassTaskPayloadWorkgroupEXT, type);
     else
-        dx_unsupported(t, "a pointer is chosen at run time, or points at no variable");
+        dx_unsupported(t, "a pointer points at no variable");
     dx_name(t, info->id, mangling_plain_name(t->arena, root->name));
     return info->id;
 }
@@ -157,18 +184,33 @@ static void apply_gep(Translator *t, Place *place, const LlvmValue *gep)
     }
 }
 
+static void check_choice(const Translator *t, const LlvmValue *choice, bool is_in_its_array)
+{
+    const LlvmType *array = dx_root_of(t, choice)->type->element;
+    if (!is_in_its_array || array->kind != LLVM_ARRAY || array->element != choice->type->element)
+        dx_unsupported(t,
+                       "a pointer is chosen at run time, and not among the elements of one array");
+}
+
 static void locate(Translator *t, const LlvmValue *pointer, Place *place)
 {
-    const LlvmValue *root = dx_root_of(t, pointer), *steps[MAX_POINTER_STEPS];
+    const LlvmValue *base = dx_base_of(t, pointer), *root = dx_root_of(t, base),
+                    *steps[MAX_POINTER_STEPS];
     uint32_t count = 0;
-    for (; pointer != root; pointer = pointer->operands[0])
+    for (; pointer != base; pointer = pointer->operands[0])
         steps[count++] = pointer;
     place->variable = variable_of(t, root);
     place->type = root->type->element;
     place->container = NULL;
     place->index_count = place->term_count = 0;
     place->offset = 0;
-    place->is_cast = dx_info(t, root)->holds_integers;
+    place->is_cast = false;
+    if (base != root) {
+        check_choice(t, base, dx_info(t, base)->id != 0);
+        step_into(place, dx_info(t, base)->id, 0);
+    }
+    if (dx_info(t, root)->holds_integers)
+        begin_cast(t, place);
     while (count--) {
         if (steps[count]->kind == LLVM_GEP)
             apply_gep(t, place, steps[count]);
@@ -201,6 +243,21 @@ static Id take_element_index(Translator *t, Place *place)
                            index);
     }
     place->term_count = kept;
+    return index;
+}
+
+Id dx_alternative(Translator *t, const LlvmValue *choice, const LlvmValue *operand)
+{
+    if (choice->type->kind != LLVM_POINTER)
+        return dx_typed_value(t, operand, dx_type(t, choice->type));
+    if (operand->kind == LLVM_UNDEF)
+        return dx_uint(t, 0);
+    Place place;
+    locate(t, operand, &place);
+    begin_cast(t, &place);
+    check_choice(t, choice, dx_root_of(t, operand) == dx_root_of(t, choice) && !place.index_count);
+    Id index = take_element_index(t, &place);
+    check_choice(t, choice, !place.offset && !place.term_count);
     return index;
 }
 

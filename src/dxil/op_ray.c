@@ -27,9 +27,9 @@ static Id copy_payload_in(Translator *t, StorageClass storage, const LlvmValue *
 static void require_for_ray_flags(Translator *t, Id flags)
 {
     uint64_t bits;
-    if (!ir_const_bits(t->m, flags, &bits) || bits & RAY_FLAGS_SKIP_GEOMETRY) {
+    if (!ir_const_bits(t->m, flags, &bits) || bits & RAY_FLAGS_SKIP_GEOMETRY)
+        /* Without dx_require: the extension that is in use has it. */
         ir_add_capability(t->m, CapabilityRayTraversalPrimitiveCullingKHR);
-    }
 }
 
 Id dx_op_trace_ray(Translator *t, DxCall *call)

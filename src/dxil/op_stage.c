@@ -67,7 +67,9 @@ static void require_for_stage(Translator *t, BuiltIn built_in)
     bool is_layer = built_in == BuiltInLayer;
     if ((is_layer || built_in == BuiltInViewportIndex) &&
         (t->stage == DXIL_VERTEX || t->stage == DXIL_DOMAIN))
-        dx_require(t, CapabilityShaderViewportIndexLayerEXT);
+        dx_require(t, t->m->version < VERSION(1, 5) ? CapabilityShaderViewportIndexLayerEXT
+                      : is_layer                    ? CapabilityShaderLayer
+                                                    : CapabilityShaderViewportIndex);
     else if ((is_layer || built_in == BuiltInPrimitiveId) && t->stage == DXIL_PIXEL)
         dx_require(t, CapabilityGeometry);
     else if (built_in == BuiltInPrimitiveId && t->stage == DXIL_LIBRARY)

@@ -44,6 +44,11 @@ struct ResourceTable {
     VEC(ResourceKey) keys;
     HashTable by_key;
     BitSet ordered_variables; /* of rasterizer-ordered views */
+
+    /* A handle that is stored, selected or passed on is just its index. That works if all such
+     * handles of a module come from the heaps, or all from one resource. */
+    bool stores_heap_handles, stores_mixed_handles;
+    Resource *stored_resource;
 };
 
 typedef struct ImageShape {
@@ -65,6 +70,10 @@ const ImageShape *dx_image_shape(const Translator *t, const Resource *resource);
 
 void dx_collect_resources(Translator *t);
 Resource *dx_resource_of(Translator *t, const LlvmValue *handle);
+
+/* For a handle that is an operand of anything but an operation. The survey notes it first. */
+void dx_note_handle_value(Translator *t, const LlvmValue *handle);
+Id dx_handle_value(Translator *t, const LlvmValue *handle);
 
 typedef struct Descriptor {
     Id index; /* in the array; zero for a single resource */

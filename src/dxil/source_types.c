@@ -82,6 +82,8 @@ static Id source_struct(Translator *t, Boundary boundary)
     TypeInfo *info = &t->types[type->id];
     if (info->source_type)
         return info->source_type;
+    if (dx_is_handle(type))
+        dx_unsupported(t, "a resource is passed between libraries; link them with dxc -link first");
     Id own = dx_type(t, type), *members = arena_array(t->arena, Id, type->count);
     bool is_same = true;
     for (uint32_t i = 0; i < type->count; i++) {

@@ -12,6 +12,8 @@ static void note_uses(Translator *t, const LlvmValue *value)
     for (uint32_t i = 0; i < value->operand_count; i++) {
         if (value->operands[i]->type->kind != LLVM_STRUCT)
             continue;
+        if (dx_is_handle(value->operands[i]->type) && dx_opcode(value) == DX_NO_OPERATION)
+            dx_note_handle_value(t, value->operands[i]);
         bool is_one = value->kind == LLVM_EXTRACT_VALUE && value->literals[0] < DX_MAX_MEMBERS;
         dx_info(t, value->operands[i])->used_members |=
             (uint8_t)(is_one ? 1 << value->literals[0] : DX_ALL_MEMBERS);
@@ -99,7 +101,8 @@ static void note_operation(Translator *t, const LlvmValue *call, DxOpcode opcode
 static void note_memory_atomic(Translator *t, const LlvmValue *pointer)
 {
     const LlvmValue *root = dx_root_of(t, pointer);
-    for (; pointer != root; pointer = pointer->operands[0])
+    for (const LlvmValue *base = dx_base_of(t, pointer); pointer != base;
+         pointer = pointer->operands[0])
         if (pointer->kind == LLVM_CAST && pointer->bits == LLVM_BITCAST &&
             root->kind == LLVM_GLOBAL)
             dx_info(t, root)->holds_integers = true;

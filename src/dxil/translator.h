@@ -225,8 +225,14 @@ Id dx_with_precision(Translator *t, const LlvmValue *source, Id result);
 
 /* Memory (memory.c) */
 
-/* The global, alloca, parameter or call that a pointer is derived from. */
+/* What a pointer is derived from by casts and getelementptr, whose first operands lead there. */
+const LlvmValue *dx_base_of(const Translator *t, const LlvmValue *pointer);
+
+/* The same through phis and selects: a global, alloca, parameter or call. */
 const LlvmValue *dx_root_of(const Translator *t, const LlvmValue *pointer);
+
+/* The value of an operand of a phi or select. For a pointer it is an index into its array. */
+Id dx_alternative(Translator *t, const LlvmValue *choice, const LlvmValue *operand);
 
 /* False for hit attributes and a mesh shader's payload. */
 bool dx_is_writable(Translator *t, const LlvmValue *pointer);

@@ -1,5 +1,5 @@
 /* LLVM's types and constants as SPIR-V's. Recursion is bounded by the nesting of types. */
-#include "dxil/translator.h"
+#include "dxil/resources.h"
 #include "support/bounds.h"
 #include "support/floats.h"
 
@@ -38,8 +38,7 @@ static Id lower_type(Translator *t, const LlvmType *type, bool with_integers);
 static Id lower_struct(Translator *t, const LlvmType *type, bool with_integers)
 {
     if (dx_is_handle(type))
-        dx_unsupported(t, "a resource is kept in memory or passed to a function, which only "
-                          "libraries for offline linking do; link them with dxc -link first");
+        return t->u32;
     Id *members = arena_array(t->arena, Id, type->count);
     for (uint32_t i = 0; i < type->count; i++)
         members[i] = lower_type(t, type->members[i], with_integers);
@@ -152,6 +151,8 @@ Id dx_value(Translator *t, const LlvmValue *value)
     case LLVM_AGGREGATE:
     case LLVM_DATA: return info->id = lower_composite(t, value);
     default: {
+        if (dx_is_handle(value->type))
+            return dx_handle_value(t, value);
         Id type = dx_type(t, value->type);
         dx_check(t, info->members, "a value is used before it is defined");
         return build(&t->b, OpCompositeConstruct, type, info->members, value->type->count);
