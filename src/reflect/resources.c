@@ -88,7 +88,8 @@ IdVec functions_of_entry_point(const Module *m, Id entry_point, Arena *arena)
 /* Whether a value of this type leads to a resource, and is not data from one. */
 static bool is_reference(const Module *m, Id type)
 {
-    return ir_is_pointer_type(m, type) || ir_is_opaque_type(m, innermost_element(m, type));
+    return ir_is_pointer_type(m, type) ||
+           (type && ir_is_opaque_type(m, innermost_element(m, type)));
 }
 
 static bool is_local(const Module *m, Id pointer)

@@ -241,8 +241,8 @@ static Resource *add_image(Plan *plan, const Group *group, uint32_t element, Mea
             return *attachment;
     }
     Resource *image = plan_add_resource(plan, describe_image(plan, group, meaning.label), meaning);
-    bool steers = group->hints & HINT_STEERS && !scalar_is_real(image->format.scalar);
-    plan_claim_rest(plan, image, image->format.scalar, steers ? ROLE_STEERING : ROLE_TEXEL);
+    uint32_t hints = scalar_is_real(image->format.scalar) ? 0 : group->hints;
+    plan_claim_rest(plan, image, image->format.scalar, integer_role(hints, ROLE_TEXEL));
     if (attachment)
         *attachment = image;
     return image;
@@ -257,7 +257,8 @@ static void set_decoration(Module *m, Id variable, uint32_t kind, uint32_t value
 static void bind_group(Plan *plan, const Group *group)
 {
     const Descriptor *first = &group->users.data->descriptor;
-    Binding binding = {.count = group->count,
+    /* Spare descriptors keep an index that is slightly too large from crashing the driver. */
+    Binding binding = {.count = group->count > 1 ? MAX(group->count, MOST_DISTINCT) : 1,
                        .sampler = {.is_nearest = group->access & ACCESS_SAMPLE_INTEGER,
                                    .compares = group->access & ACCESS_COMPARE,
                                    .mirrors = (first->set + first->binding) % 2}};

@@ -27,7 +27,6 @@ static Words run_first_steps(Context *context, const Recipe *recipe, Words origi
 {
     Recipe first = *recipe;
     first.steps.count = count;
-    first.print_all = first.time_report = first.stats = false;
     Module *m = binary_read(
         context, binary_load(context, original.data, original.count * sizeof *original.data));
     recipe_run(&first, m);
@@ -44,13 +43,17 @@ static bool blame_pass(Context *context, spk_verifier *verifier, const Recipe *r
                        Words original)
 {
     Words before = original;
+    Recipe planned = *recipe;
+    planned.steps = recipe_plan(context, recipe);
+    planned.edits.count = 0;
+    planned.print_all = planned.time_report = planned.stats = false;
     uint32_t number = 0;
-    for (uint32_t i = 0; i < recipe->steps.count; i++) {
-        const Step *step = &recipe->steps.data[i];
+    for (uint32_t i = 0; i < planned.steps.count; i++) {
+        const Step *step = &planned.steps.data[i];
         if (step->kind == STEP_POINT)
             continue;
         number++;
-        Words after = run_first_steps(context, recipe, original, i + 1);
+        Words after = run_first_steps(context, &planned, original, i + 1);
         if (words_equal(before, after))
             continue;
         before = after;

@@ -110,12 +110,11 @@ static void claim_scalar(Walk *walk, Scalar scalar, uint64_t offset, Role role)
         claim_address(walk, 0, offset);
         return;
     }
-    if (role == ROLE_PARAMETER || role == ROLE_DATA) {
-        if (walk->hints & HINT_STEERS && (is_integer || role == ROLE_PARAMETER))
-            role = ROLE_STEERING;
-        else if (walk->hints & HINT_BITCAST && is_integer && scalar_size(scalar) == 4)
-            role = ROLE_RAW;
-    }
+    if (is_integer)
+        role = integer_role(
+            walk->hints, walk->hints & HINT_BITCAST && scalar_size(scalar) == 4 ? ROLE_RAW : role);
+    else if (role == ROLE_PARAMETER && walk->hints & HINT_STEERS)
+        role = walk->hints & HINT_LOOPS ? ROLE_BOUND : ROLE_STEERING;
     plan_claim(walk->plan, walk->buffer, offset, scalar, role);
 }
 

@@ -1,29 +1,23 @@
 /* A difference counts only if A's own answer is well defined there. So when there is one, A is run
- * again: as it was, with its floats nudged, and with its undefined values defined. Where those runs
- * move the answer as far as B did, the difference says nothing about B. */
+ * again: as it was, with rounding errors made at random, and with its undefined values defined.
+ * Where those runs move the answer as far as B did, the difference says nothing about B. */
 #include "verify/compare.h"
 
 #include "verify/inputs.h"
+#include "verify/readings.h"
 #include "verify/rig.h"
-#include "verify/undefined.h"
 
 enum {
-    NUDGES = 12,
-    NUDGE_ALLOWANCE = 4, /* times what a nudge does */
-    CHAOTIC = 100,       /* tolerances that one nudge moves a result which could be anything */
+    JITTERED_RUNS = 48,
+    JITTER_ALLOWANCE = 3, /* times as far as any of them moved a result */
     SHOWN_DIFFERENCES = 8
 };
 
 /* Near zero the tolerance is that of a number this large. */
 #define SMALLEST_SCALE 0.01
 
-/* Ways to run A. */
-typedef enum Reading {
-    READING_PLAIN,
-    READING_ZEROED,
-    READING_FILLED,
-    READING_COUNT
-} Reading;
+/* A result that rounding alone moves so far could be anything. */
+#define CHAOTIC 0.02
 
 typedef enum Excuse {
     EXCUSE_NOT_FINITE,
@@ -39,7 +33,7 @@ typedef struct Trial {
     uint32_t variant;
     VkPipeline pipelines[MOST_VARIANTS][SIDE_COUNT][READING_COUNT];
     Snapshots round;
-    uint8_t *nudged, *again;
+    uint8_t *again;
     WordVec differences; /* their offsets */
     uint64_t written, excused[EXCUSE_COUNT];
 } Trial;
@@ -138,8 +132,7 @@ static bool run(Trial *t, uint32_t side, Reading reading, const uint8_t *before,
     VkPipeline *pipeline = &t->pipelines[t->variant][side][reading];
     if (!*pipeline) {
         Program program = plan_program(t->plan, side, t->variant);
-        if (reading != READING_PLAIN &&
-            !program_define_all(t->plan->context, &program, reading == READING_FILLED))
+        if (reading != READING_PLAIN && !program_reread(t->plan, &program, reading))
             return false;
         announce(t, "compiling", side);
         *pipeline = rig_compile(t->rig, &program);
@@ -154,14 +147,15 @@ static bool is_sensitive(const Trial *t, uint32_t offset)
 {
     const uint8_t *a = t->round.after[SIDE_A], *b = t->round.after[SIDE_B];
     Scalar scalar = loose_scalar(t->plan, offset, a);
+    if (numbers_agree(t->plan, offset, b, t->again))
+        return true;
     if (scalar == SCALAR_NONE || scalar != loose_scalar(t->plan, offset, b))
         return false;
     double value = scalar_load(scalar, a + offset);
     double moved = real_magnitude(scalar_load(scalar, t->again + offset) - value);
     double gap = real_magnitude(scalar_load(scalar, b + offset) - value);
-    double scale = MAX(real_magnitude(value), 1);
-    return !real_is_finite(moved) || gap <= NUDGE_ALLOWANCE * moved ||
-           (real_is_finite(gap) && moved > CHAOTIC * t->plan->settings->tolerance * scale);
+    return !real_is_finite(moved) || gap <= JITTER_ALLOWANCE * moved ||
+           moved > CHAOTIC * MAX(real_magnitude(value), 1);
 }
 
 static bool is_excused(const Trial *t, Excuse excuse, uint32_t offset)
@@ -186,15 +180,14 @@ static void apply_excuse(Trial *t, Excuse excuse)
 
 static void excuse_differences(Trial *t)
 {
-    const Plan *plan = t->plan;
     apply_excuse(t, EXCUSE_NOT_FINITE);
-    for (uint32_t attempt = 0; attempt < NUDGES && t->differences.count; attempt++) {
-        memcpy(t->nudged, t->round.before, plan->workload.size);
-        inputs_nudge(plan, attempt, t->nudged);
-        run(t, SIDE_A, READING_PLAIN, t->nudged, t->again);
+    for (uint32_t attempt = 0; attempt < JITTERED_RUNS && t->differences.count; attempt++) {
+        inputs_choose_jitter(t->plan, attempt, t->round.before);
+        if (!run(t, SIDE_A, READING_JITTERED, t->round.before, t->again))
+            break;
         apply_excuse(t, EXCUSE_SENSITIVE);
     }
-    for (Reading reading = READING_FILLED; reading > READING_PLAIN; reading--)
+    for (Reading reading = READING_FILLED; reading <= READING_ZEROED; reading++)
         if (t->differences.count && run(t, SIDE_A, reading, t->round.before, t->again))
             apply_excuse(t, EXCUSE_UNDEFINED);
 }
@@ -241,7 +234,7 @@ static const char *describe_differences(const Trial *t, uint32_t round)
 static Outcome conclude(const Trial *t)
 {
     static const char *const reasons[] = {[EXCUSE_NOT_FINITE] = "where A has a NaN or an infinity",
-                                          [EXCUSE_SENSITIVE] = "that rounding can explain",
+                                          [EXCUSE_SENSITIVE] = "that rounding or a NaN can explain",
                                           [EXCUSE_UNDEFINED] = "where A uses an undefined value"};
     if (!t->written)
         return (Outcome){SPK_UNDECIDED, "A wrote nothing that could be compared"};
@@ -276,7 +269,7 @@ Outcome compare_sides(Device *device, const Plan *plan, const Observer *observer
 {
     Trial t = {.plan = plan, .observer = observer, .rig = rig_create(device, &plan->workload)};
     uint8_t **buffers[] = {&t.round.before, &t.round.after[SIDE_A], &t.round.after[SIDE_B],
-                           &t.nudged, &t.again};
+                           &t.again};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         *buffers[i] = arena_array(plan->arena, uint8_t, plan->workload.size);
 

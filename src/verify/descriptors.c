@@ -128,8 +128,7 @@ void rig_bind_descriptors(Rig *rig)
              device->properties.limits.maxPushConstantsSize);
 
     VkDescriptorSetLayout set_layout = create_set_layout(device, rig->workload);
-    if (rig->workload->bindings.count)
-        create_set(rig, set_layout);
+    create_set(rig, set_layout);
     VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                        .setLayoutCount = 1,
                                        .pSetLayouts = &set_layout,

@@ -43,18 +43,18 @@ static bool either_writes(const Plan *plan, StageKind kind, uint32_t built_in)
     return false;
 }
 
-static bool steers(const Stage *stage, const InterfaceSlot *slot)
+static uint32_t slot_hints(const Stage *stage, const InterfaceSlot *slot)
 {
-    return slot && flow_marks(&stage->hints, slot->variable, slot->member) & HINT_STEERS;
+    return slot ? flow_marks(&stage->hints, slot->variable, slot->member) : 0;
 }
 
 /* Which input is the position is not known, so each could be. */
-static Role vertex_role(const Plan *plan, Scalar scalar, bool is_steering, uint32_t vertex,
+static Role vertex_role(const Plan *plan, Scalar scalar, uint32_t hints, uint32_t vertex,
                         uint32_t component)
 {
     static const uint8_t corners[] = {0, 1, 4, 7};
     if (!scalar_is_real(scalar))
-        return is_steering ? ROLE_STEERING : ROLE_DATA;
+        return integer_role(hints, ROLE_DATA);
     if (component >= 2)
         return component == 3 ? ROLE_FOURTH : ROLE_VARYING;
     bool is_quad = plan->workload.patch_size >= 4;
@@ -123,7 +123,8 @@ static void plan_draw(Plan *plan)
     workload->topology = choose_topology(plan);
     workload->vertex_count = workload->patch_size ? PATCHES * workload->patch_size : FAN_VERTICES;
     if (vertex && workload->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST &&
-        steers(vertex, stage_find_built_in(vertex, &vertex->inputs, BuiltInVertexIndex)))
+        slot_hints(vertex, stage_find_built_in(vertex, &vertex->inputs, BuiltInVertexIndex)) &
+            HINT_STEERS)
         workload->vertex_count = MIN(FAN_VERTICES, shortest_own_array(vertex->m) / 3 * 3);
     /* A second instance would record its patches over the first's. */
     bool records_patches = control && !given(plan, STAGE_EVALUATION);
@@ -159,7 +160,7 @@ static void plan_attributes(Plan *plan, const Stage *stage)
         Scalar scalar = values->format.scalar;
         for (uint32_t i = 0; i < 4 * plan->workload.vertex_count; i++)
             plan_claim(plan, values, (uint64_t)i * scalar_size(scalar), scalar,
-                       vertex_role(plan, scalar, steers(stage, slot), i / 4, i % 4));
+                       vertex_role(plan, scalar, slot_hints(stage, slot), i / 4, i % 4));
     }
 }
 
@@ -183,12 +184,12 @@ static float screen_position(const Plan *plan, uint32_t vertex, uint32_t compone
                                     : -edge);
 }
 
-static void claim_feed(Plan *plan, const Table *table, const Wire *wire, bool is_steering,
+static void claim_feed(Plan *plan, const Table *table, const Wire *wire, uint32_t hints,
                        StageKind consumer)
 {
     for (uint32_t vertex = 0; vertex < plan->workload.vertex_count; vertex++) {
         uint32_t offset = vertex * table->record->size + wire->offset;
-        Role role = vertex_role(plan, wire->scalar, is_steering, vertex, wire->position);
+        Role role = vertex_role(plan, wire->scalar, hints, vertex, wire->position);
         bool is_position = wire->built_in == BuiltInPosition;
         if (consumer == STAGE_FRAGMENT && (is_position || wire->built_in == BuiltInPointSize)) {
             role = ROLE_FIXED;
@@ -211,7 +212,7 @@ static Table plan_feed(Plan *plan, StageKind consumer)
         add_built_in(plan, record, BuiltInTessLevelOuter, 4, true);
         add_built_in(plan, record, BuiltInTessLevelInner, 2, true);
     }
-    BitSet steering = bitset_make(plan->arena, 0); /* by offset */
+    IndexMap hints = map_make(plan->arena, 0); /* by offset */
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         const Stage *stage = plan_stage(plan, side, consumer);
         vec_foreach(const InterfaceSlot, slot, &stage->inputs) {
@@ -219,16 +220,20 @@ static Table plan_feed(Plan *plan, StageKind consumer)
                 (!slot_is_passed_on(slot) || !stage_uses_slot(stage, slot)))
                 continue;
             record_add_slot(plan, record, stage->m, slot);
-            for (uint32_t i = 0; i < slot_scalar_count(stage->m, slot) && steers(stage, slot); i++)
-                bitset_add(&steering, record_find(record, stage->m, slot, i)->offset);
+            for (uint32_t i = 0; i < slot_scalar_count(stage->m, slot); i++) {
+                uint32_t offset = record_find(record, stage->m, slot, i)->offset;
+                map_set(&hints, offset, map_get(&hints, offset) | slot_hints(stage, slot));
+            }
         }
     }
     Resource *buffer =
         plan_add_resource(plan, (Resource){.size = record->size * plan->workload.vertex_count},
                           (Meaning){.label = "the vertices", .key = 4});
-    Table table = {record, buffer, plan_bind_buffer(plan, buffer), plan->workload.patch_size};
+    Table table = {record, buffer,
+                   plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER),
+                   plan->workload.patch_size};
     vec_foreach(const Wire, wire, &record->wires)
-        claim_feed(plan, &table, wire, bitset_has(&steering, wire->offset), consumer);
+        claim_feed(plan, &table, wire, map_get(&hints, wire->offset), consumer);
     return table;
 }
 
@@ -236,12 +241,12 @@ static Table plan_feed(Plan *plan, StageKind consumer)
 static void flatten_per_primitive(const Stage *fragment)
 {
     Module *m = fragment->m;
+    DecorationView view;
     ir_foreach(m, SECTION_DECORATIONS, id) {
-        Inst *inst = ir_inst(m, id);
-        uint32_t *kind = &inst->args[inst->op == OpMemberDecorate ? 2 : 1];
-        if ((inst->op == OpDecorate || inst->op == OpMemberDecorate) &&
-            *kind == DecorationPerPrimitiveEXT)
-            *kind = DecorationFlat;
+        if (ir_view_decoration(m, id, &view) && view.kind == DecorationPerPrimitiveEXT) {
+            ir_decorate(m, ir_arg(m, id, 0), view.member, DecorationFlat, NULL, 0);
+            ir_erase(m, id);
+        }
     }
 }
 
@@ -282,7 +287,8 @@ static void supply_other_half(Plan *plan, StageKind present)
     Resource *buffer = plan_add_resource(
         plan, (Resource){.size = LARGEST_PAYLOAD, .is_output = records},
         (Meaning){.label = "the counts of mesh workgroups and the task payload", .key = 5});
-    Table table = {.buffer = buffer, .binding = plan_bind_buffer(plan, buffer)};
+    Table table = {.buffer = buffer,
+                   .binding = plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)};
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         Stage **stages = plan->sides[side].side->stages;
         if (records)
@@ -305,7 +311,8 @@ static void record_patches(Plan *plan)
     }
     uint32_t vertices = MAX(output_vertices(given(plan, STAGE_CONTROL)), 1);
     Resource *buffer = plan_add_records(plan, record, PATCHES * vertices, "control point");
-    Table table = {record, buffer, plan_bind_buffer(plan, buffer), vertices};
+    Table table = {record, buffer,
+                   plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER), vertices};
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         Stage **stages = plan->sides[side].side->stages;
         stages[STAGE_EVALUATION] = supply_patch_recorder(plan, stages[STAGE_CONTROL], &table);

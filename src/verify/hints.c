@@ -61,6 +61,20 @@ static void follow_store(Flow *flow, Id pointer, Id value)
         flow_mark(flow, pointer, HINT_BITCAST);
 }
 
+static void mark_indices(Flow *flow, const Inst *chain)
+{
+    const Module *m = flow->m;
+    Id type = op_is_access_chain(chain->op) ? ir_pointee_of(m, chain->args[0]) : 0;
+    for (uint32_t i = 1; i < chain->count; i++) {
+        uint32_t length = type_default_length(m, type), member = 0;
+        if (ir_op(m, ir_type_of(m, chain->args[i])) == OpTypeInt)
+            flow_mark(flow, chain->args[i],
+                      HINT_STEERS | (length && length < STEERING_LIMIT ? HINT_PICKS : 0));
+        ir_const_index(m, chain->args[i], &member);
+        type = ir_element_type(m, type, member);
+    }
+}
+
 static void follow_instruction(Stage *stage, Id id)
 {
     Flow *flow = &stage->hints;
@@ -69,9 +83,7 @@ static void follow_instruction(Stage *stage, Id id)
     stage->discards |= inst->op == OpKill || inst->op == OpTerminateInvocation ||
                        inst->op == OpDemoteToHelperInvocation;
     if (flow_link_chain(flow, id)) {
-        ir_foreach_id(inst, operand)
-            if (ir_op(m, ir_type_of(m, *operand)) == OpTypeInt)
-                flow_mark(flow, *operand, HINT_STEERS);
+        mark_indices(flow, inst);
     } else if (flow_link_call(flow, id)) {
         /* What the callee stores through a pointer reaches the caller's variable. */
         uint32_t place = 1;
@@ -85,7 +97,8 @@ static void follow_instruction(Stage *stage, Id id)
         for (uint32_t i = 0; i < MIN(inst->count, 3); i++)
             flow_mark(flow, inst->args[i], HINT_STEERS);
     } else if (inst->type) {
-        uint32_t passes = only_moves_bits(m, id) ? FLOW_ALL : HINT_STEERS | HINT_ADDRESS;
+        uint32_t passes =
+            only_moves_bits(m, id) ? FLOW_ALL : HINT_STEERS | HINT_LOOPS | HINT_ADDRESS;
         if (is_bounded(m, inst))
             passes = 0;
         ir_foreach_id(inst, operand)
@@ -109,14 +122,14 @@ static void mark_loop_exits(Flow *flow, const Cfg *cfg, BlockIndex header)
             continue;
         cfg_foreach_succ(cfg, block, next) {
             if (next == loop->merge && (block <= header + 1 || block >= loop->continue_target)) {
-                flow_mark(flow, branch->args[0], HINT_STEERS);
+                flow_mark(flow, branch->args[0], HINT_STEERS | HINT_LOOPS);
                 return;
             }
         }
     }
     for (BlockIndex block = header; block < loop->merge; block++)
         if (cfg_terminator(cfg, block)->op == OpBranchConditional)
-            flow_mark(flow, cfg_terminator(cfg, block)->args[0], HINT_STEERS);
+            flow_mark(flow, cfg_terminator(cfg, block)->args[0], HINT_STEERS | HINT_LOOPS);
 }
 
 static void follow_function(Stage *stage, Id function)

@@ -62,8 +62,10 @@ static double real_value(const Mood *mood, Role role, uint64_t random)
     case ROLE_STEERING:
         if (is_whole)
             return MAX(whole, 1);
-        return within((Range){MAX(mood->parameters.low, 0.25), MIN(mood->parameters.high, 4)},
-                      random);
+        return within(
+            (Range){MAX(mood->parameters.low, 0.25), MIN(mood->parameters.high, STEERING_LIMIT)},
+            random);
+    case ROLE_BOUND: return is_whole ? MAX(whole, 1) : within((Range){1, STEERING_LIMIT}, random);
     case ROLE_TEXEL: return within((Range){0.02, 1}, random);
     case ROLE_DIAGONAL:
     case ROLE_OFF_DIAGONAL:
@@ -93,12 +95,14 @@ static uint64_t integer_value(const Mood *mood, Cell cell, uint64_t random)
         return 4 + random % 4;
     if (cell.role == ROLE_RAW && integers != INTEGERS_SMALL && integers != INTEGERS_FLAGS)
         return float_from_double(within(mood->data, random), 32);
-    if (cell.role == ROLE_STEERING)
+    if (cell.role == ROLE_PICKING)
+        integers = INTEGERS_FLAGS;
+    else if (cell.role == ROLE_STEERING)
         integers = MIN(integers, INTEGERS_FEW);
     switch (integers) {
-    case INTEGERS_FEW_POSITIVE: return 1 + random % 3;
+    case INTEGERS_FEW_POSITIVE: return 1 + random % (STEERING_LIMIT - 1);
     case INTEGERS_FLAGS: return random % 2;
-    case INTEGERS_FEW: return random % 4;
+    case INTEGERS_FEW: return random % STEERING_LIMIT;
     case INTEGERS_SMALL: return random % 32;
     case INTEGERS_SIGNED: return random % 2000 - (scalar_is_signed_integer(cell.scalar) ? 1000 : 0);
     default: return wide_integer(8 * scalar_size(cell.scalar), random);
@@ -107,8 +111,7 @@ static uint64_t integer_value(const Mood *mood, Cell cell, uint64_t random)
 
 void inputs_fill(const Plan *plan, uint32_t round, uint64_t address, uint8_t *memory)
 {
-    if (plan->workload.size)
-        memcpy(memory, plan->fixed.data, plan->workload.size);
+    memcpy(memory, plan->fixed.data, plan->workload.size);
     uint32_t turn = round % (MOOD_COUNT + 1);
     uint64_t round_key = scramble(((uint64_t)plan->settings->seed << 32 | round) + 1);
     vec_foreach(Resource *, each, &plan->workload.resources) {
@@ -135,20 +138,12 @@ void inputs_fill(const Plan *plan, uint32_t round, uint64_t address, uint8_t *me
     }
 }
 
-void inputs_nudge(const Plan *plan, uint32_t attempt, uint8_t *memory)
+/* The word is both a multiplier and, as a float of 32 or 16 bits, what replaces a NaN. */
+void inputs_choose_jitter(const Plan *plan, uint32_t attempt, uint8_t *memory)
 {
-    for (uint32_t offset = 0; offset < plan->workload.size; offset++) {
-        Cell cell = plan->cells.data[offset];
-        Scalar scalar = cell.role == ROLE_RAW ? SCALAR_F32 : cell.scalar;
-        if (cell.role <= ROLE_ADDRESS || !scalar_is_float(scalar))
-            continue;
-        double value = scalar_load(scalar, memory + offset);
-        if (real_magnitude(value) < 0x1p-30 || value == (double)(int32_t)value)
-            continue;
-        uint64_t random = scramble((uint64_t)(attempt / 2 + 1) << 32 | offset);
-        double step = scalar == SCALAR_F16 ? 0x1p-9 : 0x1p-18;
-        double change = within((Range){step / 2, step}, random);
-        scalar_store(scalar, memory + offset,
-                     value * (1 + ((random ^ attempt) & 1 ? change : -change)));
-    }
+    static const Range ranges[] = {{0.1, 1}, {-1, -0.1}, {1, 1000}, {-1000, -1}};
+    uint64_t random = scramble(attempt + 1);
+    double value = within(ranges[attempt % COUNT_OF(ranges)], random);
+    uint64_t bits = (float_from_double(value, 32) & ~low_bits(16)) | float_from_double(value, 16);
+    scalar_store_bits(SCALAR_U32, memory + plan->jitter->offset, bits | 1);
 }

@@ -8,8 +8,7 @@
  * `address` is where the device sees the first byte. */
 void inputs_fill(const Plan *plan, uint32_t round, uint64_t address, uint8_t *memory);
 
-/* Moves each float that is not a whole number by a little more than rounding errors would. Each
- * `attempt` picks other directions, and each odd one is the opposite of the one before. */
-void inputs_nudge(const Plan *plan, uint32_t attempt, uint8_t *memory);
+/* Sets the word that READING_JITTERED takes its errors from. */
+void inputs_choose_jitter(const Plan *plan, uint32_t attempt, uint8_t *memory);
 
 #endif

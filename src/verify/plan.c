@@ -65,9 +65,9 @@ void plan_claim_rest(Plan *plan, const Resource *resource, Scalar scalar, Role r
                 plan_claim(plan, resource, offset + i, SCALAR_U8, role);
 }
 
-uint32_t plan_bind_buffer(Plan *plan, Resource *buffer)
+uint32_t plan_bind_buffer(Plan *plan, Resource *buffer, VkDescriptorType type)
 {
-    Binding binding = {.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .count = 1};
+    Binding binding = {.type = type, .count = 1};
     vec_push(plan->arena, &binding.resources, buffer);
     vec_push(plan->arena, &plan->workload.bindings, binding);
     return plan->workload.bindings.count - 1;
@@ -143,6 +143,8 @@ Plan *plan_make(const Device *device, const Settings *settings, Side sides[SIDE_
     if (!stages[STAGE_COMPUTE])
         plan_graphics(plan);
     plan_descriptors(plan);
+    plan->jitter = plan_add_resource(plan, (Resource){.size = 4}, (Meaning){.label = "a seed"});
+    plan->jitter_binding = plan_bind_buffer(plan, plan->jitter, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
     return plan;
 }
 

@@ -20,6 +20,8 @@ typedef enum Role {
     ROLE_DATA,
     ROLE_RAW, /* an integer that may hold a float's bits */
     ROLE_STEERING,
+    ROLE_PICKING,
+    ROLE_BOUND, /* a float that bounds a loop */
     ROLE_COUNTER,
     ROLE_TEXEL,
     ROLE_DIAGONAL, /* of a matrix */
@@ -30,6 +32,11 @@ typedef enum Role {
     ROLE_VARYING,
     ROLE_FOURTH /* the w of a vertex */
 } Role;
+
+static inline Role integer_role(uint32_t hints, Role otherwise)
+{
+    return hints & HINT_PICKS ? ROLE_PICKING : hints & HINT_STEERS ? ROLE_STEERING : otherwise;
+}
 
 /* There is one for each byte. Only a number's first has a scalar. */
 typedef struct Cell {
@@ -72,6 +79,8 @@ typedef struct Plan {
     VEC(uint8_t) fixed;
     uint32_t invocations; /* about how many elements a buffer should have */
     Resource *captured;   /* the vertices that the last stage made */
+    Resource *jitter;     /* see readings.h */
+    uint32_t jitter_binding;
 } Plan;
 
 enum {
@@ -118,8 +127,8 @@ static inline uint8_t *plan_fixed(const Plan *plan, const Resource *resource, ui
     return plan->fixed.data + resource->offset + offset;
 }
 
-/* Returns the number of a new binding of one storage buffer. */
-uint32_t plan_bind_buffer(Plan *plan, Resource *buffer);
+/* Returns the number of a new binding of one buffer. */
+uint32_t plan_bind_buffer(Plan *plan, Resource *buffer, VkDescriptorType type);
 
 /* An image that covers the framebuffer. */
 Resource plan_attachment(const Plan *plan, Format format, VkImageUsageFlags usage);

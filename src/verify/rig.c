@@ -155,7 +155,7 @@ Rig *rig_create(Device *device, const Workload *workload)
     Rig *rig = arena_zeroed(arena, Rig, 1);
     rig->device = device;
     rig->workload = workload;
-    rig->memory = device_buffer(device, MAX(workload->size, 1), buffer_usage(workload));
+    rig->memory = device_buffer(device, workload->size, buffer_usage(workload));
     rig->objects = arena_zeroed(arena, ResourceObjects, workload->resources.count);
     for (uint32_t i = 0; i < workload->resources.count; i++) {
         const Resource *resource = workload->resources.data[i];
@@ -249,8 +249,7 @@ static void launch(const Rig *rig, VkPipeline pipeline)
                                     ? VK_PIPELINE_BIND_POINT_COMPUTE
                                     : VK_PIPELINE_BIND_POINT_GRAPHICS;
     vk->vkCmdBindPipeline(commands, point, pipeline);
-    if (rig->descriptors)
-        vk->vkCmdBindDescriptorSets(commands, point, rig->layout, 0, 1, &rig->descriptors, 0, NULL);
+    vk->vkCmdBindDescriptorSets(commands, point, rig->layout, 0, 1, &rig->descriptors, 0, NULL);
     if (workload->push_constants)
         vk->vkCmdPushConstants(commands, rig->layout, VK_SHADER_STAGE_ALL, 0,
                                workload->push_constants->size,

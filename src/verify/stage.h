@@ -24,8 +24,14 @@ typedef enum Hint {
     HINT_STEERS = 1 << 0,  /* it bounds a loop or indexes an array */
     HINT_BITCAST = 1 << 1, /* its bits are read or written as another kind of number */
     HINT_ADDRESS = 1 << 2, /* it becomes a pointer */
-    HINT_SIZES = 1 << 3    /* it is an array's length or a workgroup's size */
+    HINT_SIZES = 1 << 3,   /* it is an array's length or a workgroup's size */
+    HINT_LOOPS = 1 << 4,   /* it steers, and bounds a loop */
+    HINT_PICKS = 1 << 5    /* as it is, it indexes fewer elements than STEERING_LIMIT */
 } Hint;
+
+enum {
+    STEERING_LIMIT = 4 /* integers that steer stay below this */
+};
 
 /* A stage has its module to itself, and planning edits it. */
 typedef struct Stage {

@@ -1,4 +1,4 @@
-#include "verify/undefined.h"
+#include "verify/readings.h"
 
 #include "binary/binary.h"
 #include "ir/ir.h"
@@ -67,21 +67,30 @@ static bool define_in(Filler *f, Id container, bool outputs_are_own)
     return changed;
 }
 
-bool program_define_all(Context *context, Program *program, bool nonzero)
+static bool define_all(Module *m, VkShaderStageFlagBits stage, bool nonzero)
+{
+    Filler filler = {m, nonzero, ir_map(m, m->arena)};
+    bool outputs_are_own =
+        stage != VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT && stage != VK_SHADER_STAGE_MESH_BIT_EXT;
+    bool changed = define_in(&filler, SECTION_GLOBALS, outputs_are_own);
+    ir_foreach_function(m, function)
+        ir_foreach(m, function, block)
+            changed |= define_in(&filler, block, false);
+    ir_resolve_module(m);
+    ir_order_globals(m);
+    return changed;
+}
+
+bool program_reread(const Plan *plan, Program *program, Reading reading)
 {
     bool changed = false;
     for (uint32_t i = 0; i < program->stage_count; i++) {
         ProgramStage *stage = &program->stages[i];
-        Module *m = binary_read(context, binary_load(context, stage->code, stage->size));
-        Filler filler = {m, nonzero, ir_map(m, m->arena)};
-        bool outputs_are_own = stage->stage != VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT &&
-                               stage->stage != VK_SHADER_STAGE_MESH_BIT_EXT;
-        changed |= define_in(&filler, SECTION_GLOBALS, outputs_are_own);
-        ir_foreach_function(m, function)
-            ir_foreach(m, function, block)
-                changed |= define_in(&filler, block, false);
-        ir_resolve_module(m);
-        ir_order_globals(m);
+        Module *m =
+            binary_read(plan->context, binary_load(plan->context, stage->code, stage->size));
+        changed |= reading == READING_JITTERED
+                       ? module_add_jitter(plan, m)
+                       : define_all(m, stage->stage, reading == READING_FILLED);
         Words words = binary_write(m);
         stage->code = words.data;
         stage->size = words.count * sizeof *words.data;
