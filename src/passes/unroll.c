@@ -190,13 +190,14 @@ static bool unroll_outermost_loops(Unroller *u, Id function)
     if (!u->plans.count)
         return false;
 
-    vec_foreach(Plan, plan, &u->plans)
-        ir_split_loop_header(m, plan->header);
-    u->cfg = cfg_build(m, function, u->scratch);
     bool *flagged = arena_zeroed(u->scratch, bool, u->cfg.count + 1);
     vec_foreach(Plan, plan, &u->plans)
         flagged[cfg_index(&u->cfg, plan->header)] = true;
     demote_values_leaving_loops(m, &u->cfg, flagged, u->scratch);
+    /* In this order, so that the stores of a header's phis are copied with the body. */
+    vec_foreach(Plan, plan, &u->plans)
+        ir_split_loop_header(m, plan->header);
+    u->cfg = cfg_build(m, function, u->scratch);
     vec_foreach(Plan, plan, &u->plans)
         unroll_loop(u, plan);
     prune_after_branch_changes(m, function, u->scratch);
