@@ -114,8 +114,7 @@ typedef struct spk_pass spk_pass;
  * thing, is an error. After an error every function does nothing and returns zero, NULL or an empty
  * list, so loops end by themselves, and the job fails when the pass returns.
  *
- * The module may be in any state between calls. It is validated when a pass that changed it ends.
- */
+ * The module may be in any state between calls. It is validated at the end, if it changed. */
 struct spk_pass {
     size_t size;
     void *user;             /* from the spk_pass_info */
@@ -127,8 +126,7 @@ struct spk_pass {
 
     /* An option's value, "" for one that takes none, or NULL if it was not given. */
     const char *(*option)(spk_pass *pass, const char *name);
-    /* The message names the instruction `at`, its function and its source line. `at` may be zero.
-     */
+    /* The host adds the instruction `at`, unless that is zero, and its function and line. */
     void (*report)(spk_pass *pass, uint32_t level, spk_id at, const char *format, ...)
         SPK_PRINTF_LIKE(4, 5);
     /* Whether a call has failed. */

@@ -2,7 +2,6 @@
  * buffer, while VK_EXT_descriptor_heap reads the variable. This moves the decoration there.
  *
  * It uses nothing but the public plugin interface, which keeps that interface honest. */
-#define SPK_PLUGIN_STATIC
 #include "spvkit/plugin.h"
 
 enum {
@@ -354,7 +353,7 @@ static void propagate(spk_pass *pass)
             remove_member_decorations(&p, read_only_struct(&p, id));
 }
 
-SPK_PLUGIN_ENTRY(builtin_plugin)
+const spk_plugin *builtin_plugin(const spk_host *host)
 {
     static const spk_option options[] = {
         {"strict", NULL, "Members that are structs must be NonWritable too"},

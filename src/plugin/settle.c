@@ -3,6 +3,7 @@
 #include "ir/order.h"
 #include "ir/storage.h"
 #include "plugin/host.h"
+#include "transform/debug_info.h"
 #include "validate/validate.h"
 
 typedef struct Settler {
@@ -43,21 +44,12 @@ static void drop_erased_from_interface(Module *m, Id entry_point)
     ir_truncate_args(inst, inst->count - view.interface_count + kept);
 }
 
-/* Debug information about a value goes with it. About a global, it says that there is none. */
-static void weaken_debug_references(Settler *s, Id id)
+static bool names_erased(const Module *m, const Inst *inst)
 {
-    Module *m = s->m;
-    Inst *inst = ir_inst(m, id);
-    ir_foreach_id(inst, ref) {
-        if (!ir_is_erased(m, *ref) || ref == inst->args)
-            continue;
-        if (is_in_block(m, id)) {
-            ir_erase(m, id);
-            return;
-        }
-        *ref = ir_create(m, OpExtInst, inst->type, WORDS(inst->args[0], ExtDebugInfoNone));
-        ir_insert_before(m, id, *ref);
-    }
+    ir_foreach_id(inst, ref)
+        if (ir_is_erased(m, *ref))
+            return true;
+    return false;
 }
 
 /* An OpSampledImage must be in the block that uses it, which a split or a move may have undone. */
@@ -101,17 +93,16 @@ static void settle_instruction(Settler *s, Id id)
 {
     Module *m = s->m;
     Inst *inst = ir_inst(m, id);
-    if (is_annotation(inst) && ir_is_erased(m, inst->args[0])) {
-        ir_erase(m, id);
+    if (is_annotation(inst) && ir_is_erased(m, inst->args[0]))
         return;
-    }
     ir_resolve_args(m, inst);
     if (inst->parent == SECTION_ENTRY_POINTS)
         drop_erased_from_interface(m, id);
-    if (ir_is_debug_info(m, inst))
-        weaken_debug_references(s, id);
-    if (inst->op == IR_ERASED)
+    if (ir_is_debug_info(m, inst) && is_in_block(m, id) && !host_is_frozen(m, id) &&
+        names_erased(m, inst)) {
+        ir_erase(m, id);
         return;
+    }
 
     ir_foreach_id(inst, ref)
         expect_not_erased(s, id, *ref);
@@ -146,6 +137,7 @@ void host_settle(Host *h)
         return;
     Module *m = h->m;
     Settler s = {h, m, bitset_make(m->arena, m->id_count)};
+    debug_forget_erased(m);
     ir_order_globals(m);
     for (Id section = SECTION_CAPABILITIES; section < SECTION_END; section++)
         ir_foreach(m, section, id)
