@@ -1,0 +1,141 @@
+/* Where version 1 of the plugin ABI has each field. Lines may be added here, and never changed. */
+#include "harness/unit.h"
+
+#include "spvkit/plugin.h"
+
+typedef struct Field {
+    const char *name;
+    size_t offset, expected;
+} Field;
+
+/* In the tables each field takes one pointer's room, on every platform. */
+/* clang-format off */
+#define SLOT(Type, field, index) {#Type "." #field, offsetof(Type, field), (index) * sizeof(void *)}
+#define WORD(Type, field, index) {#Type "." #field, offsetof(Type, field), (index) * sizeof(spk_id)}
+/* clang-format on */
+
+TEST(fields_keep_their_offsets)
+{
+    static const Field fields[] = {
+        SLOT(spk_pass, size, 0),
+        SLOT(spk_pass, user, 1),
+        SLOT(spk_pass, input_name, 2),
+        SLOT(spk_pass, target_env, 3),
+        SLOT(spk_pass, spirv_version, 4),
+        SLOT(spk_pass, option, 5),
+        SLOT(spk_pass, report, 6),
+        SLOT(spk_pass, failed, 7),
+        SLOT(spk_pass, allocate, 8),
+        SLOT(spk_pass, run_builtin, 9),
+        SLOT(spk_pass, first, 10),
+        SLOT(spk_pass, last, 11),
+        SLOT(spk_pass, first_parameter, 12),
+        SLOT(spk_pass, next, 13),
+        SLOT(spk_pass, previous, 14),
+        SLOT(spk_pass, parent, 15),
+        SLOT(spk_pass, function_of, 16),
+        SLOT(spk_pass, id_bound, 17),
+        SLOT(spk_pass, exists, 18),
+        SLOT(spk_pass, opcode, 19),
+        SLOT(spk_pass, glsl_opcode, 20),
+        SLOT(spk_pass, traits, 21),
+        SLOT(spk_pass, type, 22),
+        SLOT(spk_pass, operand_count, 23),
+        SLOT(spk_pass, operand, 24),
+        SLOT(spk_pass, operand_is_id, 25),
+        SLOT(spk_pass, string, 26),
+        SLOT(spk_pass, source, 27),
+        SLOT(spk_pass, use_count, 28),
+        SLOT(spk_pass, next_use, 29),
+        SLOT(spk_pass, pointee_type, 30),
+        SLOT(spk_pass, element_type, 31),
+        SLOT(spk_pass, element_count, 32),
+        SLOT(spk_pass, scalar_type, 33),
+        SLOT(spk_pass, constant_value, 34),
+        SLOT(spk_pass, name, 35),
+        SLOT(spk_pass, decoration, 36),
+        SLOT(spk_pass, annotations, 37),
+        SLOT(spk_pass, has_capability, 38),
+        SLOT(spk_pass, has_extension, 39),
+        SLOT(spk_pass, execution_mode, 40),
+        SLOT(spk_pass, successors, 41),
+        SLOT(spk_pass, predecessors, 42),
+        SLOT(spk_pass, callees, 43),
+        SLOT(spk_pass, callers, 44),
+        SLOT(spk_pass, reached_functions, 45),
+        SLOT(spk_pass, is_reachable, 46),
+        SLOT(spk_pass, dominates, 47),
+        SLOT(spk_pass, immediate_dominator, 48),
+        SLOT(spk_pass, loop, 49),
+        SLOT(spk_pass, outer_loop, 50),
+        SLOT(spk_pass, build, 51),
+        SLOT(spk_pass, build_glsl, 52),
+        SLOT(spk_pass, declare, 53),
+        SLOT(spk_pass, constant, 54),
+        SLOT(spk_pass, add_function, 55),
+        SLOT(spk_pass, add_block, 56),
+        SLOT(spk_pass, add_string, 57),
+        SLOT(spk_pass, add_capability, 58),
+        SLOT(spk_pass, add_extension, 59),
+        SLOT(spk_pass, add_import, 60),
+        SLOT(spk_pass, add_to_interface, 61),
+        SLOT(spk_pass, decorate, 62),
+        SLOT(spk_pass, set_name, 63),
+        SLOT(spk_pass, set_operand, 64),
+        SLOT(spk_pass, append_operands, 65),
+        SLOT(spk_pass, rewrite, 66),
+        SLOT(spk_pass, copy_source, 67),
+        SLOT(spk_pass, move, 68),
+        SLOT(spk_pass, replace_uses, 69),
+        SLOT(spk_pass, replace, 70),
+        SLOT(spk_pass, erase, 71),
+        SLOT(spk_pass, split_block, 72),
+        SLOT(spk_pass, add_if, 73),
+        SLOT(spk_pass, add_phi, 74),
+        SLOT(spk_host, size, 0),
+        SLOT(spk_host, abi, 1),
+        SLOT(spk_host, release, 2),
+        SLOT(spk_plugin, size, 0),
+        SLOT(spk_plugin, abi, 1),
+        SLOT(spk_plugin, name, 2),
+        SLOT(spk_plugin, version, 3),
+        SLOT(spk_plugin, passes, 4),
+        SLOT(spk_plugin, pass_count, 5),
+        SLOT(spk_pass_info, size, 0),
+        SLOT(spk_pass_info, name, 1),
+        SLOT(spk_pass_info, help, 2),
+        SLOT(spk_pass_info, run, 3),
+        SLOT(spk_pass_info, options, 4),
+        SLOT(spk_pass_info, place, 5),
+        SLOT(spk_pass_info, user, 6),
+        SLOT(spk_option, name, 0),
+        SLOT(spk_option, value, 1),
+        SLOT(spk_option, help, 2),
+        WORD(spk_use, user, 0),
+        WORD(spk_use, operand, 1),
+        WORD(spk_use, cursor, 2),
+        WORD(spk_if, then_exit, 0),
+        WORD(spk_if, else_exit, 1),
+        WORD(spk_if, merge, 2),
+    };
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        if (fields[i].offset != fields[i].expected)
+            fail_msg("%s has moved to offset %zu", fields[i].name, fields[i].offset);
+}
+
+TEST(structs_without_a_size_field_do_not_grow)
+{
+    assert_int_equal(sizeof(spk_id), 4);
+    assert_int_equal(sizeof(spk_use), 12);
+    assert_int_equal(sizeof(spk_if), 12);
+    assert_int_equal(sizeof(spk_option), 3 * sizeof(void *));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fields_keep_their_offsets),
+        cmocka_unit_test(structs_without_a_size_field_do_not_grow),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
