@@ -1,0 +1,16 @@
+# These link example plugins in statically, from the sources that also make the shared ones.
+set(plugins ${PROJECT_SOURCE_DIR}/examples/plugins)
+set(linked ${plugins}/bounds-check/bounds-check.c ${plugins}/perf-lint/perf-lint.c)
+add_compile_definitions(SPK_PLUGIN_STATIC
+    "SHARED_PLUGIN=\"${PROJECT_BINARY_DIR}/examples/plugins/safe-pow${CMAKE_SHARED_MODULE_SUFFIX}\"")
+spvkit_add_tests(client.c ${linked})
+
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    add_executable(test_api_cpp from_cpp.cpp ${plugins}/zero-locals/zero-locals.cpp)
+    target_compile_features(test_api_cpp PRIVATE cxx_std_17)
+    target_link_libraries(test_api_cpp PRIVATE spvkit::shared)
+    spvkit_add_test(cpp test_api_cpp)
+endif()

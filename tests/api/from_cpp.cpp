@@ -1,0 +1,60 @@
+// The shared library from C++, with a C++ pass linked in.
+#include <spvkit/plugin.h>
+#include <spvkit/spvkit.h>
+
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <string_view>
+
+SPK_PLUGIN_ENTRY(zero_locals_plugin);
+
+namespace
+{
+
+constexpr std::string_view shader = R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    %void = OpTypeVoid
+    %float = OpTypeFloat 32
+    %pointer = OpTypePointer Function %float
+    %function = OpTypeFunction %void
+    %main = OpFunction %void None %function
+    %entry = OpLabel
+    %local = OpVariable %pointer Function
+    OpReturn
+    OpFunctionEnd)";
+
+// The disassembly after the pass, or nothing.
+std::string zeroed(spk_context *context)
+{
+    spk_recipe *made = nullptr;
+    spk_recipe_create(context, &made);
+    std::unique_ptr<spk_recipe, decltype(&spk_recipe_destroy)> recipe(made, spk_recipe_destroy);
+    spk_recipe_add_plugin(context, recipe.get(), zero_locals_plugin);
+    spk_recipe_add(context, recipe.get(), "--zero-locals");
+
+    spk_input input{shader.data(), shader.size(), "shader"};
+    spk_buffer module, text;
+    spk_optimize(context, recipe.get(), &input, &module);
+    input = {module.data, module.size, "result"};
+    spk_disassemble(context, &input, 0, &text);
+    std::string result(text.data ? static_cast<const char *>(text.data) : "");
+    spk_buffer_free(context, &text);
+    spk_buffer_free(context, &module);
+    return result;
+}
+
+} // namespace
+
+int main()
+{
+    std::unique_ptr<spk_context, decltype(&spk_context_destroy)> context(
+        spk_context_create(nullptr), spk_context_destroy);
+    spk_set_diagnostic_callback(
+        context.get(), [](void *, const spk_diagnostic *heard) { std::puts(heard->message); },
+        nullptr);
+    return zeroed(context.get()).find("OpConstantNull %float") == std::string::npos;
+}

@@ -1,0 +1,177 @@
+/* Each job with an allocator that fails its first request, then its second, and so on. Arenas ask
+ * for few large blocks, but under AddressSanitizer for every object, so that build tries far more
+ * places. */
+#include "harness/unit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "client.h"
+
+typedef struct Heap {
+    size_t requests, failing; /* the request with that number fails; zero for none */
+    size_t blocks, bytes;     /* still held */
+} Heap;
+
+static void *allocate(void *user, size_t size)
+{
+    Heap *heap = user;
+    if (++heap->requests == heap->failing)
+        return NULL;
+    heap->blocks++;
+    heap->bytes += size;
+    return malloc(size);
+}
+
+static void release(void *user, void *memory, size_t size)
+{
+    Heap *heap = user;
+    heap->blocks--;
+    heap->bytes -= size;
+    free(memory);
+}
+
+typedef spk_status (*Job)(spk_context *context, spk_buffer *output);
+
+static void count_errors(void *user, const spk_diagnostic *diagnostic)
+{
+    *(unsigned *)user += diagnostic->severity == SPK_ERROR;
+}
+
+/* Returns whether the failing request was reached. */
+static bool starve_once(Job job, size_t failing, spk_buffer expected)
+{
+    Heap heap = {.failing = failing};
+    spk_context *context = spk_context_create(&(spk_allocator){&heap, allocate, release});
+    assert_int_equal(!context, failing == 1);
+    if (!context)
+        return true;
+    unsigned errors = 0;
+    spk_set_diagnostic_callback(context, count_errors, &errors);
+
+    spk_buffer output = {0};
+    spk_status status = job(context, &output);
+    bool reached = heap.requests >= failing;
+    if (reached) {
+        assert_int_equal(status, SPK_OUT_OF_MEMORY);
+        assert_true(errors && !output.data);
+        status = job(context, &output);
+    }
+    assert_int_equal(status, SPK_OK);
+    assert_true(buffers_equal(output, expected));
+    spk_buffer_free(context, &output);
+    spk_context_destroy(context);
+    assert_true(!heap.blocks && !heap.bytes);
+    return reached;
+}
+
+static void starve(void **state)
+{
+    Job job = *(const Job *)*state;
+    spk_context *context = spk_context_create(NULL);
+    spk_buffer expected = {0};
+    assert_int_equal(job(context, &expected), SPK_OK);
+    size_t failing = 1;
+    while (starve_once(job, failing, expected))
+        failing++;
+    assert_true(failing > 2);
+    spk_buffer_free(context, &expected);
+    spk_context_destroy(context);
+}
+
+static spk_status optimize_with(spk_context *context, spk_status status, spk_recipe *recipe,
+                                spk_buffer *output)
+{
+    spk_input input = client_shader();
+    if (status == SPK_OK)
+        status = spk_optimize(context, recipe, &input, output);
+    spk_recipe_destroy(recipe);
+    return status;
+}
+
+static spk_status optimize(spk_context *context, spk_buffer *output)
+{
+    spk_recipe *recipe;
+    spk_status status = client_recipe(context, &recipe);
+    return optimize_with(context, status, recipe, output);
+}
+
+/* Needs new blocks while its frame is on the stack. A jump across that would leave `depth` at one.
+ */
+static void be_greedy(spk_pass *pass)
+{
+    int *depth = pass->user;
+    ++*depth;
+    for (int i = 0; i < 3; i++)
+        pass->allocate(pass, 1 << 20);
+    pass->run_builtin(pass, "--nonwritable-propagation");
+    --*depth;
+}
+
+static int *greedy_depth(void)
+{
+    static int depth;
+    return &depth;
+}
+
+static const spk_plugin *greedy_plugin(const spk_host *host)
+{
+    static spk_pass_info pass = {.size = sizeof pass, .name = "greedy", .run = be_greedy};
+    static const spk_plugin plugin = {sizeof plugin, SPK_PLUGIN_ABI, "greedy", NULL, &pass, 1};
+    (void)host;
+    pass.user = greedy_depth();
+    return &plugin;
+}
+
+static spk_status run_a_plugin(spk_context *context, spk_buffer *output)
+{
+    spk_recipe *recipe;
+    spk_status status = spk_recipe_create(context, &recipe);
+    if (status == SPK_OK)
+        status = spk_recipe_add_plugin(context, recipe, greedy_plugin);
+    if (status == SPK_OK)
+        status = spk_recipe_add(context, recipe, "--greedy");
+    status = optimize_with(context, status, recipe, output);
+    assert_int_equal(*greedy_depth(), 0);
+    return status;
+}
+
+#define JOB(name, call)                                                                            \
+    static spk_status name(spk_context *context, spk_buffer *output)                               \
+    {                                                                                              \
+        const spk_input shader = client_shader(), *input = &shader;                                \
+        (void)input;                                                                               \
+        (void)output;                                                                              \
+        return call;                                                                               \
+    }
+
+JOB(list_passes, spk_list_passes(context, NULL, output))
+JOB(assemble, spk_assemble(context, input, 0, output))
+JOB(disassemble, spk_disassemble(context, input, SPK_TEXT_NESTED_INDENT, output))
+JOB(draw_cfg, spk_draw_cfg(context, input, NULL, SPK_CFG_INSTRUCTIONS, output))
+JOB(validate, spk_validate(context, input, output))
+JOB(reflect, spk_reflect(context, input, output))
+
+static spk_status translate_dxil(spk_context *context, spk_buffer *output)
+{
+    char bytes[1 << 14];
+    FILE *file = fopen(TEST_SOURCE_DIR "/../hlsl/basic/cs_copy.dxil", "rb");
+    assert_non_null(file);
+    spk_input input = {bytes, fread(bytes, 1, sizeof bytes, file), NULL};
+    fclose(file);
+    return spk_translate_dxil(context, NULL, &input, output);
+}
+
+/* clang-format off */
+#define STARVE(job) {#job, starve, NULL, NULL, &(Job){job}}
+/* clang-format on */
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        STARVE(optimize), STARVE(run_a_plugin), STARVE(list_passes),
+        STARVE(assemble), STARVE(disassemble),  STARVE(draw_cfg),
+        STARVE(validate), STARVE(reflect),      STARVE(translate_dxil),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
