@@ -192,13 +192,24 @@ static Id fold_multiply(Folder *f, const Algebra *a, Id x, Id y)
     return 0;
 }
 
+/* x * y / y = x, as shaders write when macros convert between two equal sizes */
+static Id cancel_factor(Folder *f, Id x, Id y)
+{
+    const Inst *product = fold_operand(f, x, OpFMul);
+    if (!product || (product->args[0] != y && product->args[1] != y))
+        return 0;
+    return identity(f, product->args[product->args[0] == y], FLOAT_FAST_MATH);
+}
+
 static Id fold_float_divide(Folder *f, Id x, Id y)
 {
     Module *m = f->m;
     const Algebra *a = &floats;
     if (is_zero(f, a, x) && !ir_is_constant(m, y))
         return fold_may(f, FLOAT_IGNORE_ZERO_SIGN | FLOAT_ASSUME_FINITE) ? zero(f) : 0;
-    if (!ir_is_constant(m, y) || ir_is_constant(m, x))
+    if (!ir_is_constant(m, y))
+        return cancel_factor(f, x, y);
+    if (ir_is_constant(m, x))
         return 0;
     /* Only where the reciprocal is exact: 49.0 / 49.0 has to stay 1.0 for floor to work. */
     Id one =

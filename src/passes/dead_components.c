@@ -42,28 +42,6 @@ static inline void note_read(Components *c, Id value, uint32_t lanes)
         vec_push(c->scratch, &c->again, value);
 }
 
-/* Whether lane i of the result depends on lane i alone of each vector operand, and any value is
- * safe in the others. */
-static bool works_by_lane(const Module *m, const Inst *inst)
-{
-    uint32_t glsl = ir_glsl_op(m, inst);
-    if (glsl)
-        return glsl <= GlslInverseSqrt || (glsl >= GlslFMin && glsl <= GlslFma) ||
-               glsl == GlslLdexp || (glsl >= GlslFindILsb && glsl <= GlslFindUMsb) ||
-               (glsl >= GlslNMin && glsl <= GlslNClamp);
-    switch (grammar_instruction(inst->op)->instruction_class) {
-    case CLASS_ARITHMETIC:
-        return inst->op <= OpVectorTimesScalar && op_effect(inst->op) == EFFECT_PURE;
-    case CLASS_CONVERSION:
-        return op_effect(inst->op) == EFFECT_PURE &&
-               lanes_of(m, inst->args[0]) == ir_lane_count(m, inst->type);
-    case CLASS_RELATIONAL_AND_LOGICAL:
-    case CLASS_BIT:
-    case CLASS_DERIVATIVE: return true;
-    default: return inst->op == OpPhi || inst->op == OpCopyObject;
-    }
-}
-
 /* The lanes that a shuffle reads from its first operand, and from its second. */
 static void split_shuffle(const Module *m, const Inst *shuffle, uint32_t read, uint32_t *masks)
 {
@@ -105,6 +83,12 @@ static void read_moved_lanes(Components *c, const Inst *inst, uint32_t read)
     }
 }
 
+/* A division, for one, misbehaves on a bad lane even if nothing reads the result there. */
+static bool any_lane_may_be_undefined(const Module *m, const Inst *inst)
+{
+    return op_effect(inst->op) != EFFECT_GUARDED && value_works_by_lane(m, inst);
+}
+
 static void read_operands(Components *c, Id id)
 {
     const Module *m = c->m;
@@ -117,7 +101,8 @@ static void read_operands(Components *c, Id id)
         note_read(c, inst->args[0], 1u << inst->args[1]);
     } else if (moves_lanes(m, inst)) {
         read_moved_lanes(c, inst, read);
-    } else if (read != ALL_LANES && is_tracked(m, inst->type) && works_by_lane(m, inst)) {
+    } else if (read != ALL_LANES && is_tracked(m, inst->type) &&
+               any_lane_may_be_undefined(m, inst)) {
         ir_foreach_id(inst, ref)
             note_read(c, *ref, is_tracked(m, ir_type_of(m, *ref)) ? read : ALL_LANES);
     } else {

@@ -183,6 +183,8 @@ static void inline_in_block(Inliner *in, Id block, Id first_call)
         next = inst->next;
         if (is_inlinable_call(in, inst))
             inline_call(in, id, next_block);
+        else if (in->block != block && ir_is_debug_op(m, inst, ExtDebugFunctionDefinition))
+            ir_insert_before(m, ir_block_body(m, block), id); /* it belongs in the entry block */
         else if (in->block != block)
             ir_append(m, in->block, id);
     }

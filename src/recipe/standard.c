@@ -31,6 +31,7 @@ static const Step for_speed[] = {
     {.kind = STEP_PASS, .name = "dead-code"},
     {.kind = STEP_PASS, .name = "simplify-cfg"},
     {.kind = STEP_PASS, .name = "if-convert"},
+    {.kind = STEP_PASS, .name = "vectorize"},
     {.kind = STEP_REVISIT, .name = "simplify"},
     {.kind = STEP_POINT, .name = "before-cleanup"},
     {.kind = STEP_REVISIT, .name = "dead-code"},

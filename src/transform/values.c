@@ -40,6 +40,26 @@ bool value_replace(Module *m, Id id, Id value)
     return true;
 }
 
+bool value_works_by_lane(const Module *m, const Inst *inst)
+{
+    uint32_t glsl = ir_glsl_op(m, inst);
+    if (glsl)
+        return glsl <= GlslInverseSqrt || (glsl >= GlslFMin && glsl <= GlslFma) ||
+               glsl == GlslLdexp || (glsl >= GlslFindILsb && glsl <= GlslFindUMsb) ||
+               (glsl >= GlslNMin && glsl <= GlslNClamp);
+    switch (grammar_instruction(inst->op)->instruction_class) {
+    case CLASS_ARITHMETIC: return inst->op <= OpVectorTimesScalar || inst->op == OpFmaKHR;
+    case CLASS_CONVERSION:
+        return inst->op <= OpQuantizeToF16 ||
+               (inst->op == OpBitcast && ir_scalar_width(m, inst->type) &&
+                ir_scalar_width(m, inst->type) == ir_scalar_width(m, ir_type_of(m, inst->args[0])));
+    case CLASS_RELATIONAL_AND_LOGICAL: return inst->op != OpAny && inst->op != OpAll;
+    case CLASS_BIT:
+    case CLASS_DERIVATIVE: return true;
+    default: return inst->op == OpPhi || inst->op == OpCopyObject;
+    }
+}
+
 static bool is_physical_pointer(const Module *m, Id type)
 {
     return ir_is_pointer_type(m, type) && ir_arg(m, type, 0) == StorageClassPhysicalStorageBuffer;

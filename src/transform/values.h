@@ -23,6 +23,9 @@ static inline uint32_t value_traits(const Module *m, Id id)
  * value instead, and the result is false. */
 bool value_replace(Module *m, Id id, Id value);
 
+/* Whether each lane of the result comes from that lane alone of each vector operand. */
+bool value_works_by_lane(const Module *m, const Inst *inst);
+
 /* Whether values of this type may meet in a phi: no handles and no logical pointers. */
 bool type_allows_phi(const Module *m, Id type);
 
