@@ -12,17 +12,23 @@ set_target_properties(bench_measure bench_nothing PROPERTIES
 set(peer ${SPVKIT_TOOLS}/tools)
 find_library(SPVKIT_PEER_CORE SPIRV-Tools PATHS ${peer}/lib NO_DEFAULT_PATH)
 find_library(SPVKIT_PEER_OPT SPIRV-Tools-opt PATHS ${peer}/lib NO_DEFAULT_PATH)
-if(NOT SPVKIT_PEER_CORE OR NOT SPVKIT_PEER_OPT)
+find_library(SPVKIT_PEER_LINK SPIRV-Tools-link PATHS ${peer}/lib NO_DEFAULT_PATH)
+include(CheckLanguage)
+check_language(CXX)
+if(NOT SPVKIT_PEER_CORE OR NOT SPVKIT_PEER_OPT OR NOT SPVKIT_PEER_LINK OR NOT CMAKE_CXX_COMPILER)
     add_custom_target(bench_compare
-        COMMAND ${CMAKE_COMMAND} -E echo "This needs the pinned libSPIRV-Tools: see CONTRIBUTING.md"
+        COMMAND ${CMAKE_COMMAND} -E echo "This needs C++ and the pinned libSPIRV-Tools: see CONTRIBUTING.md"
         COMMAND ${CMAKE_COMMAND} -E false)
     return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+enable_language(CXX)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(bench_compare ${sources})
+target_compile_features(bench_compare PRIVATE cxx_std_17)
 target_include_directories(bench_compare SYSTEM PRIVATE ${peer}/include)
-target_link_libraries(bench_compare PRIVATE spvkit_internal ${SPVKIT_PEER_OPT} ${SPVKIT_PEER_CORE})
+target_link_libraries(bench_compare PRIVATE spvkit_internal
+    ${SPVKIT_PEER_LINK} ${SPVKIT_PEER_OPT} ${SPVKIT_PEER_CORE})
 # The peer brings its own, newer C++ library.
 target_link_options(bench_compare PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>)
 set_target_properties(bench_compare PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

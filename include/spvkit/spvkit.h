@@ -4,6 +4,7 @@
 
 #include "core.h"
 #include "dxil.h"
+#include "link.h"
 #include "optimize.h"
 #include "reflect.h"
 #include "text.h"

@@ -2,6 +2,7 @@
 
 #include "api/job.h"
 #include "dxil/dxil.h"
+#include "link/link.h"
 #include "support/bounds.h"
 #include "support/encoding.h"
 #include "validate/khronos.h"
@@ -46,6 +47,13 @@ Module *load_module_at(Context *context, const spk_input *input, ValidationLevel
             ? arena_copy(&context->arena, words.data, words.count * sizeof *words.data)
             : NULL;
     Module *m = binary_read(context, words);
+    /* Strict validation judges the input as it is. */
+    if (level != VALIDATE_STRICTLY)
+        link_repair_decorations(m);
+    if (original && !m->pristine) {
+        words = binary_write(m);
+        original = words.data;
+    }
     if (!validate_module(m, level) ||
         (original && !khronos_validate(context, original, words.count)))
         fail_reported(context, SPK_INVALID_INPUT);

@@ -59,8 +59,12 @@ static HashSlot *find_slot(const Module *m, uint32_t hash, uint32_t op, Id type,
     return slot;
 }
 
-/* Enters a global into the table, and returns the first that equals it. */
-static Id index_global(Module *m, Id id)
+void ir_restart_interning(Module *m)
+{
+    m->interned = hash_make(m->arena, USUAL_GLOBALS);
+}
+
+Id ir_index_global(Module *m, Id id)
 {
     if (!ir_is_internable(m, id))
         return id;
@@ -76,21 +80,21 @@ static Id index_global(Module *m, Id id)
 void ir_offer_for_interning(Module *m, Id id)
 {
     if (m->interned.slots)
-        index_global(m, id);
+        ir_index_global(m, id);
 }
 
 static void index_globals(Module *m)
 {
-    m->interned = hash_make(m->arena, USUAL_GLOBALS);
+    ir_restart_interning(m);
     ir_foreach(m, SECTION_GLOBALS, id)
-        index_global(m, id);
+        ir_index_global(m, id);
 }
 
 bool ir_merge_duplicates(Module *m)
 {
     BitSet forward = {{.arena = m->arena}}; /* pointers that were named before their declaration */
     bool merged = false;
-    m->interned = hash_make(m->arena, USUAL_GLOBALS);
+    ir_restart_interning(m);
     ir_foreach(m, SECTION_GLOBALS, id) {
         Inst *inst = ir_inst(m, id);
         if (merged) {
@@ -99,7 +103,7 @@ bool ir_merge_duplicates(Module *m)
         }
         if (inst->op == OpTypeForwardPointer)
             bitset_add(&forward, inst->args[0]);
-        Id first = index_global(m, id);
+        Id first = ir_index_global(m, id);
         if (first != id && !ir_is_pinned(m, id) && !bitset_has(&forward, id)) {
             ir_replace(m, id, first);
             merged = true;

@@ -19,6 +19,11 @@ void ir_offer_for_interning(Module *m, Id id);
 /* Replaces each such global by the first that equals it. Returns whether there was any. */
 bool ir_merge_duplicates(Module *m);
 
+/* The parts of that, for a walk that merges more: after a restart, enter each global in order, with
+ * its operands resolved. The result is the first that equals it. */
+void ir_restart_interning(Module *m);
+Id ir_index_global(Module *m, Id id);
+
 Id ir_type_void(Module *m);
 Id ir_type_bool(Module *m);
 Id ir_type_int(Module *m, uint32_t width, bool is_signed);

@@ -1,0 +1,141 @@
+#include "link/link.h"
+#include "api/job.h"
+#include "api/load.h"
+#include "ir/preamble.h"
+#include "recipe/recipe.h"
+#include "validate/validate.h"
+
+typedef struct Call {
+    void (*body)(Context *context, struct Call *call);
+    const spk_input *inputs;
+    size_t count;
+    const void *options;
+    spk_buffer *output;
+    const Target *target; /* the caller's */
+} Call;
+
+static void run_body(Context *context, void *argument)
+{
+    Call *call = argument;
+    job_require(context, call->output, "output");
+    call->body(context, call);
+}
+
+/* Vulkan and OpenGL forbid linkage, so their rules are held back until a module is finished. */
+static void run_allowing_linkage(Context *context, void *argument)
+{
+    Call *call = argument;
+    call->target = context->target;
+    if (call->target->api == TARGET_VULKAN || call->target->api == TARGET_OPENGL)
+        context->target = &target_table[0];
+    spk_status status = context_try(context, run_body, call);
+    context->target = call->target;
+    if (status != SPK_OK)
+        fail_reported(context, status);
+}
+
+static void require_names(Context *context, spk_names names)
+{
+    if (names.count)
+        job_require(context, names.names, "names");
+    for (size_t i = 0; i < names.count; i++)
+        job_require(context, names.names[i], "names[i]");
+}
+
+static void make_library(Context *context, Call *call)
+{
+    spk_library_options options;
+    job_options(context, &options, sizeof options, call->options);
+    require_names(context, options.exports);
+    require_names(context, options.imports);
+    Module *m = load_module(context, call->inputs);
+    link_make_library(m, &options);
+    if (!(context->flags & SPK_SKIP_VALIDATION))
+        check_output(m);
+    output_module(m, call->output);
+}
+
+spk_status spk_make_library(spk_context *context, const spk_input *input,
+                            const spk_library_options *options, spk_buffer *output)
+{
+    Call call = {make_library, input, 1, options, output, NULL};
+    return job_run(context, run_allowing_linkage, &call, output);
+}
+
+static void list_symbols(Context *context, Call *call)
+{
+    Text text = {.arena = &context->arena};
+    link_list_symbols(load_module(context, call->inputs), &text);
+    job_output(context, call->output, text.data, text.size);
+}
+
+spk_status spk_list_symbols(spk_context *context, const spk_input *input, spk_buffer *text)
+{
+    Call call = {list_symbols, input, 1, NULL, text, NULL};
+    return job_run(context, run_allowing_linkage, &call, text);
+}
+
+typedef struct Load {
+    const spk_input *input;
+    Module **module;
+} Load;
+
+static void load_one(Context *context, void *argument)
+{
+    const Load *load = argument;
+    *load->module = load_module(context, load->input);
+}
+
+/* Goes on after a bad input, so that one run names them all. */
+static Module **load_all(Context *context, const Call *call)
+{
+    Module **modules = arena_array(&context->arena, Module *, call->count);
+    spk_status failure = SPK_OK;
+    for (size_t i = 0; i < call->count && failure != SPK_OUT_OF_MEMORY; i++) {
+        spk_status status = context_try(context, load_one, &(Load){&call->inputs[i], &modules[i]});
+        failure = status == SPK_OK ? failure : status;
+    }
+    if (failure != SPK_OK)
+        fail_reported(context, failure);
+    return modules;
+}
+
+static spk_link_options link_options(Context *context, const Call *call)
+{
+    spk_link_options options;
+    job_options(context, &options, sizeof options, call->options);
+    require_names(context, options.overrides);
+    if (options.rename_count)
+        job_require(context, options.renames, "renames");
+    for (size_t i = 0; i < options.rename_count; i++) {
+        job_require(context, options.renames[i].from, "renames[i].from");
+        job_require(context, options.renames[i].to, "renames[i].to");
+    }
+    return options;
+}
+
+static void link_inputs(Context *context, Call *call)
+{
+    spk_link_options options = link_options(context, call);
+    if (!call->count || call->count > INT32_MAX)
+        fail(context, SPK_INVALID_ARGUMENT, "cannot link %zu modules", call->count);
+    job_require(context, call->inputs, "inputs");
+
+    Module *m = link_modules(load_all(context, call), (uint32_t)call->count, &options);
+    if (!ir_has_capability(m, CapabilityLinkage))
+        context->target = call->target;
+    if (options.recipe)
+        recipe_run(options.recipe, m);
+    if (!(context->flags & SPK_SKIP_VALIDATION))
+        check_output(m);
+    else if (options.flags & SPK_LINK_VERIFY_IDS && !validate_module(m, VALIDATE_ESSENTIALS))
+        fail_reported(context, SPK_INVALID_OUTPUT);
+    output_module(m, call->output);
+}
+
+spk_status spk_link(spk_context *context, const spk_input *inputs, size_t count,
+                    const spk_link_options *options, spk_buffer *output)
+{
+    Call call = {link_inputs, inputs, count, options, output, NULL};
+    return job_run(context, run_allowing_linkage, &call, output);
+}

@@ -1,0 +1,83 @@
+#include "cli/cli.h"
+
+static const Option options[] = {
+    {"--override", "NAME", "let a library's NAME replace another input's stub of it", 0},
+    {"--rename-entry", "[IN:]OLD=NEW", "rename an entry point, in the input IN or in all", 0},
+    {"--create-library", NULL, "keep the exports, to link the result again",
+     SPK_LINK_CREATE_LIBRARY},
+    {"--allow-partial-linkage", NULL, "leave imports that nothing defines for a later link",
+     SPK_LINK_ALLOW_PARTIAL_LINKAGE},
+    {"--allow-pointer-mismatch", NULL, "cast a kernel's pointer arguments where types differ",
+     SPK_LINK_ALLOW_POINTER_MISMATCH},
+    {"--use-highest-version", NULL, "upgrade older inputs, which is done in any case", 0},
+    {"--verify-ids", NULL, "check the result's ids even under --skip-validation",
+     SPK_LINK_VERIFY_IDS},
+    {0},
+};
+
+/* A path may hold colons, and an entry point's name does not. */
+static bool parse_rename(Cli *cli, const char *value, spk_entry_rename *rename)
+{
+    char *copy = arena_string(cli->arena, value, strlen(value)), *equals = strrchr(copy, '=');
+    if (!equals)
+        return false;
+    *equals = '\0';
+    char *colon = strrchr(copy, ':');
+    if (colon)
+        *colon = '\0';
+    *rename = (spk_entry_rename){colon ? copy : NULL, colon ? colon + 1 : copy, equals + 1};
+    return *rename->from && *rename->to;
+}
+
+static ExitStatus run(Cli *cli)
+{
+    const char *path = cli_value(cli, "-o");
+    if (!cli_expect_inputs(cli, 1, UINT32_MAX))
+        return STATUS_WRONG_CALL;
+    if (!path)
+        return cli_wrong_call(cli, "give -o FILE");
+
+    StringVec overrides = cli_values(cli, "--override"), values = cli_values(cli, "--rename-entry");
+    spk_entry_rename *renames = arena_array(cli->arena, spk_entry_rename, values.count);
+    for (uint32_t i = 0; i < values.count; i++)
+        if (!parse_rename(cli, values.data[i], &renames[i]))
+            return cli_wrong_call(cli, "--rename-entry takes [IN:]OLD=NEW, not '%s'",
+                                  values.data[i]);
+    spk_link_options link = {.size = sizeof link,
+                             .flags = cli_flags(cli, options),
+                             .overrides = {overrides.data, overrides.count},
+                             .renames = renames,
+                             .rename_count = values.count};
+    ExitStatus status = cli_recipe(cli, &link.recipe);
+    if (status != STATUS_DONE)
+        return status;
+
+    spk_input *inputs = arena_array(cli->arena, spk_input, cli->inputs.count);
+    bool all_read = true;
+    for (uint32_t i = 0; i < cli->inputs.count; i++)
+        all_read &= cli_read(cli, cli->inputs.data[i], &inputs[i]);
+    if (!all_read)
+        return STATUS_FAILED;
+    spk_buffer module;
+    spk_status linked = spk_link(cli->context, inputs, cli->inputs.count, &link, &module);
+    return cli_finish(cli, linked, path, &module);
+}
+
+const Command link_command = {
+    .name = "link",
+    .summary = "link modules into one",
+    .usage = "IN... [-O] [--create-library] [--override NAME]... -o OUT",
+    .description =
+        "Resolves each import with an export, and merges what the inputs have in common: types, "
+        "debug information, built-ins, and resources with the same set, binding and type. Unless "
+        "a library is asked for, unused exports go and the result has no linkage. The inputs may "
+        "come in any order, from different compilers and for different SPIR-V versions.\n"
+        "-O, or any other flag of 'spvkit opt', runs on the result.",
+    .examples = "spvkit lib shader.spv --export '*' --drop-entry-points -o library.spv\n"
+                "spvkit link shader.spv library.spv --override '*' -O -o linked.spv\n"
+                "spvkit link shader.vert.spv shader.frag.spv --rename-entry "
+                "shader.frag.spv:main=pixel -o both.spv",
+    .options = options,
+    .shared_options = OPTIONS_OUTPUT | OPTIONS_JOB | OPTIONS_RECIPE,
+    .run = run,
+};

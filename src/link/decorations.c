@@ -1,0 +1,113 @@
+/* Comparing and merging all the names and decorations of two ids. */
+#include <stdlib.h>
+
+#include "link/linker.h"
+
+#define KIND_NAME UINT32_MAX
+
+typedef struct Annotation {
+    DecorationView view;
+    Id id;
+} Annotation;
+
+typedef VEC(Annotation) AnnotationVec;
+
+/* These say what code does not do, so they hold for a merge only if they held for both. */
+static bool is_promise(uint32_t kind)
+{
+    return kind == DecorationRelaxedPrecision || kind == DecorationNonWritable ||
+           kind == DecorationNonReadable || kind == DecorationRestrict ||
+           kind == DecorationRestrictPointer;
+}
+
+static bool is_qualifier(uint32_t kind)
+{
+    return is_promise(kind) || kind == DecorationCoherent || kind == DecorationVolatile ||
+           kind == DecorationAliased || kind == DecorationAliasedPointer ||
+           kind == DecorationInvariant || kind == DecorationUserSemantic ||
+           kind == DecorationUserTypeGOOGLE;
+}
+
+static int compare_numbers(uint32_t a, uint32_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const DecorationView *x = &((const Annotation *)a)->view, *y = &((const Annotation *)b)->view;
+    return x->member != y->member ? compare_numbers(x->member, y->member)
+                                  : compare_numbers(x->kind, y->kind);
+}
+
+static int compare_wholly(const void *a, const void *b)
+{
+    const DecorationView *x = &((const Annotation *)a)->view, *y = &((const Annotation *)b)->view;
+    int order = compare_places(a, b);
+    if (!order)
+        order = compare_numbers(x->value_count, y->value_count);
+    for (uint32_t i = 0; !order && i < x->value_count; i++)
+        order = compare_numbers(x->values[i], y->values[i]);
+    return order;
+}
+
+static AnnotationVec sorted_annotations(const Module *m, Id target, Arena *arena)
+{
+    AnnotationVec all = {0};
+    ir_foreach_annotation(m, target, id) {
+        Inst *inst = ir_inst(m, id);
+        Annotation annotation = {.id = id};
+        ir_resolve_args(m, inst);
+        if (!ir_view_decoration(m, id, &annotation.view)) {
+            uint32_t first = inst->op == OpName ? 1 : 2;
+            annotation.view = (DecorationView){inst->op == OpName ? IR_NO_MEMBER : inst->args[1],
+                                               KIND_NAME, inst->args + first, inst->count - first};
+        }
+        vec_push(arena, &all, annotation);
+    }
+    if (all.count > 1)
+        qsort(all.data, all.count, sizeof *all.data, compare_wholly);
+    return all;
+}
+
+void link_put_annotations(Linker *l, KeyTable *table, Id id, KeyDetail detail)
+{
+    Arena *scratch = &l->m->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    AnnotationVec all = sorted_annotations(l->m, id, scratch);
+    vec_foreach(const Annotation, annotation, &all) {
+        const DecorationView *view = &annotation->view;
+        if (view->kind == KIND_NAME ? detail != KEY_DECORATIONS_AND_NAMES
+                                    : detail == KEY_LAYOUT && is_qualifier(view->kind))
+            continue;
+        keys_put(table, WORDS(view->member, view->kind, view->value_count));
+        keys_put(table, view->values, view->value_count);
+    }
+    arena_release(scratch, mark);
+}
+
+static bool has_counterpart(const AnnotationVec *all, const Annotation *annotation)
+{
+    return all->count &&
+           bsearch(annotation, all->data, all->count, sizeof *annotation, compare_places);
+}
+
+void link_merge_annotations(Linker *l, Id kept, Id gone)
+{
+    Module *m = l->m;
+    Arena *scratch = &m->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    AnnotationVec ours = sorted_annotations(m, kept, scratch);
+    AnnotationVec theirs = sorted_annotations(m, gone, scratch);
+    vec_foreach(const Annotation, annotation, &ours)
+        if (is_promise(annotation->view.kind) && !has_counterpart(&theirs, annotation))
+            ir_erase(m, annotation->id);
+    vec_foreach(const Annotation, annotation, &theirs) {
+        if (is_promise(annotation->view.kind) || has_counterpart(&ours, annotation))
+            continue;
+        Id copy = ir_clone(m, ir_inst(m, annotation->id));
+        ir_inst(m, copy)->args[0] = kept;
+        ir_attach_annotation(m, copy);
+    }
+    arena_release(scratch, mark);
+}

@@ -1,0 +1,120 @@
+/* From a module in which all is merged to one that holds only what it needs. */
+#include "analysis/globals.h"
+#include "analysis/uses.h"
+#include "link/linker.h"
+#include "link/names.h"
+#include "passes/entry_lists.h"
+#include "recipe/recipe.h"
+
+static bool is_library_variable(const Linker *l, Id id)
+{
+    return op_is_variable(ir_op(l->m, id)) && !link_unit_of(l, id)->has_entry_points;
+}
+
+/* A program's own bindings stay, used or not, but a library's are no part of its layout. */
+static void release_unused_library_bindings(Linker *l)
+{
+    Module *m = l->m;
+    IdVec roots = {0}, variables = {0};
+    ir_foreach(m, SECTION_ENTRY_POINTS, id)
+        vec_push(l->arena, &roots, ir_view_entry_point(m, id).function);
+    GlobalUses uses = global_uses_build(m, l->arena);
+    global_uses_reach(&uses, roots.data, roots.count, &variables);
+    BitSet used = bitset_make(l->arena, m->id_count);
+    vec_foreach(const Id, variable, &variables)
+        bitset_add(&used, *variable);
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        if (is_library_variable(l, id) && !bitset_has(&used, id)) {
+            ir_remove_decoration(m, id, IR_NO_MEMBER, DecorationDescriptorSet);
+            ir_remove_decoration(m, id, IR_NO_MEMBER, DecorationBinding);
+        }
+    }
+}
+
+/* Leaves the linkage of function declarations, which are unused and go next, and of a kernel's
+ * built-ins. */
+static void remove_linkage(Module *m)
+{
+    ir_foreach(m, SECTION_GLOBALS, id)
+        if (ir_is_structured(m) || !ir_has_decoration(m, id, DecorationBuiltIn))
+            ir_remove_decoration(m, id, IR_NO_MEMBER, DecorationLinkageAttributes);
+    ir_foreach_function(m, function)
+        if (ir_entry_block(m, function))
+            ir_remove_decoration(m, function, IR_NO_MEMBER, DecorationLinkageAttributes);
+}
+
+static void remove_linkage_capability(Module *m)
+{
+    Id extension = ir_find_extension(m, "SPV_KHR_linkonce_odr");
+    if (extension)
+        ir_erase(m, extension);
+    for (Section section = SECTION_GLOBALS; section <= SECTION_FUNCTIONS; section++)
+        ir_foreach(m, section, id)
+            if (ir_has_decoration(m, id, DecorationLinkageAttributes))
+                return;
+    ir_foreach(m, SECTION_CAPABILITIES, id)
+        if (ir_op(m, id) == OpCapability && ir_arg(m, id, 0) == CapabilityLinkage)
+            ir_erase(m, id);
+    ir_refresh_capabilities(m);
+}
+
+static bool is_read_and_never_written(const Linker *l, const Uses *uses, Id variable)
+{
+    IdVec pointers = {0};
+    bool is_read = false;
+    vec_push(l->arena, &pointers, variable);
+    while (pointers.count) {
+        Id pointer = vec_pop(&pointers);
+        uses_foreach(uses, pointer, use) {
+            const Inst *user = ir_inst(l->m, use->user);
+            if (op_is_access_chain(user->op))
+                vec_push(l->arena, &pointers, use->user);
+            else if (user->op == OpLoad)
+                is_read = true;
+            else if (user->op != OpEntryPoint && !ir_is_debug_info(l->m, user))
+                return false;
+        }
+    }
+    return is_read;
+}
+
+/* Compilers run a global's initializer in the entry point, which a library does not have. */
+static void warn_of_lost_initializers(const Linker *l)
+{
+    const Module *m = l->m;
+    Uses uses = {0};
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        if (!is_library_variable(l, id) || ir_storage_of(m, id) != StorageClassPrivate ||
+            ir_inst(m, id)->count > 1)
+            continue;
+        if (!uses.starts)
+            uses = uses_build(m, l->arena);
+        if (is_read_and_never_written(l, &uses, id))
+            link_report(l, SPK_WARNING, id,
+                        "%s is read but never written; if it has an initializer, the compiler "
+                        "left that to the library's own entry point",
+                        symbol_signature(m, id, STYLE_GLSL));
+    }
+}
+
+void link_finish(Linker *l, bool is_complete)
+{
+    Module *m = l->m;
+    const PassSettings keep_all = {true, true, true};
+    const Recipe *recipe = l->options->recipe;
+    entry_lists_update(m, l->arena, keep_all);
+    if (!is_complete) {
+        ir_add_capability(m, CapabilityLinkage);
+    } else {
+        remove_linkage(m);
+        if (!recipe || !recipe->settings.preserve_bindings)
+            release_unused_library_bindings(l);
+    }
+    recipe_run_flag(m, "--dead-code", keep_all);
+    if (is_complete) {
+        remove_linkage_capability(m);
+        if (ir_is_structured(m))
+            recipe_run_flag(m, "--trim-capabilities", keep_all);
+        warn_of_lost_initializers(l);
+    }
+}
