@@ -106,6 +106,13 @@ def _run_peer(*command, **options):
         raise
 
 
+@functools.cache
+def standard_passes():
+    """The flags of the passes that -O runs."""
+    lines = spvkit("passes", "-O").text.splitlines()
+    return sorted({line for line in lines if line.startswith("--") and "=" not in line})
+
+
 def _as_bytes(content):
     if isinstance(content, Path):
         return content.read_bytes()

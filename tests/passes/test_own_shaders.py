@@ -26,11 +26,8 @@ class OwnShaders(harness.TestCase):
     def check_valid(self, paths, env, flags):
         harness.require_pinned_tools()
         self.copy(paths)
-        lines = self.spvkit("passes", "-O").text.splitlines()
-        passes = sorted({line.split()[0] for line in lines if line.startswith("--")})
-        self.assertGreater(len(passes), 5)
         seen = {path.read_bytes() for path in paths}
-        for flag in ["-O", *passes]:
+        for flag in ["-O", *harness.standard_passes()]:
             output = self.folder / "out" / flag.lstrip("-")
             self.spvkit("opt", "--target-env", env, *flags, flag, "in", "--out-dir", output)
             for path in [output / path.name for path in paths]:

@@ -1,0 +1,479 @@
+"""Random compute shaders with one possible result. `generate(seed)` gives the GLSL.
+
+Variables are initialized, loops are bounded, and an invocation touches only its own slot of the
+buffer and of shared memory, except through commutative atomics and between barriers. Values reach
+the output through a running hash. Removing any statement that is not marked KEEP leaves a program
+that is still well defined, if it compiles."""
+
+import operator
+import random
+import re
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from expressions import Expressions, Variable
+from glsl_types import (
+    BOOL,
+    FLOAT,
+    INT,
+    OTHER_WIDTHS,
+    UINT,
+    Array,
+    Matrix,
+    Scalar,
+    Struct,
+    Vector,
+    is_numeric,
+    parts,
+    scalar_count,
+    shaped,
+)
+
+KEEP = " // keep"
+LANES = 8
+MAX_TRIPS = 5
+MAX_REPEATS = 400  # of any statement; lavapipe ends a shader after 65,535 iterations in all
+RECORD = Struct("Record", (INT, Array(Vector(UINT, 2), 2)))
+STEPS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+STEPS.update({"<<": operator.lshift, ">>": operator.rshift})
+TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+TESTS.update({"!=": operator.ne, "==": operator.eq})
+
+PRELUDE = f"""#version 450
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_KHR_shader_subgroup_arithmetic : enable
+#extension GL_KHR_shader_subgroup_ballot : enable
+#define LANE gl_LocalInvocationIndex
+layout(local_size_x = {LANES}) in;
+layout(constant_id = 0) const uint SPECIAL = 3u;
+layout(constant_id = 1) const bool ENABLED = true;
+{RECORD.declaration()}
+struct Slot {{ uint hash; uint words[3]; Record record; }};
+layout(binding = 0, std430) buffer Output {{ uint sum; uint bits; Slot slots[{LANES}]; }} data;
+layout(binding = 0, std430) buffer Alias {{ uint sum; uint bits; Slot slots[{LANES}]; }} alias;
+layout(push_constant) uniform Input {{ uint salt; ivec2 pair; uint table[2]; }} inputs;
+shared uint tile[{LANES}];
+uint hash = 1u;
+uint noise;"""
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    result: object  # None for void
+    parameters: tuple  # of (qualifier, type)
+    cost: int  # statements once inlined
+    repeats: int
+
+
+@dataclass(frozen=True)
+class Flow:
+    """What the statements at some point may do."""
+
+    jumps: tuple = ()
+    uniform: bool = False  # all invocations get here together, so barriers are allowed
+    converged: bool = False  # the active invocations are known, so subgroup operations are
+    repeats: int = 1
+    depth: int = 0
+
+
+class Program(Expressions):
+    def __init__(self, seed):
+        rng = random.Random(seed)
+        widths = rng.sample(OTHER_WIDTHS, rng.choice([0, 0, 1, 2]))
+        super().__init__(rng, [INT, UINT, UINT, BOOL, *[FLOAT] * rng.randrange(3), *widths * 2])
+        self.lines = []
+        self.names = 0
+        self.structs = [RECORD]
+        self.types = []
+        self.functions = []
+        self.result = None
+        self.flow = Flow()
+        self.budget = self.most_repeats = 0
+        self.uses_subgroups = self.chance(0.15)
+        self.uses_tile = self.chance(0.15)
+        self.buffers = ["data", "alias"] if self.chance(0.1) else ["data"]
+
+    def name(self, prefix):
+        self.names += 1
+        return f"{prefix}{self.names}"
+
+    def emit(self, line):
+        self.lines.append("    " * self.flow.depth + line)
+
+    def expression(self, type_):
+        return self.value(type_, self.pick(0, 1, 1, 1, 2, 2))
+
+    def new_type(self, depth=2):
+        """Mostly a type that the program already has, so that whole values get copied."""
+        if self.types and self.chance(0.5):
+            return self.pick(*self.types)
+        form = self.rng.random() * (1 if depth else 0.7)
+        if form < 0.7:
+            type_ = shaped(self.pick(*self.scalars), self.pick(1, 1, 1, 2, 3, 4))
+        elif form < 0.75:
+            type_ = Matrix(self.pick(2, 2, 3), self.pick(2, 2, 3))
+        elif form < 0.88:
+            type_ = Array(self.new_type(depth - 1), self.rng.randint(1, 4))
+        else:
+            members = tuple(self.new_type(depth - 1) for _ in range(self.rng.randint(1, 3)))
+            type_ = Struct(self.name("S"), members)
+            self.structs.append(type_)
+        if scalar_count(type_) > 12:
+            return UINT
+        self.types.append(type_)
+        return type_
+
+    @contextmanager
+    def scope(self, opening, closing="}", **flow):
+        self.emit(opening)
+        outer = self.flow, len(self.variables), dict(self.recent)
+        self.flow = replace(self.flow, depth=self.flow.depth + 1, **flow)
+        self.most_repeats = max(self.most_repeats, self.flow.repeats)
+        yield
+        self.flow, count, self.recent = outer
+        del self.variables[count:]
+        self.emit(closing)
+
+    def block(self, most=3):
+        first = len(self.variables)
+        for _ in range(self.rng.randint(1, most)):
+            self.statement()
+        for variable in self.variables[first:]:
+            if self.chance(0.7):
+                self.observe(variable)
+
+    def statement(self):
+        self.budget -= 1
+        makers = [self.declare] * 3 + [self.assign] * 5 + [self.observe] * 2
+        makers += [self.call_statement] * 2 + [self.store_twice, self.rotate, self.rare_statement]
+        if self.flow.jumps:
+            makers += [self.conditional_jump] * 3
+        if self.budget > 0 and self.flow.depth < 5:
+            makers += [self.selection] * 3 + [self.loop] * 3 + [self.switch, self.once]
+        if self.flow.uniform and self.uses_tile:
+            makers += [self.exchange] * 4
+        if self.flow.converged and self.uses_subgroups:
+            makers += [self.subgroup_operation] * 5
+        self.pick(*makers)()
+
+    def observe(self, variable=None):
+        """Adds a few scalars of a variable to the hash; the rest of it may be dead."""
+        variable = variable or self.pick(*self.variables)
+        terms = []
+        for _ in range(min(scalar_count(variable.type), 2)):
+            scalar = variable.type
+            while not isinstance(scalar, Scalar):
+                scalar = self.pick(*parts(scalar))
+            text = self.descend(variable.name, variable.type, scalar)
+            if scalar.kind == "float":
+                text = f"int({text} * {scalar.literal(2)})"
+            elif scalar.bits == 64:
+                text = f"{text} ^ ({text} >> 32)"
+            terms.append(f"uint({text})")
+        self.emit(f"hash = hash * 31u + {' * 7u + '.join(terms)};")
+
+    def declare(self):
+        variable = Variable(self.name("v"), self.new_type())
+        self.emit(f"{variable.type.name} {variable.name} = {self.expression(variable.type)};")
+        self.variables.append(variable)
+
+    def target(self):
+        """A writable place and its type."""
+        writable = [variable for variable in self.variables if variable.writable]
+        variable = self.pick(*writable, *writable[-3:])
+        type_ = variable.type
+        while parts(type_) and self.chance(0.6):
+            if isinstance(type_, Vector):
+                type_ = shaped(type_.scalar, self.rng.randrange(1, type_.size))
+            else:
+                type_ = self.pick(*parts(type_))
+        return self.descend(variable.name, variable.type, type_, writing=True), type_
+
+    def assign(self):
+        place, type_ = self.target()
+        symbol = "="
+        if is_numeric(type_) and type_.scalar.is_integer:
+            symbol = self.pick("=", "=", "+=", "-=", "^=")
+        self.emit(f"{place} {symbol} {self.expression(type_)};")
+
+    def store_twice(self):
+        """A store that is overwritten, with or without something between that may read it."""
+        place, type_ = self.target()
+        self.emit(f"{place} = {self.leaf(type_)};")
+        self.pick(self.observe, self.assign, self.call_statement, lambda: None)()
+        self.emit(f"{place} = {self.expression(type_)};")
+
+    def rotate(self):
+        """Copies a value, changes the source and uses the copy. In a loop, phis get swapped."""
+        place, type_ = self.target()
+        other = self.place(type_, writing=True)
+        if other == place:
+            other = self.place(type_, writing=True)
+        saved = Variable(self.name("v"), type_)
+        self.emit(f"{type_.name} {saved.name} = {place};")
+        self.emit(f"{place} = {other};")
+        self.emit(f"{other} = {saved.name};")
+        self.variables.append(saved)
+
+    def rare_statement(self):
+        a, b = self.expression(UINT), self.leaf(UINT)
+        slot = f"{self.pick(*self.buffers)}.slots[LANE].words[{self.index(3)}]"
+        atomic = self.pick("Add", "Min", "Max", "And", "Or", "Xor", "Exchange")
+        first, second = self.name("v"), self.name("v")
+        both = f"hash ^= {first} + 3u * {second};"
+        statement = self.pick(
+            f"atomicAdd(data.sum, {a});",
+            f"atomicXor(data.bits, {a});",
+            f"hash += atomic{atomic}({slot}, {a});",
+            f"hash += atomicCompSwap({slot}, {b}, {a});",
+            f"{{ uint {first}, {second} = uaddCarry({a}, {b}, {first}); {both} }}",
+            f"{{ uint {first}, {second} = usubBorrow({a}, {b}, {first}); {both} }}",
+            f"{{ uint {first}, {second}; umulExtended({a}, {b}, {first}, {second}); {both} }}",
+            f"{{ float {first} = 1.0, {second} = modf({self.leaf(FLOAT)}, {first}); "
+            f"hash ^= uint(int({first} + 64.0 * {second})); }}",
+            f"{{ int {first} = 1; float {second} = frexp({self.leaf(FLOAT)} + 9.0, {first}); "
+            f"hash ^= uint({first}) + uint(ldexp({second}, 8)); }}",
+        )
+        self.emit(statement)
+
+    def exchange(self):
+        other = f"tile[(LANE + {self.rng.randrange(1, LANES)}u) % {LANES}u]"
+        for _ in range(self.pick(1, 2)):
+            self.emit(f"tile[LANE] += {self.expression(UINT)};")
+            self.emit(f"barrier(); hash += {other}; barrier();")
+
+    def subgroup_operation(self):
+        name = self.pick("Add", "Xor", "Max", "InclusiveAdd", "ExclusiveOr", "BroadcastFirst")
+        text = self.pick(
+            f"subgroup{name}({self.leaf(UINT)})",
+            f"subgroupBallot({self.leaf(BOOL)}).x",
+            "uint(subgroupElect())",
+        )
+        self.emit(f"hash += {text};")
+        if self.chance(0.6):  # the same operation among fewer invocations
+            self.emit(f"if ({self.value(BOOL, 1)}) hash ^= {text};")
+
+    def call_text(self, functions):
+        affordable = [
+            function
+            for function in functions
+            if function.cost <= self.budget + 6
+            and function.repeats * self.flow.repeats <= MAX_REPEATS
+        ]
+        if not affordable:
+            return None
+        function = self.pick(*affordable)
+        self.budget -= function.cost
+        self.most_repeats = max(self.most_repeats, function.repeats * self.flow.repeats)
+        arguments = [
+            self.place(type_, writing=True) if "out" in qualifier else self.leaf(type_)
+            for qualifier, type_ in function.parameters
+        ]
+        return f"{function.name}({', '.join(arguments)})"
+
+    def call(self, type_):
+        return self.call_text([f for f in self.functions if f.result == type_])
+
+    def call_statement(self):
+        if text := self.call_text(self.functions):
+            self.emit(f"{text};")
+        else:
+            self.assign()
+
+    def jump(self):
+        jump = self.pick(*self.flow.jumps)
+        if jump == "finish":
+            return "{ data.slots[LANE].hash = hash; return; }"
+        if jump == "return" and self.result:
+            return f"return {self.value(self.result, self.pick(0, 1))};"
+        return f"{jump};"
+
+    def condition(self):
+        return self.value(BOOL, self.pick(0, 1, 1, 1, 2))
+
+    def conditional_jump(self):
+        self.emit(f"if ({self.condition()}) {self.jump()}")
+
+    def arm(self, jump_chance):
+        self.block(2)
+        if self.flow.jumps and self.chance(jump_chance):
+            self.emit(self.jump())
+
+    def selection(self):
+        hint = self.pick(*[""] * 6, "[[flatten]] ", "[[dont_flatten]] ")
+        with self.scope(f"{hint}if ({self.condition()}) {{", uniform=False):
+            self.arm(0.2)
+        if self.chance(0.5):
+            with self.scope("else {", uniform=False):
+                self.arm(0.2)
+
+    def breakable(self, *jumps):
+        """The flow inside a construct that invocations may leave at different times."""
+        jumps = tuple(dict.fromkeys(self.flow.jumps + jumps))
+        return {"jumps": jumps, "uniform": False, "converged": False}
+
+    def switch(self):
+        scalar = self.pick(INT, UINT)
+        labels = [f"case {scalar.literal(n)}:" for n in self.rng.sample(range(-1, 4), 3)]
+        labels = self.rng.sample([*labels, "default:"], self.rng.randint(1, 4))
+        selector = f"({self.expression(scalar)} & {scalar.literal(3)}) - {scalar.literal(1)}"
+        with self.scope(f"switch ({selector}) {{", **self.breakable("break")):
+            for label in labels:
+                if label != labels[-1] and self.chance(0.2):
+                    self.emit(label)
+                    continue
+                with self.scope(f"{label} {{"):
+                    self.block(1)
+                    if self.chance(0.7):
+                        self.emit(self.pick("break;", self.jump()))
+
+    def once(self):
+        with self.scope("do {", "} while (false);", **self.breakable("break", "continue")):
+            self.arm(0.1)
+
+    def counted_range(self, scalar):
+        """A start, a step and a test that end within MAX_TRIPS, often by wrapping around."""
+        while True:
+            start = scalar.wrap(self.number(scalar))
+            step = self.pick("+", "+", "+", "-", *STEPS)
+            amount = self.pick(1, 1, 2, 3, -1 if step in "+-" else 1)
+            values = [start]
+            for _ in range(MAX_TRIPS):
+                values.append(scalar.wrap(STEPS[step](values[-1], scalar.wrap(amount))))
+            limit = scalar.wrap(self.pick(*values[1:]) + self.pick(0, 0, 1, -1))
+            test = self.pick("<", "<", *TESTS)
+            goes_on = [TESTS[test](value, limit) for value in values]
+            if not all(goes_on[1:]) and (goes_on[0] or self.chance(0.05)):
+                start, amount, limit = (self.hidden(scalar, n) for n in (start, amount, limit))
+                return start, f"{step}= {amount}", f"{test} {limit}"
+
+    def loop(self):
+        repeats = self.flow.repeats * (MAX_TRIPS + 1)
+        if repeats > MAX_REPEATS:
+            return
+        counter = Variable(self.name("i"), self.pick(*self.integers), writable=False)
+        flow = self.breakable("break", "continue")
+        if self.chance(0.25):
+            start, step, test = "0", "+= 1", f"< int({self.leaf(UINT)} & 3u)"
+            counter.type = INT
+        elif FLOAT in self.scalars and self.chance(0.1):
+            start, step, test = "-1.0", f"+= {self.pick(1.0, 1.5)}", f"{self.pick('<', '<=')} 2.0"
+            counter.type = FLOAT
+        else:
+            start, step, test = self.counted_range(counter.type)
+            if self.flow.uniform and not self.flow.jumps and self.chance(0.3):
+                flow = {}
+        hint = self.pick("", "", "[[unroll]] ", "[[unroll]] ", "[[unroll]] ", "[[dont_unroll]] ")
+        if hint == "[[unroll]] ":
+            self.budget -= 3
+        i = counter.name
+        self.emit(f"{counter.type.name} {i} = {start};")
+        self.variables.append(counter)
+        opening, closing = self.pick(
+            *[(f"for (; {i} {test}; {i} {step}) {{", "}")] * 3,
+            (f"for (; {i} {test}; {i} {step}, hash += {self.value(UINT, 1)}) {{", "}"),
+            (f"for (; {i} {test} && {self.condition()}; {i} {step}) {{", "}"),
+            (f"for (;; {i} {step}) {{ if (!({i} {test})) break;", "}"),
+            (f"while (({i} {step}) {test}) {{", "}"),
+            *[("do {", f"}} while (({i} {step}) {test});")] * 2,
+        )
+        if "&&" in opening:
+            flow = self.breakable("break", "continue")
+        with self.scope(hint + opening, closing, repeats=repeats, **flow):
+            self.arm(0.05)
+
+    @contextmanager
+    def function_body(self, signature, budget, **flow):
+        self.budget, self.most_repeats = budget, 1
+        self.hidden_constants, self.recent = {}, {}
+        with self.scope(f"{signature} {{", **flow):
+            top = len(self.lines)
+            yield
+            body = self.lines[top:]
+            del self.lines[top:]
+            words = set(re.findall(r"\bk\d+", "\n".join(body)))
+            for (type_, text), name in self.hidden_constants.items():
+                if name in words:
+                    self.emit(f"{type_.name} {name} = {text};")
+            self.lines += body
+
+    def function(self):
+        self.result = self.pick(None, UINT, self.new_type())
+        parameters = []
+        for _ in range(self.rng.randrange(4)):
+            qualifier = self.pick("in", "in", "const in", "out", "inout")
+            # A global has the type of each output, so every caller finds an argument.
+            type_ = self.target()[1] if "out" in qualifier else self.new_type()
+            parameters.append((qualifier, type_))
+        name = self.name("fn")
+        listed = ", ".join(f"{q} {type_.name} p{i}" for i, (q, type_) in enumerate(parameters))
+        signature = f"{self.result.name if self.result else 'void'} {name}({listed})"
+        budget = self.rng.randint(1, 4)
+        with self.function_body(signature, budget, jumps=("return",)):
+            for i, (qualifier, type_) in enumerate(parameters):
+                if qualifier == "out":
+                    self.emit(f"p{i} = {self.leaf(type_)};{KEEP}")
+                self.variables.append(Variable(f"p{i}", type_, qualifier != "const in"))
+            while self.budget > 0:
+                self.block()
+            if self.result:
+                self.emit(f"return {self.expression(self.result)};{KEEP}")
+        cost = budget - self.budget
+        self.functions.append(
+            Function(name, self.result, tuple(parameters), cost, self.most_repeats)
+        )
+
+    def globals(self):
+        optional = [
+            Variable("SPECIAL", UINT, writable=False),
+            Variable("ENABLED", BOOL, writable=False),
+            Variable("inputs.pair", Vector(INT, 2), writable=False),
+            Variable("inputs.table", Array(UINT, 2), writable=False),
+            Variable("data.slots[LANE].record", RECORD),
+        ]
+        self.variables = [variable for variable in optional if self.chance(0.2)]
+        if len(self.buffers) > 1 or self.chance(0.3):
+            for buffer in self.buffers:
+                self.variables.append(Variable(f"{buffer}.slots[LANE].words", Array(UINT, 3)))
+        if self.uses_tile:
+            self.variables.append(Variable("tile[LANE]", UINT))
+        for _ in range(self.rng.randint(1, 2)):
+            variable = Variable(self.name("g"), self.new_type())
+            self.emit(f"{variable.type.name} {variable.name} = {self.literal(variable.type)};")
+            self.variables.append(variable)
+        if self.chance(0.2):
+            table = Variable(self.name("g"), Array(self.new_type(0), 3), writable=False)
+            self.emit(f"const {table.type.name} {table.name} = {self.literal(table.type)};")
+            self.variables.append(table)
+        self.variables.append(Variable("noise", UINT, writable=False))
+
+    def main(self, size):
+        self.result = None
+        with self.function_body("void main()", size, uniform=True, converged=True):
+            self.emit(f"if (gl_WorkGroupID != uvec3(0u)) return;{KEEP}")
+            self.emit(f"noise = (inputs.salt + LANE) * 0x9e3779b9u; noise ^= noise >> 15;{KEEP}")
+            if self.uses_tile:
+                self.emit(f"tile[LANE] = noise;{KEEP}")
+            if self.functions:
+                self.call_statement()
+            while self.budget > 0:
+                self.statement()
+                if self.chance(0.05):
+                    self.flow = Flow(jumps=("finish",), depth=1)
+            for variable in self.variables:
+                if variable.name[0] in "vgi" and self.chance(0.8):
+                    self.observe(variable)
+            self.emit(f"data.slots[LANE].hash = hash;{KEEP}")
+
+
+def generate(seed, scale=1):
+    """The source of a program. Its size grows with `scale`."""
+    program = Program(seed)
+    program.globals()
+    for _ in range(program.pick(0, 1, 1, 2, 3)):
+        program.function()
+    program.main(scale * program.pick(5, 8, 8, 12, 20))
+    structs = [struct.declaration() for struct in program.structs[1:]]
+    return "\n".join([PRELUDE, *structs, *program.lines, ""])
