@@ -76,7 +76,9 @@ void fuzz_module(spk_context *context, const void *data, size_t size)
     const spk_input input = {data, size, "fuzz"};
     spk_buffer output;
     spk_set_flags(context, 0);
-    spk_optimize(context, NULL, &input, &output);
+    spk_validate(context, &input, &output);
+    spk_buffer_free(context, &output);
+    spk_reflect(context, &input, &output);
     spk_buffer_free(context, &output);
 
     /* Validation only refuses, so without it the passes see these inputs and more. */

@@ -14,6 +14,7 @@ import harness
 OPTIMIZER_SECONDS = 20
 DRIVER_SECONDS = 10
 OP_LOOP_MERGE, UNROLL, DONT_UNROLL = 246, 1, 2
+QUICK_DRIVER = {"MESA_SHADER_CACHE_DISABLE": "true", "LP_NATIVE_VECTOR_WIDTH": "128"}
 ROUNDS = 6  # sets of inputs
 
 
@@ -62,7 +63,7 @@ def optimize(case, flags):
 def verify(*folders):
     """The files of the later folders that do not compare equal to those of the first, and why."""
     options = ["--tolerance", "0", "--groups", "1", "--rounds", ROUNDS, "--timeout", DRIVER_SECONDS]
-    environment = {**harness.with_pinned_libraries(), "MESA_SHADER_CACHE_DISABLE": "true"}
+    environment = {**harness.with_pinned_libraries(), **QUICK_DRIVER}
     result = harness.spvkit(
         "verify", *options, *folders, env=environment, status=None, timeout=None
     )

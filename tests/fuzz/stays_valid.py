@@ -1,0 +1,38 @@
+"""Each module below some folders that spirv-val accepts must still be accepted after -O.
+
+A fuzzer's corpus holds valid modules that no compiler would make. spirv-val runs apart from the
+fuzzer because malformed input can crash it."""
+
+import sys
+from pathlib import Path
+
+import harness
+
+MAGIC = (0x07230203).to_bytes(4, "little")
+
+
+def complaint(module):
+    """What spirv-val has against a module; empty if nothing."""
+    result = harness.run(harness.tool("spirv-val"), "-", stdin=module, status=None)
+    return (result.stderr or "spirv-val crashed") if result.returncode else ""
+
+
+def main():
+    valid = failed = 0
+    for path in sorted(path for folder in sys.argv[1:] for path in Path(folder).rglob("*")):
+        if not path.is_file() or not (module := path.read_bytes()).startswith(MAGIC):
+            continue
+        if complaint(module):
+            continue
+        valid += 1
+        result = harness.spvkit("opt", "-O", "--skip-validation", path, "-o", "-", status=None)
+        problem = result.stderr if result.returncode else complaint(result.stdout)
+        if result.returncode or problem:
+            failed += 1
+            print(f"{path}: {problem.strip()}", flush=True)
+    print(f"{valid} valid modules, {failed} failures")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
