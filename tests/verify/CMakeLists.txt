@@ -1,0 +1,2 @@
+spvkit_add_tests()
+spvkit_add_plugin(miscompile miscompile.c)
