@@ -10,7 +10,9 @@ spk_status job_run(Context *context, void (*body)(Context *, void *), void *argu
         return SPK_INVALID_ARGUMENT;
 
     context->error_count = 0;
+    uint32_t flags = context->flags; /* a job may change them for a while, and fail meanwhile */
     spk_status status = context_try(context, body, argument);
+    context->flags = flags;
     if (status == SPK_OK && context->error_count)
         status = SPK_INVALID_INPUT;
     if (status != SPK_OK)

@@ -12,8 +12,14 @@ static void optimize(Context *context, void *argument)
 {
     const OptimizeCall *call = argument;
     job_require(context, call->output, "output");
+    uint32_t flags = context->flags;
+    if (call->recipe && call->recipe->takes_raw_hlsl)
+        context->flags |= SPK_BEFORE_HLSL_LEGALIZATION;
     Module *m = load_module(context, call->input);
-    if (call->recipe && recipe_run(call->recipe, m) && !(context->flags & SPK_SKIP_VALIDATION))
+    bool changed = call->recipe && recipe_run(call->recipe, m);
+    bool was_relaxed = context->flags != flags;
+    context->flags = flags;
+    if ((changed || was_relaxed) && !(flags & SPK_SKIP_VALIDATION))
         check_output(m);
     output_module(m, call->output);
 }

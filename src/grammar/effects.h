@@ -48,6 +48,12 @@ static inline bool op_is_ext_inst(uint32_t opcode)
     return opcode == OpExtInst || opcode == OpExtInstWithForwardRefsKHR;
 }
 
+/* These take numbers only, so a search for pointers or handles can pass them over. */
+static inline bool op_is_arithmetic(uint32_t opcode)
+{
+    return opcode >= OpSNegate && opcode <= OpSMulExtended;
+}
+
 static inline bool op_is_variable(uint32_t opcode)
 {
     return opcode == OpVariable || opcode == OpUntypedVariableKHR;

@@ -8,13 +8,21 @@
 #include "support/bounds.h"
 #include "transform/clone.h"
 #include "transform/debug_info.h"
+#include "transform/pointers.h"
 #include "transform/prune.h"
 #include "transform/returns.h"
 #include "transform/values.h"
 
 enum {
-    MODEST_GROWTH = 1024 /* for one function, once inlining everything is out of the question */
+    FUNCTION_OVERHEAD = 4, /* its start, end, type and name, in instructions */
+    MODEST_GROWTH = 1024   /* for one function, once inlining everything is out of the question */
 };
+
+typedef enum Policy {
+    INLINE_ALL,
+    INLINE_FOR_SIZE,    /* only where the module gets no larger */
+    INLINE_FOR_LEGALITY /* all, and even DontInline functions if Vulkan forbids their signature */
+} Policy;
 
 typedef struct Callee {
     bool inlined;
@@ -25,6 +33,7 @@ typedef struct Callee {
 typedef struct Inliner {
     Module *m;
     Arena *scratch;
+    Policy policy;
     CallGraph graph;
     BitSet live;
     Callee *callees; /* beside the graph's nodes */
@@ -37,7 +46,7 @@ typedef struct Inliner {
     /* The function that is being inlined into. */
     Id caller;
     Id block; /* the piece of the current block that is being filled */
-    bool branches_changed;
+    bool branches_changed, pointers_changed;
 } Inliner;
 
 static Callee *callee_of(const Inliner *in, Id function)
@@ -45,10 +54,33 @@ static Callee *callee_of(const Inliner *in, Id function)
     return &in->callees[calls_node(&in->graph, function) - in->graph.nodes];
 }
 
-static bool may_be_inlined(const Module *m, const CallNode *node)
+static bool passes_only_data(const Module *m, Id function)
 {
-    return !node->recursive && ir_is_editable(m, node->function) &&
-           !(ir_arg(m, node->function, 0) & FunctionControlDontInlineMask);
+    const Inst *type = ir_inst(m, ir_arg(m, function, 1));
+    ir_foreach_id(type, part) {
+        Id value = ir_pointee_type(m, *part) ? ir_pointee_type(m, *part) : *part;
+        if (ir_op(m, value) != OpTypeVoid && !type_allows_phi(m, value))
+            return false;
+    }
+    return true;
+}
+
+static bool is_smaller_inlined(const Module *m, const CallNode *node, const Callee *callee)
+{
+    uint64_t params = ir_inst(m, ir_arg(m, node->function, 1))->count - 1u;
+    uint64_t body = callee->size - 2; /* its label and return */
+    uint64_t kept = node->is_root ? 0 : callee->size + FUNCTION_OVERHEAD + 2 * params;
+    return body * callee->calls_left <= kept + callee->calls_left * (1 + params);
+}
+
+static bool should_inline(const Inliner *in, const CallNode *node, const Callee *callee)
+{
+    const Module *m = in->m;
+    if (!callee->calls_left || node->recursive || !ir_is_editable(m, node->function))
+        return false;
+    if (ir_arg(m, node->function, 0) & FunctionControlDontInlineMask)
+        return in->policy == INLINE_FOR_LEGALITY && !passes_only_data(m, node->function);
+    return in->policy != INLINE_FOR_SIZE || is_smaller_inlined(m, node, callee);
 }
 
 static bool is_inlinable_call(const Inliner *in, const Inst *inst)
@@ -79,12 +111,14 @@ static Id take_body(Inliner *in, const Inst *call)
     return copy;
 }
 
-/* A NonUniform parameter becomes a decorated copy of its argument. */
-static void keep_non_uniform_params(Inliner *in, Id id, Inst *call)
+/* A NonUniform parameter becomes a decorated copy of its argument. Raw HLSL may also pass a pointer
+ * of another type than the parameter's. */
+static void adapt_arguments(Inliner *in, Id id, Inst *call)
 {
     Module *m = in->m;
     Id *argument = call->args + 1;
     ir_foreach_param(m, call->args[0], param) {
+        in->pointers_changed |= ir_type_of(m, ir_resolve(m, *argument)) != ir_type_of(m, param);
         if (ir_has_decoration(m, param, DecorationNonUniform)) {
             Builder at = {m, in->block, ir_parent(m, id) == in->block ? id : 0, call->location};
             *argument = build(&at, OpCopyObject, ir_type_of(m, param), WORDS(*argument));
@@ -145,7 +179,7 @@ static void inline_call(Inliner *in, Id id, Id next_block)
 {
     Module *m = in->m;
     Inst *call = ir_inst(m, id);
-    keep_non_uniform_params(in, id, call);
+    adapt_arguments(in, id, call);
     Id body = take_body(in, call), entry = ir_entry_block(m, body);
     if (m->locations.count > 1)
         relocate_body(in, id, body);
@@ -260,8 +294,10 @@ static void finish_function(Inliner *in, const CallNode *node)
     Module *m = in->m;
     Id function = node->function;
     Callee *callee = callee_of(in, function);
-    in->branches_changed = false;
+    in->branches_changed = in->pointers_changed = false;
     inline_in_function(in, node);
+    if (in->pointers_changed)
+        pointers_retype(m, function);
     if (in->branches_changed)
         value_localize_handles(m, function);
 
@@ -294,7 +330,7 @@ static Id choose_callees(Inliner *in, uint64_t most_growth_each)
                 callee_of(in, ir_arg(m, in->graph.calls.data[node->first_call + j], 0));
             callee->size += inner->inlined ? inner->size : 0;
         }
-        callee->inlined = callee->calls_left && may_be_inlined(m, node);
+        callee->inlined = should_inline(in, node, callee);
         uint64_t growth =
             callee->inlined ? callee->size * (callee->calls_left - !node->is_root) : 0;
         if (growth <= MIN(budget, most_growth_each)) {
@@ -338,6 +374,10 @@ Changes pass_inline(Pass *pass)
                   .changes = changes};
     in.live = calls_live_functions(m, &in.graph, pass->scratch);
     in.callees = arena_zeroed(pass->scratch, Callee, in.graph.count);
+    in.promoter.spare_aggregates = true;
+    in.policy = !pass->options                       ? INLINE_ALL
+                : strcmp(pass->options, "size") == 0 ? INLINE_FOR_SIZE
+                                                     : INLINE_FOR_LEGALITY;
     plan(&in);
 
     for (const CallNode *node = in.graph.nodes; node != in.graph.nodes + in.graph.count; node++) {

@@ -6,6 +6,7 @@
 #include "analysis/memory.h"
 #include "passes/pass.h"
 #include "transform/debug_info.h"
+#include "transform/pointers.h"
 #include "transform/prune.h"
 #include "transform/values.h"
 
@@ -30,7 +31,6 @@ typedef struct Propagator {
     IndexMap by_value; /* from a constant to the variable that it initializes */
     Cfg cfg;
     VEC(Local) locals;
-    IdVec users; /* chains and loads, each after those it uses */
 } Propagator;
 
 static Local *local_of(const Propagator *p, Id pointer)
@@ -54,7 +54,6 @@ static void note_use(Propagator *p, BlockIndex b, Id id, const Inst *inst, const
             !local->store || !cfg_dominates(&p->cfg, cfg_block_of(&p->cfg, local->store), b);
         if (inst->op != OpLoad)
             map_set(&p->slots, id, map_get(&p->slots, *ref));
-        vec_push(p->scratch, &p->users, id);
     } else {
         local->stays = true;
     }
@@ -169,24 +168,6 @@ static void choose_source(Propagator *p, Local *local)
                                                     : point_at_original(p, local, value);
 }
 
-/* Makes a chain or load fit the pointer that it now starts from. */
-static void retype_user(Module *m, Id id, Inst *inst)
-{
-    Id pointer = inst->args[0] = ir_resolve(m, inst->args[0]);
-    Id type = ir_pointee_of(m, pointer);
-    if (inst->op != OpLoad) {
-        for (uint32_t i = 1, member = 0; i < inst->count; i++) {
-            ir_const_index(m, inst->args[i], &member);
-            type = ir_element_type(m, type, member);
-        }
-        inst->type = ir_type_pointer(m, ir_storage_of(m, pointer), type);
-    } else if (type != inst->type) {
-        Builder b = builder_before(m, id);
-        Id loaded = build_load(&b, pointer);
-        value_replace(m, id, build_logical_copy(&b, inst->type, loaded));
-    }
-}
-
 static void drop_debug_declarations(Propagator *p)
 {
     Module *m = p->m;
@@ -217,13 +198,8 @@ static bool replace_locals(Propagator *p)
     if (!changed)
         return false;
     drop_debug_declarations(p);
-    vec_foreach(Id, user, &p->users) {
-        Inst *inst = ir_inst(m, *user);
-        const Local *local = local_of(p, inst->args[0]);
-        if (local->source && ir_storage_of(m, local->source) != StorageClassFunction)
-            retype_user(m, *user, inst);
-    }
     ir_resolve_function(m, p->cfg.function);
+    pointers_retype(m, p->cfg.function);
     return true;
 }
 
@@ -233,7 +209,6 @@ static Changes propagate_in_function(void *state, Id function)
     Module *m = p->m;
     Id entry = ir_entry_block(m, function), body = ir_block_body(m, entry);
     memset(&p->locals, 0, sizeof p->locals);
-    p->users = (IdVec){0};
     for (Id id = ir_first(m, entry); id != body; id = ir_next(m, id)) {
         if (ir_op(m, id) == OpVariable && memory_kind(&p->memory, id) == MEMORY_PRIVATE) {
             vec_push(p->scratch, &p->locals, (Local){.id = id});
@@ -248,7 +223,7 @@ static Changes propagate_in_function(void *state, Id function)
     for (BlockIndex b = 1; b <= p->cfg.count; b++) {
         ir_foreach(m, p->cfg.blocks[b].label, id) {
             const Inst *inst = ir_inst(m, id);
-            if (grammar_instruction(inst->op)->instruction_class != CLASS_ARITHMETIC)
+            if (!op_is_arithmetic(inst->op))
                 ir_foreach_id(inst, ref)
                     note_use(p, b, id, inst, ref);
         }

@@ -104,7 +104,7 @@ static bool note_uses(Splitter *s, Id id)
         note_access(s, id, inst);
     } else if (op_is_access_chain(inst->op)) {
         note_chain(s, id, inst);
-    } else if (grammar_instruction(inst->op)->instruction_class != CLASS_ARITHMETIC) {
+    } else if (!op_is_arithmetic(inst->op)) {
         ir_foreach_id(inst, ref) {
             Aggregate *a = aggregate_of(s, *ref);
             if (a && ir_is_debug_info(m, inst))

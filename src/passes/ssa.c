@@ -17,5 +17,6 @@ static Changes promote_function(void *state, Id function)
 Changes pass_ssa(Pass *pass)
 {
     Ssa ssa = {promoter_make(pass->m), pass->scratch};
+    ssa.promoter.any_type = pass->options != NULL;
     return pass_each_function(pass, promote_function, &ssa);
 }

@@ -54,6 +54,21 @@ const PassInfo *recipe_expect_pass(Context *context, const Recipe *recipe, const
          "unknown pass '%s'; 'spvkit passes' lists the passes, and --plugin adds more", bare);
 }
 
+/* A form in lower case, such as "[size|legal]", lists the values that there are. */
+static void check_choice(Context *context, const PassInfo *pass, const char *value)
+{
+    const char *choices = pass->options + (pass->options[0] == '[');
+    if (*choices < 'a' || *choices > 'z')
+        return;
+    for (size_t length; *choices; choices += length + (choices[length] != 0)) {
+        length = strcspn(choices, "|]");
+        if (equals_span(value, choices, length))
+            return;
+    }
+    fail(context, SPK_INVALID_ARGUMENT, "'%s' is no value for --%s=%s", value, pass->name,
+         pass->options);
+}
+
 /* From "NAME" or "NAME=OPTIONS". */
 static Step parse_step(Context *context, Recipe *recipe, const char *text)
 {
@@ -67,6 +82,8 @@ static Step parse_step(Context *context, Recipe *recipe, const char *text)
              pass->options);
     if (pass->plugin)
         plugin_check_options(context, pass->plugin->info, options);
+    else if (options)
+        check_choice(context, pass, options);
     if (options)
         options = arena_string(recipe->memory, options, strlen(options));
     return (Step){STEP_PASS, pass->name, options, pass};
@@ -159,6 +176,7 @@ bool recipe_reserves_name(const char *name)
 
 static void add_standard(Recipe *recipe, const StandardRecipe *standard)
 {
+    recipe->takes_raw_hlsl |= standard->takes_raw_hlsl;
     add_step(recipe, (Step){.kind = STEP_POINT, .name = "start"});
     for (const Step *entry = standard->steps; entry->name; entry++) {
         Step step = *entry;

@@ -30,6 +30,7 @@ typedef struct StandardRecipe {
     const char *flag;
     const Step *steps; /* a NULL name ends them */
     const char *help;
+    bool takes_raw_hlsl;
 } StandardRecipe;
 
 /* A NULL name or flag ends each. */
@@ -82,6 +83,7 @@ struct spk_recipe {
     VEC(Edit) edits;
     VEC(LoadedPlugin) plugins; /* the first is builtin_plugin */
     PassSettings settings;
+    bool takes_raw_hlsl; /* its input is held to the rules from before legalization */
     bool print_all, time_report, stats;
 };
 

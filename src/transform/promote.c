@@ -173,7 +173,7 @@ static void scan_instruction(Promotion *p, BlockIndex b, Id id)
             return;
         break;
     default:
-        if (grammar_instruction(inst->op)->instruction_class == CLASS_ARITHMETIC)
+        if (op_is_arithmetic(inst->op))
             return;
     }
     note_escapes(p, inst);
@@ -184,8 +184,12 @@ static void collect_variables(Promotion *p, Id function)
     Module *m = p->m;
     Id entry = ir_entry_block(m, function), body = ir_block_body(m, entry);
     for (Id id = ir_first(m, entry); id != body; id = ir_next(m, id)) {
+        Id type = ir_pointee_of(m, id);
+        if (p->promoter->spare_aggregates &&
+            (ir_is_aggregate_type(m, type) || ir_op(m, type) == OpTypeMatrix))
+            continue;
         if (ir_op(m, id) == OpVariable && memory_kind(&p->promoter->memory, id) == MEMORY_PRIVATE) {
-            vec_push(p->arena, &p->variables, (Variable){.id = id, .type = ir_pointee_of(m, id)});
+            vec_push(p->arena, &p->variables, (Variable){.id = id, .type = type});
             track(p, id, &vec_last(&p->variables));
         }
     }

@@ -13,6 +13,9 @@ typedef struct Promoter {
     /* Also promote variables of handles and logical pointers that need phis. Those phis are not
      * valid: this is for legalization, which goes on to remove them. */
     bool any_type;
+
+    /* Leave structs, arrays and matrices for later, when they have had the chance to be split. */
+    bool spare_aggregates;
 } Promoter;
 
 Promoter promoter_make(Module *m);

@@ -1,0 +1,114 @@
+/* InterpolateAt* needs a pointer into an Input variable, but HLSL compilers give it a local copy of
+ * the input, or its value. This finds the input that the copy came from. */
+#include "passes/simplify.h"
+#include "transform/promote.h"
+
+enum {
+    LONGEST_TRACE = 32
+};
+
+static bool is_interpolation(const Module *m, const Inst *inst)
+{
+    uint32_t op = ir_glsl_op(m, inst);
+    return op >= GlslInterpolateAtCentroid && op <= GlslInterpolateAtOffset;
+}
+
+/* A pointer into the input that `value` is a copy of a part of, or zero. */
+static Id find_input(Builder *b, Id value, uint32_t depth)
+{
+    Module *m = b->m;
+    const Inst *inst = ir_inst(m, value);
+    if (inst->op == OpLoad)
+        return ir_storage_of(m, inst->args[0]) == StorageClassInput ? inst->args[0] : 0;
+    Id base = inst->op == OpCompositeExtract && depth < LONGEST_TRACE
+                  ? find_input(b, inst->args[0], depth + 1)
+                  : 0;
+    for (uint32_t i = 1; base && i < inst->count; i++) {
+        Id index = ir_const_uint(m, inst->args[i]);
+        base = build_access_chain(b, base, WORDS(index));
+    }
+    return base;
+}
+
+/* Interpolates `value` as `model` does: the input if it is one, or else each of its sources. */
+static Id interpolate(Builder *b, const Inst *model, Id value, uint32_t depth)
+{
+    Module *m = b->m;
+    const Inst *inst = ir_inst(m, value);
+    if (op_is_plain_constant(inst->op) || inst->op == OpUndef)
+        return value;
+    Id input = find_input(b, value, 0);
+    if (input)
+        return build(b, OpExtInst, inst->type,
+                     (const uint32_t[]){model->args[0], model->args[1], input,
+                                        model->args[model->count - 1]},
+                     model->count);
+
+    bool rearranges = inst->op == OpVectorShuffle || inst->op == OpCompositeConstruct ||
+                      inst->op == OpCompositeInsert;
+    if (!rearranges || ir_op(m, inst->type) != OpTypeVector || depth == 4)
+        return 0;
+    Id copy = ir_clone(m, inst);
+    ir_foreach_id(ir_inst(m, copy), ref)
+        if (!(*ref = interpolate(b, model, *ref, depth + 1)))
+            return 0;
+    ir_insert(m, b->block, b->before, copy);
+    return copy;
+}
+
+static void point_at_input(Module *m, Id id)
+{
+    const Inst *inst = ir_inst(m, id);
+    Builder b = builder_before(m, id);
+    Id result = interpolate(&b, inst, inst->args[2], 0);
+    if (!result)
+        ir_fail(
+            m, SPK_INVALID_INPUT, id,
+            "only a stage input can be interpolated, and this value is not a plain copy of one");
+    ir_rewrite(m, id, OpCopyObject, WORDS(result));
+}
+
+static bool takes_a_copy(const Module *m, const Inst *inst)
+{
+    return is_interpolation(m, inst) && ir_storage_of(m, inst->args[2]) != StorageClassInput;
+}
+
+/* Makes each faulty interpolation take a value, so that the copies can be promoted. */
+static bool load_interpolants(Module *m, Id function)
+{
+    bool any = false;
+    ir_foreach(m, function, block) {
+        ir_foreach(m, block, id) {
+            Inst *inst = ir_inst(m, id);
+            if (!takes_a_copy(m, inst))
+                continue;
+            Builder b = builder_before(m, id);
+            if (ir_pointee_of(m, inst->args[2]))
+                inst->args[2] = build_load(&b, inst->args[2]);
+            any = true;
+        }
+    }
+    return any;
+}
+
+Changes pass_fix_interpolation(Pass *pass)
+{
+    Module *m = pass->m;
+    Changes changes = 0;
+    if (!ir_has_capability(m, CapabilityInterpolationFunction))
+        return 0;
+    Promoter promoter = promoter_make(m);
+    Simplifier *simplifier = simplifier_create(pass);
+    ir_foreach_function(m, function) {
+        if (!ir_is_editable(m, function) || !load_interpolants(m, function))
+            continue;
+        promote_variables(&promoter, function, pass->scratch);
+        simplify_function(simplifier, function);
+        ir_foreach(m, function, block)
+            ir_foreach(m, block, id)
+                if (takes_a_copy(m, ir_inst(m, id)))
+                    point_at_input(m, id);
+        changes = CHANGED_ALL;
+    }
+    return changes;
+}

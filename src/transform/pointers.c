@@ -1,0 +1,85 @@
+#include "transform/pointers.h"
+
+#include "transform/values.h"
+
+enum {
+    COMPARISON_BUDGET = 1 << 16
+};
+
+/* Whether two types differ in nothing but layout, so that build_logical_copy can convert. */
+static bool match_logically(const Module *m, Id a, Id b, uint32_t *budget)
+{
+    uint32_t count = ir_element_count(m, a);
+    if (a == b)
+        return true;
+    if (!ir_is_aggregate_type(m, a) || ir_op(m, a) != ir_op(m, b) || !count ||
+        count != ir_element_count(m, b) || count > *budget)
+        return false;
+    *budget -= count;
+    for (uint32_t i = 0; i < count; i++)
+        if (!match_logically(m, ir_element_type(m, a, i), ir_element_type(m, b, i), budget))
+            return false;
+    return true;
+}
+
+static bool needs_conversion(const Module *m, Id from, Id to)
+{
+    uint32_t budget = COMPARISON_BUDGET;
+    return from != to && match_logically(m, from, to, &budget);
+}
+
+static bool retype_chain(Module *m, Inst *inst)
+{
+    Id base = inst->args[0], pointee = ir_pointee_of(m, base);
+    for (uint32_t i = 1, member = 0; i < inst->count; i++) {
+        ir_const_index(m, inst->args[i], &member);
+        pointee = ir_element_type(m, pointee, member);
+    }
+    bool fits = ir_pointee_type(m, inst->type) == pointee &&
+                ir_arg(m, inst->type, 0) == ir_storage_of(m, base);
+    if (!pointee || fits)
+        return false;
+    inst->type = inst->op == OpCopyObject ? ir_type_of(m, base)
+                                          : ir_type_pointer(m, ir_storage_of(m, base), pointee);
+    return true;
+}
+
+/* The load keeps its id as the last step of the conversion, so its users need no change. */
+static bool retype_load(Module *m, Id id, const Inst *inst)
+{
+    Id pointee = ir_pointee_of(m, inst->args[0]);
+    if (!needs_conversion(m, pointee, inst->type))
+        return false;
+    Builder b = builder_before(m, id);
+    Id loaded = build(&b, OpLoad, pointee, inst->args, inst->count);
+    Id converted = build_logical_copy(&b, inst->type, loaded);
+    ir_rewrite(m, id, OpCopyObject, WORDS(converted));
+    return true;
+}
+
+static bool retype_store(Module *m, Id id, Inst *inst)
+{
+    Id pointee = ir_pointee_of(m, inst->args[0]);
+    if (!needs_conversion(m, ir_type_of(m, inst->args[1]), pointee))
+        return false;
+    Builder b = builder_before(m, id);
+    inst->args[1] = build_logical_copy(&b, pointee, inst->args[1]);
+    return true;
+}
+
+bool pointers_retype(Module *m, Id function)
+{
+    bool changed = false;
+    ir_foreach(m, function, block) {
+        ir_foreach(m, block, id) {
+            Inst *inst = ir_inst(m, id);
+            if (op_is_access_chain(inst->op) || inst->op == OpCopyObject)
+                changed |= retype_chain(m, inst);
+            else if (inst->op == OpLoad)
+                changed |= retype_load(m, id, inst);
+            else if (inst->op == OpStore)
+                changed |= retype_store(m, id, inst);
+        }
+    }
+    return changed;
+}
