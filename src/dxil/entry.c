@@ -144,6 +144,10 @@ static void add_modes(Translator *t, Id function, const DxilEntry *entry)
         add_mode(t, function,
                  preserves ? ExecutionModeDenormPreserve : ExecutionModeDenormFlushToZero, 32);
     }
+    if (t->tests_for_special_floats) {
+        dx_require(t, CapabilitySignedZeroInfNanPreserve);
+        add_mode(t, function, ExecutionModeSignedZeroInfNanPreserve, 32);
+    }
     if (dx_has_flag(t, SPK_DXIL_MAXIMAL_RECONVERGENCE)) {
         ir_add_extension(t->m, "SPV_KHR_maximal_reconvergence");
         add_mode(t, function, ExecutionModeMaximallyReconvergesKHR);
@@ -220,6 +224,13 @@ void dx_translate_entry(Translator *t, const DxilEntry *entry)
     t->interface = NULL;
 }
 
+static bool is_derivative(uint32_t op)
+{
+    bool is_gather = op == OpImageGather || op == OpImageDrefGather || op == OpImageSparseGather ||
+                     op == OpImageSparseDrefGather;
+    return op_effect(op) == EFFECT_DERIVATIVE && !is_gather;
+}
+
 static bool takes_derivatives(Translator *t, const CallGraph *graph, Id root)
 {
     BitSet seen = bitset_make(t->arena, 0);
@@ -228,7 +239,7 @@ static bool takes_derivatives(Translator *t, const CallGraph *graph, Id root)
     vec_foreach(const Id, function, &functions)
         ir_foreach(t->m, *function, block)
             ir_foreach(t->m, block, id)
-                if (op_effect(ir_op(t->m, id)) == EFFECT_DERIVATIVE)
+                if (is_derivative(ir_op(t->m, id)))
                     return true;
     return false;
 }

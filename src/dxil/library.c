@@ -2,8 +2,6 @@
  * with every parameter behind a pointer and a struct as a result; an adapter lies between. */
 #include "dxil/library.h"
 
-#include <stdlib.h>
-
 #include "dxil/operations.h"
 #include "dxil/source_types.h"
 
@@ -15,8 +13,6 @@ typedef struct Symbol {
     Boundary result, *parameters; /* of these, one for each of the source's */
     uint32_t first_parameter;     /* one if the source's first points at the result */
 } Symbol;
-
-typedef VEC(Symbol) SymbolVec;
 
 static Id result_type(Translator *t, const LlvmType *type)
 {
@@ -196,42 +192,24 @@ static void emit_adapter(Translator *t, const Symbol *symbol, bool is_export)
     dx_end_function(t);
 }
 
-static int compare_symbols(const void *left, const void *right)
+/* Overloads share a name, as they do in DXC's SPIR-V; the linker tells them apart by type. */
+static void add_symbol(Translator *t, const LlvmFunction *source)
 {
-    const Symbol *a = left, *b = right;
-    int order = strcmp(a->name, b->name);
-    return order ? order : (a->function > b->function) - (a->function < b->function);
+    Symbol symbol = declare_symbol(t, source);
+    emit_adapter(t, &symbol, source->is_defined);
+    if (source->is_defined)
+        dx_initialize_before(t, symbol.function);
+    else /* Declarations come before definitions. */
+        ir_insert(t->m, SECTION_FUNCTIONS, ir_first(t->m, SECTION_FUNCTIONS), symbol.function);
+    WordVec values = {0};
+    ir_push_string(t->arena, &values, symbol.name);
+    vec_push(t->arena, &values, source->is_defined ? LinkageTypeExport : LinkageTypeImport);
+    ir_decorate(t->m, symbol.function, IR_NO_MEMBER, DecorationLinkageAttributes, values.data,
+                values.count);
+    dx_require(t, CapabilityLinkage);
 }
 
-/* Overloads get their parameters' types, as glslang's functions do. */
-static void add_linkage(Translator *t, SymbolVec *symbols)
-{
-    if (symbols->count)
-        qsort(symbols->data, symbols->count, sizeof *symbols->data, compare_symbols);
-    for (uint32_t i = 0; i < symbols->count; i++) {
-        const Symbol *symbol = &symbols->data[i];
-        Text name = {.arena = t->arena};
-        text_put(&name, symbol->name);
-        if ((i && strcmp(symbol[-1].name, symbol->name) == 0) ||
-            (i + 1 < symbols->count && strcmp(symbol[1].name, symbol->name) == 0)) {
-            text_put_char(&name, '(');
-            ir_foreach_param(t->m, symbol->function, parameter) {
-                dx_spell_type(t->m, &name, ir_pointee_of(t->m, parameter));
-                text_put_char(&name, ';');
-            }
-        }
-        WordVec values = {0};
-        ir_push_string(t->arena, &values, text_string(&name));
-        vec_push(t->arena, &values,
-                 symbol->source->is_defined ? LinkageTypeExport : LinkageTypeImport);
-        ir_decorate(t->m, symbol->function, IR_NO_MEMBER, DecorationLinkageAttributes, values.data,
-                    values.count);
-    }
-    if (symbols->count || !t->program->entries.count)
-        dx_require(t, CapabilityLinkage);
-}
-
-static void export_functions(Translator *t, SymbolVec *symbols)
+static void export_functions(Translator *t)
 {
     BitSet of_entries = bitset_make(t->arena, t->module->functions.count);
     vec_foreach(const DxilEntry, entry, &t->program->entries) {
@@ -242,13 +220,9 @@ static void export_functions(Translator *t, SymbolVec *symbols)
     }
     for (uint32_t i = 0; i < t->module->functions.count; i++) {
         const LlvmFunction *function = t->module->functions.data[i];
-        if (!function->is_defined || !(function->value->flags & LLVM_IS_EXTERNAL) ||
-            bitset_has(&of_entries, i))
-            continue;
-        Symbol symbol = declare_symbol(t, function);
-        emit_adapter(t, &symbol, true);
-        dx_initialize_before(t, symbol.function);
-        vec_push(t->arena, symbols, symbol);
+        if (function->is_defined && function->value->flags & LLVM_IS_EXTERNAL &&
+            !bitset_has(&of_entries, i))
+            add_symbol(t, function);
     }
 }
 
@@ -265,22 +239,16 @@ static void translate_callee(Translator *t, const LlvmFunction *callee)
 
 void dx_translate_functions(Translator *t)
 {
-    SymbolVec symbols = {0};
     if (t->program->is_library) {
         t->stage = DXIL_LIBRARY;
-        export_functions(t, &symbols);
+        export_functions(t);
     }
     for (uint32_t i = 0; i < t->callees.count; i++) {
-        const LlvmFunction *callee = t->callees.data[i];
-        if (callee->is_defined) {
-            translate_callee(t, callee);
-            continue;
-        }
-        Symbol symbol = declare_symbol(t, callee);
-        emit_adapter(t, &symbol, false);
-        /* Declarations come before definitions. */
-        ir_insert(t->m, SECTION_FUNCTIONS, ir_first(t->m, SECTION_FUNCTIONS), symbol.function);
-        vec_push(t->arena, &symbols, symbol);
+        if (t->callees.data[i]->is_defined)
+            translate_callee(t, t->callees.data[i]);
+        else
+            add_symbol(t, t->callees.data[i]);
     }
-    add_linkage(t, &symbols);
+    if (!t->program->entries.count)
+        dx_require(t, CapabilityLinkage);
 }

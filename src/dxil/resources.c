@@ -254,12 +254,18 @@ Id dx_load_descriptor(Translator *t, const LlvmValue *handle)
 
 void dx_mark_aliases(Translator *t)
 {
+    bool will_be_linked = ir_has_capability(t->m, CapabilityLinkage);
     vec_foreach(Resource *, entry, &t->resources->all) {
         const Id *views = (*entry)->variables;
         uint32_t count =
             (views[VIEW_MAIN] != 0) + (views[VIEW_16_BITS] != 0) + (views[VIEW_64_BITS] != 0);
-        for (uint32_t view = VIEW_MAIN; view < VIEW_COUNTER; view++)
-            if (views[view] && is_writable(*entry) && (count > 1 || (*entry)->is_in_heap))
+        bool has_aliases = is_writable(*entry) && (count > 1 || (*entry)->is_in_heap);
+        for (uint32_t view = VIEW_MAIN; view < VIEW_COUNT; view++) {
+            if (!views[view])
+                continue;
+            bool is_buffer = ir_storage_of(t->m, views[view]) != StorageClassUniformConstant;
+            if (has_aliases || (will_be_linked && is_buffer))
                 ir_add_decoration(t->m, views[view], DecorationAliased);
+        }
     }
 }

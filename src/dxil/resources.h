@@ -111,7 +111,8 @@ Id dx_inherit_non_uniform(Translator *t, Id result, Id operand);
 /* An image, sampler or acceleration structure. */
 Id dx_load_descriptor(Translator *t, const LlvmValue *handle);
 
-/* Says that buffers which share a binding may be the same memory. */
+/* Says that variables which share a binding may be the same memory. In a library any buffer may
+ * come to, since other modules give it other types. */
 void dx_mark_aliases(Translator *t);
 
 #endif

@@ -188,30 +188,3 @@ Id dx_cross_boundary(Translator *t, Boundary boundary, Id value, bool to_source)
     const Id *next = numbers.data;
     return assemble(t, result_type, &next);
 }
-
-void dx_spell_type(const Module *m, Text *text, Id type)
-{
-    const Inst *inst = ir_inst(m, type);
-    uint32_t width = ir_scalar_width(m, type);
-    const char *name = ir_name(m, type, IR_NO_MEMBER);
-    switch (inst->op) {
-    case OpTypeStruct: text_printf(text, "struct-%s1", name ? name : ""); break;
-    case OpTypeArray:
-        dx_spell_type(m, text, inst->args[0]);
-        text_printf(text, "[%u]", ir_element_count(m, type));
-        break;
-    default: {
-        const Inst *number = ir_inst(m, ir_scalar_type(m, type));
-        text_put(text, inst->op == OpTypeMatrix ? "m" : inst->op == OpTypeVector ? "v" : "");
-        text_put(text, number->op == OpTypeBool    ? "b"
-                       : number->op == OpTypeFloat ? (width == 64 ? "d" : "f")
-                       : number->args[1]           ? "i"
-                                                   : "u");
-        if (width == 16 || (width == 64 && number->op == OpTypeInt))
-            text_put_unsigned(text, width);
-        text_put_unsigned(text, inst == number ? 1 : inst->args[1]);
-        if (inst->op == OpTypeMatrix)
-            text_put_unsigned(text, ir_lane_count(m, inst->args[0]));
-    }
-    }
-}

@@ -17,7 +17,4 @@ Id dx_source_type(Translator *t, Boundary boundary);
 /* Converts DXIL's form of a value to the source's, or back. */
 Id dx_cross_boundary(Translator *t, Boundary boundary, Id value, bool to_source);
 
-/* The type as glslang writes it in a function's name, such as "vf3". */
-void dx_spell_type(const Module *m, Text *text, Id type);
-
 #endif

@@ -73,6 +73,9 @@ static void note_operation(Translator *t, const LlvmValue *call, DxOpcode opcode
 {
     dx_check_operation(t, call);
     switch (opcode) {
+    case DxIsNaN:
+    case DxIsInf:
+    case DxIsFinite: t->tests_for_special_floats = true; break;
     case DxCBufferLoadLegacy: note_row_load(t, call); break;
     case DxBufferLoad:
     case DxRawBufferLoad:

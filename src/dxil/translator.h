@@ -62,6 +62,7 @@ typedef struct Translator {
     IndexMap file_strings;             /* from the metadata of a file's name */
     Id sample_count;                   /* of the render target */
     bool has_warned_of_gather;
+    bool tests_for_special_floats; /* which a driver may otherwise assume never to occur */
 
     /* If any ray query is chosen at run time, all are elements of one array. */
     WordVec query_flags;

@@ -118,6 +118,22 @@ static bool may_share_binding(const Linker *l, Id a, Id b)
            (x != y && is_part_of_combined_sampler(x) && is_part_of_combined_sampler(y));
 }
 
+/* A buffer that says it is Aliased, as those from DXIL do, may be another view of a buffer of its
+ * kind. Both must then say so. */
+static bool make_aliases(Module *m, Id a, Id b)
+{
+    if (descriptor_op(m, a) != OpTypeStruct || descriptor_op(m, b) != OpTypeStruct ||
+        ir_storage_of(m, a) != ir_storage_of(m, b) ||
+        !(ir_has_decoration(m, a, DecorationAliased) || ir_has_decoration(m, b, DecorationAliased)))
+        return false;
+    const Id both[] = {a, b};
+    for (size_t i = 0; i < COUNT_OF(both); i++) {
+        ir_remove_decoration(m, both[i], IR_NO_MEMBER, DecorationRestrict);
+        ir_add_decoration(m, both[i], DecorationAliased);
+    }
+    return true;
+}
+
 static void report_clash(const Linker *l, spk_severity severity, Place place, Id first, Id second)
 {
     const char *other = link_unit_of(l, first)->name;
@@ -146,7 +162,8 @@ void link_check_resources(Linker *l, const IdVec *variables, spk_severity severi
         if (!*first)
             *first = *variable;
         else if (link_unit_of(l, *first) != link_unit_of(l, *variable) &&
-                 !may_share_binding(l, *first, *variable) && bitset_add(&l->reported, *variable))
+                 !may_share_binding(l, *first, *variable) &&
+                 !make_aliases(l->m, *first, *variable) && bitset_add(&l->reported, *variable))
             report_clash(l, severity, place, *first, *variable);
     }
 }

@@ -29,7 +29,15 @@ def binary():
     return found
 
 
-TARGETS = {"binary": binary, "text": text}
+def dxil():
+    """Mostly bare bitcode, where every mutation hits the program."""
+    found = small(sorted(TESTS.glob("hlsl/*/*.dxil")) + sorted(TESTS.glob("dxil/*/*.dxil")), 9000)
+    for name in list(found)[1::4] + list(found)[2::4] + list(found)[3::4]:
+        found[name] = found[name][found[name].rindex(b"BC\xc0\xde") :]
+    return found
+
+
+TARGETS = {"binary": binary, "dxil": dxil, "text": text}
 
 
 def write(target, folder):

@@ -1,0 +1,2 @@
+spvkit_add_tests()
+spvkit_add_test(table ${SPVKIT_PYTHON} ${PROJECT_SOURCE_DIR}/tools/generate_dxil_table.py --check)

@@ -1,0 +1,107 @@
+"""What DXC's own SPIR-V cannot vouch for. Each HLSL shader in shaders/ is run against a GLSL shader
+that has the expected values, or works them out plainly. The first line of an .hlsl file has the
+flags that DXC made its .dxil with."""
+
+import re
+
+import harness
+
+SHADERS = harness.ROOT / "tests/dxil/shaders"
+HLSL = harness.ROOT / "tests/hlsl"
+
+
+def text_of(source, *flags):
+    return harness.disassemble(harness.spvkit("dxil", *flags, source, "-o", "-").stdout)
+
+
+class Running(harness.TestCase):
+    def verify(self, expected, *flags, status=0):
+        harness.require_pinned_tools()
+        self.write("expected.spv", harness.compile_glsl(SHADERS / expected))
+        self.spvkit("dxil", *flags, (SHADERS / expected).with_suffix(".dxil"), "-o", "ours.spv")
+        harness.validate(self.folder / "ours.spv", env="vulkan1.3")
+        command = ["verify", "--rounds", "2", "--groups", "1,1,1", "expected.spv", "ours.spv"]
+        self.spvkit(*command, status=status, env=harness.with_pinned_libraries())
+
+    def test_arithmetic_is_that_of_direct3d(self):
+        self.verify("guards.comp")
+        self.verify("guards.comp", "-O")
+
+    def test_arithmetic_differs_without_guards(self):
+        self.verify("guards.comp", "--no-d3d-guards", status=1)
+
+    def test_partitioned_waves_and_waves_in_loops(self):
+        self.verify("waves.comp")
+        self.verify("waves.comp", "-O")
+
+    def test_casts_widths_and_stored_handles(self):
+        self.verify("memory.comp")
+
+    def test_offsets(self):
+        self.verify("pixel.frag")
+
+
+class Linking(harness.TestCase):
+    def verify(self, *links):
+        harness.require_pinned_tools()
+        for number, modules in enumerate(links):
+            self.spvkit("link", *modules, "-o", f"{number}.spv")
+            harness.validate(self.folder / f"{number}.spv", env="vulkan1.3")
+        results = [f"{number}.spv" for number in range(len(links))]
+        self.spvkit("verify", "--rounds", "2", *results, env=harness.with_pinned_libraries())
+
+    def test_dxil_stands_in_for_the_spirv_of_dxc(self):
+        for name in ["math", "aggregate"]:
+            with self.subTest(name):
+                caller, exports = (
+                    HLSL / f"library/{name}_{part}" for part in ["caller", "exports"]
+                )
+                self.verify(
+                    [f"{caller}.dxil", f"{exports}.ref.spv"], [f"{caller}.dxil", f"{exports}.dxil"]
+                )
+
+    def test_glsl_calls_dxil_with_the_types_of_the_source(self):
+        self.write("whole.spv", harness.compile_glsl(SHADERS / "boundary.comp"))
+        self.spvkit("lib", "whole.spv", "--import", "update", "-o", "caller.spv")
+        self.verify(["whole.spv"], ["caller.spv", SHADERS / "boundary.dxil"])
+
+
+class Annotations(harness.TestCase):
+    def test_precise_arithmetic_is_not_contracted(self):
+        self.assertIn("NoContraction", text_of(HLSL / "arith/precise_compensated_sum.dxil"))
+        self.assertNotIn("NoContraction", text_of(HLSL / "arith/float_operators.dxil"))
+
+    def test_read_only_buffers_are_non_writable(self):
+        text = text_of(HLSL / "basic/cs_copy.dxil")
+        self.assertEqual(re.findall(r"OpDecorate %(\w+) NonWritable", text), ["In"])
+
+    def test_non_uniform_reaches_the_sampled_image(self):
+        text = text_of(HLSL / "memory/unbounded_nonuniform.dxil")
+        (sampled,) = re.findall(r"(%\w+) = OpSampledImage", text)
+        self.assertIn(f"OpDecorate {sampled} NonUniform", text)
+
+    def test_source_lines_are_kept(self):
+        source = HLSL / "real/sdf_ray_march.hlsl"
+        text = text_of(source.with_suffix(".zi.dxil"))
+        self.assertRegex(text, r'OpString ".*sdf_ray_march.hlsl"')
+        lines = source.read_text().splitlines()
+        numbers = re.findall(r"OpLine %\w+ (\d+) \d+\n.* = OpExtInst %float %\w+ Sin ", text)
+        self.assertTrue(numbers)
+        for number in numbers:
+            self.assertIn("sin", lines[int(number) - 1])
+
+    def test_helper_lanes_skip_wave_operations(self):
+        pattern = r"(?s)OpIsHelperInvocationEXT.*OpBranchConditional.*OpGroupNonUniformFAdd"
+        self.assertRegex(text_of(SHADERS / "switches.dxil"), pattern)
+        self.assertNotRegex(text_of(SHADERS / "switches.dxil", "--no-d3d-guards"), pattern)
+
+    def test_libraries_have_readable_names(self):
+        text = text_of(HLSL / "library/offline_overloads.dxil")
+        self.assertCountEqual(
+            re.findall(r'LinkageAttributes "(.*)" (\w+)', text),
+            [
+                ("Steps::longest", "Export"),
+                *3 * [("blend", "Export")],
+                ("countSteps", "Import"),
+            ],
+        )
