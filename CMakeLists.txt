@@ -99,7 +99,7 @@ if(SPVKIT_INSTALL)
     include(cmake/Install.cmake)
 endif()
 if(SPVKIT_BUILD_EXAMPLES)
-    spvkit_add_subdirectories(examples)
+    spvkit_add_subdirectories(examples project) # that one is built against an installed spvkit
 endif()
 if(SPVKIT_BUILD_TESTS)
     enable_testing()

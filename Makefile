@@ -13,12 +13,15 @@ CONFIGURE = cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(G
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all install package tools test dev clean soak fuzz
+.PHONY: all demo install package tools test dev clean soak fuzz
 .PHONY: bench-build bench bench-growth bench-processes bench-instructions
 
 all:
 	@$(CONFIGURE)
 	@$(COMPILE)
+
+demo: all
+	@sh examples/demo/run.sh $(BUILD)
 
 install:
 	@$(CONFIGURE) -DSPVKIT_KHRONOS_LINKS=$(KHRONOS_LINKS)

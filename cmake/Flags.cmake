@@ -34,11 +34,14 @@ else()
     add_compile_definitions(NDEBUG)
 endif()
 
-# Adds every folder of `parent` that has a CMakeLists.txt.
+# Adds every folder of `parent` that has a CMakeLists.txt, except those named after it.
 function(spvkit_add_subdirectories parent)
     file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
     foreach(list IN LISTS lists)
         get_filename_component(folder ${list} DIRECTORY)
-        add_subdirectory(${folder})
+        get_filename_component(name ${folder} NAME)
+        if(NOT name IN_LIST ARGN)
+            add_subdirectory(${folder})
+        endif()
     endforeach()
 endfunction()

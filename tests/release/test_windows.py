@@ -61,6 +61,16 @@ class Windows(cross.SameBytes, harness.TestCase):
         self.assertIn("à\\ part/ici/été\\ 影.spv:", (self.folder / "out.d").read_text("utf-8"))
         self.assertIn("né.spv: error", self.foreign("opt", "né.spv", "-o", "x", status=1).stderr)
 
+    def test_a_dll_plugin_gives_what_the_shared_object_does(self):
+        self.write("in.spv", harness.shaders("pbr.frag")[0])
+        self.write("mes greffons/sûr.dll", BUILD / "examples/plugins/safe-pow.dll")
+        arguments = ["opt", "-O", "in.spv", "-o", "-"]
+        native = ["--plugin", harness.BUILD / "examples/plugins/safe-pow.so", "--safe-pow"]
+        expected = self.spvkit(*arguments, *native).stdout
+        self.assertNotEqual(expected, self.spvkit(*arguments).stdout)
+        foreign = ["--plugin", "mes greffons\\sûr.dll", "--safe-pow"]
+        self.assertEqual(self.foreign(*arguments, *foreign).stdout, expected)
+
     def test_a_path_longer_than_max_path(self):
         deep = "/".join(["folder-" * 10] * 5)
         self.write(f"in/{deep}/a.spv", harness.minimal_module())
