@@ -7,7 +7,8 @@
 #include "ir/function.h"
 
 enum {
-    LONGEST_COPIED_LIST = 32
+    LONGEST_COPIED_LIST = 32,
+    FEW_ENTRY_POINTS = 8 /* up to here, finding the order costs more than it saves */
 };
 
 /* Variables, and the constants that can hold the address of one. */
@@ -32,7 +33,7 @@ static void add_once(GlobalUses *uses, IdVec *list, Id id)
 static void add_list(GlobalUses *uses, IdVec *list, uint32_t start)
 {
     for (uint32_t i = 1; i <= uses->pool.data[start]; i++)
-        add_once(uses, list, uses->pool.data[start + i]);
+        add_once(uses, list, ir_resolve(uses->m, uses->pool.data[start + i]));
 }
 
 static void add_operands(GlobalUses *uses, IdVec *list, const Inst *inst)
@@ -68,6 +69,14 @@ GlobalUses global_uses_build(const Module *m, Arena *arena)
     GlobalUses uses = {
         .m = m, .arena = arena, .lists = ir_map(m, arena), .stamps = ir_map(m, arena)};
     vec_push(arena, &uses.pool, 0); /* the empty list */
+    uint32_t entry_points = 0;
+    ir_foreach(m, SECTION_ENTRY_POINTS, id)
+        entry_points++;
+    if (entry_points <= FEW_ENTRY_POINTS) {
+        ir_foreach_function(m, function)
+            list_function(&uses, function);
+        return uses;
+    }
     CallGraph graph = calls_build(m, arena);
     for (uint32_t i = 0; i < graph.count; i++)
         list_function(&uses, graph.nodes[i].function);

@@ -1,4 +1,5 @@
-/* The global variables that a function statically uses, itself or through calls. A snapshot. */
+/* The global variables that a function statically uses, itself or through calls. A snapshot,
+ * which stays true if variables are replaced by others. */
 #ifndef SPVKIT_ANALYSIS_GLOBALS_H
 #define SPVKIT_ANALYSIS_GLOBALS_H
 

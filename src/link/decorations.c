@@ -5,13 +5,6 @@
 
 #define KIND_NAME UINT32_MAX
 
-typedef struct Annotation {
-    DecorationView view;
-    Id id;
-} Annotation;
-
-typedef VEC(Annotation) AnnotationVec;
-
 /* These say what code does not do, so they hold for a merge only if they held for both. */
 static bool is_promise(uint32_t kind)
 {
@@ -51,9 +44,12 @@ static int compare_wholly(const void *a, const void *b)
     return order;
 }
 
-static AnnotationVec sorted_annotations(const Module *m, Id target, Arena *arena)
+/* The result lasts until the same buffer of the linker's is used again. */
+static AnnotationVec sorted_annotations(Linker *l, Id target, uint32_t buffer)
 {
-    AnnotationVec all = {0};
+    const Module *m = l->m;
+    AnnotationVec all = l->annotations[buffer];
+    all.count = 0;
     ir_foreach_annotation(m, target, id) {
         Inst *inst = ir_inst(m, id);
         Annotation annotation = {.id = id};
@@ -63,18 +59,16 @@ static AnnotationVec sorted_annotations(const Module *m, Id target, Arena *arena
             annotation.view = (DecorationView){inst->op == OpName ? IR_NO_MEMBER : inst->args[1],
                                                KIND_NAME, inst->args + first, inst->count - first};
         }
-        vec_push(arena, &all, annotation);
+        vec_push(l->arena, &all, annotation);
     }
     if (all.count > 1)
         qsort(all.data, all.count, sizeof *all.data, compare_wholly);
-    return all;
+    return l->annotations[buffer] = all;
 }
 
 void link_put_annotations(Linker *l, KeyTable *table, Id id, KeyDetail detail)
 {
-    Arena *scratch = &l->m->context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    AnnotationVec all = sorted_annotations(l->m, id, scratch);
+    AnnotationVec all = sorted_annotations(l, id, 0);
     vec_foreach(const Annotation, annotation, &all) {
         const DecorationView *view = &annotation->view;
         if (view->kind == KIND_NAME ? detail != KEY_DECORATIONS_AND_NAMES
@@ -83,7 +77,17 @@ void link_put_annotations(Linker *l, KeyTable *table, Id id, KeyDetail detail)
         keys_put(table, WORDS(view->member, view->kind, view->value_count));
         keys_put(table, view->values, view->value_count);
     }
-    arena_release(scratch, mark);
+}
+
+uint32_t link_hash_layout(const Module *m, Id id)
+{
+    uint32_t sum = 0;
+    DecorationView view;
+    ir_foreach_annotation(m, id, annotation)
+        if (ir_op(m, annotation) != OpDecorateId && ir_op(m, annotation) != OpMemberDecorateIdEXT &&
+            ir_view_decoration(m, annotation, &view) && !is_qualifier(view.kind))
+            sum += hash_words(hash_mix(view.member, view.kind), view.values, view.value_count);
+    return sum;
 }
 
 static bool has_counterpart(const AnnotationVec *all, const Annotation *annotation)
@@ -95,10 +99,8 @@ static bool has_counterpart(const AnnotationVec *all, const Annotation *annotati
 void link_merge_annotations(Linker *l, Id kept, Id gone)
 {
     Module *m = l->m;
-    Arena *scratch = &m->context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    AnnotationVec ours = sorted_annotations(m, kept, scratch);
-    AnnotationVec theirs = sorted_annotations(m, gone, scratch);
+    AnnotationVec ours = sorted_annotations(l, kept, 0);
+    AnnotationVec theirs = sorted_annotations(l, gone, 1);
     vec_foreach(const Annotation, annotation, &ours)
         if (is_promise(annotation->view.kind) && !has_counterpart(&theirs, annotation))
             ir_erase(m, annotation->id);
@@ -109,5 +111,4 @@ void link_merge_annotations(Linker *l, Id kept, Id gone)
         ir_inst(m, copy)->args[0] = kept;
         ir_attach_annotation(m, copy);
     }
-    arena_release(scratch, mark);
 }

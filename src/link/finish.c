@@ -1,5 +1,4 @@
 /* From a module in which all is merged to one that holds only what it needs. */
-#include "analysis/globals.h"
 #include "analysis/uses.h"
 #include "link/linker.h"
 #include "link/names.h"
@@ -18,8 +17,7 @@ static void release_unused_library_bindings(Linker *l)
     IdVec roots = {0}, variables = {0};
     ir_foreach(m, SECTION_ENTRY_POINTS, id)
         vec_push(l->arena, &roots, ir_view_entry_point(m, id).function);
-    GlobalUses uses = global_uses_build(m, l->arena);
-    global_uses_reach(&uses, roots.data, roots.count, &variables);
+    global_uses_reach(&l->uses, roots.data, roots.count, &variables);
     BitSet used = bitset_make(l->arena, m->id_count);
     vec_foreach(const Id, variable, &variables)
         bitset_add(&used, *variable);
@@ -102,7 +100,7 @@ void link_finish(Linker *l, bool is_complete)
     Module *m = l->m;
     const PassSettings keep_all = {true, true, true};
     const Recipe *recipe = l->options->recipe;
-    entry_lists_update(m, l->arena, keep_all);
+    entry_lists_update_from(m, &l->uses, keep_all);
     if (!is_complete) {
         ir_add_capability(m, CapabilityLinkage);
     } else {

@@ -136,6 +136,7 @@ Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *op
     vec_foreach(Id, definition, &l.definitions)
         *definition = ir_resolve(l.m, *definition);
 
+    l.uses = global_uses_build(l.m, l.arena);
     bool is_complete = check_completeness(&l);
     link_unify_interfaces(&l);
     stop_if_failed(context);

@@ -2,6 +2,7 @@
 #ifndef SPVKIT_LINK_LINKER_H
 #define SPVKIT_LINK_LINKER_H
 
+#include "analysis/globals.h"
 #include "ir/ir.h"
 #include "link/keys.h"
 #include "link/link.h"
@@ -24,6 +25,14 @@ typedef struct Unresolved {
     Id namesake; /* the first definition of its name, or zero */
 } Unresolved;
 
+/* A name or decoration, taken apart. */
+typedef struct Annotation {
+    DecorationView view;
+    Id id;
+} Annotation;
+
+typedef VEC(Annotation) AnnotationVec;
+
 typedef struct Linker {
     Module *m;
     Arena *arena;
@@ -40,6 +49,8 @@ typedef struct Linker {
     VEC(Unresolved) unresolved;
     BitSet aliases;  /* resources that share a binding within their own input */
     BitSet reported; /* variables whose clash was reported for one entry point already */
+    GlobalUses uses; /* once the symbols are resolved */
+    AnnotationVec annotations[2]; /* room for sorting */
 } Linker;
 
 static inline bool link_has_flag(const Linker *l, uint32_t flag)
@@ -101,6 +112,9 @@ typedef enum KeyDetail {
 } KeyDetail;
 void link_put_annotations(Linker *l, KeyTable *table, Id id, KeyDetail detail);
 
+/* Equal for two ids whose KEY_LAYOUT keys are equal. */
+uint32_t link_hash_layout(const Module *m, Id id);
+
 /* Makes the annotations of `kept` right for the users of `gone` as well. */
 void link_merge_annotations(Linker *l, Id kept, Id gone);
 
@@ -113,6 +127,9 @@ typedef enum Likeness {
 } Likeness;
 
 bool link_types_match(Linker *l, Id a, Id b, Likeness likeness);
+
+/* For each type a hash, which is equal for those that are ALIKE_BUT_FOR_NAMES. */
+IndexMap link_hash_types(const Module *m, Arena *arena);
 
 /* Plans to merge the types and their parts, if they are ALIKE_BUT_FOR_NAMES. */
 bool link_unify_types(Linker *l, Id a, Id b);

@@ -78,12 +78,12 @@ void link_unify_resources(Linker *l)
 {
     Module *m = l->m;
     KeyTable places = keys_make(l->arena), places_by_unit = keys_make(l->arena);
-    IndexMap next = {.arena = l->arena};
+    IndexMap next = {.arena = l->arena}, hashes = link_hash_types(m, l->arena);
     ir_foreach(m, SECTION_GLOBALS, id) {
         Place place = op_is_variable(ir_op(m, id)) ? place_of(m, id) : (Place){0};
         if (place.kind == PLACE_NONE || link_survivor(l, id) != id)
             continue;
-        Id *first = occupant(&places, place, 0);
+        Id *first = occupant(&places, place, map_get(&hashes, ir_pointee_of(m, id)));
         if (!merge_resource(l, &next, *first, id)) {
             map_set(&next, id, *first);
             *first = id;

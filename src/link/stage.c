@@ -1,6 +1,5 @@
 /* Input and Output variables. Modules for different stages may use one location or built-in in
  * different ways, so two variables are the same only where one entry point reaches both. */
-#include "analysis/globals.h"
 #include "analysis/interface.h"
 #include "analysis/layout.h"
 #include "link/linker.h"
@@ -8,7 +7,6 @@
 
 typedef struct Stage {
     Linker *l;
-    GlobalUses uses;
     BitSet retyped;
     bool has_retyped;
 
@@ -144,7 +142,7 @@ static void unify_from(Stage *s, const IdVec *roots)
 {
     Linker *l = s->l;
     IdVec variables = {0};
-    global_uses_reach(&s->uses, roots->data, roots->count, &variables);
+    global_uses_reach(&l->uses, roots->data, roots->count, &variables);
     link_check_resources(l, &variables, s->entry_point ? SPK_ERROR : SPK_WARNING);
     s->owners = keys_make(l->arena);
     vec_foreach(const Id, variable, &variables) {
@@ -159,7 +157,7 @@ static void unify_from(Stage *s, const IdVec *roots)
 void link_unify_interfaces(Linker *l)
 {
     Module *m = l->m;
-    Stage s = {.l = l, .uses = global_uses_build(m, l->arena), .retyped = bitset_make(l->arena, 0)};
+    Stage s = {.l = l, .retyped = bitset_make(l->arena, 0)};
     IdVec roots = {0};
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
         EntryPointView view = ir_view_entry_point(m, id);

@@ -16,6 +16,7 @@ typedef struct Pair {
 
 typedef struct Matcher {
     Linker *l;
+    Arena *scratch;
     Likeness likeness;
     KeyTable met, layouts;
     VEC(Pair) pairs;
@@ -27,7 +28,7 @@ static void add_pair(Matcher *matcher, Id a, Id b)
         return;
     keys_put(&matcher->met, WORDS(a, b));
     if (!(*keys_find(&matcher->met))++)
-        vec_push(matcher->l->arena, &matcher->pairs, (Pair){a, b});
+        vec_push(matcher->scratch, &matcher->pairs, (Pair){a, b});
 }
 
 /* The first id that was seen with the same layout decorations. */
@@ -86,18 +87,21 @@ static bool match(Linker *l, Id a, Id b, Likeness likeness, bool unify)
 {
     if (a == b || ir_op(l->m, a) != ir_op(l->m, b))
         return a == b;
-    Matcher matcher = {l, likeness, keys_make(l->arena), keys_make(l->arena), {0}};
+    Arena *scratch = &l->m->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Matcher matcher = {l, scratch, likeness, keys_make(scratch), keys_make(scratch), {0}};
+    bool alike = true;
     add_pair(&matcher, a, b);
-    for (uint32_t i = 0; i < matcher.pairs.count; i++)
-        if (!match_pair(&matcher, matcher.pairs.data[i]))
-            return false;
-    for (uint32_t i = 0; unify && i < matcher.pairs.count; i++) {
+    for (uint32_t i = 0; alike && i < matcher.pairs.count; i++)
+        alike = match_pair(&matcher, matcher.pairs.data[i]);
+    for (uint32_t i = 0; alike && unify && i < matcher.pairs.count; i++) {
         /* The earlier one is defined before the users of both. */
         Id x = link_survivor(l, matcher.pairs.data[i].a);
         Id y = link_survivor(l, matcher.pairs.data[i].b);
         link_plan_merge(l, MIN(x, y), MAX(x, y));
     }
-    return true;
+    arena_release(scratch, mark);
+    return alike;
 }
 
 bool link_types_match(Linker *l, Id a, Id b, Likeness likeness)
@@ -108,4 +112,28 @@ bool link_types_match(Linker *l, Id a, Id b, Likeness likeness)
 bool link_unify_types(Linker *l, Id a, Id b)
 {
     return match(l, a, b, ALIKE_BUT_FOR_NAMES, true);
+}
+
+IndexMap link_hash_types(const Module *m, Arena *arena)
+{
+    IndexMap hashes = {.arena = arena};
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        const Inst *inst = ir_inst(m, id);
+        uint64_t length;
+        /* A pointer may be named before it is defined, so it counts as zero everywhere. */
+        if (!op_is_type(inst->op) || ir_is_pointer_type(m, id))
+            continue;
+        uint32_t hash = hash_mix(link_hash_layout(m, id), inst->op);
+        for (uint32_t i = 0; i < inst->count; i++) {
+            if (!ir_arg_is_id(inst, i))
+                hash =
+                    hash_mix(hash, inst->op == OpTypeImage && i == IMAGE_DEPTH ? 0 : inst->args[i]);
+            else if (ir_const_bits(m, inst->args[i], &length))
+                hash = hash_mix(hash, (uint32_t)length);
+            else
+                hash = hash_mix(hash, map_get(&hashes, inst->args[i]));
+        }
+        map_set(&hashes, id, hash);
+    }
+    return hashes;
 }

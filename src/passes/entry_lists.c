@@ -1,12 +1,10 @@
 #include "passes/entry_lists.h"
 
-#include "analysis/globals.h"
-
 typedef struct Lister {
     Module *m;
     Arena *scratch;
     PassSettings keep;
-    GlobalUses uses;
+    GlobalUses *uses;
     IndexMap used_by, listed_by; /* from a variable to the newest such entry point */
     IdVec used, list;
 } Lister;
@@ -40,7 +38,7 @@ static bool update_entry_point(Lister *l, Id entry_point)
 {
     EntryPointView view = ir_view_entry_point(l->m, entry_point);
     l->used.count = l->list.count = 0;
-    global_uses_reach(&l->uses, &view.function, 1, &l->used);
+    global_uses_reach(l->uses, &view.function, 1, &l->used);
     vec_foreach(const Id, variable, &l->used)
         map_set(&l->used_by, *variable, entry_point);
 
@@ -58,20 +56,26 @@ static bool update_entry_point(Lister *l, Id entry_point)
     return true;
 }
 
-bool entry_lists_update(Module *m, Arena *scratch, PassSettings keep)
+bool entry_lists_update_from(Module *m, GlobalUses *uses, PassSettings keep)
 {
-    if (!ir_first(m, SECTION_ENTRY_POINTS))
-        return false;
     Lister l = {.m = m,
-                .scratch = scratch,
+                .scratch = uses->arena,
                 .keep = keep,
-                .used_by = {.arena = scratch},
-                .listed_by = {.arena = scratch},
-                .uses = global_uses_build(m, scratch)};
+                .uses = uses,
+                .used_by = {.arena = uses->arena},
+                .listed_by = {.arena = uses->arena}};
     bool changed = false;
     ir_foreach(m, SECTION_ENTRY_POINTS, entry_point)
         changed |= update_entry_point(&l, entry_point);
     return changed;
+}
+
+bool entry_lists_update(Module *m, Arena *scratch, PassSettings keep)
+{
+    if (!ir_first(m, SECTION_ENTRY_POINTS))
+        return false;
+    GlobalUses uses = global_uses_build(m, scratch);
+    return entry_lists_update_from(m, &uses, keep);
 }
 
 Changes pass_remove_unused_interface_variables(Pass *pass)
