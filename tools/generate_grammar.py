@@ -135,7 +135,8 @@ class Tables:
 
     def operand_list(self, operands: list[Json]) -> str:
         rows = [
-            f"{{OPERAND_{upper_snake(o['kind'])}, QUANTIFIER_{QUANTIFIERS[o.get('quantifier', '')]}}}"
+            f"{{OPERAND_{upper_snake(o['kind'])}, "
+            f"QUANTIFIER_{QUANTIFIERS[o.get('quantifier', '')]}}}"
             for o in operands
         ]
         return f"{self.run(self.operands, rows)}, {len(rows)}"

@@ -19,7 +19,7 @@ typedef struct Dice {
 
 static uint32_t roll(Dice *d, uint32_t sides)
 {
-    return (uint32_t)(random_bits(&d->seed) % sides);
+    return sides ? (uint32_t)(random_bits(&d->seed) % sides) : 0;
 }
 
 /* Mostly a live handle, at times anything. */
