@@ -69,7 +69,7 @@ class Registry:
     def __init__(self, path: Path) -> None:
         self.root = ET.parse(path).getroot()
         self.types = {
-            element.get("name") or element.findtext("name", ""): element
+            element.get("name", element.findtext("name", "")): element
             for element in self.root.findall("types/type")
             if for_vulkan(element)
         }
@@ -230,7 +230,7 @@ def feature_lines(registry: Registry, capabilities: dict[str, int]) -> Iterator[
         name = capability.attrib["name"]
         for enable in capability if name in capabilities else []:
             struct = registry.unaliased(enable.get("struct", ""))
-            needs = enable.get("version") or enable.get("extension") or enable.get("requires", "")
+            needs = "".join(enable.get(key, "") for key in ("version", "extension", "requires"))
             if struct in structs:
                 feature = feature_names(registry, struct).index(enable.attrib["feature"])
                 rule = f"NONE, {list(structs).index(struct)}, {feature}"

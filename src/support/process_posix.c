@@ -28,7 +28,7 @@
 #define SOCK_CLOEXEC 0
 #endif
 
-extern char **environ;
+extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables): POSIX's */
 
 enum {
     LONGEST_PATH = 4096,

@@ -73,6 +73,7 @@ static void open_loader(Device *device)
 static void load_functions(Device *device)
 {
     VulkanFunctions *vk = &device->vk;
+    assert(vk->vkGetInstanceProcAddr);
 #define LOAD(name)                                                                                 \
     if (!vk->name) {                                                                               \
         PFN_vkVoidFunction function = vk->vkGetInstanceProcAddr(device->instance, #name);          \

@@ -39,13 +39,6 @@ enum {
     MOOD_COUNT = COUNT_OF(moods)
 };
 
-static uint64_t scramble(uint64_t x)
-{
-    x = (x ^ x >> 32) * UINT64_C(0x9E3779B97F4A7C15);
-    x = (x ^ x >> 29) * UINT64_C(0xD6E8FEB86659FD93);
-    return x ^ x >> 32;
-}
-
 static double within(Range range, uint64_t random)
 {
     return range.low + (range.high - range.low) * (double)(random >> 11) * 0x1p-53;

@@ -55,11 +55,12 @@ static Id spread_seed(Builder *b, Id seed, Id type)
                           : build(b, OpCompositeConstruct, type, copies, ir_lane_count(b->m, type));
 }
 
-static void add_jitter(Module *m, Id id, Id seed, uint32_t error)
+static void add_jitter(Module *m, Id id, Id seed)
 {
     Id type = ir_type_of(m, id);
-    uint32_t width = ir_scalar_width(m, type), lanes = ir_lane_count(m, type);
+    uint32_t width = ir_scalar_width(m, type) == 16 ? 16 : 32, lanes = ir_lane_count(m, type);
     FloatFormat format = float_format(width);
+    uint32_t error = width == 16 ? HALF_ERROR_BITS : error_bits(m, id);
     Id bits_type = ir_type_vector(m, ir_type_int(m, width, false), lanes);
     Id bool_type = ir_type_vector(m, ir_type_bool(m), lanes);
     Id exact = ir_clone(m, ir_inst(m, id));
@@ -116,10 +117,8 @@ static bool jitter_function(const Plan *plan, Module *m, Id function, Id variabl
     Builder b = builder_before(m, ir_block_body(m, ir_entry_block(m, function)));
     Id member = ir_const_uint(m, 0);
     Id seed = build_load(&b, build_access_chain(&b, variable, WORDS(member)));
-    vec_foreach(const Id, id, &rounded) {
-        bool is_half = ir_scalar_width(m, ir_type_of(m, *id)) == 16;
-        add_jitter(m, *id, seed, is_half ? HALF_ERROR_BITS : error_bits(m, *id));
-    }
+    vec_foreach(const Id, id, &rounded)
+        add_jitter(m, *id, seed);
     return true;
 }
 

@@ -1,19 +1,19 @@
 /* Compiling programs, which is nearly all that a comparison costs. */
 #include "verify/rig.h"
 
+static uint64_t key_words(uint64_t key, const uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        key = scramble(key ^ words[i]);
+    return key + count;
+}
+
 static uint64_t key_bytes(uint64_t key, const void *data, size_t size)
 {
     const uint8_t *bytes = data;
-    for (size_t i = 0; i < size; i++) {
-        key = (key ^ bytes[i]) * UINT64_C(0x9E3779B97F4A7C15);
-        key ^= key >> 29;
-    }
+    for (size_t i = 0; i < size; i++)
+        key = scramble(key ^ bytes[i]);
     return key + size;
-}
-
-static uint64_t key_words(uint64_t key, const uint32_t *words, uint32_t count)
-{
-    return key_bytes(key, words, count * sizeof *words);
 }
 
 static uint32_t format_number(const Resource *resource)
@@ -39,7 +39,7 @@ static uint64_t pipeline_key(const Workload *workload, const Program *program)
         const ProgramStage *stage = &program->stages[i];
         const VkSpecializationInfo *values = &stage->specialization;
         key = key_words(key, WORDS((uint32_t)stage->stage));
-        key = key_bytes(key, stage->code, stage->size);
+        key = key_words(key, stage->code, stage->size / sizeof *stage->code);
         key = key_bytes(key, stage->entry_name, strlen(stage->entry_name));
         key = key_bytes(key, values->pMapEntries,
                         values->mapEntryCount * sizeof *values->pMapEntries);

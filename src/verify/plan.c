@@ -87,19 +87,6 @@ Resource plan_attachment(const Plan *plan, Format format, VkImageUsageFlags usag
         .aspect = VK_IMAGE_ASPECT_COLOR_BIT};
 }
 
-static void check_capabilities(const Plan *plan, const Side *side, const Stage *stage)
-{
-    ir_foreach(stage->m, SECTION_CAPABILITIES, id) {
-        uint32_t capability = ir_arg(stage->m, id, 0);
-        if (capability == CapabilityLinkage)
-            fail(plan->context, SPK_UNSUPPORTED, "%s is a library: link it first", side->name);
-        if (!device_has_capability(plan->device, capability))
-            fail(plan->context, SPK_UNSUPPORTED, "%s has the capability %s, which %s cannot run",
-                 side->name, grammar_enumerant_name(OPERAND_CAPABILITY, capability),
-                 plan->device->properties.deviceName);
-    }
-}
-
 /* A shader whose groups are one high is unlikely to tell rows of groups apart, and would race. */
 static void plan_groups(Plan *plan, const Stage *stage)
 {
@@ -129,12 +116,8 @@ Plan *plan_make(const Device *device, const Settings *settings, Side sides[SIDE_
     Plan *plan = arena_zeroed(&context->arena, Plan, 1);
     *plan = (Plan){
         .context = context, .arena = &context->arena, .device = device, .settings = settings};
-    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+    for (uint32_t side = 0; side < SIDE_COUNT; side++)
         plan->sides[side].side = &sides[side];
-        for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++)
-            if (sides[side].stages[kind])
-                check_capabilities(plan, &sides[side], sides[side].stages[kind]);
-    }
 
     Stage *const *stages = sides[SIDE_A].stages;
     const Stage *launched = stages[STAGE_TASK] ? stages[STAGE_TASK] : stages[STAGE_MESH];

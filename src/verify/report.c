@@ -61,13 +61,17 @@ static void put_path(Text *text, const Module *m, Id type, uint32_t offset)
             type = enter_member(text, m, type, &offset, &layout);
             continue;
         }
-        uint32_t stride = MAX(layout_array_stride(m, type), 1);
+        uint32_t stride = layout_array_stride(m, type);
+        if (!stride)
+            return;
         text_printf(text, "[%u]", offset / stride);
         offset %= stride;
         type = ir_arg(m, type, 0);
     }
-    uint32_t size = MAX(ir_scalar_width(m, type) / 8, 1), stride = MAX(layout.matrix_stride, 1);
-    if (ir_op(m, type) == OpTypeMatrix) {
+    uint32_t size = ir_scalar_width(m, type) / 8, stride = layout.matrix_stride;
+    if (!size)
+        return;
+    if (ir_op(m, type) == OpTypeMatrix && stride) {
         uint32_t major = offset / stride, minor = offset % stride / size;
         text_printf(text, "[%u][%u]", layout.row_major ? minor : major,
                     layout.row_major ? major : minor);
@@ -149,7 +153,7 @@ static uint8_t brightness(const Plan *plan, uint32_t offset, const uint8_t *memo
     if (!scalar_is_real(scalar))
         return (uint8_t)(hash_mix(0, (uint32_t)scalar_load_bits(scalar, memory + offset)) >> 24);
     double value = scalar_load(scalar, memory + offset);
-    return value > 0 ? (uint8_t)(MIN(value, 1) * UINT8_MAX + 0.5) : 0;
+    return value > 0 ? (uint8_t)MIN(value * 256, UINT8_MAX) : 0;
 }
 
 /* The difference is red where any channel differs, and elsewhere a faint grey copy of A. */

@@ -64,6 +64,14 @@ static inline bool real_is_finite(double value)
     return value - value == 0;
 }
 
+/* A one-to-one hash, for seeded values and keys. */
+static inline uint64_t scramble(uint64_t x)
+{
+    x = (x ^ x >> 32) * UINT64_C(0x9E3779B97F4A7C15);
+    x = (x ^ x >> 29) * UINT64_C(0xD6E8FEB86659FD93);
+    return x ^ x >> 32;
+}
+
 /* A packed format is one integer channel. */
 typedef struct Format {
     VkFormat vulkan;
