@@ -67,9 +67,12 @@ static bool run_plugin(Bench *bench)
     }
 
     uint64_t *best = arena_zeroed(bench->arena, uint64_t, inputs.count * COUNT_OF(flags));
-    for (uint32_t round = 0; round < bench->rounds; round++) {
-        for (size_t side = 0; side < COUNT_OF(flags); side++) {
-            for (uint32_t i = 0; i < inputs.count; i++) {
+    /* The difference is small beside the machine's drift, so the recipes take turns at each input,
+     * each going first as often as the others. */
+    for (uint32_t round = 0; round < bench->rounds * COUNT_OF(flags); round++) {
+        for (uint32_t i = 0; i < inputs.count; i++) {
+            for (size_t turn = 0; turn < COUNT_OF(flags); turn++) {
+                size_t side = (turn + round) % COUNT_OF(flags);
                 uint64_t time = time_once(bench, recipes[side], &inputs.data[i]);
                 uint64_t *kept = &best[side * inputs.count + i];
                 if (!time) {

@@ -163,6 +163,8 @@ struct spk_pass {
     uint32_t (*operand_count)(spk_pass *pass, spk_id id);
     /* Zero past the last operand. */
     uint32_t (*operand)(spk_pass *pass, spk_id id, uint32_t index);
+    /* All of them, until the next edit. They may be passed on, to `build` a copy. */
+    const uint32_t *(*operands)(spk_pass *pass, spk_id id);
     bool (*operand_is_id)(spk_pass *pass, spk_id id, uint32_t index);
     /* The string that starts at an operand, until the instruction is changed; or NULL. */
     const char *(*string)(spk_pass *pass, spk_id id, uint32_t index);

@@ -118,7 +118,7 @@ Inst *host_expect_editable(Host *h, Id id);
 void host_expect_pointer(Host *h, const void *pointer, const char *name);
 
 /* For queries: records that `id` is not `wanted`, and returns. */
-void host_refuse(Host *h, const char *call, Id id, const char *wanted);
+COLD void host_refuse(Host *h, const char *call, Id id, const char *wanted);
 
 bool host_is_frozen(const Module *m, Id id);
 
@@ -164,6 +164,7 @@ uint32_t query_traits(spk_pass *pass, Id id);
 Id query_type(spk_pass *pass, Id id);
 uint32_t query_operand_count(spk_pass *pass, Id id);
 uint32_t query_operand(spk_pass *pass, Id id, uint32_t index);
+const uint32_t *query_operands(spk_pass *pass, Id id);
 bool query_operand_is_id(spk_pass *pass, Id id, uint32_t index);
 const char *query_string(spk_pass *pass, Id id, uint32_t index);
 const char *query_source(spk_pass *pass, Id id, uint32_t *line, uint32_t *column);

@@ -171,6 +171,15 @@ uint32_t query_operand(spk_pass *pass, Id id, uint32_t index)
     return may_be_replaced ? ir_resolve(module_of(pass), word) : word;
 }
 
+const uint32_t *query_operands(spk_pass *pass, Id id)
+{
+    id = readable(pass, "operands", id);
+    Inst *inst = ir_inst(module_of(pass), id);
+    if (host_of(pass)->unsettled)
+        ir_resolve_args(module_of(pass), inst);
+    return id ? inst->args : NULL;
+}
+
 bool query_operand_is_id(spk_pass *pass, Id id, uint32_t index)
 {
     const Inst *inst = read_inst(pass, "operand_is_id", id);

@@ -128,6 +128,7 @@ const spk_pass host_table = {
     .type = query_type,
     .operand_count = query_operand_count,
     .operand = query_operand,
+    .operands = query_operands,
     .operand_is_id = query_operand_is_id,
     .string = query_string,
     .source = query_source,

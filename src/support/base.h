@@ -11,6 +11,7 @@
 #if defined(__GNUC__)
 #define NORETURN __attribute__((noreturn))
 #define NOINLINE __attribute__((noinline))
+#define COLD __attribute__((cold))
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
 #else
@@ -20,6 +21,7 @@
 #include <intrin.h>
 #define NORETURN __declspec(noreturn)
 #define NOINLINE __declspec(noinline)
+#define COLD
 #define PRINTF_LIKE(string, first)
 #endif
 

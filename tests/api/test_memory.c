@@ -96,8 +96,7 @@ static spk_status optimize(spk_context *context, spk_buffer *output)
     return optimize_with(context, status, recipe, output);
 }
 
-/* Needs new blocks while its frame is on the stack. A jump across that would leave `depth` at one.
- */
+/* Needs new blocks while its frame is on the stack. A jump across that leaves `depth` at one. */
 static void be_greedy(spk_pass *pass)
 {
     int *depth = pass->user;

@@ -158,6 +158,16 @@ class Examples(harness.TestCase):
         results = [self.folder / str(index) / shaders[0].name for index in range(len(positions))]
         self.spvkit("verify", shaders[0], *results, env=harness.with_pinned_libraries())
 
+    def test_they_run_inside_the_legalization_of_hlsl(self):
+        loaded = [word for name in NAMES for word in self.plugins[name]]
+        shaders = sorted((ROOT / "tests/hlsl/memory").glob("*.raw.spv"))[::4]
+        for place in ("start", "after-inlining", "after-ssa", "before-cleanup"):
+            flags = ["--legalize-hlsl", "--scalar-block-layout"]
+            flags += [f"--insert={name}@{place}" for name in NAMES]
+            self.spvkit("opt", *loaded, *flags, *shaders, "--out-dir", place)
+            for shader in shaders:
+                harness.validate(self.folder / place / shader.name, "--scalar-block-layout")
+
     def test_a_batch_gives_the_same_on_any_number_of_threads(self):
         flags = [word for name in NAMES for word in (*self.plugins[name], f"--{name}")]
         shaders = harness.shaders()

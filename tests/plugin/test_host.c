@@ -170,6 +170,7 @@ static void wrap_each_use(spk_pass *pass)
 
     pass->replace(pass, pass->operand(pass, result, 0), ID(argument));
     assert_int_equal(pass->operand(pass, result, 0), ID(argument));
+    assert_int_equal(pass->operands(pass, result)[0], ID(argument));
     assert_int_equal(pass->use_count(pass, ID(argument)), 2);
     assert_int_equal(pass->use_count(pass, magnitude), 1);
 

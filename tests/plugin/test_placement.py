@@ -134,7 +134,8 @@ class Placement(Case):
     def test_other_subcommands_take_the_same_flags(self):
         dxil = harness.ROOT / "tests/hlsl/stages/lit_ps.dxil"
         flags = [*FAULTY, "-O", "--insert", "say@after-ssa"]
-        self.assertIn("hello [say]", self.spvkit("dxil", *flags, dxil, "-o", "out.spv").stderr)
+        for name in ("dxil", "link"):
+            self.assertIn("hello [say]", self.spvkit(name, *flags, dxil, "-o", "out.spv").stderr)
 
     def test_a_wrong_edit_is_a_wrong_call(self):
         for flags, message in [
