@@ -61,7 +61,9 @@ static bool absorb_mark(Reader *r, Id id, const Inst *inst)
         r->marks.debug_line = number == ExtDebugLine ? id : 0;
     else if (debug && (number == ExtDebugScope || number == ExtDebugNoScope))
         r->marks.scope = number == ExtDebugScope ? id : 0;
-    else
+    /* Older versions of DXC declare parameters before the first block. Only a pristine module keeps
+     * such an instruction. */
+    else if (!debug || r->block)
         return false;
 
     if (r->last_mark)

@@ -107,7 +107,8 @@ static void decode_args(Reader *r, Id id, Inst *inst)
     }
 
     WalkResult result = ir_classify(m, inst);
-    if (result == WALK_UNKNOWN)
+    /* Later revisions of an extension may add optional operands. */
+    if (result == WALK_UNKNOWN || (result == WALK_EXTRA && inst->op >= FIRST_EXTENSION_OPCODE))
         vec_push(m->arena, &r->unknown, id);
     else if (result != WALK_END)
         reader_fail(r, "%s", ir_describe_walk_failure(result));

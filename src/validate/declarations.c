@@ -12,7 +12,8 @@ static bool check_member_type(Validator *v, Id member, Fact *fact)
     if (!check_type_operand(v, member))
         return false;
     fact->depth = MAX(fact->depth, v->facts[member].depth + 1);
-    return require(v, ir_op(v->m, member) != OpTypeVoid, "void cannot be part of another type") &&
+    return require(v, ir_op(v->m, member) != OpTypeVoid && ir_op(v->m, member) != OpTypeFunction,
+                   "%s cannot be part of another type", op_name(ir_op(v->m, member))) &&
            require(v, fact->depth <= LIMIT_TYPE_NESTING, "types nest deeper than the limit of %d",
                    LIMIT_TYPE_NESTING);
 }
@@ -49,8 +50,8 @@ static bool check_scalar_type(Validator *v, uint32_t component, Fact *fact)
     bool arbitrary = component != OF_FLOAT && width &&
                      ir_has_capability(v->m, CapabilityArbitraryPrecisionIntegersALTERA);
     bool usual = width == 4 || width == 8 || width == 16 || width == 32 || width == 64;
-    if (component == OF_FLOAT && v->inst->count == 1)
-        usual &= width >= 16;
+    if (component == OF_FLOAT) /* an encoding, known or not, may bring a width of its own */
+        usual = v->inst->count > 1 ? width && width <= 64 : usual && width >= 16;
     fact->traits = (uint16_t)(component | FORM_SCALAR);
     fact->width = saturate(width);
     return require(v, usual || arbitrary, "%u is not a valid width for this type", width);
@@ -66,8 +67,8 @@ static bool check_vector_type(Validator *v, Fact *fact)
         return check_length(v, v->inst->args[1]);
     }
     fact->lanes = saturate(count);
-    bool any_count = count && ir_has_capability(v->m, CapabilityVectorAnyINTEL);
-    any_count |= count >= 2 && ir_has_capability(v->m, CapabilityLongVectorEXT);
+    bool any_count = count && (ir_has_capability(v->m, CapabilityVectorAnyINTEL) ||
+                               ir_has_capability(v->m, CapabilityLongVectorEXT));
     return require(v, (count >= 2 && count <= 4) || count == 8 || count == 16 || any_count,
                    "a vector cannot have %u components", count);
 }

@@ -1,10 +1,6 @@
 /* Operands that are something other than a value in scope: the exceptions, and the errors. */
 #include "validate/validator.h"
 
-enum {
-    FIRST_VENDOR_OPCODE = 4096
-};
-
 static bool reject_undefined(Validator *v, Id id)
 {
     if (ir_is_erased(v->m, id))
@@ -42,7 +38,7 @@ static bool may_be_no_value(const Validator *v, const Id *ref)
     switch (inst->op) {
     case OpFunctionCall: return first;
     case OpExtInst: return first || ir_ext_set(v->m, inst) != EXT_SET_GLSL;
-    case OpSpecConstantOp: return inst->args[0] >= FIRST_VENDOR_OPCODE;
+    case OpSpecConstantOp: return inst->args[0] >= FIRST_EXTENSION_OPCODE;
     case OpSizeOf: return true;
     case OpConstantCompositeReplicateEXT:
     case OpSpecConstantCompositeReplicateEXT:
@@ -54,7 +50,7 @@ static bool may_be_no_value(const Validator *v, const Id *ref)
     case CLASS_ARITHMETIC: return target == OpFunction && inst->op == OpCooperativeMatrixReduceNV;
     case CLASS_ATOMIC:
     case CLASS_NON_UNIFORM: return false;
-    default: return inst->op >= FIRST_VENDOR_OPCODE;
+    default: return inst->op >= FIRST_EXTENSION_OPCODE;
     }
 }
 

@@ -122,10 +122,12 @@ static void check_untyped_chain(Validator *v)
 
 static void check_array_length(Validator *v)
 {
-    const Inst *type = ir_inst(v->m, arg_pointee(v, 0));
-    if (require(v, type->op == OpTypeStruct, "the operand must point to a struct"))
+    bool untyped = v->inst->op == OpUntypedArrayLengthKHR;
+    const Inst *type = ir_inst(v->m, untyped ? v->inst->args[0] : arg_pointee(v, 0));
+    if (expect_result(v, UINT | WIDTH_32 | WIDTH_64) && expect_arg(v, untyped, POINTER) &&
+        require(v, type->op == OpTypeStruct, "the array must be in a struct"))
         require(v,
-                type->count && v->inst->args[1] == type->count - 1u &&
+                type->count && v->inst->args[1 + untyped] == type->count - 1u &&
                     ir_op(v->m, type->args[type->count - 1]) == OpTypeRuntimeArray,
                 "the member must be the struct's last, and a runtime array");
 }
@@ -416,7 +418,7 @@ static const Signature core_signatures[] = {
     [OpInBoundsAccessChain] = ONLY(check_access_chain),
     [OpPtrAccessChain] = {0, {POINTER, INT}, check_access_chain},
     [OpInBoundsPtrAccessChain] = {0, {POINTER, INT}, check_access_chain},
-    [OpArrayLength] = {UINT | WIDTH_32 | WIDTH_64, {POINTER}, check_array_length},
+    [OpArrayLength] = ONLY(check_array_length),
     [OpPtrEqual] = {BOOL, {POINTER, POINTER}, NULL},
     [OpPtrNotEqual] = {BOOL, {POINTER, POINTER}, NULL},
     [OpPtrDiff] = {INT, {POINTER, POINTER}, NULL},
@@ -537,6 +539,17 @@ static const Signature core_signatures[] = {
     [OpDPdyCoarse] = DERIVATIVE,
     [OpFwidthCoarse] = DERIVATIVE};
 
+static void check_forward_references(Validator *v)
+{
+    bool refers_forward = false;
+    ir_foreach_id(v->inst, ref)
+        refers_forward |= !v->facts[*ref].traits || ir_op(v->m, *ref) == OpFunction;
+    require(v, ext_set_is_non_semantic(ir_ext_set(v->m, v->inst)),
+            "only non-semantic instructions may refer forward");
+    require(v, refers_forward || v->level == VALIDATE_ESSENTIALS,
+            "the instruction does not refer forward");
+}
+
 static void check_extension_operation(Validator *v)
 {
     static const Signature fma = {FLOATS, {SAME, SAME, SAME}, NULL};
@@ -548,6 +561,7 @@ static void check_extension_operation(Validator *v)
     case OpUntypedPtrAccessChainKHR:
     case OpUntypedInBoundsPtrAccessChainKHR: check_untyped_chain(v); break;
     case OpCompositeConstructReplicateEXT: check_replicated_part(v); break;
+    case OpUntypedArrayLengthKHR: check_array_length(v); break;
     case OpFmaKHR: expect_signature(v, &fma, 0); break;
     case OpSDot:
     case OpUDot:
@@ -555,10 +569,7 @@ static void check_extension_operation(Validator *v)
     case OpSDotAccSat:
     case OpUDotAccSat:
     case OpSUDotAccSat: expect_signature(v, &dot, 0); break;
-    case OpExtInstWithForwardRefsKHR:
-        require(v, ext_set_is_non_semantic(ir_ext_set(v->m, v->inst)),
-                "only non-semantic instructions may refer forward");
-        break;
+    case OpExtInstWithForwardRefsKHR: check_forward_references(v); break;
     default: break;
     }
 }

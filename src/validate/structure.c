@@ -3,7 +3,7 @@
  * In the CFG's order each construct claims a range of blocks. If the ranges nest, and each edge
  * either stays in its range or is one of the permitted exits, then the claim is true: headers
  * dominate their ranges, and the ranges are the specification's constructs. Blocks that neither
- * branches nor merge instructions lead to are in no construct, and are free of these rules. */
+ * branches nor merge instructions lead to are in no construct, and are free of most rules. */
 #include "support/bounds.h"
 #include "validate/validator.h"
 
@@ -40,6 +40,14 @@ static bool is_continuing(const Structure *s, BlockIndex loop, BlockIndex block)
     return loop && block >= s->blocks[loop].continue_target;
 }
 
+static bool branches_to(const Structure *s, BlockIndex from, BlockIndex to)
+{
+    cfg_foreach_succ(s->cfg, from, other)
+        if (other == to)
+            return true;
+    return false;
+}
+
 static bool check_header(Structure *s, BlockIndex b)
 {
     Validator *v = s->v;
@@ -48,12 +56,16 @@ static bool check_header(Structure *s, BlockIndex b)
     validator_enter(v, ir_merge_inst(v->m, block->label));
     s->places[block->merge].is_announced = s->places[target].is_announced = true;
     s->places[block->merge].case_head = s->places[b].case_head;
-    bool nests = block->merge > b && merge->header == block->header &&
+    /* A graph that is not structured may have been ordered without its merge instructions. */
+    bool nests = block->merge > b && block->merge <= s->cfg->ordered_count &&
+                 merge->header == block->header &&
                  is_continuing(s, block->loop, b) == is_continuing(s, block->loop, block->merge);
     return require(v, merge->merge_of == b, "%s is also the merge block of another header",
                    name(s, block->merge)) &&
            require(v, nests, "the merge block %s is not in the same construct as its header",
                    name(s, block->merge)) &&
+           require(v, target != b || branches_to(s, b, b),
+                   "a loop that is its own continue target must be a single block") &&
            require(v, !target || target == b || s->blocks[target].header == b,
                    "the continue target %s is not directly inside its loop", name(s, target)) &&
            require(v, block->depth < LIMIT_CONTROL_FLOW_NESTING,
@@ -100,14 +112,6 @@ static bool check_case_edge(Structure *s, BlockIndex from, BlockIndex to)
     source->falls_to = to;
     target->is_fallen_into = true;
     return true;
-}
-
-static bool branches_to(const Structure *s, BlockIndex from, BlockIndex to)
-{
-    cfg_foreach_succ(s->cfg, from, other)
-        if (other == to)
-            return true;
-    return false;
 }
 
 static bool check_edge(Structure *s, BlockIndex from, BlockIndex to)
@@ -206,6 +210,17 @@ static void check_case_order(Structure *s, BlockIndex header)
             name(s, previous), name(s, expected));
 }
 
+static void check_stray_block(Structure *s, BlockIndex b)
+{
+    Validator *v = s->v;
+    const CfgBlock *block = &s->blocks[b];
+    validator_enter(v, block->label);
+    require(v, block->continue_target || !branches_to(s, b, b),
+            "the block branches to itself, but is no loop header");
+    require(v, !block->merge || !s->blocks[block->merge].merge_of,
+            "%s is also the merge block of another header", name(s, block->merge));
+}
+
 void check_structure(Validator *v, const Cfg *cfg)
 {
     Structure s = {v, cfg, cfg->blocks, arena_zeroed(v->arena, Place, cfg->count + 1)};
@@ -218,4 +233,7 @@ void check_structure(Validator *v, const Cfg *cfg)
         if (s.places[b].switch_header == b && v->level != VALIDATE_ESSENTIALS)
             check_case_order(&s, b);
     }
+    for (BlockIndex b = cfg->ordered_count + 1; b <= cfg->count && v->level != VALIDATE_ESSENTIALS;
+         b++)
+        check_stray_block(&s, b);
 }

@@ -47,6 +47,7 @@ typedef struct Run {
 /* A module's words beside its IR, whose records are numbered in the file's order. */
 typedef struct Original {
     Run *run;
+    Arena *arena;
     Words words;
     const Module *m;
     Id first;
@@ -123,7 +124,7 @@ static void change_opcode(const Original *o, uint32_t place, uint32_t *words)
 static void move(const Original *o, uint32_t place, uint32_t before, WordVec *mutant)
 {
     const uint32_t *starts = o->starts.data;
-    Arena *arena = o->m->arena;
+    Arena *arena = o->arena;
     mutant->count = SPIRV_HEADER_WORDS;
     for (uint32_t i = 0; i + 1 < o->starts.count; i++) {
         if (i == before)
@@ -171,7 +172,7 @@ static void compare(const Original *o, Fault fault, uint32_t number, const uint3
     *(valid ? &tally->refused : &tally->caught) += !we_accept;
     if (valid == we_accept)
         return;
-    Arena *arena = o->m->arena;
+    Arena *arena = o->arena;
     const char *name = arena_printf(arena, "%s.%u.spv", path_name(run->path), number);
     printf("%s %s %s: %s\n", valid ? "refused" : "missed", fault_names[fault], name,
            valid ? run->message : answer.message);
@@ -201,19 +202,19 @@ static void mutate_file(Context *context, void *argument)
         MOST_TRIES = 2000
     };
     Arena *arena = &context->arena;
-    Original o = {.run = argument};
+    Original o = {.run = argument, .arena = arena};
     Text file = {.arena = arena};
     FileError error = file_read(o.run->path, &file);
     if (error)
         fail(context, SPK_INVALID_INPUT, "%s", error);
     o.words = binary_load(context, file.data, file.size);
+    if (!find_flags(&o) || !o.run->count)
+        return;
     o.m = binary_read(context, binary_load(context, file.data, file.size));
     o.first = ir_first(o.m, SECTION_CAPABILITIES);
     for (uint32_t at = SPIRV_HEADER_WORDS; at < o.words.count; at += o.words.data[at] >> 16)
         vec_push(arena, &o.starts, at);
     vec_push(arena, &o.starts, o.words.count);
-    if (!find_flags(&o))
-        return;
 
     WordVec mutant = {0};
     for (uint32_t made = 0; made < o.run->count;) {

@@ -163,6 +163,10 @@ static void check_capability(Validator *v, uint32_t capability)
         vulkan_require(v, false, "Vulkan does not allow the capability %s",
                        grammar_enumerant_name(OPERAND_CAPABILITY, capability));
         break;
+    case CapabilityCooperativeMatrixKHR:
+        if (has_capability(v, CapabilityShader))
+            need_capability(v, CapabilityVulkanMemoryModel, "CooperativeMatrixKHR in a shader");
+        break;
     case CapabilityVulkanMemoryModel:
         require(v, v->rules->memory_model == MemoryModelVulkan,
                 "the capability VulkanMemoryModel needs the Vulkan memory model");
@@ -231,8 +235,16 @@ void check_declared_features(Validator *v)
                 require(v, inst->count < 3 || ir_op(m, inst->args[2]) == OpString,
                         "the file must be an OpString");
                 break;
+            case OpSourceContinued:
+                require(v,
+                        ir_op(m, inst->prev) == OpSource ||
+                            ir_op(m, inst->prev) == OpSourceContinued,
+                        "there is no source to continue");
+                break;
             default: break;
             }
+            if (section < SECTION_NAMES && inst->annotations)
+                check_decorations(v);
             check_availability(v);
         }
     }

@@ -1,6 +1,6 @@
-/* Offsets, strides and alignments in buffers. Each struct is measured once, and checked once for
- * each set of rules and each place within 16 bytes that it starts at. Recursion is bounded by the
- * limit on type nesting. */
+/* Vulkan's rules for offsets, strides and alignments in buffers. Each struct is measured once, and
+ * checked once for each set of rules and each place within 16 bytes that it starts at. Recursion is
+ * bounded by the limit on type nesting. */
 #include <stdlib.h>
 
 #include "validate/rules/rules.h"
@@ -53,13 +53,20 @@ static uint32_t vector_alignment(const Validator *v, Id type, uint32_t lanes)
     return scalar_bytes(v, type) * (lanes > 2 ? 4 : MAX(lanes, 1));
 }
 
+static bool is_relaxed(const Validator *v)
+{
+    return has_flag(v, SPK_RELAX_BLOCK_LAYOUT) ||
+           v->m->context->target->api_version >= VERSION(1, 1);
+}
+
+/* As in spirv-val, a relaxed vector also relaxes the struct that it is a member of. */
 static uint32_t alignment_of(Validator *v, Id type, MemberLayout member, Packing packing)
 {
     Id inner = without_arrays(v, type);
     const Inst *inst = ir_inst(v->m, inner);
     if (inst->op == OpTypeStruct)
         return layout_of(v, inner)->alignments[packing];
-    if (packing == PACKING_SCALAR)
+    if (packing == PACKING_SCALAR || (has_trait(v, type, FORM_VECTOR) && is_relaxed(v)))
         return scalar_bytes(v, inner);
     bool matrix = inst->op == OpTypeMatrix;
     uint32_t lanes = v->facts[matrix && !member.row_major ? inst->args[0] : inner].lanes;
@@ -92,7 +99,8 @@ static bool is_member_complete(Validator *v, Id type, uint32_t index)
 {
     Decorations decorations = struct_note(v, type)->members[index];
     Id member = ir_arg(v->m, type, index);
-    bool by_id = has_capability(v, CapabilityDescriptorHeapEXT); /* OffsetIdEXT and the like */
+    /* What holds descriptors is laid out with OffsetIdEXT and ArrayStrideIdEXT. */
+    bool by_id = has_capability(v, CapabilityDescriptorHeapEXT) && contains(v, type, HAS_OPAQUE);
     const char *missing = decorations & DECORATION(Offset) ? NULL : "an Offset";
     for (; type_is_array(v->m, member); member = ir_arg(v->m, member, 0))
         if (!is_decorated(v, member, DECORATION(ArrayStride)))
@@ -104,7 +112,8 @@ static bool is_member_complete(Validator *v, Id type, uint32_t index)
             missing = "RowMajor or ColMajor";
     }
     if (missing && !by_id)
-        reject_at(v, type, "member %u is in a buffer, and so needs %s", index, missing);
+        reject_at(v, type, "member %u is in a buffer, and so needs %s" VUID("None-10684"), index,
+                  missing);
     return !missing && (ir_op(v->m, member) != OpTypeStruct || layout_of(v, member)->is_complete);
 }
 
@@ -130,7 +139,7 @@ static StructLayout *layout_of(Validator *v, Id type)
         layout->is_complete &= is_member_complete(v, type, i);
         layout->order[i] = (uint64_t)member.offset << 32 | i;
         sorted &= !i || layout->order[i - 1] < layout->order[i];
-        for (Packing packing = 0; packing < PACKING_COUNT && v->rules->vulkan; packing++) {
+        for (Packing packing = 0; packing < PACKING_COUNT; packing++) {
             uint32_t alignment = alignment_of(v, inst->args[i], member, packing);
             layout->alignments[packing] = MAX(layout->alignments[packing], alignment);
         }
@@ -159,6 +168,16 @@ static bool check_multiple(const Check *c, const char *what, uint32_t value, uin
                                          what, value, alignment));
 }
 
+static void check_matrix(const Check *c, Id type, MemberLayout member)
+{
+    Validator *v = c->v;
+    uint32_t lanes = v->facts[member.row_major ? type : ir_arg(v->m, type, 0)].lanes;
+    if (check_multiple(c, "a matrix stride", member.matrix_stride,
+                       alignment_of(v, type, member, c->packing)) &&
+        member.matrix_stride < lanes * scalar_bytes(v, type))
+        reject_member(c, "has a matrix stride that is smaller than a column or row");
+}
+
 static void check_struct(Check c, uint32_t start);
 
 /* `starts` has a bit for each place within 16 bytes at which a value of the type starts. */
@@ -184,8 +203,7 @@ static void check_inside(const Check *c, Id type, MemberLayout member, uint32_t 
         }
     }
     if (ir_op(v->m, type) == OpTypeMatrix)
-        check_multiple(c, "a matrix stride", member.matrix_stride,
-                       alignment_of(v, type, member, c->packing));
+        check_matrix(c, type, member);
     for (; starts && ir_op(v->m, type) == OpTypeStruct; starts &= starts - 1)
         check_struct((Check){v, c->packing, c->relaxed, type, 0}, lowest_bit_index(starts));
 }
@@ -206,7 +224,7 @@ static void check_struct(Check c, uint32_t start)
         MemberLayout member = layout->members[c.member];
         uint32_t size = size_of(v, type, member), place = (start + member.offset) % VECTOR_BYTES;
         bool loose = c.relaxed && has_trait(v, type, FORM_VECTOR);
-        uint32_t alignment = alignment_of(v, type, member, loose ? PACKING_SCALAR : c.packing);
+        uint32_t alignment = alignment_of(v, type, member, c.packing);
         if (!check_multiple(&c, "an offset", member.offset, alignment))
             return;
         if (member.offset < free_from)
@@ -222,8 +240,8 @@ static void check_struct(Check c, uint32_t start)
 
 void check_block_layout(Validator *v, Id type, uint32_t storage_class)
 {
-    if (ir_op(v->m, type) != OpTypeStruct || !layout_of(v, type)->is_complete ||
-        !v->rules->vulkan || has_flag(v, SPK_SKIP_BLOCK_LAYOUT))
+    if (!v->rules->vulkan || ir_op(v->m, type) != OpTypeStruct ||
+        !layout_of(v, type)->is_complete || has_flag(v, SPK_SKIP_BLOCK_LAYOUT))
         return;
     bool scalar =
         has_flag(v, storage_class == StorageClassWorkgroup ? SPK_WORKGROUP_SCALAR_BLOCK_LAYOUT
@@ -231,8 +249,7 @@ void check_block_layout(Validator *v, Id type, uint32_t storage_class)
     bool extended = storage_class == StorageClassUniform &&
                     is_decorated(v, type, DECORATION(Block)) &&
                     !has_flag(v, SPK_UNIFORM_BUFFER_STANDARD_LAYOUT);
-    bool relaxed =
-        has_flag(v, SPK_RELAX_BLOCK_LAYOUT) || v->m->context->target->api_version >= VERSION(1, 1);
+
     Packing packing = scalar ? PACKING_SCALAR : extended ? PACKING_EXTENDED : PACKING_BASE;
-    check_struct((Check){v, packing, relaxed && !scalar, type, 0}, 0);
+    check_struct((Check){v, packing, is_relaxed(v) && !scalar, type, 0}, 0);
 }

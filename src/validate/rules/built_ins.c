@@ -161,6 +161,15 @@ static bool has_shape(const Validator *v, Id type, const BuiltInRule *rule, bool
     }
 }
 
+static void check_workgroup_size(Validator *v)
+{
+    uint64_t size;
+    v->rules->workgroup_size = v->id;
+    if (v->inst->op == OpConstantComposite)
+        ir_foreach_id(v->inst, ref)
+            require(v, !ir_const_bits(v->m, *ref, &size) || size, "the workgroup cannot be empty");
+}
+
 void check_built_in(Validator *v, uint32_t member, uint32_t built_in)
 {
     bool on_member = member != IR_NO_MEMBER, variable = op_is_variable(v->inst->op);
@@ -168,7 +177,7 @@ void check_built_in(Validator *v, uint32_t member, uint32_t built_in)
     if (built_in == BuiltInWorkgroupSize && has_capability(v, CapabilityShader)) {
         if (require(v, constant, "the built-in WorkgroupSize must be a constant%s",
                     v->rules->vulkan ? " [VUID-WorkgroupSize-WorkgroupSize-04426]" : ""))
-            v->rules->workgroup_size = v->id;
+            check_workgroup_size(v);
     } else if (!require(v, on_member || variable || (constant && built_in == BuiltInWorkgroupSize),
                         "BuiltIn must decorate a variable or a struct member")) {
         return;
@@ -177,12 +186,33 @@ void check_built_in(Validator *v, uint32_t member, uint32_t built_in)
                    "Vulkan does not have the built-in VertexId" VUID("BuiltIn-04668"));
     const BuiltInRule *rule = v->rules->vulkan ? find_rule(built_in) : NULL;
     Id type = on_member ? v->inst->args[member] : variable ? data_type(v, v->id) : v->inst->type;
+    if (rule && variable && v->inst->args[0] != StorageClassInput &&
+        v->inst->args[0] != StorageClassOutput)
+        reject_built_in(v, built_in, rule->storage_vuid, "must be an input or output");
+    bool tess_level = built_in == BuiltInTessLevelOuter || built_in == BuiltInTessLevelInner;
+    if (rule && tess_level && variable)
+        require(v, ir_has_decoration(v->m, v->id, DecorationPatch),
+                "tessellation levels must be decorated Patch" VUID("TessLevelInner-10880"));
     if (rule && type && !has_shape(v, type, rule, on_member))
         reject_built_in(v, built_in, rule->type_vuid,
                         arena_printf(v->arena, "cannot have type %s", describe_type(v, type)));
 }
 
-static void check_companions(Validator *v, const Entry *entry, const BuiltInRule *rule)
+/* Zero for a built-in that a mesh shader does not write for each primitive. */
+static uint32_t per_primitive_vuid(uint32_t built_in)
+{
+    switch (built_in) {
+    case BuiltInCullPrimitiveEXT: return 7038;
+    case BuiltInLayer: return 7039;
+    case BuiltInPrimitiveId: return 7040;
+    case BuiltInPrimitiveShadingRateKHR: return 7059;
+    case BuiltInViewportIndex: return 7060;
+    default: return 0;
+    }
+}
+
+static void check_companions(Validator *v, const Entry *entry, const BuiltInRule *rule, Id holder,
+                             uint32_t member)
 {
     uint32_t built_in = rule->built_in;
     if (built_in == BuiltInFragDepth && !find_mode(v, entry, ExecutionModeDepthReplacing))
@@ -202,6 +232,21 @@ static void check_companions(Validator *v, const Entry *entry, const BuiltInRule
         reject_built_in(v, built_in, rule->stage_vuid + 5u,
                         "must be as long as OutputPrimitivesEXT");
 
+    uint32_t vuid = per_primitive_vuid(built_in);
+    if (vuid && entry->stage == STAGE_MESH_EXT &&
+        !ir_has_decoration(v->m, v->id, DecorationPerPrimitiveEXT) &&
+        !ir_find_decoration(v->m, holder, member, DecorationPerPrimitiveEXT))
+        reject_built_in(v, built_in, vuid, "must be decorated PerPrimitiveEXT");
+
+    if (built_in == BuiltInPrimitiveId && entry->stage == STAGE_FRAGMENT)
+        require(v,
+                has_capability(v, CapabilityGeometry) ||
+                    has_capability(v, CapabilityTessellation) ||
+                    has_capability(v, CapabilityMeshShadingEXT) ||
+                    has_capability(v, CapabilityMeshShadingNV),
+                "PrimitiveId in a fragment shader needs the capability Geometry, Tessellation or "
+                "MeshShadingEXT [VUID-PrimitiveId-Fragment-04333]");
+
     bool layered = built_in == BuiltInLayer || built_in == BuiltInViewportIndex;
     if (layered && entry->stage & (STAGE_VERTEX | STAGE_EVALUATION) &&
         !has_capability(v, CapabilityShaderViewportIndexLayerEXT) &&
@@ -211,8 +256,9 @@ static void check_companions(Validator *v, const Entry *entry, const BuiltInRule
                         "needs the capability ShaderViewportIndexLayerEXT in this stage");
 }
 
-static void check_use(Validator *v, const Entry *entry, uint32_t built_in)
+static void check_use(Validator *v, const Entry *entry, Id holder, const DecorationView *view)
 {
+    uint32_t built_in = view->values[0];
     const BuiltInRule *rule = find_rule(built_in);
     if (!rule)
         return;
@@ -229,7 +275,7 @@ static void check_use(Validator *v, const Entry *entry, uint32_t built_in)
                         arena_printf(v->arena, "cannot be in %s in a %s shader",
                                      storage_name(storage_class), model));
     else
-        check_companions(v, entry, rule);
+        check_companions(v, entry, rule, holder, view->member);
 }
 
 void check_built_in_use(Validator *v, const Entry *entry, Id variable)
@@ -241,5 +287,5 @@ void check_built_in_use(Validator *v, const Entry *entry, Id variable)
     DecorationView view;
     ir_foreach_annotation(v->m, holder, id)
         if (ir_view_decoration(v->m, id, &view) && view.kind == DecorationBuiltIn)
-            check_use(v, entry, view.values[0]);
+            check_use(v, entry, holder, &view);
 }

@@ -1,7 +1,7 @@
 /* Line marks, and the operands of NonSemantic.Shader.DebugInfo.100. */
 #include "validate/rules/rules.h"
 
-/* A letter for each operand, the last of which may repeat. See `fits_letter`. */
+/* A letter for each operand (see `fits_letter`), and a star if the last may repeat. */
 typedef struct DebugSignature {
     uint8_t required;
     const char *letters;
@@ -15,7 +15,7 @@ static const DebugSignature signatures[] = {[ExtDebugCompilationUnit] = {4, "uuF
                                             [ExtDebugTypeVector] = {2, "Tu"},
                                             [ExtDebugTypeMatrix] = {3, "Tu."},
                                             [ExtDebugTypedef] = {6, "sTFuuS"},
-                                            [ExtDebugTypeFunction] = {2, "u.T"},
+                                            [ExtDebugTypeFunction] = {2, "u.T*"},
                                             [ExtDebugTypeEnum] = {8, "sTFuuS.u."},
                                             [ExtDebugTypeComposite] = {9, "suFuuSs.u."},
                                             [ExtDebugTypeMember] = {8, "sTFuu..u."},
@@ -29,16 +29,16 @@ static const DebugSignature signatures[] = {[ExtDebugCompilationUnit] = {4, "uuF
                                             [ExtDebugLocalVariable] = {7, "sTFuuSuu"},
                                             [ExtDebugDeclare] = {3, "LvE."},
                                             [ExtDebugValue] = {3, "L.E."},
-                                            [ExtDebugOperation] = {1, "u"},
-                                            [ExtDebugExpression] = {0, "O"},
+                                            [ExtDebugOperation] = {1, "u*"},
+                                            [ExtDebugExpression] = {0, "O*"},
                                             [ExtDebugImportedEntity] = {7, "suF.uuS"},
-                                            [ExtDebugSource] = {1, "s"},
+                                            [ExtDebugSource] = {1, "ss"},
                                             [ExtDebugFunctionDefinition] = {2, "Df"},
                                             [ExtDebugSourceContinued] = {1, "s"},
-                                            [ExtDebugLine] = {5, "Fu"},
+                                            [ExtDebugLine] = {5, "Fuuuu"},
                                             [ExtDebugBuildIdentifier] = {2, "su"},
                                             [ExtDebugStoragePath] = {1, "s"},
-                                            [ExtDebugEntryPoint] = {4, "DCs"}};
+                                            [ExtDebugEntryPoint] = {4, "DCss"}};
 
 static bool fits_letter(const Validator *v, Id id, char letter, const char **wanted)
 {
@@ -85,11 +85,21 @@ static void check_debug_operands(Validator *v)
         !require(v, inst->count - 2u >= signatures[number].required, "operands are missing"))
         return;
     const char *letter = signatures[number].letters, *wanted = NULL;
-    for (uint32_t i = 2; i < inst->count; i++, letter += letter[1] != '\0')
+    for (uint32_t i = 2; i < inst->count && *letter; i++, letter += letter[1] != '*')
         if (!fits_letter(v, inst->args[i], *letter, &wanted) &&
             !has_trait(v, inst->args[i], IS_UNSOUND))
             reject(v, "operand %u, %s, must be %s", i - 1, ir_describe(v->m, inst->args[i]),
                    wanted);
+}
+
+static void check_debug_line(Validator *v)
+{
+    uint32_t values[4]; /* the first and last line, and the first and last column */
+    for (uint32_t i = 0; i < COUNT_OF(values); i++)
+        if (!ir_const_index(v->m, ir_arg(v->m, v->id, 3 + i), &values[i]))
+            return;
+    require(v, values[0] < values[1] || (values[0] == values[1] && values[2] <= values[3]),
+            "the range ends before it starts");
 }
 
 void check_debug_info(Validator *v)
@@ -103,6 +113,11 @@ void check_debug_info(Validator *v)
     if (number < COUNT_OF(signatures))
         require(v, local == (v->function != 0), "this debug instruction must be %s functions",
                 local ? "inside" : "outside");
+    if (number == ExtDebugFunctionDefinition && v->function)
+        require(v,
+                inst->parent == ir_entry_block(v->m, v->function) &&
+                    ir_arg(v->m, v->id, 3) == v->function,
+                "DebugFunctionDefinition must be in the first block of the function that it names");
     require(v, !v->function || (next != OpPhi && !op_is_variable(next)),
             "debug instructions must come after a block's phis and variables");
 }
@@ -121,8 +136,11 @@ static void check_mark(Validator *v, Id mark)
             return;
     if (inst->op == OpLine)
         require(v, ir_op(v->m, inst->args[0]) == OpString, "the file must be an OpString");
-    else if (ir_ext_set(v->m, inst) == EXT_SET_SHADER_DEBUG_INFO)
-        check_debug_operands(v);
+    if (ir_ext_set(v->m, inst) != EXT_SET_SHADER_DEBUG_INFO)
+        return;
+    check_debug_operands(v);
+    if (inst->args[1] == ExtDebugLine)
+        check_debug_line(v);
 }
 
 void check_marks(Validator *v)

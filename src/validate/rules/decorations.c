@@ -3,9 +3,6 @@
 #include "grammar/operands.h"
 #include "validate/rules/rules.h"
 
-#define INTERPOLATION                                                                              \
-    (DECORATION(Flat) | DECORATION(NoPerspective) | DECORATION(Centroid) | DECORATION(Sample))
-
 #define ONLY_ON_MEMBERS (DECORATION(RowMajor) | DECORATION(ColMajor) | DECORATION(MatrixStride))
 
 #define ON_STRUCTS                                                                                 \
@@ -16,8 +13,8 @@
     (ON_STRUCTS | DECORATION(SpecId) | DECORATION(ArrayStride) | DECORATION(Aliased) |             \
      DECORATION(Constant) | DECORATION(Uniform) | DECORATION(UniformId) |                          \
      DECORATION(SaturatedConversion) | DECORATION(Index) | DECORATION(Binding) |                   \
-     DECORATION(DescriptorSet) | DECORATION(FuncParamAttr) | DECORATION(FPRoundingMode) |          \
-     DECORATION(FPFastMathMode) | DECORATION(LinkageAttributes) | DECORATION(NoContraction) |      \
+     DECORATION(DescriptorSet) | DECORATION(FPRoundingMode) | DECORATION(FPFastMathMode) |         \
+     DECORATION(LinkageAttributes) | DECORATION(NoContraction) |                                   \
      DECORATION(InputAttachmentIndex) | DECORATION(Alignment) | DECORATION(MaxByteOffset) |        \
      DECORATION(AlignmentId) | DECORATION(MaxByteOffsetId))
 
@@ -56,10 +53,10 @@ static bool check_target_kind(Validator *v, uint32_t kind, Decorations bit)
         return expect_target(v, kind, false, "a struct member");
     if (bit & ON_STRUCTS)
         return expect_target(v, kind, op == OpTypeStruct, "a struct type");
-    if (bit & ON_VARIABLES)
+    if (bit & ON_VARIABLES || kind == DecorationPerVertexKHR)
         return expect_target(v, kind, op_is_variable(op), "a variable");
     if (bit & ON_MEMORY_OBJECTS || kind == DecorationRestrictPointer ||
-        kind == DecorationAliasedPointer)
+        kind == DecorationAliasedPointer || kind == DecorationPerPrimitiveEXT)
         return expect_target(v, kind, is_memory_object(v), "a variable or a pointer parameter");
     return true;
 }
@@ -133,7 +130,7 @@ static void check_component(Validator *v, Id type, uint32_t component)
             "the components pass the end of the location" VUID("Component-04922"));
 }
 
-static void check_non_writable(Validator *v)
+static void check_access_limit(Validator *v, uint32_t kind)
 {
     uint32_t storage_class = ir_storage_of(v->m, v->id);
     Id type = without_arrays(v, ir_pointee_of(v->m, v->id));
@@ -151,11 +148,14 @@ static void check_non_writable(Validator *v)
     case StorageClassInput:
     case StorageClassOutput:
     case StorageClassWorkgroup:
+    case StorageClassHitAttributeKHR:
+    case StorageClassRayPayloadKHR:
+    case StorageClassIncomingRayPayloadKHR:
     case StorageClassPushConstant: allowed = false; break;
     default: allowed = true;
     }
     expect_target(
-        v, DecorationNonWritable, allowed,
+        v, kind, allowed,
         "a buffer, a storage image or, from SPIR-V 1.4 on, a Private or Function variable");
 }
 
@@ -201,8 +201,15 @@ static void check_on_target(Validator *v, const DecorationView *view, Decoration
         expect_target(v, kind, !has_trait(v, v->id, IS_TYPE), "something other than a type");
         break;
     case DecorationBuiltIn: check_built_in(v, IR_NO_MEMBER, value); break;
-    case DecorationComponent: check_component(v, ir_pointee_of(v->m, v->id), value); break;
-    case DecorationNonWritable: check_non_writable(v); break;
+    case DecorationComponent:
+        expect_target(v, kind,
+                      !op_is_variable(op) || v->inst->args[0] == StorageClassInput ||
+                          v->inst->args[0] == StorageClassOutput,
+                      "an input or output");
+        check_component(v, ir_pointee_of(v->m, v->id), value);
+        break;
+    case DecorationNonReadable:
+    case DecorationNonWritable: check_access_limit(v, kind); break;
     case DecorationUniform:
     case DecorationUniformId:
         expect_target(v, kind, v->inst->type && ir_op(v->m, v->inst->type) != OpTypeVoid,
@@ -215,8 +222,13 @@ static void check_on_target(Validator *v, const DecorationView *view, Decoration
         uint32_t both = FPFastMathModeAllowContractMask | FPFastMathModeAllowReassocMask;
         require(v, !(value & FPFastMathModeAllowTransformMask) || (value & both) == both,
                 "AllowTransform needs AllowContract and AllowReassoc");
+        if (value & FPFastMathModeFastMask)
+            forbid_entries(v, HAS_FAST_MATH_DEFAULT, "FPFastMathDefault excludes the mode Fast");
         break;
     }
+    case DecorationNoContraction:
+        forbid_entries(v, HAS_FAST_MATH_DEFAULT, "FPFastMathDefault excludes NoContraction");
+        break;
     case DecorationLinkageAttributes:
         expect_target(v, kind, op == OpFunction || (op_is_variable(op) && !v->function),
                       "a function or a global variable");
@@ -231,7 +243,7 @@ static void check_on_member(Validator *v, const DecorationView *view, Decoration
     bool never = bit & NEVER_ON_MEMBERS || kind == DecorationNoSignedWrap ||
                  kind == DecorationNoUnsignedWrap || kind == DecorationNonUniform ||
                  kind == DecorationRestrictPointer || kind == DecorationAliasedPointer ||
-                 kind == DecorationCounterBuffer;
+                 kind == DecorationCounterBuffer || kind == DecorationFuncParamAttr;
     require(v, !never, "%s cannot decorate a struct member", decoration_name(kind));
     if (kind == DecorationBuiltIn)
         check_built_in(v, view->member, view->values[0]);
@@ -275,19 +287,36 @@ static void check_company(Validator *v, Decorations all)
         "a built-in cannot have a Location or Component" VUID("Location-04915"));
 }
 
+/* Zero for those that may be repeated, or are not kept track of. */
+static Decorations decoration_bit(uint32_t kind)
+{
+    static const uint32_t high[] = {DecorationNonUniform,     DecorationNoSignedWrap,
+                                    DecorationNoUnsignedWrap, DecorationRestrictPointer,
+                                    DecorationAliasedPointer, DecorationPerPrimitiveEXT,
+                                    DecorationPerVertexKHR,   DecorationCounterBuffer};
+    if (kind < LOW_DECORATIONS)
+        return kind == DecorationFuncParamAttr ? 0 : UINT64_C(1) << kind;
+    for (uint32_t i = 0; i < COUNT_OF(high); i++)
+        if (high[i] == kind)
+            return UINT64_C(1) << (LOW_DECORATIONS + i);
+    return 0;
+}
+
 void check_decorations(Validator *v)
 {
     DecorationView view;
+    bool has_group = false; /* a group may repeat what is there */
     ir_foreach_annotation(v->m, v->id, id) {
         if (!ir_view_decoration(v->m, id, &view))
             continue;
         bool on_member = view.member != IR_NO_MEMBER;
         if (on_member && (v->inst->op != OpTypeStruct || view.member >= v->inst->count))
             continue;
-        Decorations bit = view.kind < 64 ? UINT64_C(1) << view.kind : 0;
+        Decorations bit = decoration_bit(view.kind);
+        has_group |= !ir_parent(v->m, id);
         Decorations *all = on_member ? &struct_note(v, v->id)->members[view.member]
                                      : &note_of(v, v->id)->decorations;
-        require(v, !(*all & bit & ~DECORATION(FuncParamAttr)), "%s is applied more than once%s",
+        require(v, !(*all & bit) || has_group, "%s is applied more than once%s",
                 decoration_name(view.kind),
                 on_member ? arena_printf(v->arena, " to member %u", view.member) : "");
         if (*all || bit & (DECORATION(Coherent) | DECORATION(Volatile) | ON_STRUCTS))

@@ -56,18 +56,12 @@ static Stages stages_for_storage(const Validator *v, uint32_t storage_class, con
 
 static void check_vulkan_use(Validator *v, Entry *entry, uint32_t storage_class)
 {
-    Decorations binding = DECORATION(DescriptorSet) | DECORATION(Binding);
+
     if (storage_class == StorageClassPushConstant) {
         require(v,
                 !entry->push_constants_used++ || has_capability(v, CapabilityPushConstantBanksNV),
                 "'%s' uses more than one block of push constants" VUID("OpEntryPoint-06674"),
                 entry->view.name);
-    } else if (storage_class == StorageClassUniformConstant ||
-               storage_class == StorageClassUniform || storage_class == StorageClassStorageBuffer) {
-        require(v,
-                (note_of(v, v->id)->decorations & binding) == binding ||
-                    is_decorated(v, v->id, DECORATION(BuiltIn)) || v->rules->before_legalization,
-                "a resource needs a DescriptorSet and a Binding" VUID("UniformConstant-06677"));
     }
     check_built_in_use(v, entry, v->id);
 }
@@ -93,6 +87,10 @@ static Stages traits_of(const Validator *v, const Entry *entry)
     if (traits & STAGES_WORKGROUP && !find_mode(v, entry, ExecutionModeDerivativeGroupQuadsKHR) &&
         !find_mode(v, entry, ExecutionModeDerivativeGroupLinearKHR))
         traits |= LACKS_DERIVATIVE_GROUP;
+    if (find_mode(v, entry, ExecutionModeFPFastMathDefault))
+        traits |= HAS_FAST_MATH_DEFAULT;
+    if (find_mode(v, entry, ExecutionModeMaximallyReconvergesKHR))
+        traits |= RECONVERGES_MAXIMALLY;
     for (uint32_t mode = ExecutionModePixelInterlockOrderedEXT;
          mode <= ExecutionModeShadingRateInterlockUnorderedEXT; mode++)
         if (find_mode(v, entry, mode))
@@ -168,7 +166,7 @@ static void check_entry_function(Validator *v, const Entry *entry, const CallGra
             ir_op(m, ir_type_of(m, function)) == OpTypeVoid &&
                 (entry->stage == STAGE_KERNEL || !ir_first(m, ir_params(m, function))),
             "an entry point must return void, and a shader's can have no parameters%s",
-            v->rules->vulkan ? VUID("None-04633") : "");
+            IF_VULKAN(v, "None-04633"));
     require(v, !calls_node(graph, function)->caller_count, "an entry point cannot also be called");
     require(v, !is_decorated(v, function, DECORATION(LinkageAttributes)),
             "an entry point cannot have LinkageAttributes");
@@ -208,9 +206,8 @@ void check_entry_points(Validator *v)
             reject_at(v, 0, "a module needs an entry point or the capability Linkage");
         return;
     }
-    if (v->rules->vulkan && all & (STAGE_TASK_NV | STAGE_MESH_NV) &&
-        all & (STAGE_TASK_EXT | STAGE_MESH_EXT))
-        reject_at(v, 0, "NV and EXT mesh shading cannot be mixed" VUID("MeshEXT-07102"));
+    if (all & (STAGE_TASK_NV | STAGE_MESH_NV) && all & (STAGE_TASK_EXT | STAGE_MESH_EXT))
+        reject_at(v, 0, "NV and EXT mesh shading cannot be mixed%s", IF_VULKAN(v, "MeshEXT-07102"));
 
     Sweep sweep = {.graph = calls_build(m, v->arena),
                    .reached = arena_zeroed(v->arena, uint32_t, m->id_count),
@@ -221,7 +218,8 @@ void check_entry_points(Validator *v)
         validator_enter(v, entry->id);
         check_entry_function(v, entry, &sweep.graph);
         check_unique_name(v, &names, entries.data, i);
-        check_entry_modes(v, entry);
+        if (v->inst->op == OpEntryPoint)
+            check_entry_modes(v, entry);
         check_interface(v, entry);
     }
     for (uint32_t first = 0; first < entries.count; first += BATCH) {

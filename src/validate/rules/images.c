@@ -88,7 +88,7 @@ void check_image_type(Validator *v)
     Image image = image_of(v, v->id);
     if (v->inst->op == OpTypeSampledImage) {
         require(v, image.sampled != WITHOUT_SAMPLER, "a storage image cannot be sampled%s",
-                v->rules->vulkan ? VUID("OpTypeSampledImage-06671") : "");
+                IF_VULKAN(v, "OpTypeSampledImage-06671"));
         require(v, image.dim != DimBuffer || !is_at_least(v, 6),
                 "from SPIR-V 1.6 on, a buffer cannot be sampled");
         return;
@@ -106,6 +106,12 @@ void check_image_type(Validator *v)
         need_capability(v, CapabilityStorageImageMultisample, "a multisampled storage image");
     if (v->rules->vulkan)
         check_vulkan_image_type(v, &image);
+}
+
+static void need_derivatives(Validator *v)
+{
+    forbid_entries(v, LACKS_DERIVATIVE_GROUP | (ALL_STAGES & ~(STAGE_FRAGMENT | STAGES_WORKGROUP)),
+                   "an implicit level of detail needs a fragment shader or a DerivativeGroup mode");
 }
 
 static void expect_lanes(Validator *v, uint32_t index, Pattern pattern, uint32_t lanes)
@@ -274,10 +280,17 @@ static void check_storage_access(Validator *v, const Image *image, uint32_t kind
 {
     require(v, image->sampled != WITH_SAMPLER, "the image must be a storage image");
     require(v, image->dim != DimTileImageDataEXT, "a tile image cannot be accessed this way");
-    expect_coordinate(v, INTS, image->dim == DimCube ? 3 : plane_size(image) + image->arrayed);
+    expect_coordinate(v, kind & WRITE ? NUMBERS : INTS,
+                      image->dim == DimCube ? 3 : plane_size(image) + image->arrayed);
     if (image->dim == DimSubpassData) {
         require(v, kind == READ, "subpass data can only be read, and not sparsely");
         restrict_stages(v, STAGE_FRAGMENT, "subpass data is for fragment shaders");
+        uint64_t place;
+        vulkan_require(
+            v,
+            v->rules->before_legalization ||
+                (ir_const_splat_bits(v->m, v->inst->args[1], &place) && !place),
+            "subpass data must be read at the constant (0, 0)" VUID("SubpassData-04660"));
         return;
     }
     if (image->sampled != WITHOUT_SAMPLER)

@@ -26,7 +26,36 @@ static void check_loop_control(Validator *v, uint32_t control)
         LoopControlUnrollMask | LoopControlPeelCountMask | LoopControlPartialCountMask;
     require(v, !(control & LoopControlDontUnrollMask) || !(control & unrolling),
             "DontUnroll excludes Unroll, PeelCount and PartialCount");
+    /* Each bit from DependencyLength on brings one literal. */
+    uint32_t at = 3;
+    for (uint32_t bit = LoopControlDependencyLengthMask; bit < LoopControlIterationMultipleMask;
+         bit <<= 1)
+        at += (control & bit) != 0;
+    require(v, !(control & LoopControlIterationMultipleMask) || v->inst->args[at],
+            "IterationMultiple must not be 0");
     require(v, v->inst->args[0] != v->inst->parent, "a loop header cannot be its own merge block");
+}
+
+static bool is_switch_target(const Cfg *cfg, BlockIndex block)
+{
+    cfg_foreach_pred(cfg, block, pred)
+        if (cfg_terminator(cfg, pred)->op == OpSwitch)
+            return true;
+    return false;
+}
+
+void check_reconvergence(Validator *v)
+{
+    Cfg cfg = cfg_build(v->m, v->function, v->arena);
+    for (BlockIndex b = CFG_ENTRY; b <= cfg.ordered_count; b++) {
+        const CfgBlock *block = &cfg.blocks[b];
+        validator_enter(v, block->label);
+        if (block->pred_count > 1 && !block->merge_of && !block->continue_of &&
+            !block->continue_target && !is_switch_target(&cfg, b))
+            forbid_entries(v, RECONVERGES_MAXIMALLY,
+                           "with MaximallyReconvergesKHR, paths may join only at a loop header, "
+                           "merge block, continue target or case");
+    }
 }
 
 static void check_choice(Validator *v)
@@ -124,6 +153,39 @@ static void check_matrix_product(Validator *v)
                 "the sizes of the matrices do not fit");
 }
 
+static void check_integer_dot(Validator *v)
+{
+    const Fact *operand = &v->facts[v->inst->args[0]];
+    if (v->inst->op == OpUDot || v->inst->op == OpUDotAccSat)
+        expect_result(v, UINT);
+    if (operand->traits & FORM_SCALAR) {
+        need_capability(v, CapabilityDotProductInput4x8BitPacked, "a packed dot product");
+        return;
+    }
+    require(v, v->facts[v->id].width >= operand->width,
+            "the result must be at least as wide as a component");
+    if (operand->width != 8 || operand->lanes != 4 ||
+        !has_capability(v, CapabilityDotProductInput4x8Bit))
+        need_capability(v, CapabilityDotProductInputAll, "a dot product of these vectors");
+}
+
+void check_arithmetic(Validator *v)
+{
+    uint32_t op = v->inst->op;
+    if (op >= OpSDot && op <= OpSUDotAccSat)
+        check_integer_dot(v);
+    else if (op == OpCooperativeMatrixMulAddKHR)
+        check_matrix_product(v);
+    else if (!contains(v, v->inst->type, HAS_ENCODED_FLOAT) ||
+             has_trait(v, v->id, FORM_COOPERATIVE))
+        return;
+    else if (op == OpDot)
+        need_capability(v, CapabilityBFloat16DotProductKHR, "a dot product of bfloat16");
+    else
+        require(v, v->rules->has_unknown_capability,
+                "there is no arithmetic on bfloat16 and 8-bit floats");
+}
+
 void check_instruction_rules(Validator *v)
 {
     const Inst *inst = v->inst;
@@ -144,6 +206,9 @@ void check_instruction_rules(Validator *v)
     case OpUConvert:
     case OpSConvert:
     case OpFConvert: check_conversion(v); break;
+    case OpBitcast:
+    case OpCompositeConstruct:
+    case OpCompositeInsert: check_no_logical_pointers(v); break;
     case OpConvertPtrToU: check_address_conversion(v, inst->args[0], v->id); break;
     case OpConvertUToPtr: check_address_conversion(v, v->id, inst->args[0]); break;
     case OpPtrCastToGeneric:
@@ -155,13 +220,16 @@ void check_instruction_rules(Validator *v)
                         StorageClassGeneric,
                     "the cast must be to or from Generic, as its name says");
         break;
-    case OpUDot:
-    case OpUDotAccSat: expect_result(v, UINT); break;
-    case OpCooperativeMatrixMulAddKHR: check_matrix_product(v); break;
+
     case OpCooperativeMatrixLengthKHR:
         expect_result(v, UINT32);
         require(v, ir_op(v->m, inst->args[0]) == OpTypeCooperativeMatrixKHR,
                 "the operand must be a cooperative matrix type");
+        break;
+    case OpLifetimeStart:
+    case OpLifetimeStop:
+        require(v, arg_storage(v, 0) == StorageClassFunction,
+                "the operand must be a pointer to Function");
         break;
     case OpAssumeTrueKHR: expect_arg(v, 0, BOOL); break;
     case OpExpectKHR: expect_shape(v, INTS | BOOLS, SAME, SAME); break;
@@ -172,7 +240,11 @@ void check_instruction_rules(Validator *v)
         require(v, inst->args[1] != inst->args[2] || !is_at_least(v, 6),
                 "from SPIR-V 1.6 on, the two targets must differ");
         break;
-    case OpSwitch: check_switch(v); break;
+    case OpSwitch:
+        /* spirv-val lets repeated cases through, so no job but validation refuses them. */
+        if (v->level == VALIDATE_STRICTLY)
+            check_switch(v);
+        break;
     case OpLoopMerge: check_loop_control(v, inst->args[2]); break;
     case OpKill:
     case OpTerminateInvocation:

@@ -2,9 +2,6 @@
 #include "analysis/interface.h"
 #include "validate/rules/rules.h"
 
-#define INTERPOLATION                                                                              \
-    (DECORATION(Flat) | DECORATION(NoPerspective) | DECORATION(Centroid) | DECORATION(Sample))
-
 /* What the inputs, or the outputs, have taken so far. */
 typedef struct Taken {
     BitSet components, built_ins;
@@ -79,12 +76,13 @@ static void check_interpolation(Validator *v, const Entry *entry, Id type, bool 
     bool interpolated = is_decorated(v, v->id, INTERPOLATION);
     require(v, !interpolated || !is_input || entry->stage != STAGE_VERTEX,
             "a vertex input cannot have an interpolation decoration" VUID("Flat-06202"));
-    if (entry->stage != STAGE_FRAGMENT)
+    if (entry->stage != STAGE_FRAGMENT) {
+        require(v, !is_decorated(v, v->id, DECORATION(Index)), "Index is for fragment outputs");
         return;
+    }
     require(v, !interpolated || is_input,
             "a fragment output cannot have an interpolation decoration" VUID("Flat-06201"));
-    bool exact =
-        has_trait(v, type, OF_INT) || (has_trait(v, type, OF_FLOAT) && v->facts[type].width == 64);
+    bool exact = has_trait(v, type, OF_INT) || fits(v, type, FLOAT | WIDTH_64);
     require(v, !is_input || !exact || is_decorated(v, v->id, DECORATION(Flat)),
             "an integer or 64-bit fragment input must be Flat" VUID("Flat-04744"));
     if (is_input && ir_has_decoration(v->m, v->id, DecorationPerVertexKHR))
@@ -100,11 +98,15 @@ static void check_stage_variable(Validator *v, Interface *interface, bool is_inp
     bool has_locations =
         entry->stage & (STAGE_VERTEX | STAGES_TESSELLATION | STAGE_GEOMETRY | STAGE_FRAGMENT);
     check_interpolation(v, entry, whole, is_input);
+
     if (!built_in && (!has_locations || ir_has_decoration(v->m, v->id, DecorationPassthroughNV)))
         return;
     if (!built_in)
         check_locations_given(v, interface_type(v->m, entry->view.model, v->id));
-    if (contains(v, whole, HAS_SPECIALIZED_ARRAY))
+    /* Each geometry stream has locations of its own. */
+    uint32_t stream;
+    if (contains(v, whole, HAS_SPECIALIZED_ARRAY) ||
+        (ir_decoration_value(v->m, v->id, IR_NO_MEMBER, DecorationStream, &stream) && stream))
         return;
     interface->slots.count = 0;
     interface_add_slots(v->m, entry->view.model, v->id, v->arena, &interface->slots);
@@ -130,6 +132,16 @@ void check_interface(Validator *v, const Entry *entry)
         note_of(v, variable)->last_user = entry->id;
         require(v, is_staged || is_at_least(v, 4),
                 "before SPIR-V 1.4 an interface can list only Input and Output variables");
+        Id type = data_type(v, variable);
+        if (entry->stage == STAGE_MESH_EXT && storage_class == StorageClassOutput)
+            require(v, type_is_array(v->m, type), "a mesh shader's outputs must be arrays");
+        if (entry->stage & (STAGE_MESH_EXT | STAGE_FRAGMENT) &&
+            ir_has_decoration(v->m, variable, DecorationPerPrimitiveEXT))
+            require(v, is_staged && is_input == (entry->stage == STAGE_FRAGMENT),
+                    "PerPrimitiveEXT is for mesh outputs and fragment inputs");
+        if (ir_op(v->m, type) == OpTypeStruct && contains(v, type, HAS_BUILT_IN))
+            require(v, is_decorated(v, type, DECORATION(Block)),
+                    "a struct of built-ins must be decorated Block");
         if (v->rules->vulkan && is_staged && v->inst->op == OpVariable)
             check_stage_variable(v, &interface, is_input);
         else if (v->rules->vulkan)

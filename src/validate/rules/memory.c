@@ -50,6 +50,17 @@ void check_pointer_result(Validator *v)
     }
 }
 
+void check_no_logical_pointers(Validator *v)
+{
+    ir_foreach_id(v->inst, ref)
+        if (has_trait(v, *ref, FORM_POINTER) && is_logical(v, ir_storage_of(v->m, *ref)))
+            require(v,
+                    v->rules->relaxed_pointers || has_capability(v, CapabilityUntypedPointersKHR) ||
+                        (v->inst->op != OpBitcast &&
+                         has_capability(v, CapabilityVariablePointersStorageBuffer)),
+                    "%s cannot take a logical pointer", op_name(v->inst->op));
+}
+
 static bool is_shared_storage(uint32_t storage_class)
 {
     switch (storage_class) {
@@ -63,6 +74,14 @@ static bool is_shared_storage(uint32_t storage_class)
     }
 }
 
+static uint32_t largest_scalar(const Validator *v, Id type)
+{
+    return contains(v, type, HAS_64_BITS | HAS_PHYSICAL_POINTER) ? 8
+           : contains(v, type, HAS_32_BITS)                      ? 4
+           : contains(v, type, HAS_INT16 | HAS_FLOAT16)          ? 2
+                                                                 : 1;
+}
+
 /* The memory operands at arg `at`, for an access that reads, writes or both through pointers into
  * `storage_class`. Returns the arg after them. */
 static uint32_t check_access(Validator *v, uint32_t at, uint32_t storage_class, bool reads,
@@ -72,13 +91,18 @@ static uint32_t check_access(Validator *v, uint32_t at, uint32_t storage_class, 
     uint32_t mask = at < inst->count ? inst->args[at++] : 0;
     require(v, mask & MemoryAccessAlignedMask || storage_class != StorageClassPhysicalStorageBuffer,
             "an access through a physical pointer must be Aligned%s",
-            v->rules->vulkan ? VUID("PhysicalStorageBuffer64-04708") : "");
+            IF_VULKAN(v, "PhysicalStorageBuffer64-04708"));
     if (!mask)
         return at;
     if (mask & MemoryAccessAlignedMask) {
         uint32_t alignment = inst->args[at++];
         require(v, alignment && !(alignment & (alignment - 1)),
                 "the alignment must be a power of two");
+        if (storage_class == StorageClassPhysicalStorageBuffer && inst->op <= OpStore)
+            vulkan_require(v,
+                           alignment >= largest_scalar(v, inst->type ? inst->type : arg_type(v, 1)),
+                           "the alignment is less than the size of the largest scalar" VUID(
+                               "PhysicalStorageBuffer64-06314"));
     }
     if (mask & MemoryAccessMakePointerAvailableMask) {
         require(v, writes, "MakePointerAvailable is for writes");
@@ -144,6 +168,8 @@ static void check_load(Validator *v)
     uint32_t storage_class = arg_storage(v, 0);
     check_pointer_source(v);
     check_accessed_type(v, v->inst->type);
+    if (storage_class == StorageClassOutput && v->rules->vulkan && !v->rules->before_legalization)
+        forbid_entries(v, STAGE_MESH_EXT, "a mesh shader cannot read its outputs");
     if (v->inst->count > 1 || storage_class == StorageClassPhysicalStorageBuffer)
         check_access(v, 1, storage_class, true, false);
 }
@@ -181,6 +207,17 @@ static void check_chain(Validator *v, uint32_t base)
     require(v, ir_storage_of(v->m, v->id) == arg_storage(v, base) || v->rules->before_legalization,
             "the result is in %s, but the base in %s", storage_name(ir_storage_of(v->m, v->id)),
             storage_name(arg_storage(v, base)));
+    if (arg_storage(v, base) == StorageClassPhysicalStorageBuffer)
+        check_block_layout(v, ir_pointee_type(v->m, arg_type(v, base)),
+                           StorageClassPhysicalStorageBuffer);
+    for (uint32_t i = base + 1; op_is_access_chain(v->inst->op) && i < v->inst->count; i++) {
+        uint32_t index;
+        Id id = v->inst->args[i];
+        if (has_trait(v, id, OF_SIGNED) && ir_op(v->m, id) == OpConstant &&
+            !ir_const_index(v->m, id, &index))
+            require(v, !is_logical(v, arg_storage(v, base)) || v->rules->relaxed_pointers,
+                    "an index into a logical pointer cannot be a negative constant");
+    }
     require(v, v->inst->count <= 257, "there can be at most 255 indices");
 }
 
@@ -192,7 +229,7 @@ static void check_pointer_arithmetic(Validator *v, uint32_t base)
                     storage_class == StorageClassPushConstant ||
                     storage_class == StorageClassStorageBuffer ||
                     storage_class == StorageClassPhysicalStorageBuffer;
-    if (laid_out && !base && has_capability(v, CapabilityShader))
+    if (laid_out && v->inst->op == OpPtrAccessChain && has_capability(v, CapabilityShader))
         require(v, is_decorated(v, arg_type(v, base), DECORATION(ArrayStride)),
                 "the base's pointer type needs an ArrayStride");
     if (!base)
@@ -252,13 +289,15 @@ void check_memory_rules(Validator *v)
     case OpPtrEqual:
     case OpPtrNotEqual:
     case OpPtrDiff: check_comparison(v); break;
-    case OpImageTexelPointer: check_texel_pointer(v); break;
-    case OpUntypedArrayLengthKHR:
-        expect_result(v, UINT | WIDTH_32 | WIDTH_64);
-        require(v, ir_op(v->m, v->inst->args[0]) == OpTypeStruct,
-                "the first operand must be a struct type");
-        expect_arg(v, 1, POINTER);
+    case OpArrayLength:
+        vulkan_require(
+            v,
+            arg_storage(v, 0) != StorageClassUniform ||
+                !is_decorated(v, ir_pointee_of(v->m, v->inst->args[0]), DECORATION(Block)),
+            "a uniform block's runtime array has no length" VUID("OpArrayLength-11805"));
         break;
+    case OpImageTexelPointer: check_texel_pointer(v); break;
+
     case OpCooperativeMatrixLoadKHR: check_matrix_access(v, v->inst->type, 1); break;
     case OpCooperativeMatrixStoreKHR: check_matrix_access(v, arg_type(v, 1), 2); break;
     default: break;

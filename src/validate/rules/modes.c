@@ -108,11 +108,17 @@ static void check_mode_operands(Validator *v, uint32_t mode)
     if (mode == ExecutionModeFPFastMathDefault) {
         require(v, has_trait(v, inst->args[2], IS_TYPE) && fits(v, inst->args[2], FLOAT),
                 "the target must be a float type");
-        expect_arg(v, 3, INT32 | CONSTANT);
+        uint32_t bits;
+        require(v, ir_const_index(v->m, inst->args[3], &bits) && !(bits & FPFastMathModeFastMask),
+                "the default must be a plain constant without the mode Fast");
     } else if (mode == ExecutionModeLocalSizeId || mode == ExecutionModeLocalSizeHintId) {
-        expect_args(v, 2, WORDS(INT | CONSTANT, INT | CONSTANT, INT | CONSTANT));
+        uint64_t size;
+        for (uint32_t i = 2; i < inst->count && expect_arg(v, i, INT | CONSTANT); i++)
+            require(v,
+                    v->rules->workgroup_size || !ir_const_bits(v->m, inst->args[i], &size) || size,
+                    "the workgroup cannot be empty");
     } else if (mode == ExecutionModeLocalSize) {
-        require(v, inst->args[2] && inst->args[3] && inst->args[4],
+        require(v, v->rules->workgroup_size || (inst->args[2] && inst->args[3] && inst->args[4]),
                 "the workgroup cannot be empty");
     }
 }
@@ -207,10 +213,10 @@ static void check_workgroup_size(Validator *v, const Entry *entry)
     if (!v->rules->vulkan || v->rules->workgroup_size)
         return;
     require(v,
-            size || entry->stage != STAGE_COMPUTE ||
+            size || entry->stage & (STAGE_TASK_NV | STAGE_MESH_NV) ||
                 find_mode(v, entry, ExecutionModeLocalSizeId) ||
                 find_mode(v, entry, ExecutionModeTileShadingRateQCOM),
-            "a compute shader needs LocalSize, LocalSizeId or the built-in WorkgroupSize" VUID(
+            "the entry point needs LocalSize, LocalSizeId or the built-in WorkgroupSize" VUID(
                 "None-10685"));
     if (size && find_mode(v, entry, ExecutionModeDerivativeGroupQuadsKHR))
         require(
@@ -234,4 +240,9 @@ void check_entry_modes(Validator *v, const Entry *entry)
         check_mesh_modes(v, entry);
     if (entry->stage & STAGES_WORKGROUP)
         check_workgroup_size(v, entry);
+    if (find_mode(v, entry, ExecutionModeFPFastMathDefault))
+        require(v,
+                !find_mode(v, entry, ExecutionModeContractionOff) &&
+                    !find_mode(v, entry, ExecutionModeSignedZeroInfNanPreserve),
+                "FPFastMathDefault excludes ContractionOff and SignedZeroInfNanPreserve");
 }

@@ -23,12 +23,6 @@ void restrict_stages(Validator *v, Stages allowed, const char *message)
     forbid_entries(v, ALL_STAGES & ~allowed, message);
 }
 
-void need_derivatives(Validator *v)
-{
-    forbid_entries(v, LACKS_DERIVATIVE_GROUP | (ALL_STAGES & ~(STAGE_FRAGMENT | STAGES_WORKGROUP)),
-                   "derivatives need a fragment shader or a DerivativeGroup execution mode");
-}
-
 static void check_watched_use(Validator *v, Id id)
 {
     const Inst *inst = v->inst, *used = ir_inst(v->m, id);
@@ -63,8 +57,10 @@ static void check_by_class(Validator *v)
     case CLASS_NON_UNIFORM: check_group_rules(v); break;
     case CLASS_DERIVATIVE:
         expect_result(v, FLOATS | WIDTH_16 | WIDTH_32);
-        need_derivatives(v);
+        restrict_stages(v, STAGE_FRAGMENT | STAGES_WORKGROUP,
+                        "derivatives need a fragment shader or a stage with workgroups");
         break;
+    case CLASS_ARITHMETIC: check_arithmetic(v); break;
     case CLASS_RESERVED: check_extension_rules(v); break;
     default: check_instruction_rules(v); break;
     }
@@ -108,6 +104,8 @@ static void check_function(Validator *v, Id function, bool after_definition)
         ir_foreach(m, block, id)
             check_local(v, id);
     }
+    if (v->rules->reconverges_maximally && ir_entry_block(m, function))
+        check_reconvergence(v);
     v->function = 0;
 }
 
@@ -155,18 +153,19 @@ void check_rules(Validator *v)
         reject_at(v, m->first_unknown, "the opcode or an operand is not in the grammar");
         return;
     }
-    Rules rules = {.vulkan = m->context->target->api == TARGET_VULKAN,
-                   .before_legalization = has_flag(v, SPK_BEFORE_HLSL_LEGALIZATION),
-                   .relaxed_pointers =
-                       has_flag(v, SPK_BEFORE_HLSL_LEGALIZATION | SPK_RELAX_LOGICAL_POINTER),
-                   .addressing = model->args[0],
-                   .memory_model = model->args[1],
-                   .storage_only = storage_only_types(v),
-                   .notes = arena_zeroed(v->arena, Note, m->id_count),
-                   .unique_types = hash_make(v->arena, 32),
-                   .opcodes = bitset_make(v->arena, OpPtrDiff),
-                   .opcodes_with_enumerants = bitset_make(v->arena, OpPtrDiff),
-                   .enumerants = bitset_make(v->arena, 1024)};
+    Rules rules = {
+        .vulkan = m->context->target->api == TARGET_VULKAN,
+        .before_legalization = has_flag(v, SPK_BEFORE_HLSL_LEGALIZATION),
+        .relaxed_pointers = has_flag(v, SPK_BEFORE_HLSL_LEGALIZATION | SPK_RELAX_LOGICAL_POINTER),
+        .reconverges_maximally = ir_find_execution_mode(m, 0, ExecutionModeMaximallyReconvergesKHR),
+        .addressing = model->args[0],
+        .memory_model = model->args[1],
+        .storage_only = storage_only_types(v),
+        .notes = arena_zeroed(v->arena, Note, m->id_count),
+        .unique_types = hash_make(v->arena, 32),
+        .opcodes = bitset_make(v->arena, OpPtrDiff),
+        .opcodes_with_enumerants = bitset_make(v->arena, OpPtrDiff),
+        .enumerants = bitset_make(v->arena, 1024)};
     v->rules = &rules;
     ir_foreach_function(m, function) {
         note_of(v, function)->index = rules.functions.count;

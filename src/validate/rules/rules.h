@@ -8,6 +8,9 @@
 /* Ends the message of a standalone Vulkan rule. */
 #define VUID(name) " [VUID-StandaloneSpirv-" name "]"
 
+/* The same as an argument for %s, for a rule that holds outside Vulkan too. */
+#define IF_VULKAN(v, name) ((v)->rules->vulkan ? VUID(name) : "")
+
 /* What a type is or contains, short of what its pointers lead to. */
 enum {
     HAS_BOOL = 1 << 0,
@@ -26,10 +29,11 @@ enum {
     HAS_BLOCK = 1 << 13,
     HAS_BUILT_IN = 1 << 14,
     HAS_LAYOUT = 1 << 15, /* a decoration of explicit layout */
-    HAS_INVARIANT = 1 << 16
+    HAS_INVARIANT = 1 << 16,
+    HAS_32_BITS = 1 << 17
 };
 
-/* The stage of an entry point, and what its execution modes lack. */
+/* The stage of an entry point, and what its execution modes allow. */
 typedef uint32_t Stages;
 enum {
     STAGE_VERTEX = 1 << 0,
@@ -52,6 +56,8 @@ enum {
     ALL_STAGES = (1 << 17) - 1,
     LACKS_DERIVATIVE_GROUP = 1 << 17,
     LACKS_INTERLOCK = 1 << 18,
+    HAS_FAST_MATH_DEFAULT = 1 << 19,
+    RECONVERGES_MAXIMALLY = 1 << 20,
 
     STAGES_TESSELLATION = STAGE_CONTROL | STAGE_EVALUATION,
     STAGES_TASK = STAGE_TASK_NV | STAGE_TASK_EXT,
@@ -62,9 +68,15 @@ enum {
     STAGES_RAY = STAGES_HIT | STAGES_TRACING | STAGE_CALLABLE
 };
 
-/* A bit for each decoration that is numbered below 64. */
+/* A bit for each of the decorations with low numbers. The bits above stand for a few others. */
 typedef uint64_t Decorations;
+enum {
+    LOW_DECORATIONS = 56
+};
 #define DECORATION(name) (UINT64_C(1) << Decoration##name)
+#define BLOCKS (DECORATION(Block) | DECORATION(BufferBlock))
+#define INTERPOLATION                                                                              \
+    (DECORATION(Flat) | DECORATION(NoPerspective) | DECORATION(Centroid) | DECORATION(Sample))
 
 typedef struct StructNote {
     Decorations *members;
@@ -102,6 +114,7 @@ typedef struct Note {
 typedef struct Rules {
     bool vulkan;
     bool before_legalization, relaxed_pointers;
+    bool reconverges_maximally; /* in some entry point */
     uint32_t addressing, memory_model;
     uint32_t storage_only; /* HAS_INT8 and the like, for types that lack their full capability */
 
@@ -196,7 +209,6 @@ bool need_capability(Validator *v, uint32_t capability, const char *what);
 /* Entry points outside `allowed` must not reach the current instruction. */
 void restrict_stages(Validator *v, Stages allowed, const char *message);
 void forbid_entries(Validator *v, Stages forbidden, const char *message);
-void need_derivatives(Validator *v);
 
 /* Zero for a model that the grammar lacks. */
 Stages stage_of(uint32_t model);
@@ -221,6 +233,7 @@ void check_built_in_use(Validator *v, const Entry *entry, Id variable);
 
 void check_memory_rules(Validator *v);
 void check_pointer_result(Validator *v);
+void check_no_logical_pointers(Validator *v);
 void check_call_rules(Validator *v);
 void check_image_rules(Validator *v);
 void check_texel_pointer(Validator *v);
@@ -229,7 +242,9 @@ void check_barrier(Validator *v);
 void check_execution_scope(Validator *v, uint32_t index);
 void check_memory_scope(Validator *v, uint32_t index);
 void check_group_rules(Validator *v);
+void check_arithmetic(Validator *v);
 void check_instruction_rules(Validator *v);
+void check_reconvergence(Validator *v);
 void check_extension_rules(Validator *v);
 void check_debug_info(Validator *v);
 void check_marks(Validator *v);

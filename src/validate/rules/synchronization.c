@@ -156,7 +156,7 @@ static void check_atomic_storage(Validator *v, uint32_t storage_class)
     case StorageClassAtomicCounter: return;
     default:
         reject(v, "atomics cannot be in %s%s", storage_name(storage_class),
-               v->rules->vulkan ? VUID("None-04686") : "");
+               IF_VULKAN(v, "None-04686"));
     }
 }
 

@@ -6,8 +6,6 @@ enum {
     MOST_PARAMETERS = 255
 };
 
-#define BLOCKS (DECORATION(Block) | DECORATION(BufferBlock))
-
 static void check_unique(Validator *v)
 {
     const Inst *inst = v->inst;
@@ -53,7 +51,7 @@ static uint32_t check_int(Validator *v, uint32_t width)
             need_capability(v, CapabilityInt16, "a 16-bit integer");
         return HAS_INT16;
     case 64: need_capability(v, CapabilityInt64, "a 64-bit integer"); return HAS_64_BITS;
-    default: return 0;
+    default: return HAS_32_BITS;
     }
 }
 
@@ -72,7 +70,7 @@ static uint32_t check_float(Validator *v, uint32_t width)
         !ir_find_extension(v->m, "SPV_AMD_gpu_shader_half_float") &&
         !ir_find_extension(v->m, "SPV_AMD_gpu_shader_half_float_fetch"))
         need_capability(v, CapabilityFloat16, "a 16-bit float");
-    return width == 16 ? HAS_FLOAT16 : width == 64 ? HAS_64_BITS : 0;
+    return width == 16 ? HAS_FLOAT16 : width == 64 ? HAS_64_BITS : HAS_32_BITS;
 }
 
 static void check_vector(Validator *v)
@@ -149,6 +147,18 @@ static uint32_t check_pointer(Validator *v, uint32_t storage_class)
         storage_class == StorageClassWorkgroup)
         need_capability(v, CapabilityWorkgroupMemoryExplicitLayoutKHR,
                         "an untyped Workgroup pointer");
+    if (v->inst->op == OpTypeUntypedPointerKHR)
+        vulkan_require(
+            v,
+            storage_class != StorageClassFunction && storage_class != StorageClassPrivate &&
+                storage_class != StorageClassInput && storage_class != StorageClassOutput,
+            "an untyped pointer cannot be to %s" VUID("OpTypeUntypedPointerKHR-11417"),
+            storage_name(storage_class));
+    else
+        require(v,
+                ir_op(v->m, v->inst->args[1]) != OpTypeFunction ||
+                    has_capability(v, CapabilityFunctionPointersINTEL),
+                "there are no pointers to functions");
     if (storage_class != StorageClassPhysicalStorageBuffer)
         return HAS_LOGICAL_POINTER;
     if (v->inst->op == OpTypePointer && is_decorated(v, v->inst->args[1], BLOCKS))
@@ -193,6 +203,7 @@ static uint32_t check_type(Validator *v)
     case OpTypeSampledImage: check_image_type(v); return HAS_HANDLE | HAS_OPAQUE;
     case OpTypeSampler:
     case OpTypeAccelerationStructureKHR: return HAS_HANDLE | HAS_OPAQUE;
+    case OpTypeBufferEXT:
     case OpTypeOpaque:
     case OpTypeEvent:
     case OpTypeDeviceEvent:

@@ -33,8 +33,7 @@ static void check_booleans(Validator *v, uint32_t storage_class, Id type)
 {
     if (storage_class == StorageClassInput || storage_class == StorageClassOutput)
         require(v, is_decorated(v, v->id, DECORATION(BuiltIn)) || contains(v, type, HAS_BUILT_IN),
-                "only a built-in input or output can be boolean%s",
-                v->rules->vulkan ? VUID("Input-07290") : "");
+                "only a built-in input or output can be boolean%s", IF_VULKAN(v, "Input-07290"));
     else if (is_buffer_storage(storage_class) || storage_class == StorageClassUniformConstant ||
              storage_class == StorageClassShaderRecordBufferKHR)
         require(v, false, "a boolean cannot be stored in %s", storage_name(storage_class));
@@ -82,6 +81,12 @@ static void check_held_pointer(Validator *v, uint32_t storage_class)
                         "a variable that holds a pointer"))
         require(v, storage_class == StorageClassFunction || storage_class == StorageClassPrivate,
                 "a logical pointer can be held only in Function or Private");
+    Id held = without_arrays(v, data_type(v, v->id));
+    uint32_t target = ir_arg(v->m, held, 0);
+    require(v,
+            !has_trait(v, held, FORM_POINTER) || target == StorageClassStorageBuffer ||
+                target == StorageClassWorkgroup,
+            "a variable can hold a logical pointer only to StorageBuffer or Workgroup");
 }
 
 static void check_vulkan_resource(Validator *v, uint32_t storage_class, Id type)
@@ -89,6 +94,12 @@ static void check_vulkan_resource(Validator *v, uint32_t storage_class, Id type)
     const Module *m = v->m;
     Id element = type_is_array(m, type) ? ir_arg(m, type, 0) : type;
     bool block = is_decorated(v, element, DECORATION(Block));
+    bool bound = is_decorated(v, v->id, DECORATION(DescriptorSet)) &&
+                 is_decorated(v, v->id, DECORATION(Binding));
+    require(v,
+            bound || v->rules->before_legalization || storage_class == StorageClassPushConstant ||
+                is_decorated(v, v->id, DECORATION(BuiltIn)),
+            "a resource needs a DescriptorSet and a Binding" VUID("UniformConstant-06677"));
     if (storage_class == StorageClassUniformConstant) {
         require(v, ir_is_opaque_type(m, element) || v->rules->before_legalization,
                 "a UniformConstant variable must be a handle or an array of handles" VUID(
@@ -139,8 +150,7 @@ static void check_vulkan_variable(Validator *v, uint32_t storage_class, Id type)
 {
     bool interface = storage_class == StorageClassInput || storage_class == StorageClassOutput;
     if (is_buffer_storage(storage_class) || storage_class == StorageClassUniformConstant)
-        if (v->inst->op == OpVariable)
-            check_vulkan_resource(v, storage_class, type);
+        check_vulkan_resource(v, storage_class, type);
     if (contains(v, type, HAS_RUNTIME_ARRAY) && v->inst->op == OpVariable)
         check_vulkan_runtime_array(v, storage_class, type);
     require(v, !contains(v, type, HAS_LAYOUT) || may_have_layout(v, storage_class),
@@ -175,6 +185,11 @@ void check_variable_rules(Validator *v)
     if (!type) {
         require(v, !is_private && storage_class != StorageClassWorkgroup,
                 "an untyped variable in %s needs a data type", storage_name(storage_class));
+        vulkan_require(v,
+                       storage_class != StorageClassUniformConstant ||
+                           is_decorated(v, v->id, DECORATION(BuiltIn)),
+                       "an untyped variable without a data type must be a descriptor heap" VUID(
+                           "OpUntypedVariableKHR-11347"));
         vulkan_require(v, storage_class == StorageClassUniformConstant,
                        "an untyped variable needs a data type" VUID("OpUntypedVariableKHR-11167"));
         return;
@@ -195,6 +210,6 @@ void check_variable_rules(Validator *v)
                     (storage_class == StorageClassWorkgroup &&
                      has_capability(v, CapabilityWorkgroupMemoryExplicitLayoutKHR));
     Id block = laid_out ? without_arrays(v, type) : 0;
-    if (is_decorated(v, block, DECORATION(Block) | DECORATION(BufferBlock)))
+    if (is_decorated(v, block, BLOCKS))
         check_block_layout(v, block, storage_class);
 }
