@@ -9,12 +9,13 @@ enum {
 /* The library's spelling of an argument, or NULL if it is not for the recipe. */
 static const char *recipe_flag(const Cli *cli, const Argument *argument)
 {
-    static const char *const edits[] = {"--insert", "--replace-pass", "--disable-pass"};
+    static const char *const with_values[] = {"--insert", "--replace-pass", "--disable-pass",
+                                              "--spec", "--set-spec-const-default-value"};
     if (!argument->option)
         return argument->value;
-    for (size_t i = 0; i < COUNT_OF(edits); i++)
-        if (strcmp(argument->option->name, edits[i]) == 0)
-            return arena_printf(cli->arena, "%s=%s", edits[i], argument->value);
+    for (size_t i = 0; i < COUNT_OF(with_values); i++)
+        if (strcmp(argument->option->name, with_values[i]) == 0)
+            return arena_printf(cli->arena, "%s=%s", with_values[i], argument->value);
     return NULL;
 }
 

@@ -1,0 +1,234 @@
+/* Specialization constants: giving them values, making them ordinary constants, and folding the
+ * declarations that are computed from them. Each changes in place, so names stay. */
+#include "fold/fold.h"
+#include "ir/order.h"
+#include "passes/pass.h"
+#include "support/bounds.h"
+#include "text/literals.h"
+
+static const char SEPARATORS[] = " \t\r\n,";
+
+enum {
+    MOST_REBUILT_PARTS = 4096
+};
+
+typedef struct Assignment {
+    uint32_t spec_id;
+    const char *value;
+} Assignment;
+
+typedef VEC(Assignment) AssignmentVec;
+
+/* Reads "ID=VALUE ID=VALUE", where `sign` stands for the equals sign. */
+static AssignmentVec parse_assignments(const Pass *pass, char sign)
+{
+    AssignmentVec list = {0};
+    const char *next = pass->options;
+    while (*(next += strspn(next, SEPARATORS))) {
+        const char *word = arena_string(pass->scratch, next, strcspn(next, SEPARATORS));
+        const char *middle = strchr(word, sign);
+        uint64_t id;
+        if (!middle || !middle[1] ||
+            numeral_parse_integer(word, (size_t)(middle - word), 32, false, &id) != NUMERAL_OK)
+            fail(pass->m->context, SPK_INVALID_ARGUMENT,
+                 "'%s' should be a specialization constant's id and value, as in 3%c1.5", word,
+                 sign);
+        vec_push(pass->scratch, &list, (Assignment){(uint32_t)id, middle + 1});
+        next += strlen(word);
+    }
+    return list;
+}
+
+static bool is_scalar_spec_constant(const Module *m, Id id)
+{
+    uint32_t op = ir_op(m, id);
+    return (op == OpSpecConstant || op == OpSpecConstantTrue || op == OpSpecConstantFalse) &&
+           !ir_is_pinned(m, id);
+}
+
+static void set_default(Module *m, Id constant, Assignment given)
+{
+    const Inst *type = ir_inst(m, ir_type_of(m, constant));
+    const char *wanted = "true or false";
+    if (type->op == OpTypeBool) {
+        bool is_true = strcmp(given.value, "true") == 0 || strcmp(given.value, "1") == 0;
+        if (is_true || strcmp(given.value, "false") == 0 || strcmp(given.value, "0") == 0) {
+            ir_rewrite(m, constant, is_true ? OpSpecConstantTrue : OpSpecConstantFalse, NULL, 0);
+            return;
+        }
+    } else {
+        LiteralType literal = literal_type(type->op, type->args, type->count);
+        uint64_t bits;
+        if (literal.kind != LITERAL_NONE &&
+            literal_parse(given.value, strlen(given.value), literal, &bits) == NUMERAL_OK) {
+            const uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
+            ir_rewrite(m, constant, OpSpecConstant, words, literal_words(literal));
+            return;
+        }
+        wanted = literal_type_name(m->arena, literal);
+    }
+    ir_fail(m, SPK_INVALID_ARGUMENT, constant, "specialization constant %u takes %s, not '%s'",
+            given.spec_id, wanted, given.value);
+}
+
+/* Returns the constants that got a value. */
+static IdVec set_defaults(Pass *pass, char sign)
+{
+    Module *m = pass->m;
+    AssignmentVec list = parse_assignments(pass, sign);
+    IdVec constants = {0};
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        uint32_t spec_id;
+        if (!is_scalar_spec_constant(m, id) ||
+            !ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, &spec_id))
+            continue;
+        vec_foreach(const Assignment, given, &list) {
+            if (given->spec_id == spec_id) {
+                set_default(m, id, *given);
+                vec_push(pass->scratch, &constants, id);
+            }
+        }
+    }
+    return constants;
+}
+
+static bool freeze(Module *m, Id id)
+{
+    if (!is_scalar_spec_constant(m, id))
+        return false;
+    const Inst *inst = ir_inst(m, id);
+    uint32_t op = inst->op == OpSpecConstant       ? OpConstant
+                  : inst->op == OpSpecConstantTrue ? OpConstantTrue
+                                                   : OpConstantFalse;
+    ir_rewrite(m, id, op, inst->args, inst->count);
+    ir_remove_decoration(m, id, IR_NO_MEMBER, DecorationSpecId);
+    return true;
+}
+
+/* Recurses once for each index, and so no deeper than LIMIT_TYPE_NESTING. */
+static Id insert_constant(Module *m, Id part, Id whole, const uint32_t *indices, uint32_t depth)
+{
+    Id type = ir_type_of(m, whole);
+    uint32_t count = ir_element_count(m, type);
+    if (!depth)
+        return ir_type_of(m, part) == type ? part : 0;
+    if (*indices >= count || count > MOST_REBUILT_PARTS)
+        return 0;
+    Id *parts = arena_array(m->arena, Id, count);
+    for (uint32_t i = 0; i < count; i++) {
+        parts[i] = ir_const_element(m, whole, i);
+        if (parts[i] && i == *indices)
+            parts[i] = insert_constant(m, part, parts[i], indices + 1, depth - 1);
+        if (!parts[i])
+            return 0;
+    }
+    return ir_const_composite(m, type, parts, count);
+}
+
+static Id extract_constant(Module *m, Id whole, const uint32_t *indices, uint32_t depth)
+{
+    for (uint32_t i = 0; whole && i < depth; i++)
+        whole = ir_const_element(m, whole, indices[i]);
+    return whole;
+}
+
+static Id shuffle_constants(Module *m, Id type, const uint32_t *args, uint32_t lanes)
+{
+    Id parts[LIMIT_VECTOR_COMPONENTS];
+    uint32_t first_lanes = ir_element_count(m, ir_type_of(m, args[0]));
+    if (ir_op(m, type) != OpTypeVector || lanes != ir_lane_count(m, type) ||
+        lanes > COUNT_OF(parts))
+        return 0;
+    for (uint32_t i = 0; i < lanes; i++) {
+        uint32_t lane = args[2 + i] == UINT32_MAX ? 0 : args[2 + i];
+        parts[i] = lane < first_lanes ? ir_const_element(m, args[0], lane)
+                                      : ir_const_element(m, args[1], lane - first_lanes);
+        if (!parts[i] || ir_type_of(m, parts[i]) != ir_scalar_type(m, type))
+            return 0;
+    }
+    return ir_const_composite(m, type, parts, lanes);
+}
+
+/* What an OpSpecConstantOp with constant operands gives, or zero. */
+static Id evaluate_operation(Module *m, const Inst *inst)
+{
+    const uint32_t *args = inst->args + 1;
+    uint32_t op = inst->args[0], count = inst->count - 1u;
+    uint64_t condition;
+    if (op == OpCompositeExtract && count >= 1)
+        return extract_constant(m, args[0], args + 1, count - 1);
+    if (op == OpCompositeInsert && count >= 2)
+        return insert_constant(m, args[0], args[1], args + 2, count - 2);
+    if (op == OpVectorShuffle && count >= 2)
+        return shuffle_constants(m, inst->type, args, count - 2);
+    if (op == OpSelect && count == 3 && ir_const_bits(m, args[0], &condition))
+        return args[condition ? 1 : 2];
+    bool takes_only_ids = count <= FOLD_MOST_OPERANDS && inst->id_mask >> 1 == low_bits(count);
+    return takes_only_ids ? fold_evaluate(m, op, inst->type, args, count, 0) : 0;
+}
+
+static bool fold_declaration(Module *m, Id id)
+{
+    const Inst *inst = ir_inst(m, id);
+    if ((inst->op != OpSpecConstantOp && inst->op != OpSpecConstantComposite &&
+         inst->op != OpSpecConstantCompositeReplicateEXT) ||
+        ir_is_pinned(m, id) || op_is_continuation(ir_op(m, inst->next)))
+        return false;
+    ir_foreach_id(inst, ref)
+        if (!ir_is_constant(m, *ref) && ir_op(m, *ref) != OpUndef)
+            return false;
+
+    if (inst->op != OpSpecConstantOp) {
+        bool lists_parts = inst->op == OpSpecConstantComposite;
+        ir_rewrite(m, id, lists_parts ? OpConstantComposite : OpConstantCompositeReplicateEXT,
+                   inst->args, inst->count);
+        return true;
+    }
+    const Inst *result = ir_inst(m, evaluate_operation(m, inst));
+    if (!op_is_plain_constant(result->op) || result->type != inst->type)
+        return false;
+    ir_rewrite(m, id, result->op, result->args, result->count);
+    return true;
+}
+
+static bool change_each(Module *m, bool (*change)(Module *, Id))
+{
+    bool changed = false;
+    ir_foreach(m, SECTION_GLOBALS, id)
+        changed |= change(m, id);
+    return changed;
+}
+
+static Changes settle(Module *m, bool changed)
+{
+    if (!changed)
+        return 0;
+    ir_order_globals(m);
+    ir_merge_duplicates(m);
+    return CHANGED_VALUES | CHANGED_VARIABLES | CHANGED_USES;
+}
+
+Changes pass_spec(Pass *pass)
+{
+    IdVec constants = set_defaults(pass, '=');
+    vec_foreach(const Id, constant, &constants)
+        freeze(pass->m, *constant);
+    if (constants.count)
+        change_each(pass->m, fold_declaration);
+    return settle(pass->m, constants.count != 0);
+}
+
+Changes pass_set_spec_const_default_value(Pass *pass)
+{
+    return set_defaults(pass, ':').count ? CHANGED_OTHER : 0;
+}
+
+Changes pass_freeze_spec_const(Pass *pass)
+{
+    return settle(pass->m, change_each(pass->m, freeze));
+}
+
+Changes pass_fold_spec_const_op_composite(Pass *pass)
+{
+    return settle(pass->m, change_each(pass->m, fold_declaration));
+}
