@@ -44,6 +44,7 @@ void log_error(Log *log, const char *file, const char *format, ...) PRINTF_LIKE(
 /* cli_read and cli_write for any thread. They take memory from the log's arena. */
 bool io_read(Log *log, const char *path, spk_input *input);
 bool io_write(Log *log, const char *path, const void *data, size_t size);
+bool io_write_all(Log *log, const Output *outputs, uint32_t count);
 
 static inline bool is_standard_stream(const char *path)
 {
@@ -51,6 +52,21 @@ static inline bool is_standard_stream(const char *path)
 }
 
 bool depfile_write(Cli *cli, const char *path);
+
+typedef struct Tasks {
+    uint32_t count;
+    const char *noun; /* for the progress line, such as "files" */
+    /* Runs on any thread, with that thread's context and log. `printed` is for standard output. */
+    ExitStatus (*run)(void *user, uint32_t index, spk_context *context, Log *log, Text *printed);
+    void *user;
+} Tasks;
+
+enum {
+    MOST_THREADS = 1024
+};
+
+/* Returns the worst status. With no count there is a thread for each core. */
+ExitStatus queue_run(Cli *cli, const Tasks *tasks, uint32_t thread_count);
 
 /* One input of a batch. */
 typedef struct BatchItem {

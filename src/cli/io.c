@@ -55,26 +55,32 @@ static bool stage(Log *log, const Output *output, StagedFile *staged)
     return check_written(log, output->path, error);
 }
 
-bool cli_write_all(Cli *cli, const Output *outputs, uint32_t count)
+bool io_write_all(Log *log, const Output *outputs, uint32_t count)
 {
-    Log log = {.text = {.arena = cli->arena}};
-    StagedFile *staged = arena_zeroed(cli->arena, StagedFile, count);
+    Arena *arena = log->text.arena;
+    StagedFile *staged = arena_zeroed(arena, StagedFile, count);
     uint32_t staged_count = 0;
-    while (staged_count < count && stage(&log, &outputs[staged_count], &staged[staged_count]))
+    while (staged_count < count && stage(log, &outputs[staged_count], &staged[staged_count]))
         staged_count++;
 
     bool written = staged_count == count;
     for (uint32_t i = 0; i < staged_count; i++) {
         const Output *output = &outputs[i];
-        vec_push(cli->arena, &cli->files_written, output->path);
         if (!written)
-            file_discard(cli->arena, &staged[i]);
+            file_discard(arena, &staged[i]);
         else if (is_standard_stream(output->path))
-            written = io_write(&log, output->path, output->data, output->size);
+            written = io_write(log, output->path, output->data, output->size);
         else
-            written = check_written(&log, output->path, file_commit(cli->arena, &staged[i]));
+            written = check_written(log, output->path, file_commit(arena, &staged[i]));
     }
     return written;
+}
+
+bool cli_write_all(Cli *cli, const Output *outputs, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        vec_push(cli->arena, &cli->files_written, outputs[i].path);
+    return io_write_all(&(Log){.text = {.arena = cli->arena}}, outputs, count);
 }
 
 ExitStatus cli_finish(Cli *cli, spk_status status, const char *path, spk_buffer *buffer)

@@ -56,17 +56,6 @@ static void put_header(Reflector *r)
 
 static void put_placement(Reflector *r, const InterfaceSlot *slot, Id type)
 {
-    static const struct {
-        uint32_t flag;
-        const char *key;
-    } flags[] = {{SLOT_FLAT, "flat"},
-                 {SLOT_NO_PERSPECTIVE, "no_perspective"},
-                 {SLOT_CENTROID, "centroid"},
-                 {SLOT_SAMPLE, "sample"},
-                 {SLOT_PER_VERTEX, "per_vertex"},
-                 {SLOT_PATCH, "patch"},
-                 {SLOT_PER_PRIMITIVE, "per_primitive"},
-                 {SLOT_INVARIANT, "invariant"}};
     if (slot->built_in != INTERFACE_NONE) {
         put_enumerant(r, "built_in", OPERAND_BUILT_IN, slot->built_in);
     } else if (slot->location != INTERFACE_NONE) {
@@ -74,11 +63,7 @@ static void put_placement(Reflector *r, const InterfaceSlot *slot, Id type)
         json_unsigned(&r->json, "component", slot->component);
         json_unsigned(&r->json, "location_count", interface_location_count(r->m, type));
     }
-    if (slot->index)
-        json_unsigned(&r->json, "index", slot->index);
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (slot->flags & flags[i].flag)
-            json_bool(&r->json, flags[i].key, true);
+    reflect_slot_flags(r, slot);
 }
 
 /* A block's members are placed one by one, so each is an item; any other variable is one. */
@@ -264,19 +249,10 @@ static void put_descriptor(Reflector *r, const Descriptor *descriptor, const Flo
 
 static void put_push_constants(Reflector *r, Id variable)
 {
-    const Module *m = r->m;
-    Id type = variable_data_type(m, variable);
-    uint32_t end = layout_size(m, type, (MemberLayout){0}), start = end;
-    if (ir_op(m, type) == OpTypeStruct) {
-        const MemberLayout *members = layout_members(m, type, r->arena);
-        for (uint32_t i = 0; i < ir_inst(m, type)->count; i++)
-            start = MIN(start, members[i].offset);
-    }
     begin_line(r, NULL);
     reflect_name(r, variable, IR_NO_MEMBER);
-    json_unsigned(&r->json, "offset", start);
-    json_unsigned(&r->json, "size", end - start);
-    reflect_type(r, type);
+    reflect_block_range(r, variable);
+    reflect_type(r, variable_data_type(r->m, variable));
     json_end_object(&r->json);
 }
 

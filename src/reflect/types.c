@@ -158,3 +158,37 @@ void reflect_structs(Reflector *r)
     }
     json_end_array(&r->json);
 }
+
+void reflect_slot_flags(Reflector *r, const InterfaceSlot *slot)
+{
+    static const struct {
+        uint32_t flag;
+        const char *key;
+    } flags[] = {{SLOT_FLAT, "flat"},
+                 {SLOT_NO_PERSPECTIVE, "no_perspective"},
+                 {SLOT_CENTROID, "centroid"},
+                 {SLOT_SAMPLE, "sample"},
+                 {SLOT_PER_VERTEX, "per_vertex"},
+                 {SLOT_PATCH, "patch"},
+                 {SLOT_PER_PRIMITIVE, "per_primitive"},
+                 {SLOT_INVARIANT, "invariant"}};
+    if (slot->index)
+        json_unsigned(&r->json, "index", slot->index);
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (slot->flags & flags[i].flag)
+            json_bool(&r->json, flags[i].key, true);
+}
+
+void reflect_block_range(Reflector *r, Id variable)
+{
+    const Module *m = r->m;
+    Id type = variable_data_type(m, variable);
+    uint32_t end = layout_size(m, type, (MemberLayout){0}), start = end;
+    if (ir_op(m, type) == OpTypeStruct) {
+        const MemberLayout *members = layout_members(m, type, r->arena);
+        for (uint32_t i = 0; i < ir_inst(m, type)->count; i++)
+            start = MIN(start, members[i].offset);
+    }
+    json_unsigned(&r->json, "offset", start);
+    json_unsigned(&r->json, "size", end - start);
+}

@@ -3,7 +3,7 @@
 #ifndef SPVKIT_REFLECT_TYPES_H
 #define SPVKIT_REFLECT_TYPES_H
 
-#include "ir/module.h"
+#include "analysis/interface.h"
 #include "support/json.h"
 
 typedef struct Reflector {
@@ -17,6 +17,12 @@ typedef struct Reflector {
 /* These add fields to the open object. A name that is missing or empty is null. */
 void reflect_name(Reflector *r, Id target, uint32_t member);
 void reflect_type(Reflector *r, Id type);
+
+/* The blend index and the interpolation, rate and invariance, as far as they are set. */
+void reflect_slot_flags(Reflector *r, const InterfaceSlot *slot);
+
+/* The bytes from a block variable's first member to the end of its last. */
+void reflect_block_range(Reflector *r, Id variable);
 
 /* The field "structs", with each that was named so far and those that they name. */
 void reflect_structs(Reflector *r);

@@ -49,21 +49,48 @@ FileError response_file_split(Arena *arena, const void *data, size_t size, Strin
     return strlen(text.data) == text.size ? split(text, words) : "a response file must be text";
 }
 
+static bool is_of_another_version(const Text *text, const char *header, const char *ours)
+{
+    const char *start = text->data + strspn(text->data, WHITE_SPACE);
+    if (!starts_with(start, header))
+        return false;
+    const char *version = start + strlen(header);
+    version += strspn(version, " \t");
+    size_t digits = strspn(version, "0123456789");
+    return digits && !equals_span(ours, version, digits);
+}
+
 FileError recipe_file_split(Arena *arena, const void *data, size_t size, StringVec *words)
 {
     Text text = encoding_to_utf8(arena, data, size);
     if (strlen(text.data) != text.size)
         return "a recipe must be text";
-    const char *start = text.data + strspn(text.data, WHITE_SPACE);
-    if (starts_with(start, RECIPE_HEADER)) {
-        const char *version = start + strlen(RECIPE_HEADER);
-        version += strspn(version, " \t");
-        size_t digits = strspn(version, "0123456789");
-        if (digits && !equals_span(RECIPE_VERSION, version, digits))
-            return "the recipe is of a newer format than version " RECIPE_VERSION
-                   ", which this release reads: update spvkit";
-    }
+    if (is_of_another_version(&text, RECIPE_HEADER, RECIPE_VERSION))
+        return "the recipe is of a newer format than version " RECIPE_VERSION
+               ", which this release reads: update spvkit";
     return split(text, words);
+}
+
+FileError manifest_file_split(Arena *arena, const void *data, size_t size, WordLineVec *lines)
+{
+    Text text = encoding_to_utf8(arena, data, size);
+    if (strlen(text.data) != text.size)
+        return "a manifest must be text";
+    if (is_of_another_version(&text, MANIFEST_HEADER, MANIFEST_VERSION))
+        return "the manifest is of a newer format than version " MANIFEST_VERSION
+               ", which this release reads: update spvkit";
+    const char *next = text.data;
+    for (uint32_t number = 1; *next; number++) {
+        size_t length = strcspn(next, "\r\n");
+        WordLine line = {.number = number};
+        line.error =
+            split((Text){.data = arena_string(arena, next, length), .arena = arena}, &line.words);
+        if (line.error || line.words.count)
+            vec_push(arena, lines, line);
+        next += length;
+        next += starts_with(next, "\r\n") ? 2 : *next != '\0';
+    }
+    return NULL;
 }
 
 void flag_file_put(Text *text, const char *word)

@@ -1,5 +1,5 @@
-/* Files of command-line words: response files and recipes. They may be in any encoding that
- * encoding_to_utf8 takes, with any line ends.
+/* Files of command-line words: response files, recipes and manifests. They may be in any encoding
+ * that encoding_to_utf8 takes, with any line ends.
  *
  * White space parts the words, single or double quotes keep it in one, and a word that starts with
  * # begins a comment. A backslash is an ordinary character, as Windows' paths need, except before
@@ -16,6 +16,21 @@
 /* These append the file's words, and return NULL or what is wrong with it. */
 FileError response_file_split(Arena *arena, const void *data, size_t size, StringVec *words);
 FileError recipe_file_split(Arena *arena, const void *data, size_t size, StringVec *words);
+
+/* A manifest's first line, which may be left out too. */
+#define MANIFEST_HEADER "# spvkit manifest"
+#define MANIFEST_VERSION "1"
+
+typedef struct WordLine {
+    uint32_t number; /* from 1 */
+    StringVec words;
+    FileError error;
+} WordLine;
+
+typedef VEC(WordLine) WordLineVec;
+
+/* The same line by line, leaving out those with no words. */
+FileError manifest_file_split(Arena *arena, const void *data, size_t size, WordLineVec *lines);
 
 /* Appends `word` in a form that is read back as one word. */
 void flag_file_put(Text *text, const char *word);

@@ -1,0 +1,232 @@
+#include "pipeline/pipeline.h"
+#include "api/job.h"
+#include "api/load.h"
+
+/* One allocation: the arrays and the name follow the structure. */
+struct spk_prepared {
+    spk_allocator allocator;
+    size_t size;
+    Usages before;
+    spk_input module;
+};
+
+typedef struct PipelineCall {
+    const spk_input *inputs;
+    const spk_prepared *const *prepared; /* in place of those */
+    size_t count;
+    const spk_pipeline_options *given;
+    spk_buffer *outputs, *table, *report;
+    spk_prepared **result;
+
+    spk_pipeline_options options;
+    Module **modules;
+    Usages *before;
+} PipelineCall;
+
+static void require_strings(Context *context, const char *const *strings, size_t count,
+                            const char *name)
+{
+    if (count)
+        job_require(context, strings, name);
+    for (size_t i = 0; i < count; i++)
+        job_require(context, strings[i], name);
+}
+
+static void start(Context *context, PipelineCall *call)
+{
+    spk_pipeline_options *options = &call->options;
+    job_options(context, options, sizeof *options, call->given);
+    if (options->flags >= 2 * SPK_PIPELINE_NO_ALPHA_TO_COVERAGE)
+        fail(context, SPK_INVALID_ARGUMENT, "a flag is newer than this release of spvkit");
+    require_strings(context, options->entry_points, options->entry_point_count, "entry_points");
+    require_strings(context, options->specializations, options->specialization_count,
+                    "specializations");
+    if (options->vertex_default_count)
+        job_require(context, options->vertex_defaults, "vertex_defaults");
+    if (options->recipe && options->recipe->settings.preserve_interface)
+        fail(context, SPK_INVALID_ARGUMENT,
+             "a pipeline's interfaces cannot be preserved; --keep-locations keeps what stays in "
+             "its place");
+    if (!call->count || call->count > PIPELINE_MOST_STAGES)
+        fail(context, SPK_INVALID_ARGUMENT, "a pipeline has 1 to %u modules, not %zu",
+             (unsigned)PIPELINE_MOST_STAGES, call->count);
+    if (!call->prepared)
+        job_require(context, call->inputs, "inputs");
+    call->modules = arena_array(&context->arena, Module *, call->count);
+    call->before = arena_zeroed(&context->arena, Usages, call->count);
+}
+
+static void load_and_specialize(Context *context, PipelineCall *call)
+{
+    const spk_pipeline_options *options = &call->options;
+    for (size_t i = 0; i < call->count; i++) {
+        call->modules[i] = load_module(context, &call->inputs[i]);
+        if (call->table || call->report || call->result)
+            call->before[i] = pipeline_measure(call->modules[i]);
+    }
+    for (size_t k = 0; k < options->specialization_count; k++) {
+        const char *flag = arena_printf(&context->arena, "--spec=%s", options->specializations[k]);
+        bool is_used = false;
+        for (size_t i = 0; i < call->count; i++) {
+            context->input_name = call->modules[i]->name;
+            is_used |= recipe_run_flag(call->modules[i], flag, (PassSettings){0});
+        }
+        context->input_name = NULL;
+        if (!is_used && !call->result)
+            report(context, SPK_WARNING, "no stage has the specialization constant of '%s'",
+                   options->specializations[k]);
+    }
+}
+
+static void optimize_each(Context *context, const PipelineCall *call)
+{
+    for (size_t i = 0; i < call->count; i++) {
+        context->input_name = call->modules[i]->name;
+        if (call->options.recipe)
+            recipe_run(call->options.recipe, call->modules[i]);
+        else
+            recipe_run_flag(call->modules[i], "-O", (PassSettings){0});
+    }
+}
+
+static void load_prepared(Context *context, PipelineCall *call)
+{
+    for (size_t i = 0; i < call->count; i++) {
+        const spk_prepared *prepared = call->prepared[i];
+        job_require(context, prepared, "modules");
+        call->modules[i] = binary_read(context, load_words(context, &prepared->module));
+        call->before[i] = prepared->before;
+    }
+}
+
+static void run_pipeline(Context *context, void *argument)
+{
+    PipelineCall *call = argument;
+    job_require(context, call->outputs, "outputs");
+    start(context, call);
+    if (call->prepared) {
+        load_prepared(context, call);
+    } else {
+        load_and_specialize(context, call);
+        optimize_each(context, call);
+    }
+    Pipeline *pipeline =
+        pipeline_select(context, call->modules, (uint32_t)call->count, &call->options, false);
+    pipeline_optimize(pipeline);
+    for (size_t i = 0; i < call->count; i++) {
+        context->input_name = call->modules[i]->name;
+        if (!(context->flags & SPK_SKIP_VALIDATION))
+            check_output(call->modules[i]);
+        output_module(call->modules[i], &call->outputs[i]);
+    }
+
+    Text table = {.arena = &context->arena}, json = {.arena = &context->arena};
+    if (call->table || call->report)
+        pipeline_report(pipeline, call->before, call->table ? &table : NULL,
+                        call->report ? &json : NULL);
+    if (call->table)
+        job_output(context, call->table, table.data, table.size);
+    if (call->report)
+        job_output(context, call->report, json.data, json.size);
+}
+
+static spk_status run_with_outputs(spk_context *context, PipelineCall *call)
+{
+    size_t count = call->outputs ? call->count : 0;
+    for (size_t i = 0; i < count; i++)
+        call->outputs[i] = (spk_buffer){0};
+    if (call->table)
+        *call->table = (spk_buffer){0};
+    spk_status status = job_run(context, run_pipeline, call, call->report);
+    if (status != SPK_OK && context) {
+        for (size_t i = 0; i < count; i++)
+            spk_buffer_free(context, &call->outputs[i]);
+        spk_buffer_free(context, call->table);
+    }
+    return status;
+}
+
+spk_status spk_pipeline(spk_context *context, const spk_input *inputs, size_t count,
+                        const spk_pipeline_options *options, spk_buffer *outputs, spk_buffer *table,
+                        spk_buffer *report)
+{
+    return run_with_outputs(
+        context, &(PipelineCall){inputs, NULL, count, options, outputs, table, .report = report});
+}
+
+spk_status spk_pipeline_finish(spk_context *context, const spk_prepared *const *modules,
+                               size_t count, const spk_pipeline_options *options,
+                               spk_buffer *outputs, spk_buffer *table, spk_buffer *report)
+{
+    return run_with_outputs(
+        context, &(PipelineCall){NULL, modules, count, options, outputs, table, .report = report});
+}
+
+static void check(Context *context, void *argument)
+{
+    PipelineCall *call = argument;
+    start(context, call);
+    load_and_specialize(context, call);
+    pipeline_check(
+        pipeline_select(context, call->modules, (uint32_t)call->count, &call->options, true));
+}
+
+spk_status spk_pipeline_check(spk_context *context, const spk_input *inputs, size_t count,
+                              const spk_pipeline_options *options)
+{
+    return job_run(context, check, &(PipelineCall){inputs, NULL, count, .given = options}, NULL);
+}
+
+static void *take(char **next, const void *data, size_t size)
+{
+    void *copy = size ? memcpy(*next, data, size) : NULL;
+    *next += size;
+    return copy;
+}
+
+static void prepare(Context *context, void *argument)
+{
+    PipelineCall *call = argument;
+    job_require(context, call->result, "prepared");
+    start(context, call);
+    load_and_specialize(context, call);
+    optimize_each(context, call);
+
+    const Module *m = call->modules[0];
+    Words words = binary_write(m);
+    binary_restore_byte_order(words);
+    Usages before = call->before[0];
+    size_t usage_bytes = before.entry_points.count * sizeof(Usage);
+    size_t need_bytes = before.needs.count * sizeof(Need);
+    size_t module_bytes = words.count * sizeof *words.data;
+    size_t name_bytes = m->name ? strlen(m->name) + 1 : 0;
+    size_t size = sizeof(spk_prepared) + usage_bytes + need_bytes + module_bytes + name_bytes;
+
+    spk_prepared *prepared = *call->result = context_allocate(context, size);
+    *prepared = (spk_prepared){context->allocator, size, before, {.size = module_bytes}};
+    char *next = (char *)(prepared + 1);
+    prepared->before.entry_points.data = take(&next, before.entry_points.data, usage_bytes);
+    prepared->before.needs.data = take(&next, before.needs.data, need_bytes);
+    prepared->module.data = take(&next, words.data, module_bytes);
+    prepared->module.name = take(&next, m->name, name_bytes);
+}
+
+spk_status spk_pipeline_prepare(spk_context *context, const spk_input *input,
+                                const spk_pipeline_options *options, spk_prepared **prepared)
+{
+    if (prepared)
+        *prepared = NULL;
+    PipelineCall call = {input, NULL, 1, options, .result = prepared};
+    spk_status status = job_run(context, prepare, &call, NULL);
+    if (status != SPK_OK && prepared) {
+        spk_prepared_destroy(*prepared);
+        *prepared = NULL;
+    }
+    return status;
+}
+
+void spk_prepared_destroy(spk_prepared *prepared)
+{
+    if (prepared)
+        prepared->allocator.release(prepared->allocator.user, prepared, prepared->size);
+}

@@ -1,0 +1,142 @@
+/* The order of work. What is known goes from the first stage to the last, what is dead from the
+ * last to the first, until neither finds more; then what is left is packed. After each step the
+ * ordinary passes clean up the stages that it changed. */
+#include "pipeline/pipeline.h"
+
+enum {
+    MOST_ROUNDS = 32 /* each round that changes anything removes a cell, and most take two */
+};
+
+typedef VEC(Boundary) BoundaryVec;
+
+/* False where a stage between them is missing. */
+static bool feeds(uint32_t producer, uint32_t consumer)
+{
+    if (producer == ExecutionModelTessellationControl ||
+        consumer == ExecutionModelTessellationEvaluation)
+        return producer == ExecutionModelTessellationControl &&
+               consumer == ExecutionModelTessellationEvaluation;
+    return producer != ExecutionModelTaskEXT;
+}
+
+static Boundary boundary_between(const Pipeline *p, Stage *producer, Stage *consumer)
+{
+    return (Boundary){{[OUTPUTS] = producer, [INPUTS] = consumer}, p->options, &p->context->arena};
+}
+
+static BoundaryVec find_boundaries(Pipeline *p)
+{
+    BoundaryVec boundaries = {0};
+    for (Stage *stage = p->stages + 1; stage < p->stages + p->stage_count; stage++)
+        if (feeds(stage[-1].model, stage->model))
+            vec_push(&p->context->arena, &boundaries, boundary_between(p, stage - 1, stage));
+    return boundaries;
+}
+
+static const Boundary *look_at(const Boundary *boundary, void (*look)(Stage *))
+{
+    for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++)
+        if (boundary->stages[direction])
+            look(boundary->stages[direction]);
+    boundary_pair(boundary);
+    return boundary;
+}
+
+static Changes run_pass(const Pipeline *p, Module *m, Changes (*run)(Pass *))
+{
+    Arena *scratch = &p->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Changes changes = run(&(Pass){m, scratch, pipeline_settings(p), NULL});
+    arena_release(scratch, mark);
+    return changes;
+}
+
+/* Rewriting leaves the module invalid until its dead code has gone, so no recipe can start it. */
+static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup)
+{
+    if (cleanup == CLEANUP_ALL) {
+        run_pass(p, m, pass_dead_code);
+        recipe_run_flag(m, "-O", pipeline_settings(p));
+        return;
+    }
+    run_pass(p, m, pass_simplify);
+    if (run_pass(p, m, pass_dead_components))
+        run_pass(p, m, pass_simplify);
+    if (run_pass(p, m, pass_dead_code) & CHANGED_BRANCHES)
+        run_pass(p, m, pass_simplify_cfg);
+}
+
+/* Returns whether the step changed anything. */
+static bool take_step(Pipeline *p, const Boundary *boundary, Cleanups (*step)(const Boundary *))
+{
+    Cleanups cleanups = step(look_at(boundary, ports_survey));
+    Stage *const *stages = boundary->stages;
+    if (stages[INPUTS] && stages[OUTPUTS] && stages[INPUTS]->m == stages[OUTPUTS]->m)
+        cleanups = (Cleanups){.of[INPUTS] = MAX(cleanups.of[INPUTS], cleanups.of[OUTPUTS])};
+    for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++) {
+        if (!stages[direction] || !cleanups.of[direction])
+            continue;
+        Module *m = stages[direction]->m;
+        if (cleanups.of[direction] >= CLEANUP_VALUES)
+            run_cleanup(p, m, cleanups.of[direction]);
+        for (Stage *stage = p->stages; stage != p->stages + p->stage_count; stage++)
+            if (stage->m == m)
+                stage->is_declared = stage->is_surveyed = false;
+    }
+    return cleanups.of[INPUTS] || cleanups.of[OUTPUTS];
+}
+
+static void check_all(const Pipeline *p, const BoundaryVec *boundaries, CheckScope scope)
+{
+    bool is_matched = true;
+    vec_foreach(const Boundary, boundary, boundaries)
+        is_matched &= boundary_check(
+            look_at(boundary, scope == CHECK_READ ? ports_survey : ports_declare), scope);
+    if (!is_matched && scope == CHECK_RESULT)
+        fail(p->context, SPK_INVALID_OUTPUT, "the stages could not be made to match");
+    if (!is_matched)
+        fail_reported(p->context, SPK_INVALID_INPUT);
+}
+
+void pipeline_check(Pipeline *pipeline)
+{
+    BoundaryVec boundaries = find_boundaries(pipeline);
+    check_all(pipeline, &boundaries, CHECK_DECLARED);
+}
+
+static void settle(Pipeline *p, const BoundaryVec *boundaries)
+{
+    bool changed = true;
+    for (uint32_t round = 0; changed && round < MOST_ROUNDS; round++) {
+        changed = false;
+        for (uint32_t i = 0; i < boundaries->count; i++)
+            changed |= take_step(p, &boundaries->data[i], boundary_propagate);
+        for (uint32_t i = boundaries->count; i-- > 0;)
+            changed |= take_step(p, &boundaries->data[i], boundary_prune);
+    }
+}
+
+void pipeline_optimize(Pipeline *p)
+{
+    Stage *first = p->stages, *last = p->stages + p->stage_count - 1;
+    uint32_t flags = p->options->flags;
+    Boundary attributes = boundary_between(p, NULL, first);
+    Boundary colors = boundary_between(p, last, NULL);
+    BoundaryVec boundaries = find_boundaries(p);
+
+    if (last->model == ExecutionModelFragment && flags & SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS)
+        take_step(p, &colors, boundary_prune);
+    if (first->model == ExecutionModelVertex && flags & SPK_PIPELINE_KNOWN_VERTEX_INPUTS)
+        take_step(p, &attributes, boundary_propagate);
+    vec_foreach(const Boundary, boundary, &boundaries)
+        take_step(p, boundary, boundary_mend_rates);
+    check_all(p, &boundaries, CHECK_READ);
+
+    settle(p, &boundaries);
+    if (first->model == ExecutionModelVertex)
+        take_step(p, &attributes, boundary_prune);
+    if (!(flags & SPK_PIPELINE_KEEP_LOCATIONS))
+        vec_foreach(const Boundary, boundary, &boundaries)
+            take_step(p, boundary, boundary_pack);
+    check_all(p, &boundaries, CHECK_RESULT);
+}

@@ -1,0 +1,472 @@
+/* Carrying out a plan: declaring its pieces, and making each access go to them.
+ *
+ * Accesses are rewritten where they stand, with their vertex index, so barriers, emits and reads by
+ * other invocations see what they saw before. Values are taken apart and put together scalar by
+ * scalar, which simplification folds away; dead-code removal takes the old variables. */
+#include "pipeline/plan.h"
+
+typedef struct Home {
+    const Piece *piece; /* NULL for a cell that is dead */
+    Id variable;
+    Id member; /* the index, in a block of built-ins */
+} Home;
+
+typedef struct Rewriter {
+    const Plan *plan;
+    Direction direction;
+    Stage *stage;
+    Module *m;
+    const Side *side;
+    const Fate *fates;
+    Home *homes;
+    BitSet replaced; /* ports */
+    Cleanup cleanup;
+
+    Builder builder;
+    const PortAccess *access;
+} Rewriter;
+
+/* Declarations */
+
+static const struct {
+    uint32_t flag, decoration;
+} flag_decorations[] = {{SLOT_FLAT, DecorationFlat},
+                        {SLOT_NO_PERSPECTIVE, DecorationNoPerspective},
+                        {SLOT_CENTROID, DecorationCentroid},
+                        {SLOT_SAMPLE, DecorationSample},
+                        {SLOT_PER_VERTEX, DecorationPerVertexKHR},
+                        {SLOT_PATCH, DecorationPatch},
+                        {SLOT_PER_PRIMITIVE, DecorationPerPrimitiveEXT},
+                        {SLOT_INVARIANT, DecorationInvariant},
+                        {CELL_RELAXED, DecorationRelaxedPrecision}};
+
+static const Cell *cell_of(const Rewriter *r, const Piece *piece)
+{
+    return piece_cell(r->plan, piece, r->direction);
+}
+
+static uint32_t flags_of(const Rewriter *r, const Piece *piece)
+{
+    uint32_t flags = cell_of(r, piece)->flags;
+    if (piece->is_private)
+        return flags & CELL_RELAXED;
+    if (piece->is_pinned)
+        return flags;
+    flags &= ~(uint32_t)(SLOT_INTERPOLATION | (piece->is_bits ? CELL_RELAXED : 0));
+    flags |= piece_interpolation(r->plan, piece);
+    return r->direction == OUTPUTS ? flags & ~(uint32_t)SLOT_PER_VERTEX : flags;
+}
+
+static void set_place(Module *m, Id variable, uint32_t kind, uint32_t value, bool is_wanted)
+{
+    ir_remove_decoration(m, variable, IR_NO_MEMBER, kind);
+    if (is_wanted)
+        ir_decorate(m, variable, IR_NO_MEMBER, kind, WORDS(value));
+}
+
+static void decorate(const Rewriter *r, Id variable, const Piece *piece)
+{
+    Module *m = r->m;
+    uint32_t flags = flags_of(r, piece), index = cell_of(r, piece)->index;
+    if (!piece->is_private) {
+        set_place(m, variable, DecorationLocation, piece->location, true);
+        set_place(m, variable, DecorationComponent, piece->component, piece->component != 0);
+        if (index)
+            ir_decorate(m, variable, IR_NO_MEMBER, DecorationIndex, WORDS(index));
+    }
+    for (size_t i = 0; i < COUNT_OF(flag_decorations); i++) {
+        if (flags & flag_decorations[i].flag)
+            ir_add_decoration(m, variable, flag_decorations[i].decoration);
+        else
+            ir_remove_decoration(m, variable, IR_NO_MEMBER, flag_decorations[i].decoration);
+    }
+    if (flags & SLOT_SAMPLE)
+        ir_add_capability(m, CapabilitySampleRateShading);
+}
+
+static Id type_of(const Rewriter *r, const Piece *piece)
+{
+    if (piece->is_unit)
+        return r->fates[piece->first[r->direction]].unit.type;
+    Direction source = piece_source(piece);
+    Id scalar = piece->is_bits ? ir_type_int(r->m, 32, false)
+                               : part_import_scalar(r->m, r->plan->boundary->stages[source]->m,
+                                                    piece_cell(r->plan, piece, source)->type);
+    return ir_type_vector(r->m, scalar, piece->count);
+}
+
+static Id add_variable(const Rewriter *r, const Port *port, Id type, uint32_t storage)
+{
+    Module *m = r->m;
+    if (port->is_arrayed) {
+        Id length = ir_arg(m, ir_pointee_of(m, port->variable), 1);
+        type = ir_intern(m, OpTypeArray, 0, WORDS(type, length));
+    }
+    Id pointer = ir_type_pointer(m, storage, type);
+    Id variable = ir_add(m, SECTION_GLOBALS, OpVariable, pointer, WORDS(storage));
+    ports_list(r->stage, variable);
+    return variable;
+}
+
+/* After the way to it in the old variable: "uv_5", "light_color_xy". */
+static void name_piece(const Rewriter *r, const Port *port, const Piece *piece, Id variable)
+{
+    Module *m = r->m;
+    const Cell *cell = cell_of(r, piece);
+    const char *base = ir_name(m, port->variable, IR_NO_MEMBER);
+    if (!base)
+        return;
+    Text name = {.arena = m->arena};
+    text_put(&name, base);
+    Id type = port->type, goal = piece->is_unit ? type_of(r, piece) : cell->whole;
+    for (uint32_t scalar = piece->first[r->direction] - port->first; type != goal;) {
+        Id outer = type;
+        uint32_t index = part_descend(r->stage, &type, &scalar);
+        const char *member = ir_op(m, outer) == OpTypeStruct ? ir_name(m, outer, index) : NULL;
+        text_put(&name, name.size ? "_" : "");
+        if (member)
+            text_put(&name, member);
+        else
+            text_put_unsigned(&name, index);
+    }
+    if (!piece->is_unit && piece->count < ir_lane_count(m, goal) && ir_lane_count(m, goal) <= 4)
+        text_printf(&name, "_%.*s", (int)piece->count, &"xyzw"[cell->lane]);
+    if (name.size < UINT16_MAX)
+        ir_set_name(m, variable, IR_NO_MEMBER, text_string(&name));
+}
+
+static void move_in(Rewriter *r, const Piece *piece, Id variable, Id member)
+{
+    for (uint32_t i = 0; i < piece->count; i++)
+        r->homes[piece->first[r->direction] + i] = (Home){piece, variable, member};
+}
+
+static void declare_piece(Rewriter *r, const Port *port, const Piece *piece)
+{
+    uint32_t storage =
+        piece->is_private ? StorageClassPrivate : ir_storage_of(r->m, port->variable);
+    Id variable = add_variable(r, port, type_of(r, piece), storage);
+    decorate(r, variable, piece);
+    name_piece(r, port, piece, variable);
+    move_in(r, piece, variable, 0);
+    if (piece->is_private)
+        r->cleanup = CLEANUP_ALL;
+}
+
+/* Copies those of `member`, which becomes `new_member`. */
+static void copy_struct_annotations(Module *m, Id from, Id to, uint32_t member, uint32_t new_member)
+{
+    ir_foreach_annotation(m, from, id) {
+        const Inst *inst = ir_inst(m, id);
+        DecorationView view = {.member = inst->op == OpMemberName ? inst->args[1] : IR_NO_MEMBER};
+        ir_view_decoration(m, id, &view);
+        if (view.member != member)
+            continue;
+        Id copy = ir_clone(m, inst);
+        ir_inst(m, copy)->args[0] = to;
+        if (member != IR_NO_MEMBER)
+            ir_inst(m, copy)->args[1] = new_member;
+        ir_attach_annotation(m, copy);
+    }
+}
+
+typedef VEC(const Piece *) PieceList;
+
+static void declare_built_in_block(Rewriter *r, const Port *port, const PieceList *pieces)
+{
+    Module *m = r->m;
+    Id *members = arena_array(m->arena, Id, pieces->count);
+    for (uint32_t i = 0; i < pieces->count; i++)
+        members[i] = type_of(r, pieces->data[i]);
+    Id block = ir_add(m, SECTION_GLOBALS, OpTypeStruct, 0, members, pieces->count);
+    Id variable = add_variable(r, port, block, ir_storage_of(m, port->variable));
+    ir_copy_annotations(m, port->variable, variable);
+    copy_struct_annotations(m, port->type, block, IR_NO_MEMBER, IR_NO_MEMBER);
+    for (uint32_t i = 0; i < pieces->count; i++) {
+        copy_struct_annotations(m, port->type, block, cell_of(r, pieces->data[i])->member, i);
+        move_in(r, pieces->data[i], variable, ir_const_int(m, (int32_t)i));
+    }
+}
+
+static void unlist(const Rewriter *r, Id variable)
+{
+    EntryPointView entry = ir_view_entry_point(r->m, r->stage->entry_point);
+    IdVec list = {0};
+    for (uint32_t i = 0; i < entry.interface_count; i++)
+        if (entry.interface[i] != variable)
+            vec_push(r->m->arena, &list, entry.interface[i]);
+    ir_set_interface(r->m, r->stage->entry_point, list.data, list.count);
+}
+
+static void replace_port(Rewriter *r, const Port *port)
+{
+    PieceList built_ins = {0};
+    unlist(r, port->variable);
+    for (uint32_t i = port->first; i < port->first + port->count; i++) {
+        const Piece *piece = r->homes[i].piece;
+        if (!piece || piece->first[r->direction] != i)
+            continue;
+        if (cell_is_built_in(cell_of(r, piece)) && !piece->is_private)
+            vec_push(r->m->arena, &built_ins, piece);
+        else
+            declare_piece(r, port, piece);
+    }
+    if (built_ins.count)
+        declare_built_in_block(r, port, &built_ins);
+    r->cleanup = MAX(r->cleanup, CLEANUP_VALUES);
+}
+
+/* Returns whether the port has new variables, or none, so that its accesses have to change. */
+static bool declare_port(Rewriter *r, const Port *port, bool replaces_all)
+{
+    bool is_intact = true, is_pinned = true;
+    for (uint32_t i = port->first; i < port->first + port->count; i++) {
+        is_intact &= r->fates[i].is_kept && !r->fates[i].is_blank;
+        is_pinned &= r->fates[i].is_pinned;
+    }
+    if (is_intact && (is_pinned || !replaces_all))
+        return false;
+
+    const Piece *piece = r->homes[port->first].piece;
+    if (is_intact && !port->is_shared && piece->count == port->count &&
+        type_of(r, piece) == port->type) {
+        decorate(r, port->variable, piece);
+        r->cleanup = MAX(r->cleanup, CLEANUP_DECLARATIONS);
+        return false;
+    }
+    replace_port(r, port);
+    return true;
+}
+
+static void add_sample_id(Stage *stage)
+{
+    Module *m = stage->m;
+    Id type = ir_type_pointer(m, StorageClassInput, ir_type_int(m, 32, true));
+    Id variable = ir_add(m, SECTION_GLOBALS, OpVariable, type, WORDS(StorageClassInput));
+    ir_decorate(m, variable, IR_NO_MEMBER, DecorationBuiltIn, WORDS(BuiltInSampleId));
+    ir_add_decoration(m, variable, DecorationFlat);
+    ports_list(stage, variable);
+}
+
+/* Accesses */
+
+static Id address(Rewriter *r, const Home *home, Id vertex, const Id *rest, uint32_t rest_count)
+{
+    IdVec path = {0};
+    if (vertex)
+        vec_push(r->m->arena, &path, vertex);
+    if (home->member)
+        vec_push(r->m->arena, &path, home->member);
+    words_append(r->m->arena, &path, rest, rest_count);
+    return path.count ? build_access_chain(&r->builder, home->variable, path.data, path.count)
+                      : home->variable;
+}
+
+static Id convert(Rewriter *r, Id value, Id type)
+{
+    return ir_type_of(r->m, value) == type ? value
+                                           : build(&r->builder, OpBitcast, type, WORDS(value));
+}
+
+static bool is_dead(const Rewriter *r, Id type, uint32_t first)
+{
+    for (uint32_t i = 0; i < part_size(r->stage, type); i++)
+        if (r->homes[first + i].piece)
+            return false;
+    return true;
+}
+
+static bool is_unit(const Rewriter *r, Id type, uint32_t first)
+{
+    return r->fates[first].unit.type == type && r->fates[first].unit.first == first;
+}
+
+/* Whether the part is a scalar, or the lanes of one piece and no more. */
+static bool is_in_one_piece(const Rewriter *r, Id type, uint32_t first)
+{
+    const Piece *piece = r->homes[first].piece;
+    return ir_is_scalar_type(r->m, type) ||
+           (ir_op(r->m, type) == OpTypeVector && piece && piece->first[r->direction] == first &&
+            piece->count == ir_lane_count(r->m, type));
+}
+
+static Id load_part(Rewriter *r, Id type, uint32_t first, Id vertex)
+{
+    Module *m = r->m;
+    const Home *home = &r->homes[first];
+    if (is_dead(r, type, first))
+        return ir_undef(m, type);
+    if (is_unit(r, type, first) || is_in_one_piece(r, type, first)) {
+        Id pointer = address(r, home, vertex, NULL, 0);
+        Id value =
+            access_repeat_read(&r->builder, r->access, pointer, cell_of(r, home->piece)->flags);
+        if (home->piece->count > part_size(r->stage, type))
+            value = build_extract(&r->builder, value, first - home->piece->first[r->direction]);
+        return convert(r, value, type);
+    }
+    uint32_t count = ir_element_count(m, type);
+    Id *parts = arena_array(m->arena, Id, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Id element = ir_element_type(m, type, i);
+        /* Lanes of one piece share a read, which for an InterpolateAt function nothing would merge.
+         */
+        const Inst *before = ir_inst(m, i ? parts[i - 1] : 0);
+        if (i && r->homes[first].piece && r->homes[first].piece == r->homes[first - 1].piece &&
+            before->op == OpCompositeExtract)
+            parts[i] = build_extract(&r->builder, before->args[0], before->args[1] + 1);
+        else
+            parts[i] = load_part(r, element, first, vertex);
+        first += part_size(r->stage, element);
+    }
+    return build(&r->builder, OpCompositeConstruct, type, parts, count);
+}
+
+static void store_converted(Rewriter *r, Id pointer, Id value)
+{
+    build_store(&r->builder, pointer, convert(r, value, ir_pointee_of(r->m, pointer)));
+}
+
+static Id lane_to_store(Rewriter *r, Id value, uint32_t lane, uint32_t cell)
+{
+    Id type = ir_type_of(r->m, value);
+    if (r->fates[cell].is_blank)
+        return ir_const_null(r->m, ir_scalar_type(r->m, type));
+    return ir_is_scalar_type(r->m, type) ? value : build_extract(&r->builder, value, lane);
+}
+
+static void store_scalar(Rewriter *r, Id value, uint32_t cell, Id vertex)
+{
+    const Home *home = &r->homes[cell];
+    Id lane = 0;
+    if (home->piece->count > 1)
+        lane = ir_const_int(r->m, (int32_t)(cell - home->piece->first[r->direction]));
+    Id pointer = address(r, home, vertex, &lane, lane != 0);
+    store_converted(r, pointer, lane_to_store(r, value, 0, cell));
+}
+
+/* Each piece of the vector lies wholly within it. */
+static void store_vector(Rewriter *r, Id value, uint32_t first, Id vertex)
+{
+    Module *m = r->m;
+    Id type = ir_type_of(m, value);
+    for (uint32_t lane = 0; lane < ir_lane_count(m, type); lane++) {
+        const Home *home = &r->homes[first + lane];
+        if (!home->piece || home->piece->first[r->direction] != first + lane)
+            continue;
+        uint32_t count = home->piece->count;
+        Id *parts = arena_array(m->arena, Id, count);
+        for (uint32_t i = 0; i < count; i++)
+            parts[i] = lane_to_store(r, value, lane + i, first + lane + i);
+        Id narrow = ir_type_vector(m, ir_scalar_type(m, type), count);
+        Id part =
+            count == 1 ? *parts : build(&r->builder, OpCompositeConstruct, narrow, parts, count);
+        store_converted(r, address(r, home, vertex, NULL, 0), part);
+    }
+}
+
+static void store_part(Rewriter *r, Id value, uint32_t first, Id vertex)
+{
+    Id type = ir_type_of(r->m, value);
+    if (is_dead(r, type, first))
+        return;
+    if (is_unit(r, type, first)) {
+        store_converted(r, address(r, &r->homes[first], vertex, NULL, 0), value);
+    } else if (ir_is_scalar_type(r->m, type)) {
+        store_scalar(r, value, first, vertex);
+    } else if (ir_op(r->m, type) == OpTypeVector) {
+        store_vector(r, value, first, vertex);
+    } else {
+        for (uint32_t i = 0; i < ir_element_count(r->m, type); i++) {
+            Id element = build_extract(&r->builder, value, i);
+            store_part(r, element, first, vertex);
+            first += part_size(r->stage, ir_type_of(r->m, element));
+        }
+    }
+}
+
+/* For an access to the whole outer array. Returns what a load gives. */
+static Id rewrite_each_vertex(Rewriter *r, const Inst *inst)
+{
+    Module *m = r->m;
+    const PortAccess *access = r->access;
+    Id type = ir_pointee_of(m, inst->args[0]);
+    uint32_t count = ir_element_count(m, type);
+    Id *parts = arena_array(m->arena, Id, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Id vertex = ir_const_int(m, (int32_t)i);
+        if (inst->op == OpStore)
+            store_part(r, build_extract(&r->builder, inst->args[1], i), access->first, vertex);
+        else
+            parts[i] = load_part(r, access->type, access->first, vertex);
+    }
+    return inst->op == OpStore ? 0 : build(&r->builder, OpCompositeConstruct, type, parts, count);
+}
+
+static void rewrite_access(Rewriter *r, const PortAccess *access)
+{
+    Module *m = r->m;
+    Inst *inst = ir_inst(m, access->id);
+    const Home *home = &r->homes[access->first];
+    Unit unit = r->fates[access->first].unit;
+    r->access = access;
+    r->builder = builder_before(m, access->id);
+    ir_resolve_args(m, inst);
+
+    Id value = 0;
+    if (is_dead(r, access->type, access->first)) {
+        value = inst->type ? ir_undef(m, inst->type) : 0;
+    } else if (r->side->ports.data[access->port].is_arrayed && !access->vertex) {
+        value = rewrite_each_vertex(r, inst);
+    } else if (unit.type && unit.depth <= access->constant_count) {
+        const Id *rest = unit.depth ? access->indices + unit.depth : access->indices;
+        inst->args[access_pointer_arg(inst)] =
+            address(r, home, access->vertex, rest, access->index_count - unit.depth);
+        return;
+    } else if (inst->op == OpStore) {
+        store_part(r, inst->args[1], access->first, access->vertex);
+    } else {
+        value = load_part(r, access->type, access->first, access->vertex);
+    }
+    if (value)
+        ir_replace(m, access->id, value);
+    else
+        ir_erase(m, access->id);
+}
+
+static Cleanup rewrite_side(const Plan *plan, Direction direction, bool replaces_all)
+{
+    Stage *stage = plan->boundary->stages[direction];
+    const Side *side = plan->sides[direction];
+    Arena *arena = plan->boundary->arena;
+    Rewriter r = {plan,
+                  direction,
+                  stage,
+                  stage->m,
+                  side,
+                  plan->fates[direction],
+                  .homes = arena_zeroed(arena, Home, side->cells.count),
+                  .replaced = bitset_make(arena, side->ports.count)};
+    vec_foreach(const Piece, piece, &plan->pieces)
+        if (piece->first[direction] != NO_CELL)
+            move_in(&r, piece, 0, 0);
+    for (uint32_t i = 0; i < side->ports.count; i++)
+        if (declare_port(&r, &side->ports.data[i], replaces_all))
+            bitset_add(&r.replaced, i);
+    vec_foreach(const PortAccess, access, &side->accesses)
+        if (bitset_has(&r.replaced, access->port))
+            rewrite_access(&r, access);
+    if (r.cleanup >= CLEANUP_VALUES)
+        ir_resolve_module(stage->m);
+    return r.cleanup;
+}
+
+Cleanups boundary_rewrite(const Plan *plan, bool replaces_all)
+{
+    Cleanups cleanups = {0};
+    for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++)
+        if (plan->boundary->stages[direction])
+            cleanups.of[direction] = rewrite_side(plan, direction, replaces_all);
+    if (plan->needs_sample_id)
+        add_sample_id(plan->boundary->stages[INPUTS]);
+    return cleanups;
+}

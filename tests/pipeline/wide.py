@@ -1,0 +1,139 @@
+#!/usr/bin/env python3
+"""Checks that pipelines come out valid, matched, and equal to their inputs on a device.
+
+It takes folders, in which NAME.STAGE.spv files of one name form a pipeline, or random seeds."""
+
+import argparse
+import re
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import interfaces
+import random_pipelines
+
+import harness
+
+GLSL_NAME = re.compile(r"(.*)\.(?:vert|tesc|tese|geom|task|mesh|frag)\.spv")
+HLSL_NAME = re.compile(r"(.*)_(?:vs|hs|ds|gs|as|ms|ps)(\.ref\.spv)")
+HOURS = 24 * 3600
+
+
+@dataclass
+class Case:
+    name: str
+    inputs: list
+    options: list = field(default_factory=list)
+    outputs: list = field(default_factory=list)
+
+
+def is_valid(path):
+    command = [
+        harness.tool("spirv-val"),
+        "--target-env",
+        "vulkan1.3",
+        "--scalar-block-layout",
+        path,
+    ]
+    return harness.run(*command, status=None).returncode == 0
+
+
+def find_cases(folder):
+    groups = defaultdict(list)
+    for path in sorted(Path(folder).resolve().glob("*.spv")):
+        if match := GLSL_NAME.fullmatch(path.name) or HLSL_NAME.fullmatch(path.name):
+            groups[match[1]].append(path)
+    return [Case(name, paths) for name, paths in groups.items() if len(paths) > 1]
+
+
+def is_matched(case):
+    stages = interfaces.read_stages(case.inputs)
+    models = {stage.model for stage in stages}
+    is_one_kind = not {interfaces.VERTEX, interfaces.MESH} <= models
+    return is_one_kind and not interfaces.mismatches(stages) and all(map(is_valid, case.inputs))
+
+
+def make_random_cases(seeds, folder):
+    cases = []
+    (folder / "text").mkdir()
+    for seed in seeds:
+        modules, options = random_pipelines.generate(seed)
+        for suffix, text in modules.items():
+            (folder / f"text/{seed}.{suffix}.spvasm").write_text(text)
+        cases.append(Case(str(seed), [folder / f"in/{seed}.{s}.spv" for s in modules], options))
+    harness.spvkit("as", folder / "text", "--out-dir", folder / "in", timeout=HOURS)
+    return cases
+
+
+def optimize(cases, folder):
+    """Returns what went wrong, by name."""
+    lines = []
+    for case in cases:
+        case.outputs = [folder / "out" / case.name / path.name for path in case.inputs]
+        words = [*case.inputs, *case.options, "--out-dir", case.name]
+        lines.append(" ".join(f'"{word}"' for word in words))
+    (folder / "manifest").write_text("\n".join(lines))
+    command = ["--manifest", folder / "manifest", "--out-dir", folder / "out", "-j", "1"]
+    result = harness.spvkit(
+        "pipeline", *command, "--scalar-block-layout", status=None, timeout=HOURS
+    )
+    faults = {"spvkit pipeline": result.stderr or "crashed"} if result.returncode else {}
+    for case in cases:
+        if not all(path.exists() and is_valid(path) for path in case.outputs):
+            faults[case.name] = "not written, or not valid"
+        elif found := interfaces.mismatches(interfaces.read_stages(case.outputs)):
+            faults[case.name] = found[0]
+    return faults
+
+
+def verify(cases, folder, rounds):
+    """Returns each verdict with its explanation, by name."""
+    pairs = [",".join(map(str, paths)) for case in cases for paths in (case.inputs, case.outputs)]
+    (folder / "pairs").write_text("\n".join(f'"{pair}"' for pair in pairs))
+    command = ["verify", "--rounds", rounds, "--pairs", f"@{folder / 'pairs'}"]
+    result = harness.spvkit(
+        *command, status=None, timeout=HOURS, env=harness.with_pinned_libraries()
+    )
+    pattern = r"/out/([^/\n]+)/[^/\n]*: (equal|different|undecided)(.*(?:\n .*)*)"
+    verdicts = {name: (verdict, why) for name, verdict, why in re.findall(pattern, result.text)}
+    return {case.name: verdicts.get(case.name, ("undecided", result.stderr)) for case in cases}
+
+
+def check(cases, folder, rounds):
+    """Returns what went wrong by name, and how often each verdict came."""
+    faults = optimize(cases, folder)
+    good = [case for case in cases if case.name not in faults]
+    verdicts = verify(good, folder, rounds) if rounds and good else {}
+    faults |= {name: "".join(found) for name, found in verdicts.items() if found[0] != "equal"}
+    return faults, Counter(verdict for verdict, _ in verdicts.values())
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*")
+    parser.add_argument("--seeds", type=int, nargs=2, default=(0, 0), metavar=("FIRST", "END"))
+    parser.add_argument("--rounds", type=int, default=4, help="for spvkit verify; 0 runs nothing")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this new folder")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = (arguments.keep or Path(temporary)).resolve()
+        folder.mkdir(exist_ok=True)
+        found = [case for source in arguments.folders for case in find_cases(source)]
+        cases = [case for case in found if is_matched(case)]
+        left_out = len(found) - len(cases)
+        if seeds := range(*arguments.seeds):
+            cases += make_random_cases(seeds, folder)
+        faults, verdicts = check(cases, folder, arguments.rounds)
+    for name, fault in faults.items():
+        print(f"{name}: {fault}")
+    print(f"{len(cases)} pipelines ({left_out} left out as invalid or mismatched), ", end="")
+    print(f"{len(faults)} faults; verdicts: {dict(verdicts)}")
+    return bool(faults) or not cases
+
+
+if __name__ == "__main__":
+    sys.exit(main())
