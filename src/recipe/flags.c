@@ -10,6 +10,8 @@ const Switch recipe_switches[] = {
      "Keep the variables that entry points list, used or not"},
     {"preserve-spec-constants", offsetof(Recipe, settings.preserve_spec_constants),
      "Keep specialization constants that are not used"},
+    {"raw-hlsl", offsetof(Recipe, takes_raw_hlsl),
+     "Take HLSL output from before legalization, as --legalize-hlsl does"},
     {"print-all", offsetof(Recipe, print_all), "Print the module before each pass and at the end"},
     {"time-report", offsetof(Recipe, time_report), "Print the CPU time of each pass"},
     {"stats", offsetof(Recipe, stats), "Print what the module holds before and after"},

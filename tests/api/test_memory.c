@@ -149,6 +149,9 @@ JOB(assemble, spk_assemble(context, input, 0, output))
 JOB(disassemble, spk_disassemble(context, input, SPK_TEXT_NESTED_INDENT, output))
 JOB(draw_cfg, spk_draw_cfg(context, input, NULL, SPK_CFG_INSTRUCTIONS, output))
 JOB(validate, spk_validate(context, input, output))
+JOB(make_library, spk_make_library(context, input, NULL, output))
+JOB(list_symbols, spk_list_symbols(context, input, output))
+JOB(link_modules, spk_link(context, input, 1, NULL, output))
 JOB(reflect, spk_reflect(context, input, output))
 
 static spk_status translate_dxil(spk_context *context, spk_buffer *output)
@@ -168,9 +171,9 @@ static spk_status translate_dxil(spk_context *context, spk_buffer *output)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STARVE(optimize), STARVE(run_a_plugin), STARVE(list_passes),
-        STARVE(assemble), STARVE(disassemble),  STARVE(draw_cfg),
-        STARVE(validate), STARVE(reflect),      STARVE(translate_dxil),
+        STARVE(optimize),       STARVE(run_a_plugin), STARVE(list_passes),  STARVE(assemble),
+        STARVE(disassemble),    STARVE(draw_cfg),     STARVE(validate),     STARVE(reflect),
+        STARVE(translate_dxil), STARVE(make_library), STARVE(list_symbols), STARVE(link_modules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -184,6 +184,13 @@ class RecipeFiles(Case):
         self.assertEqual(self.spvkit("passes", *FAULTY, "--recipe", "recipe").text, printed)
         self.assertIn('note: "it\'s" \\ [say]', self.opt(*FAULTY, "--recipe", "recipe"))
 
+    def test_a_printed_standard_recipe_does_the_same(self):
+        raw = harness.ROOT / "tests/hlsl/stages/lit_ps.raw.spv"
+        self.write("recipe", self.spvkit("passes", "--legalize-hlsl").text)
+        command = ["opt", "--scalar-block-layout", raw, "-o", "-"]
+        expected = self.spvkit(*command, "--legalize-hlsl").stdout
+        self.assertTrue(self.spvkit(*command, "--recipe", "recipe").stdout == expected)
+
     def test_a_bad_file_is_named(self):
         for content, status, message in [
             ("# spvkit recipe 2\n-O", 1, "newer format"),

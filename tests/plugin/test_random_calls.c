@@ -197,7 +197,7 @@ static uint32_t collect_code(spk_pass *pass, spk_id *ids)
 static void split_at_random(spk_pass *pass)
 {
     Dice d = {pass, *(const uint64_t *)pass->user};
-    spk_id ids[256], condition = pass->constant(pass, named(pass, "bool"), 1);
+    spk_id ids[256] = {0}, condition = pass->constant(pass, named(pass, "bool"), 1);
     uint32_t count = collect_code(pass, ids);
     digest_flow(pass, ids, count);
     for (int i = 0; i < 12; i++, count = collect_code(pass, ids)) {
