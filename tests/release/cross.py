@@ -54,7 +54,7 @@ class SameBytes:
 
     def test_dxil(self):
         self.copy("in", ROOT / "tests/hlsl", "[afr]*/*.dxil")
-        self.assert_same("dxil", "in", "--out-dir", "out", status=None)
+        self.assert_same("dxil", "in", "--out-dir", "out")
 
     def test_link_and_pipeline(self):
         self.copy(".", harness.BUILD / "shaders", "pbr.*.spv")

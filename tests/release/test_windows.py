@@ -62,7 +62,7 @@ class Windows(cross.SameBytes, harness.TestCase):
         self.assertIn("né.spv: error", self.foreign("opt", "né.spv", "-o", "x", status=1).stderr)
 
     def test_a_dll_plugin_gives_what_the_shared_object_does(self):
-        self.write("in.spv", harness.shaders("pbr.frag")[0])
+        self.write("in.spv", harness.ROOT / "examples/demo/fade.frag.spv")
         self.write("mes greffons/sûr.dll", BUILD / "examples/plugins/safe-pow.dll")
         arguments = ["opt", "-O", "in.spv", "-o", "-"]
         native = ["--plugin", harness.BUILD / "examples/plugins/safe-pow.so", "--safe-pow"]
