@@ -14,6 +14,7 @@ typedef struct Localizer {
     Module *m;
     Arena *scratch;
     BitSet candidates, entry_functions;
+    IndexMap descriptions;     /* from a variable to its DebugGlobalVariable */
     VEC(Reference) references; /* to the variables themselves, function by function */
 } Localizer;
 
@@ -27,6 +28,8 @@ static bool find_candidates(Localizer *l)
             ir_pointee_of(m, id) && !ir_is_pinned(m, id) &&
             ir_linkage(m, id, NULL) == IR_NO_LINKAGE)
             any |= bitset_add(&l->candidates, id);
+        else if (debug_described_global(m, inst))
+            map_set(&l->descriptions, debug_described_global(m, inst), id);
     }
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
         Id function = ir_view_entry_point(m, id).function;
@@ -68,8 +71,9 @@ static void scan_list(Localizer *l, Id container, Id function)
 }
 
 /* The first function gets the variable itself, and each other one a copy. */
-static Id add_local(Module *m, Id variable, Id function)
+static Id add_local(Localizer *l, Id variable, Id function)
 {
+    Module *m = l->m;
     Id local = variable, entry = ir_entry_block(m, function);
     if (ir_function_of(m, variable)) {
         local = ir_clone(m, ir_inst(m, variable));
@@ -79,6 +83,8 @@ static Id add_local(Module *m, Id variable, Id function)
     inst->type = ir_type_pointer(m, StorageClassFunction, ir_pointee_of(m, variable));
     inst->args[0] = StorageClassFunction;
     ir_insert(m, entry, ir_first(m, entry), local);
+    if (map_get(&l->descriptions, variable))
+        debug_declare_former_global(m, map_get(&l->descriptions, variable), local);
     return local;
 }
 
@@ -86,7 +92,7 @@ Changes pass_private_to_local(Pass *pass)
 {
     Module *m = pass->m;
     Arena *scratch = pass->scratch;
-    Localizer l = {m, scratch, {{.arena = scratch}}, {{.arena = scratch}}, {0}};
+    Localizer l = {m, scratch, {{.arena = scratch}}, {{.arena = scratch}}, {.arena = scratch}, {0}};
     if (!find_candidates(&l))
         return 0;
     scan_list(&l, SECTION_GLOBALS, 0);
@@ -101,7 +107,7 @@ Changes pass_private_to_local(Pass *pass)
         if (!bitset_has(&l.candidates, variable))
             continue;
         if (ir_function_of(m, map_get(&locals, variable)) != reference->function)
-            map_set(&locals, variable, add_local(m, variable, reference->function));
+            map_set(&locals, variable, add_local(&l, variable, reference->function));
         *reference->operand = map_get(&locals, variable);
         if (!functions.count || vec_last(&functions) != reference->function)
             vec_push(scratch, &functions, reference->function);

@@ -1,7 +1,10 @@
 #include "transform/debug_info.h"
 
-/* The args of DebugScope and DebugInlinedAt. */
+/* The args of DebugGlobalVariable, DebugScope and DebugInlinedAt. */
 enum {
+    GLOBAL_ARG_LINKAGE_NAME = 8,
+    GLOBAL_ARG_VARIABLE = 9,
+    GLOBAL_ARG_FLAGS = 10,
     SCOPE_ARG_SCOPE = 2,
     SCOPE_ARG_INLINED_AT = 3,
     INLINED_ARG_OUTER = 4
@@ -39,6 +42,31 @@ void debug_declare_element(Module *m, Id declare, Id variable, uint32_t index)
     Id copy = copy_with_arg(m, declare, inst->count, ir_const_uint(m, index));
     ir_inst(m, copy)->args[DEBUG_ARG_VALUE] = variable;
     ir_insert_before(m, declare, copy);
+}
+
+Id debug_described_global(const Module *m, const Inst *inst)
+{
+    bool describes = ir_is_debug_op(m, inst, ExtDebugGlobalVariable) && inst->count > GLOBAL_ARG_FLAGS;
+    return describes && ir_arg_is_id(inst, GLOBAL_ARG_VARIABLE) ? inst->args[GLOBAL_ARG_VARIABLE] : 0;
+}
+
+void debug_declare_former_global(Module *m, Id description, Id local)
+{
+    const Inst *global = ir_inst(m, description);
+    Id set = global->args[0], place = ir_block_body(m, ir_parent(m, local));
+    while (ir_next(m, place) && !m->locations.data[ir_inst(m, place)->location].scope)
+        place = ir_next(m, place);
+
+    /* The two agree from the name to the parent scope. */
+    uint32_t args[GLOBAL_ARG_LINKAGE_NAME + 1];
+    memcpy(args, global->args, sizeof args);
+    args[1] = ExtDebugLocalVariable;
+    args[GLOBAL_ARG_LINKAGE_NAME] = global->args[GLOBAL_ARG_FLAGS];
+    Id variable = ir_add(m, SECTION_GLOBALS, OpExtInst, global->type, args, COUNT_OF(args));
+    Id expression = ir_add(m, SECTION_GLOBALS, OpExtInst, global->type, WORDS(set, ExtDebugExpression));
+    Builder b = builder_before(m, ir_block_body(m, ir_parent(m, local)));
+    b.location = ir_inst(m, place)->location;
+    build(&b, OpExtInst, global->type, WORDS(set, ExtDebugDeclare, variable, local, expression));
 }
 
 void debug_forget_erased(Module *m)

@@ -23,6 +23,13 @@ void debug_emit_value(Builder *b, Id declare, Id value);
 /* Says that `variable` holds one element of what `declare` describes. */
 void debug_declare_element(Module *m, Id declare, Id variable, uint32_t index);
 
+/* For a Private variable that became `local`: declares that as a local variable of the source, from
+ * the DebugGlobalVariable that described it. */
+void debug_declare_former_global(Module *m, Id description, Id local);
+
+/* The variable that a DebugGlobalVariable describes, or zero for any other instruction. */
+Id debug_described_global(const Module *m, const Inst *inst);
+
 /* Makes debug instructions outside functions name DebugInfoNone for what was erased. */
 void debug_forget_erased(Module *m);
 

@@ -3,6 +3,7 @@
 import shutil
 
 import harness
+from same_code import code_of
 
 HLSL = harness.ROOT / "tests/hlsl"
 HLSL_FLAGS = ["--scalar-block-layout"]
@@ -27,7 +28,7 @@ class OwnShaders(harness.TestCase):
         harness.require_pinned_tools()
         self.copy(paths)
         seen = {path.read_bytes() for path in paths}
-        for flag in ["-O", *harness.standard_passes()]:
+        for flag in ["-O", "-Os", *harness.standard_passes()]:
             output = self.folder / "out" / flag.lstrip("-")
             self.spvkit("opt", "--target-env", env, *flags, flag, "in", "--out-dir", output)
             for path in [output / path.name for path in paths]:
@@ -49,6 +50,13 @@ class OwnShaders(harness.TestCase):
     def test_libraries_stay_valid(self):
         self.check_valid(hlsl("ref", True) + hlsl("raw", True), "spv1.5", RAW_FLAGS)
 
+    def test_raw_hlsl_becomes_legal(self):
+        harness.require_pinned_tools()
+        self.copy(hlsl("raw") + [HLSL / "stages" / name for name in NOT_VALID])
+        flags = ["--target-env", "vulkan1.3", *HLSL_FLAGS]
+        self.spvkit("opt", *flags, "--legalize-hlsl", "in", "--out-dir", "out")
+        harness.run(harness.tool("spirv-val"), *flags, self.folder / "out")
+
     def test_compute_shaders_compute_the_same(self):
         harness.require_pinned_tools()
         self.copy(p for p in harness.shaders("*.comp") if p.name != "linked_list.comp.spv")
@@ -56,15 +64,15 @@ class OwnShaders(harness.TestCase):
         self.spvkit("verify", "in", "out", env=harness.with_pinned_libraries())
 
     def test_debug_information_does_not_change_the_code(self):
-        def opcodes(path):
-            module = self.spvkit("opt", "-O", "--strip-debug", path, "-o", "-").stdout
-            code = harness.disassemble(module, "--raw-id").partition(" = OpFunction ")[2]
-            return sorted(word for word in code.split() if word.startswith("Op"))
-
-        for path in harness.shaders(folder="shaders-debug"):
-            with self.subTest(path.name):
-                [plain] = harness.shaders(path.name.rsplit(".", 2)[0])
-                self.assertEqual(opcodes(path), opcodes(plain))
+        debug = harness.shaders(folder="shaders-debug")
+        plain = [harness.shaders(path.name.rsplit(".", 2)[0])[0] for path in debug]
+        self.spvkit("opt", "-O", "--strip-debug", *debug, *set(plain), "--out-dir", "out")
+        for ours, theirs in zip(debug, plain, strict=True):
+            with self.subTest(ours.name):
+                self.assertEqual(
+                    code_of(self.folder / "out" / ours.name),
+                    code_of(self.folder / "out" / theirs.name),
+                )
 
     def test_output_depends_on_nothing_but_the_input(self):
         """Not on addresses, the locale, the number of threads or what a thread did before."""
