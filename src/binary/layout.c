@@ -195,9 +195,7 @@ void reader_place(Reader *r, Id id, Inst *inst)
     if (may_be_mark && absorb_mark(r, id, inst))
         return;
     inst->location = take_location(r);
-    if (r->block && op_effect(inst->op) >= EFFECT_READS)
-        append(r, r->block, id, inst);
-    else if (r->function)
+    if (r->function)
         place_in_function(r, id, inst);
     else
         place_in_module(r, id, inst);

@@ -87,7 +87,7 @@ static inline Id translate(Reader *r, uint32_t source)
 }
 
 /* For the operands that decide how the rest is read, whose records must be filled already. */
-static Id translate_earlier(Reader *r, uint32_t source, Id user)
+static inline Id translate_earlier(Reader *r, uint32_t source, Id user)
 {
     Id id = translate(r, source);
     if (id >= user && id < r->end)
@@ -118,6 +118,25 @@ static void decode_args(Reader *r, Id id, Inst *inst)
             *ref = translate(r, *ref);
 }
 
+/* Most instructions are in a block, have a fixed layout and have no marks before them. */
+static inline bool is_plain_code(const Reader *r, const GrammarInstruction *grammar,
+                                 const Inst *inst)
+{
+    return r->block && !r->last_mark &&
+           (op_effect(inst->op) >= EFFECT_READS || inst->op == OpStore) &&
+           inst->count >= grammar->fewest_args && inst->count <= grammar->fixed_args;
+}
+
+static inline void decode_plain_code(Reader *r, const GrammarInstruction *grammar, Id id,
+                                     Inst *inst)
+{
+    uint32_t mask = inst->id_mask = grammar->id_mask & (uint32_t)low_bits(inst->count);
+    for (; mask; mask &= mask - 1)
+        inst->args[lowest_bit_index(mask)] = translate(r, inst->args[lowest_bit_index(mask)]);
+    inst->location = r->location;
+    ir_link_last(r->m, r->block, ir_children(r->m, r->block), id, inst);
+}
+
 static void decode_instructions(Reader *r, Id id)
 {
     Module *m = r->m;
@@ -137,6 +156,10 @@ static void decode_instructions(Reader *r, Id id)
             inst->type = translate_earlier(r, words[1], id);
         if (grammar->has_result)
             m->source_ids.values[id] = words[skipped - 1];
+        if (is_plain_code(r, grammar, inst)) {
+            decode_plain_code(r, grammar, id, inst);
+            continue;
+        }
         if (ir_args_need_room(op, inst->count))
             ir_allocate_args(m, id, inst->args);
         decode_args(r, id, inst);

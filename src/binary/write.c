@@ -39,6 +39,16 @@ static inline uint32_t number(Writer *w, Id id)
     return w->numbers[id] ? w->numbers[id] : assign_number(w, id);
 }
 
+static inline uint32_t result_number(Writer *w, Id id)
+{
+    if (w->numbers[id] || (id && w->keep_numbers))
+        return number(w, id);
+    uint32_t fresh = fresh_number(w);
+    if (id)
+        w->numbers[id] = fresh;
+    return fresh;
+}
+
 /* `id` is zero for a mark that may be written many times, each with a result of its own. */
 static inline void write_record(Writer *w, Id id, const Inst *inst)
 {
@@ -52,13 +62,17 @@ static inline void write_record(Writer *w, Id id, const Inst *inst)
     if (grammar->has_type)
         *out++ = number(w, inst->type);
     if (grammar->has_result)
-        *out++ = id ? number(w, id) : fresh_number(w);
-    const uint32_t *args = inst->args;
+        *out++ = result_number(w, id);
+    /* Masking the index spares a branch on each word: entry zero of `numbers` stays zero. */
+    const uint32_t *args = inst->args, *numbers = w->numbers;
     uint32_t mask = inst->id_mask;
     for (uint32_t i = 0; i < count; i++, mask >>= 1) {
-        if (i && i % 32 == 0)
+        if (i % 32 == 0 && i)
             mask = *(args - i / 32);
-        out[i] = mask & 1 ? number(w, args[i]) : args[i];
+        uint32_t is_id = 0u - (mask & 1), known = numbers[args[i] & is_id];
+        out[i] = known | (args[i] & ~is_id);
+        if (!(known | ~is_id))
+            out[i] = assign_number(w, args[i]);
     }
 }
 
@@ -200,6 +214,8 @@ Words binary_write(const Module *m)
     Writer w = {.m = m,
                 .numbers = arena_zeroed(scratch, uint32_t, m->id_count),
                 .keep_numbers = m->pristine || m->first_unknown};
+    if (m->pristine)
+        memcpy(w.numbers, m->source_ids.values, MIN(m->source_ids.size, m->id_count) * sizeof(Id));
     w.bound = w.keep_numbers ? m->source_bound : 1;
     vec_reserve(m->arena, &w.out, MAX(m->source_ids.size * 5u, 1024u));
     words_append(m->arena, &w.out, WORDS(SPIRV_MAGIC, m->version, m->generator, 0, m->schema));

@@ -298,8 +298,6 @@ static void finish_function(Inliner *in, const CallNode *node)
     inline_in_function(in, node);
     if (in->pointers_changed)
         pointers_retype(m, function);
-    if (in->branches_changed)
-        value_localize_handles(m, function);
 
     callee->inlined = callee->inlined && !nests_too_deeply(in, function);
     if (callee->inlined) {
@@ -308,6 +306,7 @@ static void finish_function(Inliner *in, const CallNode *node)
             promote_variables(&in->promoter, function, in->scratch);
     } else if (in->branches_changed) {
         bool pruned;
+        value_localize_handles(m, function);
         Cfg cfg = prune_and_build_cfg(m, function, in->scratch, &pruned);
         if (deepest_nesting(&cfg) > LIMIT_CONTROL_FLOW_NESTING)
             ir_fail(m, SPK_LIMIT_EXCEEDED, function,

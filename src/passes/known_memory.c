@@ -9,17 +9,17 @@ enum {
 
 #define CONSTANT_EVENT 0x80000000u
 
-KnownMemory known_memory_make(Module *m, Arena *arena)
+KnownMemory known_memory_make(Module *m)
 {
-    KnownMemory known = {.m = m, .facts = memory_facts(m, arena), .latest = ir_map(m, arena)};
-    vec_push(arena, &known.log, (MemoryEvent){0});
-    return known;
+    return (KnownMemory){
+        .m = m, .facts = memory_facts(m, &m->context->scratch), .latest = value_map(m)};
 }
 
-void known_memory_enter_function(KnownMemory *known, const Cfg *cfg)
+void known_memory_enter_function(KnownMemory *known, const Cfg *cfg, Arena *arena)
 {
-    known->cfg = cfg;
-    known->first_valid_constant = known->constants.count;
+    *known = (KnownMemory){
+        .m = known->m, .facts = known->facts, .latest = known->latest, .cfg = cfg, .arena = arena};
+    vec_push(arena, &known->log, (MemoryEvent){0});
     known_memory_forget(known);
 }
 
@@ -31,12 +31,12 @@ void known_memory_forget(KnownMemory *known)
 void known_memory_note_read(KnownMemory *known)
 {
     if (vec_last(&known->log).pointer)
-        vec_push(known->latest.arena, &known->log, (MemoryEvent){0});
+        vec_push(known->arena, &known->log, (MemoryEvent){0});
 }
 
 static void remember(KnownMemory *known, MemoryKind kind, MemoryEvent event)
 {
-    Arena *arena = known->latest.arena;
+    Arena *arena = known->arena;
     if (kind == MEMORY_CONSTANT) {
         map_set(&known->latest, event.pointer, known->constants.count | CONSTANT_EVENT);
         vec_push(arena, &known->constants, event);
@@ -60,20 +60,24 @@ static bool was_touched(const KnownMemory *known, uint32_t since, Id pointer, bo
     return false;
 }
 
+/* NULL if the function in hand has had none. */
+static const MemoryEvent *latest_event(const KnownMemory *known, Id pointer)
+{
+    uint32_t at = map_get(&known->latest, pointer), index = at & ~CONSTANT_EVENT;
+    if (index >= (at & CONSTANT_EVENT ? known->constants.count : known->log.count))
+        return NULL;
+    const MemoryEvent *event =
+        &(at & CONSTANT_EVENT ? known->constants.data : known->log.data)[index];
+    return event->pointer == pointer ? event : NULL;
+}
+
 /* What `holder` was last seen to hold, if its part `pointer` is still the same in `block`. */
 static Id recall(const KnownMemory *known, Id holder, Id pointer, BlockIndex block)
 {
+    const MemoryEvent *event = latest_event(known, holder);
     uint32_t at = map_get(&known->latest, holder);
-    const MemoryEvent *event;
-    if (at & CONSTANT_EVENT) {
-        if (at - CONSTANT_EVENT < known->first_valid_constant)
-            return 0;
-        event = &known->constants.data[at - CONSTANT_EVENT];
-    } else {
-        if (was_touched(known, at, pointer, true))
-            return 0;
-        event = &known->log.data[at];
-    }
+    if (!event || (!(at & CONSTANT_EVENT) && was_touched(known, at, pointer, true)))
+        return 0;
     bool in_reach =
         event->block == block || (cfg_dominates(known->cfg, event->block, block) &&
                                   !ir_is_opaque_type(known->m, ir_type_of(known->m, event->value)));
@@ -142,13 +146,12 @@ bool known_memory_store(KnownMemory *known, BlockIndex block, Id store)
         return true;
     }
 
-    uint32_t at = map_get(&known->latest, pointer);
-    MemoryEvent last = known->log.data[at & CONSTANT_EVENT ? 0 : at];
-    bool overwrites = last.store && last.block == block &&
-                      !was_touched(known, at, pointer, false) &&
-                      ir_type_of(m, last.value) == ir_type_of(m, value);
+    const MemoryEvent *last = latest_event(known, pointer);
+    bool overwrites = last && last->store && last->block == block &&
+                      !was_touched(known, map_get(&known->latest, pointer), pointer, false) &&
+                      ir_type_of(m, last->value) == ir_type_of(m, value);
     if (overwrites)
-        ir_erase(m, last.store);
+        ir_erase(m, last->store);
     remember(known, kind, (MemoryEvent){pointer, value, store, block});
     return overwrites;
 }

@@ -20,17 +20,18 @@ typedef struct MemoryEvent {
 typedef struct KnownMemory {
     Module *m;
     MemoryFacts facts;
+    IndexMap latest; /* from a pointer to its last event, if that event names it */
+
+    /* For the function in hand. */
     const Cfg *cfg;
-    VEC(MemoryEvent) log;       /* from 1; it spans all functions, so `latest` needs no clearing */
+    Arena *arena;
+    VEC(MemoryEvent) log;       /* from 1 */
     VEC(MemoryEvent) constants; /* loads of memory that never changes */
-    IndexMap latest;            /* from a pointer to its last event in one of the two */
-    uint32_t first_valid, first_valid_constant;
+    uint32_t first_valid;
 } KnownMemory;
 
-/* Everything grows in `arena`, which must outlast the walk over all functions. */
-KnownMemory known_memory_make(Module *m, Arena *arena);
-
-void known_memory_enter_function(KnownMemory *known, const Cfg *cfg);
+KnownMemory known_memory_make(Module *m);
+void known_memory_enter_function(KnownMemory *known, const Cfg *cfg, Arena *arena);
 
 /* For a loop header, a barrier, a call or any other instruction that may write anywhere. */
 void known_memory_forget(KnownMemory *known);

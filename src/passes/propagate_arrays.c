@@ -238,7 +238,7 @@ Changes pass_propagate_arrays(Pass *pass)
     Propagator p = {.m = m,
                     .scratch = pass->scratch,
                     .memory = memory_facts(m, pass->scratch),
-                    .slots = {.arena = m->arena},
+                    .slots = value_map(m),
                     .by_value = {.arena = m->arena}};
     return pass_each_function(pass, propagate_in_function, &p);
 }

@@ -11,6 +11,10 @@
 #include "passes/known_memory.h"
 #include "transform/prune.h"
 
+enum {
+    USUAL_VALUES = 120
+};
+
 typedef struct BlockState {
     bool live;
     BlockIndex only_target; /* where its branch now always goes; zero if it was not decided */
@@ -309,8 +313,8 @@ Simplifier *simplifier_create(Pass *pass)
     *s = (Simplifier){.m = m,
                       .scratch = pass->scratch,
                       .folder = fold_prepare(m),
-                      .memory = known_memory_make(m, pass->scratch),
-                      .decided = {.arena = pass->scratch}};
+                      .memory = known_memory_make(m),
+                      .decided = value_map(m)};
     return s;
 }
 
@@ -318,12 +322,14 @@ Changes simplify_function(Simplifier *s, Id function)
 {
     Module *m = s->m;
     bool pruned = false;
+    ArenaMark mark = arena_mark(s->scratch);
     s->cfg = prune_and_build_cfg(m, function, s->scratch, &pruned);
     s->blocks = arena_zeroed(s->scratch, BlockState, s->cfg.count + 1);
-    s->values = hash_make(s->scratch, 64);
+    s->values = hash_make(s->scratch, MAX(USUAL_VALUES, 2 * s->cfg.count));
     s->changes = pruned ? CHANGED_BRANCHES | CHANGED_USES : 0;
     s->branches_changed = s->walked = false;
-    known_memory_enter_function(&s->memory, &s->cfg);
+    s->conditions = (IdVec){0};
+    known_memory_enter_function(&s->memory, &s->cfg, s->scratch);
 
     s->blocks[CFG_ENTRY].live = true;
     for (BlockIndex b = CFG_ENTRY; b <= s->cfg.count; b++) {
@@ -347,6 +353,7 @@ Changes simplify_function(Simplifier *s, Id function)
         prune_after_branch_changes(m, function, s->scratch);
         s->changes |= CHANGED_BRANCHES | CHANGED_USES | CHANGED_VARIABLES;
     }
+    arena_release(s->scratch, mark);
     return s->changes;
 }
 

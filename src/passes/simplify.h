@@ -6,7 +6,7 @@
 
 typedef struct Simplifier Simplifier;
 
-/* It keeps growing in the pass's scratch arena, which must not be released while it is in use. */
+/* It lives in the pass's scratch arena. */
 Simplifier *simplifier_create(Pass *pass);
 
 Changes simplify_function(Simplifier *simplifier, Id function);

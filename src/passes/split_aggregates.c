@@ -260,6 +260,6 @@ Changes pass_split_aggregates(Pass *pass)
     Splitter s = {.m = m,
                   .scratch = pass->scratch,
                   .memory = memory_facts(m, pass->scratch),
-                  .slots = {.arena = m->arena}};
+                  .slots = value_map(m)};
     return pass_each_function(pass, split_in_function, &s);
 }

@@ -35,7 +35,7 @@ typedef struct Unroller {
 
 /* The loop being unrolled. Its header holds only phis by now. */
 typedef struct Loop {
-    Id header, latch, merge, continue_target;
+    Id header, first_block, latch, merge, continue_target;
     IdVec body, phis;
     IdVec merge_phis;
     WordVec *merge_entries; /* for each of those, the entries so far */
@@ -97,6 +97,7 @@ static Loop describe_loop(Unroller *u, BlockIndex index)
     const Cfg *cfg = &u->cfg;
     const CfgBlock *header = &cfg->blocks[index];
     Loop loop = {.header = header->label,
+                 .first_block = cfg_terminator(cfg, index)->args[0],
                  .latch = cfg->blocks[loop_latch(cfg, index)].label,
                  .merge = cfg->blocks[header->merge].label,
                  .continue_target = cfg->blocks[header->continue_target].label,
@@ -137,7 +138,7 @@ static void copy_iteration(Unroller *u, Loop *loop, Id start, Id next, Id *value
     ir_retarget(m, cloner_lookup(cloner, loop->latch), start, next);
 
     Builder b = builder_at_end(m, start);
-    Id body = cloner_lookup(cloner, loop->body.data[0]);
+    Id body = cloner_lookup(cloner, loop->first_block);
     b.location = ir_inst(m, ir_terminator(m, loop->header))->location;
     if (loop->has_continues) {
         build(&b, OpSelectionMerge, 0,

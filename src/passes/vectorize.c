@@ -251,7 +251,7 @@ static void follow_construct(Vectorizer *v, const Inst *construct)
 
 static Id build_operand(Builder *b, const Pack *pack, uint32_t index)
 {
-    Id lanes[MOST_LANES];
+    Id lanes[MOST_LANES] = {0};
     operand_lanes(b->m, pack, index, lanes);
     Id type = ir_type_vector(b->m, ir_type_of(b->m, lanes[0]), pack->count);
     return build(b, OpCompositeConstruct, type, lanes, pack->count);

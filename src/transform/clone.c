@@ -1,8 +1,10 @@
 #include "transform/clone.h"
 
+#include "transform/values.h"
+
 Cloner cloner_make(Module *m)
 {
-    return (Cloner){.m = m, .copies = {.arena = m->arena}};
+    return (Cloner){.m = m, .copies = value_map(m)};
 }
 
 void cloner_reset(Cloner *cloner)

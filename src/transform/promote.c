@@ -43,7 +43,8 @@ typedef struct Promotion {
     Arena *arena;
     Cfg cfg;
     VEC(Variable) variables;
-    IdVec pointers; /* the variables and the chains into them */
+    WordVec by_first_access; /* so that the order of declarations does not show in the result */
+    IdVec pointers;          /* the variables and the chains into them */
     VEC(Link) links;
     uint32_t *frontiers; /* for each block, a list of blocks */
     uint32_t *phis;      /* for each block, a list of phis with their variables */
@@ -85,6 +86,7 @@ static void track(Promotion *p, Id pointer, const Variable *variable)
 static void note_access(Promotion *p, Variable *v, BlockIndex b, bool reads, bool writes)
 {
     if (!v->first_access) {
+        vec_push(p->arena, &p->by_first_access, (uint32_t)(v - p->variables.data));
         v->first_access = b;
         v->first_dominates = !reads;
     } else if (!cfg_dominates(&p->cfg, v->first_access, b)) {
@@ -287,7 +289,8 @@ static void place_phis(Promotion *p)
     Id *marks = arena_zeroed(p->arena, Id, p->cfg.count + 1);
     WordVec work = {0}, blocks = {0};
     p->phis = arena_zeroed(p->arena, uint32_t, p->cfg.count + 1);
-    vec_foreach(Variable, v, &p->variables) {
+    vec_foreach(uint32_t, number, &p->by_first_access) {
+        Variable *v = &p->variables.data[*number];
         bool one_store = v->first_dominates && !p->links.data[v->stores].next;
         if (v->stays || !v->last_read || one_store)
             continue;
@@ -497,7 +500,8 @@ static void rename_function(Promotion *p)
 
 Promoter promoter_make(Module *m)
 {
-    return (Promoter){.m = m, .memory = memory_facts(m, m->arena), .slots = {.arena = m->arena}};
+    return (Promoter){
+        .m = m, .memory = memory_facts(m, &m->context->scratch), .slots = value_map(m)};
 }
 
 bool promote_variables(Promoter *promoter, Id function, Arena *arena)

@@ -8,6 +8,13 @@ enum {
     LONGEST_HANDLE_CHAIN = 16
 };
 
+IndexMap value_map(const Module *m)
+{
+    IndexMap map = map_make(&m->context->scratch, m->id_count + m->id_count / 2);
+    map.arena = m->arena;
+    return map;
+}
+
 uint32_t value_traits_slow(const Module *m, Id id)
 {
     uint32_t traits = 0;

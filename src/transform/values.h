@@ -4,6 +4,10 @@
 
 #include "ir/ir.h"
 
+/* A map over ids for a whole pass. It starts in the scratch arena, but grows in the module's, so
+ * the pass may release scratch memory after each function. */
+IndexMap value_map(const Module *m);
+
 /* The decorations of a value. Two values are interchangeable only if these are equal. */
 typedef enum ValueTrait {
     TRAIT_RELAXED = 1 << 0,
