@@ -140,3 +140,29 @@ uint32_t flow_marks(const Flow *flow, Id id, uint32_t member)
         marks |= map_get(&flow->marks, first + i);
     return marks;
 }
+
+uint32_t flow_node(const Flow *flow, Id variable, uint32_t member)
+{
+    uint32_t first = map_get(&flow->first_member, variable);
+    return first && member < member_count(flow->m, variable) ? first + member : variable;
+}
+
+uint32_t flow_trace(const Flow *flow, Id id, uint32_t mark, uint32_t *nodes, uint32_t most)
+{
+    uint32_t count = 1, edges_left = 4 * most;
+    nodes[0] = id;
+    for (uint32_t done = 0; done < count; done++) {
+        for (uint32_t next = map_get(&flow->first_edge, nodes[done]); next;) {
+            const FlowEdge *edge = &flow->edges.data[next - 1];
+            if (count == most || !edges_left--)
+                return count;
+            uint32_t place = 0;
+            while (place < count && nodes[place] != edge->to)
+                place++;
+            if (place == count && edge->passes & mark)
+                nodes[count++] = edge->to;
+            next = edge->next;
+        }
+    }
+    return count;
+}

@@ -28,6 +28,7 @@ typedef struct Walk {
     const Resource *buffer;
     Role role;
     uint32_t hints;
+    VEC(double) landmarks;
     uint64_t steps_left;
     uint32_t depth;
     PointeeVec *pointees;
@@ -50,7 +51,12 @@ static Walk start_walk(Plan *plan, const Module *m, const Resource *buffer, Role
                        PointeeVec *pointees)
 {
     uint64_t steps = (uint64_t)buffer->size * STEPS_PER_BYTE + LIMIT_TYPE_NESTING;
-    return (Walk){plan, m, buffer, role, 0, steps, 0, pointees};
+    return (Walk){.plan = plan,
+                  .m = m,
+                  .buffer = buffer,
+                  .role = role,
+                  .steps_left = steps,
+                  .pointees = pointees};
 }
 
 static void claim_type(Walk *walk, Id type, MemberLayout member, uint64_t offset);
@@ -115,7 +121,13 @@ static void claim_scalar(Walk *walk, Scalar scalar, uint64_t offset, Role role)
             walk->hints, walk->hints & HINT_BITCAST && scalar_size(scalar) == 4 ? ROLE_RAW : role);
     else if (role == ROLE_PARAMETER && walk->hints & HINT_STEERS)
         role = walk->hints & HINT_LOOPS ? ROLE_BOUND : ROLE_STEERING;
-    plan_claim(walk->plan, walk->buffer, offset, scalar, role);
+    Plan *plan = walk->plan;
+    bool is_free = role == ROLE_PARAMETER || role == ROLE_STEERING || role == ROLE_BOUND;
+    if (plan_claim(plan, walk->buffer, offset, scalar, role) && walk->landmarks.count &&
+        walk->role == ROLE_PARAMETER && is_free)
+        vec_push(plan->arena, &plan->tested,
+                 (Tested){walk->buffer->offset + (uint32_t)offset, walk->landmarks.count,
+                          walk->landmarks.data});
 }
 
 static void claim_matrix(Walk *walk, Id type, MemberLayout member, uint64_t offset)
@@ -174,6 +186,11 @@ static void claim_block(Plan *plan, const Resource *buffer, const BlockView *vie
     Walk walk = start_walk(plan, m, buffer, role, &pointees);
     for (uint32_t i = 0; i < block->count; i++) {
         walk.hints = flow_marks(&view->stage->hints, view->variable, i);
+        memset(&walk.landmarks, 0, sizeof walk.landmarks);
+        uint32_t node = flow_node(&view->stage->hints, view->variable, i);
+        vec_foreach(const Landmark, landmark, &view->stage->landmarks)
+            if (landmark->node == node)
+                vec_push(plan->arena, &walk.landmarks, landmark->value);
         if (!!(walk.hints & HINT_BITCAST) == cast_members)
             claim_type(&walk, block->args[i], members[i], members[i].offset);
     }

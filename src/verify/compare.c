@@ -238,7 +238,7 @@ static Outcome conclude(const Trial *t)
                                           [EXCUSE_UNDEFINED] = "where A uses an undefined value"};
     if (!t->written)
         return (Outcome){SPK_UNDECIDED, "A wrote nothing that could be compared"};
-    uint32_t rounds = t->plan->settings->rounds;
+    uint32_t rounds = plan_round_count(t->plan);
     bool is_blurred =
         2 * (t->excused[EXCUSE_SENSITIVE] + t->excused[EXCUSE_UNDEFINED]) > t->written;
     Text text = {.arena = t->plan->arena};
@@ -274,7 +274,7 @@ Outcome compare_sides(Device *device, const Plan *plan, const Observer *observer
         *buffers[i] = arena_array(plan->arena, uint8_t, plan->workload.size);
 
     uint32_t variant_count = plan_variant_count(plan), fullest_round = 0, most_written = 0;
-    for (uint32_t round = 0; round < plan->settings->rounds; round++) {
+    for (uint32_t round = 0; round < plan_round_count(plan); round++) {
         uint32_t written = play_round(&t, round, variant_count);
         t.written += written;
         if (written > most_written) {

@@ -37,6 +37,14 @@ static bool only_moves_bits(const Module *m, Id id)
            grammar_instruction(op)->instruction_class == CLASS_COMPOSITE;
 }
 
+static bool keeps_magnitude(const Module *m, const Inst *inst)
+{
+    uint32_t glsl = ir_glsl_op(m, inst);
+    return (inst->op >= OpConvertFToU && inst->op <= OpFConvert) || glsl == GlslRound ||
+           glsl == GlslRoundEven || glsl == GlslTrunc || glsl == GlslFloor || glsl == GlslCeil ||
+           glsl == GlslFAbs || (glsl >= GlslFMin && glsl <= GlslSClamp);
+}
+
 static bool is_cast_float(const Module *m, Id value)
 {
     enum {
@@ -101,6 +109,8 @@ static void follow_instruction(Stage *stage, Id id)
             only_moves_bits(m, id) ? FLOW_ALL : HINT_STEERS | HINT_LOOPS | HINT_ADDRESS;
         if (is_bounded(m, inst))
             passes = 0;
+        if (keeps_magnitude(m, inst))
+            passes |= HINT_TESTED;
         ir_foreach_id(inst, operand)
             flow_link(flow, id, *operand, passes);
         if (changes_number_kind(m, id))
@@ -179,4 +189,5 @@ void stage_find_hints(Stage *stage, bool outputs_steer)
             flow_mark(&stage->hints, slot->variable, HINT_STEERS);
     }
     flow_spread(&stage->hints);
+    stage_find_landmarks(stage, &functions);
 }

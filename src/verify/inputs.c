@@ -34,7 +34,8 @@ static const Mood moods[] = {
     {{-1.5, 1.5}, {-2, 2}, {-1, 1}, 0, 0, INTEGERS_WIDE, 0.7},
 };
 
-/* After those comes a round in which each parameter has a mood of its own. */
+/* After those comes a round in which each parameter has a mood of its own, as it does in every
+ * third cycle. Landmarks come in with the second. */
 enum {
     MOOD_COUNT = COUNT_OF(moods)
 };
@@ -102,10 +103,32 @@ static uint64_t integer_value(const Mood *mood, Cell cell, uint64_t random)
     }
 }
 
+/* At a landmark, or a little to either side of it. */
+static void visit_landmark(const Plan *plan, const Tested *tested, uint64_t random, uint8_t *memory)
+{
+    Cell cell = plan->cells.data[tested->offset];
+    double value = tested->values[(random >> 8) % tested->count];
+    double side = (double)((random >> 32) % 3) - 1;
+    if (!scalar_is_real(cell.scalar))
+        value += side;
+    else if (value == 0)
+        value = side * within((Range){0.1, 1}, scramble(random));
+    else
+        value += side * MIN(real_magnitude(value), 1) * within((Range){0.2, 1}, scramble(random));
+    double least = cell.role == ROLE_BOUND ? 1 : 0;
+    if (cell.role != ROLE_PARAMETER && (value < least || value > 2 * STEERING_LIMIT))
+        return;
+    if (scalar_is_real(cell.scalar))
+        scalar_store(cell.scalar, memory + tested->offset, value);
+    else
+        scalar_store_bits(cell.scalar, memory + tested->offset, (uint64_t)(int64_t)value);
+}
+
 void inputs_fill(const Plan *plan, uint32_t round, uint64_t address, uint8_t *memory)
 {
     memcpy(memory, plan->fixed.data, plan->workload.size);
     uint32_t turn = round % (MOOD_COUNT + 1);
+    bool is_mixed = turn == MOOD_COUNT || (round / (MOOD_COUNT + 1)) % 3 == 2;
     uint64_t round_key = scramble(((uint64_t)plan->settings->seed << 32 | round) + 1);
     vec_foreach(Resource *, each, &plan->workload.resources) {
         const Resource *resource = *each;
@@ -118,7 +141,7 @@ void inputs_fill(const Plan *plan, uint32_t round, uint64_t address, uint8_t *me
             uint8_t *number = memory + resource->offset + offset;
             uint64_t random = scramble(key + offset);
             const Mood *mood = &moods[turn % MOOD_COUNT];
-            if (turn == MOOD_COUNT && cell.role == ROLE_PARAMETER)
+            if (is_mixed && cell.role == ROLE_PARAMETER)
                 mood = &moods[scramble(random) % MOOD_COUNT];
             if (cell.role == ROLE_ADDRESS)
                 scalar_store_bits(SCALAR_U64, number,
@@ -128,6 +151,11 @@ void inputs_fill(const Plan *plan, uint32_t round, uint64_t address, uint8_t *me
             else
                 scalar_store_bits(cell.scalar, number, integer_value(mood, cell, random));
         }
+    }
+    vec_foreach(const Tested, tested, &plan->tested) {
+        uint64_t random = scramble(round_key ^ scramble(tested->offset));
+        if (round > MOOD_COUNT && random % 4)
+            visit_landmark(plan, tested, random, memory);
     }
 }
 

@@ -7,7 +7,10 @@ enum {
     MOST_BYTES = 1 << 27,
     ENOUGH_INVOCATIONS = 64,
     FEWEST_GROUPS = 2,
-    MOST_GROUPS = 8
+    MOST_GROUPS = 8,
+    FEWEST_ROUNDS = 16,
+    ROUNDS_PER_TESTED = 16,
+    MOST_ROUNDS = 400
 };
 
 static uint64_t image_size(const Resource *image)
@@ -129,6 +132,13 @@ Plan *plan_make(const Device *device, const Settings *settings, Side sides[SIDE_
     plan->jitter = plan_add_resource(plan, (Resource){.size = 4}, (Meaning){.label = "a seed"});
     plan->jitter_binding = plan_bind_buffer(plan, plan->jitter, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
     return plan;
+}
+
+/* The more inputs decide which way the code goes, the more combinations there are to try. */
+uint32_t plan_round_count(const Plan *plan)
+{
+    uint32_t rounds = FEWEST_ROUNDS + ROUNDS_PER_TESTED * plan->tested.count;
+    return plan->settings->rounds ? plan->settings->rounds : MIN(rounds, MOST_ROUNDS);
 }
 
 Program plan_program(const Plan *plan, uint32_t side, uint32_t variant)

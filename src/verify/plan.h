@@ -43,6 +43,12 @@ typedef struct Cell {
     uint8_t scalar, role;
 } Cell;
 
+/* The landmarks of the number at an offset. */
+typedef struct Tested {
+    uint32_t offset, count;
+    const double *values;
+} Tested;
+
 typedef struct Record Record;
 
 /* What a resource is to the user. */
@@ -77,6 +83,7 @@ typedef struct Plan {
     VEC(Meaning) meanings; /* by Resource.index */
     VEC(Cell) cells;
     VEC(uint8_t) fixed;
+    VEC(Tested) tested;
     uint32_t invocations; /* about how many elements a buffer should have */
     Resource *captured;   /* the vertices that the last stage made */
     Resource *jitter;     /* see readings.h */
@@ -93,6 +100,8 @@ Plan *plan_make(const Device *device, const Settings *settings, Side sides[SIDE_
 
 /* The code of a side as its modules now stand. Variant 0 specializes nothing. */
 Program plan_program(const Plan *plan, uint32_t side, uint32_t variant);
+
+uint32_t plan_round_count(const Plan *plan);
 
 /* In specialize.c. */
 uint32_t plan_variant_count(const Plan *plan);

@@ -26,12 +26,19 @@ typedef enum Hint {
     HINT_ADDRESS = 1 << 2, /* it becomes a pointer */
     HINT_SIZES = 1 << 3,   /* it is an array's length or a workgroup's size */
     HINT_LOOPS = 1 << 4,   /* it steers, and bounds a loop */
-    HINT_PICKS = 1 << 5    /* as it is, it indexes fewer elements than STEERING_LIMIT */
+    HINT_PICKS = 1 << 5,   /* as it is, it indexes fewer elements than STEERING_LIMIT */
+    HINT_TESTED = 1 << 6   /* never set: it follows the edges that keep a value about as it is */
 } Hint;
 
 enum {
     STEERING_LIMIT = 4 /* integers that steer stay below this */
 };
+
+/* A constant that the code compares an input with. Values around it lead down other paths. */
+typedef struct Landmark {
+    uint32_t node; /* of the input, in the stage's hints */
+    double value;
+} Landmark;
 
 /* A stage has its module to itself, and planning edits it. */
 typedef struct Stage {
@@ -41,6 +48,7 @@ typedef struct Stage {
     bool is_supplied; /* by us; then the rest is empty */
     Flow access, hints;
     SlotVec inputs, outputs;
+    VEC(Landmark) landmarks;
     bool discards;
 } Stage;
 
@@ -63,6 +71,9 @@ Stage *side_stage_before(const Side *side, StageKind kind);
 
 /* In hints.c. */
 void stage_find_hints(Stage *stage, bool outputs_steer);
+
+/* In landmarks.c. Needs the hints. */
+void stage_find_landmarks(Stage *stage, const IdVec *functions);
 
 bool stage_has_mode(const Stage *stage, uint32_t mode);
 

@@ -5,7 +5,7 @@
 
 enum {
     DEFAULT_TIMEOUT_SECONDS = 60,
-    DEFAULT_ROUNDS = 16,
+
     DEFAULT_RENDER_SIZE = 16,
     MOST_TIMEOUT_SECONDS = 1000000,
     MOST_RENDER_SIZE = 1024,
@@ -89,7 +89,7 @@ static Settings read_settings(Context *context, const spk_verifier_options *opti
     settings.timeout_seconds = choose(context, "the timeout", options->timeout_seconds,
                                       DEFAULT_TIMEOUT_SECONDS, MOST_TIMEOUT_SECONDS);
     settings.seed = options->seed;
-    settings.rounds = options->rounds ? options->rounds : DEFAULT_ROUNDS;
+    settings.rounds = options->rounds;
     for (uint32_t i = 0; i < 3; i++)
         settings.groups[i] = choose(context, "the workgroups", options->groups[i], 0, MOST_GROUPS);
     settings.render_size = choose(context, "the render size", options->render_size,

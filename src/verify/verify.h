@@ -11,7 +11,7 @@ enum {
     SIDE_COUNT
 };
 
-/* The numbers of spk_verifier_options, with defaults filled in but for `groups`. */
+/* The numbers of spk_verifier_options, with defaults filled in but for `rounds` and `groups`. */
 typedef struct Settings {
     double tolerance; /* zero for an exact comparison */
     uint32_t timeout_seconds, seed, rounds, groups[3], render_size;

@@ -69,7 +69,7 @@ def check_mutants(pairs, folder, count, seed):
             trials[module].append(folder / f"{module.name}.{number}.spv")
             trials[module][-1].write_bytes(mutant)
     runs = [(module, b) for module, paths in trials.items() if paths for b in [module, *paths]]
-    outcomes = verify(runs, folder, "--timeout", "20")
+    outcomes = verify(runs, folder, "--timeout", "10")
     tried = [
         path
         for module, paths in trials.items()

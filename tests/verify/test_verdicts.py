@@ -120,6 +120,14 @@ case(
     ),
 )
 case(
+    "a_mode_that_one_value_selects",
+    "different",
+    comp=compute(
+        "data[i] = 1000; if (int(mode) == 37 && height > 1080) data[i] += <<1|2>>;",
+        "layout(push_constant) uniform P { float mode, height; };",
+    ),
+)
+case(
     "descriptors_of_an_array_differ",
     "different",
     comp=compute("data[i] = u[<<0|1>>].x;", "layout(binding = 1) uniform U { uint x; } u[2];"),
