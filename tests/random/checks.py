@@ -12,9 +12,9 @@ from cases import random_order
 import harness
 
 OPTIMIZER_SECONDS = 20
-DRIVER_SECONDS = 10
+DRIVER_SECONDS = 30
 OP_LOOP_MERGE, UNROLL, DONT_UNROLL = 246, 1, 2
-QUICK_DRIVER = {"MESA_SHADER_CACHE_DISABLE": "true", "LP_NATIVE_VECTOR_WIDTH": "128"}
+OTHER_STEPS = ["--merge-return", "--dead-functions", "-Os"]
 ROUNDS = 6  # sets of inputs
 
 
@@ -40,7 +40,7 @@ def with_rolled_loops(module):
 
 
 def recipes(seed):
-    return [("-O",), tuple(random_order(seed, harness.standard_passes()))]
+    return [("-O",), tuple(random_order(seed, harness.standard_passes() + OTHER_STEPS))]
 
 
 def optimize(case, flags):
@@ -63,7 +63,10 @@ def optimize(case, flags):
 def verify(*folders):
     """The files of the later folders that do not compare equal to those of the first, and why."""
     options = ["--tolerance", "0", "--groups", "1", "--rounds", ROUNDS, "--timeout", DRIVER_SECONDS]
-    environment = {**harness.with_pinned_libraries(), **QUICK_DRIVER}
+    # lavapipe compiles faster for narrow vectors, and its cache serves modules that it finds alike.
+    environment = harness.with_pinned_libraries()
+    environment["LP_NATIVE_VECTOR_WIDTH"] = "128"
+    environment["MESA_SHADER_CACHE_DIR"] = str(folders[0].parent / "cache")
     result = harness.spvkit(
         "verify", *options, *folders, env=environment, status=None, timeout=None
     )

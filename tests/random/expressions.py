@@ -27,6 +27,9 @@ INTEGER_PATTERNS = """
     -(x*c)  -(x+c)  (-x)*c  (x<<s)>>s  (x>>s)<<s  (x<<s)<<t  (x>>s)>>t  x<<0  x>>0  x*p  x/p
     (x/p)/q  (x*p)/p  (x/p)*p  (-x)/p  -(x/p)  min(x,x)  max(min(x,c),d)  min(min(x,c),d)
 """.split()  # noqa: SIM905
+INTEGER_LANE_PATTERNS = """
+    a  a+b  a-b  b-a  a*s  s-a  a^c  a*b+c  (a+b)*(a-s)  min(a,b)  ~a  a<b?a:s  (a&b)|(b*c)
+""".split()  # noqa: SIM905
 BOOLEAN_PATTERNS = """
     x&&y  x||y  x^^y  x==y  x!=y  !x  !(!x)  !(x&&y)  x&&!x  x||!x  x&&c  c||x  x==c  x!=c  x==x
     x?c:y  x?y:c  x?c:!c
@@ -173,6 +176,9 @@ class Expressions(FloatExpressions):
         if form == 0:
             choices = self.value(type_, depth - 1), self.leaf(type_)
             return "({} ? {} : {})".format(self.value(BOOL, depth - 1), *choices)
+        if form == 1 and isinstance(type_, Scalar) and self.chance(0.3):
+            source = Vector(type_, self.rng.randint(2, 4))
+            return f"{self.value(source, depth - 1)}[{self.index(source.size)}]"
         if form == 1 and is_numeric(type_):
             source = Vector(type_.scalar, self.rng.randint(2, 4))
             return self.value(source, depth - 1) + self.swizzle(source.size, type_.size, False)
@@ -185,6 +191,21 @@ class Expressions(FloatExpressions):
             pieces = pieces[:1]
         depths = [depth - 1 if self.chance(1 / len(pieces)) else 0 for _ in pieces]
         return f"{type_.name}({', '.join(map(self.value, pieces, depths))})"
+
+    def by_lane(self, type_, patterns):
+        """A vector operation written out for each lane, as scalar front ends do. One may differ."""
+        operands = {key: self.leaf(type_) for key in "ab"}
+        pattern, scalar = self.pick(*patterns), self.leaf(type_.scalar)
+        odd_lane = self.rng.randrange(3 * type_.size)
+        lanes = []
+        for lane in range(type_.size):
+            makers = {"c": lambda: self.literal(type_.scalar), "s": lambda: scalar}
+            for key, text in operands.items():
+                is_odd = lane == odd_lane and self.chance(0.4)
+                selected = f"{text}.{'xyzw'[self.rng.randrange(type_.size) if is_odd else lane]}"
+                makers[key] = lambda selected=selected: selected
+            lanes.append(self.fill(self.pick(*patterns) if lane == odd_lane else pattern, makers))
+        return f"{type_.name}({', '.join(lanes)})"
 
     def fill(self, pattern, makers):
         """Replaces a pattern's one-letter operands, each made once, with their text."""
@@ -218,6 +239,8 @@ class Expressions(FloatExpressions):
         return text
 
     def integer(self, type_, depth):
+        if type_.size > 1 and self.chance(0.3):
+            return self.by_lane(type_, INTEGER_LANE_PATTERNS)
         makers = [self.integer_operator] * 4 + [self.integer_pattern] * 3
         makers += [self.integer_built_in, self.integer_conversion, self.integer_conversion]
         return self.pick(*makers)(type_, depth)
@@ -270,6 +293,8 @@ class Expressions(FloatExpressions):
             forms.append("bitfieldReverse(@)")
         if type_ is UINT:
             forms += ["packUnorm4x8(unpackUnorm4x8(@).wzyx)", "packUnorm2x16(unpackUnorm2x16(@))"]
+            forms += ["pack32(unpack8(@).ywzx)", "packHalf2x16(vec2(# & 63u, # & 7u))"]
+            forms.append("floatBitsToUint(float(@ & 255u) + 0.5)")
         makers = {
             "@": lambda: self.value(type_, depth - 1),
             "#": lambda: self.leaf(type_),

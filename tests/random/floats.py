@@ -32,6 +32,10 @@ def one_of(text, *choices):
     return Real(text, max(c.bound for c in choices), max(c.fraction for c in choices))
 
 
+LANE_PATTERNS = """
+    a  a+b  a-b  b-a  a*s  s-a  a*c  a*b+c  a*s+b*c  max(a,b)  -(a)  a<b?a:s  floor(a*b)  fma(a,s,b)
+""".split()  # noqa: SIM905
+
 # Built-ins that round, as GLSL with arguments in (0, 1) and as Python.
 ROUNDED = {
     "sin({})": math.sin,
@@ -93,6 +97,8 @@ class FloatExpressions:
     def real(self, type_, depth):
         if depth <= 0:
             return Real(self.leaf(type_))
+        if type_.size > 1 and self.chance(0.25):
+            return Real(self.by_lane(type_, LANE_PATTERNS), 2 * TAME_BOUND**2, 2 * TAME_FRACTION)
         makers = [self.real_arithmetic] * 4 + [self.real_built_in] * 2
         makers += [self.real_with_constant, self.real_conversion, self.real_linear_algebra]
         if self.chance(0.2):

@@ -111,7 +111,7 @@ class Program(Expressions):
             return self.pick(*self.types)
         form = self.rng.random() * (1 if depth else 0.7)
         if form < 0.7:
-            type_ = shaped(self.pick(*self.scalars), self.pick(1, 1, 1, 2, 3, 4))
+            type_ = shaped(self.pick(*self.scalars), self.pick(1, 1, 2, 3, 4))
         elif form < 0.75:
             type_ = Matrix(self.pick(2, 2, 3), self.pick(2, 2, 3))
         elif form < 0.88:
@@ -193,6 +193,11 @@ class Program(Expressions):
 
     def assign(self):
         place, type_ = self.target()
+        if isinstance(type_, Vector) and self.chance(0.2):
+            source = self.leaf(type_)
+            lanes = self.rng.sample("xyzw"[: type_.size], type_.size)
+            self.emit(" ".join(f"{place}.{lane} = {source}.{lane};" for lane in lanes))
+            return
         symbol = "="
         if is_numeric(type_) and type_.scalar.is_integer:
             symbol = self.pick("=", "=", "+=", "-=", "^=")
@@ -447,6 +452,7 @@ class Program(Expressions):
             table = Variable(self.name("g"), Array(self.new_type(0), 3), writable=False)
             self.emit(f"const {table.type.name} {table.name} = {self.literal(table.type)};")
             self.variables.append(table)
+        self.types += [variable.type for variable in self.variables]
         self.variables.append(Variable("noise", UINT, writable=False))
 
     def main(self, size):

@@ -11,6 +11,8 @@ from promote import promote_variables
 
 ARITHMETIC = {"IAdd", "ISub", "IMul", "FAdd", "FSub", "FMul", "BitwiseAnd", "BitwiseOr", "Select"}
 ARITHMETIC |= {"IEqual", "INotEqual", "ULessThan", "SLessThan", "CompositeConstruct"}
+SIGNLESS = {"IAdd", "ISub", "IMul", "SDiv", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "IEqual"}
+SIGNLESS |= {"ULessThan", "SLessThan", "ShiftLeftLogical", "ShiftRightArithmetic"}
 CONSTANTS = {"Constant", "ConstantComposite", "ConstantTrue", "ConstantFalse"}
 
 
@@ -234,6 +236,25 @@ def use_sibling_opcodes(module, function, rng):
                 instruction.args[2] = "N" + instruction.args[2][1:]
 
 
+def kind_and_width(module, value):
+    type_ = module.definitions[module.type_of(value)]
+    scalar = module.definitions[type_.args[0]] if type_.op == "TypeVector" else type_
+    return scalar.op, scalar.args[0]
+
+
+def mix_signedness(module, function, rng):
+    """Most integer operations take operands of either signedness, with no OpBitcast."""
+    for instruction in function.instructions():
+        if instruction.op not in SIGNLESS:
+            continue
+        for position in (1, 2):
+            cast = module.definitions[instruction.args[position]]
+            if cast.op != "Bitcast":
+                continue
+            if kind_and_width(module, cast.id) == kind_and_width(module, cast.args[1]):
+                instruction.args[position] = cast.args[1]
+
+
 def forbid_contraction(module, function, rng):
     """`precise` would do this in GLSL, but on some programs glslang never finishes with it."""
     at = next(i for i, instruction in enumerate(module.globals) if instruction.op == "Decorate")
@@ -279,6 +300,7 @@ RESHAPES = {
     use_null_constants: 0.3,
     use_undefined_values: 0.3,
     use_sibling_opcodes: 0.3,
+    mix_signedness: 0.5,
     forbid_contraction: 0.2,
     forbid_inlining: 0.15,
     shuffle_blocks: 0.4,
