@@ -121,11 +121,15 @@ static void link_inputs(Context *context, Call *call)
         fail(context, SPK_INVALID_ARGUMENT, "cannot link %zu modules", call->count);
     job_require(context, call->inputs, "inputs");
 
+    uint32_t flags = context->flags;
+    if (options.recipe && options.recipe->takes_raw_hlsl)
+        context->flags |= SPK_BEFORE_HLSL_LEGALIZATION;
     Module *m = link_modules(load_all(context, call), (uint32_t)call->count, &options);
     if (!ir_has_capability(m, CapabilityLinkage))
         context->target = call->target;
     if (options.recipe)
         recipe_run(options.recipe, m);
+    context->flags = flags;
     if (!(context->flags & SPK_SKIP_VALIDATION))
         check_output(m);
     else if (options.flags & SPK_LINK_VERIFY_IDS && !validate_module(m, VALIDATE_ESSENTIALS))

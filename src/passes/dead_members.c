@@ -58,7 +58,8 @@ static bool hides_members(const Pass *pass, Id variable)
     switch (ir_storage_of(m, variable)) {
     case StorageClassUniform:
     case StorageClassPushConstant:
-        return !pass->settings.preserve_bindings &&
+        /* The linker merges a block with other modules' declarations of it. */
+        return !pass->settings.preserve_bindings && !ir_has_capability(m, CapabilityLinkage) &&
                !ir_has_decoration(m, type, DecorationBufferBlock);
     case StorageClassFunction:
     case StorageClassPrivate: return ir_linkage(m, variable, NULL) == IR_NO_LINKAGE;

@@ -71,6 +71,23 @@ static spk_status optimize(spk_context *context, const spk_input *input, const c
     return status;
 }
 
+/* Cuts the module at its functions, and links it with the library that they make. */
+static void cut_and_link(spk_context *context, const spk_input *input)
+{
+    const spk_names all = {(const char *[]){"*"}, 1};
+    const spk_library_options cut = {
+        .size = sizeof cut, .flags = SPK_LIBRARY_DROP_ENTRY_POINTS, .exports = all};
+    const spk_link_options join = {
+        .size = sizeof join, .flags = SPK_LINK_ALLOW_PARTIAL_LINKAGE, .overrides = all};
+    spk_buffer library, output;
+    if (spk_make_library(context, input, &cut, &library) != SPK_OK)
+        return;
+    const spk_input parts[] = {{library.data, library.size, "library"}, *input};
+    spk_link(context, parts, 2, &join, &output);
+    spk_buffer_free(context, &output);
+    spk_buffer_free(context, &library);
+}
+
 void fuzz_module(spk_context *context, const void *data, size_t size)
 {
     const spk_input input = {data, size, "fuzz"};
@@ -83,6 +100,8 @@ void fuzz_module(spk_context *context, const void *data, size_t size)
 
     /* Validation only refuses, so without it the passes see these inputs and more. */
     spk_set_flags(context, SPK_SKIP_VALIDATION);
-    if (optimize(context, &input, "-O") != SPK_INVALID_INPUT)
-        optimize(context, &input, NULL);
+    if (optimize(context, &input, "-O") == SPK_INVALID_INPUT)
+        return;
+    optimize(context, &input, NULL);
+    cut_and_link(context, &input);
 }

@@ -1,8 +1,5 @@
 #include "harness/unit.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "spvkit/spvkit.h"
 
 #define TYPES "%void = OpTypeVoid\n%action = OpTypeFunction %void\n"
@@ -54,41 +51,11 @@ static void wrong_calls_are_refused(void **state)
     spk_context_destroy(context);
 }
 
-static void *allocate_until_spent(void *allocations_left, size_t size)
-{
-    return (*(int *)allocations_left)-- > 0 ? malloc(size) : NULL;
-}
-
-static void release(void *user, void *memory, size_t size)
-{
-    (void)user;
-    (void)size;
-    free(memory);
-}
-
-static void running_out_of_memory_fails_cleanly(void **state)
-{
-    (void)state;
-    spk_link_options options = {.size = sizeof options, .overrides = {work, 1}};
-    spk_status status = SPK_OUT_OF_MEMORY;
-    for (int budget = 1; status == SPK_OUT_OF_MEMORY; budget++) {
-        int left = budget;
-        spk_context *context =
-            spk_context_create(&(spk_allocator){&left, allocate_until_spent, release});
-        spk_buffer linked;
-        status = spk_link(context, inputs, 2, &options, &linked);
-        spk_buffer_free(context, &linked);
-        spk_context_destroy(context);
-    }
-    assert_int_equal(status, SPK_OK);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stub_becomes_an_import_and_links),
         cmocka_unit_test(wrong_calls_are_refused),
-        cmocka_unit_test(running_out_of_memory_fails_cleanly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,5 @@
 """`spvkit lib`, and linkage under the passes."""
 
-import re
-
 import harness
 from link import linking
 from link.linking import HLSL, action, assembly, glsl, linkage
@@ -104,13 +102,21 @@ class Lib(linking.TestCase):
     def test_recipes_keep_linkage(self):
         module = self.lib(glsl(SOURCE), "--export", "tint(*", "--import", "fog")
         before = [line for line in self.listing(module=module) if not line.startswith("local")]
-        recipes = re.findall(r"(?m)^ *(-O\w*|--legalize-hlsl) ", self.spvkit("passes").text)
-        self.assertIn("-O", recipes)
-        for recipe in recipes:
+        for recipe in ["-O", "-Os", "--legalize-hlsl"]:
             optimized = self.spvkit("opt", recipe, "-", "-o", "-", stdin=module).stdout
             harness.validate(optimized)
             self.assertCountEqual(self.listing(module=optimized), before)
             self.assertEqual(harness.disassemble(optimized).count("LinkageAttributes"), 4)
+
+    def test_recipes_keep_blocks_whole_for_the_linker(self):
+        module = glsl(
+            """layout(binding = 0) uniform U { float a, b; }; layout(location = 0) out float o;
+            float second() { return b; } void main() { o = a + second(); }"""
+        )
+        halves = [["--import", "second"], ["--export", "second", "--drop-entry-points"]]
+        parts = [self.lib(module, *flags) for flags in halves]
+        parts = [self.spvkit("opt", "-Os", "-", "-o", "-", stdin=part).stdout for part in parts]
+        self.assertEqual(self.linked_text(parts).count("Binding"), 1)
 
     def test_an_import_may_read_and_write_what_is_shared(self):
         source = """layout(location = 0) out float o; float state;

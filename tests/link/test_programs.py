@@ -73,7 +73,7 @@ class Programs(linking.TestCase):
             "--no-link",
         )
         program = HLSL / "graphics_entries.raw.spv"
-        linked = self.link([ripple, program], "--override", "ripple", "-O")
+        linked = self.link([ripple, program], "--override", "ripple", "--legalize-hlsl", "-O")
         whole = self.link([HLSL / "graphics_entries.ref.spv"])
         self.assert_same_results({"ripple": (whole, linked)})
 
