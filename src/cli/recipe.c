@@ -57,20 +57,31 @@ static ExitStatus add_argument(Cli *cli, const Argument *argument)
     return cli_status(spk_recipe_read(cli->context, cli->recipe, &line));
 }
 
+/* The long options of this subcommand that are not also passes, without their dashes. */
+static StringVec names_to_keep_free(const Cli *cli)
+{
+    StringVec names = {0};
+    vec_push(cli->arena, &names, "help");
+    vec_push(cli->arena, &names, "version");
+    OptionVec options = options_of(cli->arena, cli->command);
+    for (uint32_t i = 0; i < options.count; i++) {
+        const char *name = options.data[i]->name;
+        if (starts_with(name, "--") && !spk_recipe_knows_pass(cli->recipe, name + 2))
+            vec_push(cli->arena, &names, name + 2);
+    }
+    return names;
+}
+
 static ExitStatus load_plugin(Cli *cli, const char *path)
 {
+    StringVec names = names_to_keep_free(cli);
     if (spk_recipe_load_plugin(cli->context, cli->recipe, path) != SPK_OK)
         return STATUS_FAILED;
     cli_depend(cli, path);
-    OptionVec options = options_of(cli->arena, cli->command);
-    vec_push(cli->arena, &options, &(const Option){.name = "--help"});
-    vec_push(cli->arena, &options, &(const Option){.name = "--version"});
-    for (uint32_t i = 0; i < options.count; i++) {
-        const char *name = options.data[i]->name;
-        if (starts_with(name, "--") && spk_recipe_knows_pass(cli->recipe, name + 2))
-            return cli_error(cli, path, "the name of pass '%s' clashes with the option %s",
-                             name + 2, name);
-    }
+    for (uint32_t i = 0; i < names.count; i++)
+        if (spk_recipe_knows_pass(cli->recipe, names.data[i]))
+            return cli_error(cli, path, "the name of pass '%s' clashes with the option --%s",
+                             names.data[i], names.data[i]);
     return STATUS_DONE;
 }
 

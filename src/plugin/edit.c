@@ -107,6 +107,7 @@ void host_move(Host *h, Id id, Id where)
     if (place.before == id)
         return;
     host_note_edit(h, id);
+    h->moved_code = true;
     ir_insert(m, place.container, place.before, id);
     if (is_in_block(m, id))
         flow_note_placed(h, id);

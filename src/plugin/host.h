@@ -64,7 +64,8 @@ typedef struct Host {
     bool blamed;      /* an error has named the pass */
     bool reported_error;
     bool changed;
-    bool unsettled; /* edited since it was last validated */
+    bool unsettled;  /* edited since it was last validated */
+    bool moved_code; /* since then, so that an image may be used outside its block */
 
     LiveUses uses;
     Flow flow;

@@ -4,6 +4,7 @@
 #include "ir/storage.h"
 #include "plugin/host.h"
 #include "transform/debug_info.h"
+#include "transform/values.h"
 #include "validate/validate.h"
 
 typedef struct Settler {
@@ -50,22 +51,6 @@ static bool names_erased(const Module *m, const Inst *inst)
         if (ir_is_erased(m, *ref))
             return true;
     return false;
-}
-
-/* An OpSampledImage must be in the block that uses it, which a split or a move may have undone. */
-static void keep_sampled_images_local(Settler *s, Id id)
-{
-    Module *m = s->m;
-    const Inst *inst = ir_inst(m, id);
-    ir_foreach_id(inst, ref) {
-        if (ir_op(m, *ref) != OpSampledImage || ir_parent(m, *ref) == inst->parent ||
-            !bitset_has(&s->defined, *ref))
-            continue;
-        Id copy = ir_clone(m, ir_inst(m, *ref));
-        ir_insert_before(m, id, copy);
-        ir_copy_annotations(m, *ref, copy);
-        *ref = copy;
-    }
 }
 
 static void expect_defined(Settler *s, Id user, Id id)
@@ -125,8 +110,6 @@ static void settle_block(Settler *s, Id block)
         const Inst *inst = ir_inst(m, id);
         if (op_is_terminator(inst->op) && inst->next)
             host_fail(s->h, id, "a terminator is not the last instruction of its block");
-        if (inst->op != IR_ERASED && inst->op != OpPhi && !ir_is_debug_info(m, inst))
-            keep_sampled_images_local(s, id);
     }
     host_check_block(s->h, block);
 }
@@ -148,8 +131,13 @@ void host_settle(Host *h)
         ir_foreach(m, function, block)
             settle_block(&s, block);
     }
+    /* Only now, as this looks at definitions that the walk above may not have reached. */
+    if (h->moved_code)
+        ir_foreach_function(m, function)
+            if (ir_is_editable(m, function))
+                value_localize_handles(m, function);
     bool skip = m->context->flags & SPK_SKIP_VALIDATION;
     if (!validate_module(m, skip ? VALIDATE_ESSENTIALS : VALIDATE_RULES))
         host_fail(h, 0, "validation found the errors above");
-    h->unsettled = false;
+    h->unsettled = h->moved_code = false;
 }

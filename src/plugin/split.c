@@ -46,6 +46,7 @@ static Id cut(Host *h, Id at, Id *head)
     Id block = inst->parent;
     host_check_block(h, block);
     host_touch(h);
+    h->moved_code = true;
     if (op_is_merge(inst->op))
         at = ir_terminator(m, block);
     if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge) {

@@ -137,6 +137,13 @@ class Placement(Case):
         for name in ("dxil", "link"):
             self.assertIn("hello [say]", self.spvkit(name, *flags, dxil, "-o", "out.spv").stderr)
 
+    def test_a_pipeline_runs_a_pass_on_each_stage(self):
+        stages = harness.shaders("post.*")
+        flags = [*FAULTY, "--insert", "say@after-ssa", "--out-dir", "out"]
+        said = self.spvkit("pipeline", *flags, *stages).stderr
+        for stage in stages:
+            self.assertIn(f"{stage}: note: hello [say]", said)
+
     def test_a_wrong_edit_is_a_wrong_call(self):
         for flags, message in [
             (["--insert", "say"], "needs a place"),
