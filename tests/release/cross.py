@@ -53,7 +53,7 @@ class SameBytes:
         self.assert_same("reflect", "in/shaders/pbr.frag.spv")
 
     def test_dxil(self):
-        self.copy("in", ROOT / "tests/hlsl", "[afr]*/*.dxil")
+        self.copy("in", ROOT / "tests/hlsl", "[frs]*/*.dxil")
         self.assert_same("dxil", "in", "--out-dir", "out")
 
     def test_link_and_pipeline(self):
