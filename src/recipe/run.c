@@ -4,6 +4,7 @@
 #include "recipe/statistics.h"
 #include "support/clock.h"
 #include "text/disassemble.h"
+#include "transform/pointers.h"
 #include "validate/validate.h"
 
 typedef struct Runner {
@@ -37,14 +38,17 @@ static void print_module(const Runner *r, const char *when, const char *pass)
     report_text(r->m->context, &text);
 }
 
-static void check_after(const Module *m, const Step *step)
+static void check_after(Module *m, const Step *step)
 {
     uint32_t flags = m->context->flags;
 #ifdef SPVKIT_DEBUG_CHECKS
     if (!(flags & SPK_SKIP_VALIDATION))
         flags |= SPK_VALIDATE_AFTER_ALL;
 #endif
-    if (flags & SPK_VALIDATE_AFTER_ALL && !validate_module(m, VALIDATE_RULES))
+    if (!(flags & SPK_VALIDATE_AFTER_ALL))
+        return;
+    pointers_hide_negative_indices(m);
+    if (!validate_module(m, VALIDATE_RULES))
         fail(m->context, SPK_INVALID_OUTPUT, "the module is not valid after the pass '%s'",
              step->name);
 }
@@ -59,6 +63,8 @@ static Changes run_step(Runner *r, const Step *step)
     ArenaMark mark = arena_mark(scratch);
     Pass pass = {r->m, scratch, r->recipe->settings, step->options};
     const PluginPass *plugin = step->pass->plugin;
+    if (plugin)
+        pointers_hide_negative_indices(r->m);
     Changes changes = plugin ? plugin_run(&pass, plugin, recipe_run_flag) : step->pass->run(&pass);
     arena_release(scratch, mark);
     if (r->recipe->time_report)
@@ -118,6 +124,8 @@ bool recipe_run(const Recipe *recipe, Module *m)
         if (r.ran[i])
             changes |= r.changes[i] = run_step(&r, step);
     }
+    if (changes)
+        pointers_hide_negative_indices(m);
     if (recipe->print_all)
         print_module(&r, "after the last pass", "");
     print_reports(&r, &before);

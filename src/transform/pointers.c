@@ -83,3 +83,38 @@ bool pointers_retype(Module *m, Id function)
     }
     return changed;
 }
+
+static bool is_negative_constant(const Module *m, Id id)
+{
+    const Inst *inst = ir_inst(m, id);
+    uint64_t bits;
+    return inst->op == OpConstant && ir_op(m, inst->type) == OpTypeInt &&
+           ir_arg(m, inst->type, 1) && ir_const_bits(m, id, &bits) &&
+           bits > low_bits(ir_scalar_width(m, inst->type)) / 2;
+}
+
+static void hide_in_chain(Module *m, Inst *chain)
+{
+    for (uint32_t i = 1; i < chain->count; i++) {
+        uint64_t bits;
+        if (is_negative_constant(m, chain->args[i]) && ir_const_bits(m, chain->args[i], &bits)) {
+            uint32_t width = ir_scalar_width(m, ir_type_of(m, chain->args[i]));
+            chain->args[i] = ir_const_scalar(m, ir_type_int(m, width, false), bits);
+        }
+    }
+}
+
+void pointers_hide_negative_indices(Module *m)
+{
+    Id negative = ir_last(m, SECTION_GLOBALS);
+    while (negative && !is_negative_constant(m, negative))
+        negative = ir_prev(m, negative);
+    if (!negative)
+        return;
+    ir_foreach_function(m, function)
+        if (ir_is_editable(m, function))
+            ir_foreach(m, function, block)
+                ir_foreach(m, block, id)
+                    if (op_is_access_chain(ir_op(m, id)))
+                        hide_in_chain(m, ir_inst(m, id));
+}

@@ -8,4 +8,9 @@
  * and converts what is loaded or stored where the layouts now differ. Returns whether any did. */
 bool pointers_retype(Module *m, Id function);
 
+/* A constant index of a signed type must not be negative, even in code that never runs, and any
+ * pass that replaces a value can make one. This gives each such index an unsigned type, which means
+ * the same: indices are read as signed whatever their type. */
+void pointers_hide_negative_indices(Module *m);
+
 #endif

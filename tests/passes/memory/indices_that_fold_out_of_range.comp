@@ -1,6 +1,7 @@
 #version 460
 // No path that runs goes out of range, but folding finds indices of 4 and -1 on those that do not.
 // RUN: -O
+// RUN: -O --skip-validation
 // VERIFY:
 // CHECK-NOT: OpLoopMerge
 #extension GL_EXT_control_flow_attributes : require
