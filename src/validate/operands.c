@@ -10,10 +10,20 @@ static bool reject_undefined(Validator *v, Id id)
     return reject(v, "%s is used before its definition", ir_describe(v->m, id));
 }
 
+/* What is unsound was reported, or else its users are frozen. A frozen function's locals are the
+ * exception: another function could name one, and must not go unchecked for that. */
+static bool refuse_unsound(Validator *v, Id id)
+{
+    Id owner = ir_function_of(v->m, id);
+    if (v->function && owner && owner != v->function)
+        reject(v, "%s belongs to another function", ir_describe(v->m, id));
+    return false;
+}
+
 bool check_type_operand(Validator *v, Id type)
 {
     if (has_trait(v, type, IS_TYPE | IS_UNSOUND))
-        return has_trait(v, type, IS_TYPE);
+        return has_trait(v, type, IS_TYPE) || refuse_unsound(v, type);
     if (op_is_type(ir_op(v->m, type)) || ir_is_erased(v->m, type))
         return reject_undefined(v, type);
     return reject(v, "%s is not a type", ir_describe(v->m, type));
@@ -69,7 +79,7 @@ bool check_unusual_operand(Validator *v, const Id *ref)
 {
     Id id = *ref;
     if (has_trait(v, id, IS_UNSOUND))
-        return false;
+        return refuse_unsound(v, id);
     if (has_trait(v, id, IS_VALUE))
         return check_distant_value(v, id);
 

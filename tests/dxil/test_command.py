@@ -66,13 +66,27 @@ class Bindings(harness.TestCase):
         self.assertEqual(translate(SWITCHES, "-fvk-b-shift", "20", "0").stderr, "")
 
     def test_shifts_apply_to_their_space(self):
-        found = bindings(*["-fvk-s-shift", "7", "0", "-fvk-u-shift", "10", "0", "-fvk-u-shift", "30", "all"])
+        found = bindings(
+            *["-fvk-s-shift", "7", "0", "-fvk-u-shift", "10", "0", "-fvk-u-shift", "30", "all"]
+        )
         self.assertEqual((found["Filter"], found["Log"]), ((1, 3), (0, 12)))
         self.assertEqual(bindings("-fvk-s-shift", "7", "all")["Filter"], (1, 10))
 
     def test_single_bindings(self):
         found = bindings(
-            *["-fvk-bind-register", "u2", "0", "8", "4", "-fvk-u-shift", "1", "0", "-fvk-bind-globals", "9", "2"],
+            *[
+                "-fvk-bind-register",
+                "u2",
+                "0",
+                "8",
+                "4",
+                "-fvk-u-shift",
+                "1",
+                "0",
+                "-fvk-bind-globals",
+                "9",
+                "2",
+            ],
             *["-fvk-bind-resource-heap", "1", "5", "-fvk-bind-sampler-heap", "2", "5"],
         )
         names = "Log counter.var.Log $Globals ResourceDescriptorHeap SamplerDescriptorHeap"

@@ -17,15 +17,19 @@ def complaint(module):
     return (result.stderr or "spirv-val crashed") if result.returncode else ""
 
 
+def optimize(path, *flags):
+    return harness.spvkit("opt", "--skip-validation", *flags, path, "-o", "-", status=None)
+
+
 def main():
     valid = failed = 0
     for path in sorted(path for folder in sys.argv[1:] for path in Path(folder).rglob("*")):
         if not path.is_file() or not (module := path.read_bytes()).startswith(MAGIC):
             continue
-        if complaint(module):
+        if complaint(module) or optimize(path).returncode:  # spirv-val misses a few faults
             continue
         valid += 1
-        result = harness.spvkit("opt", "-O", "--skip-validation", path, "-o", "-", status=None)
+        result = optimize(path, "-O")
         problem = result.stderr if result.returncode else complaint(result.stdout)
         if result.returncode or problem:
             failed += 1

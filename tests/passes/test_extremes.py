@@ -63,6 +63,15 @@ class Extremes(harness.TestCase):
         for kept in ("%100 = OpVariable", "OpStore %100", "%101 = OpIAdd", "OpLoad"):
             self.assertIn(kept, text)
 
+    def test_function_with_an_unknown_instruction_keeps_its_values_to_itself(self):
+        unknown = f"!{1 << 16 | UNKNOWN_OPCODE}"
+        frozen = function("g", "%local = OpIAdd %uint %g_x %g_x", unknown, "OpReturnValue %one")
+        text = (
+            HEAD + frozen + function("f", "%sum = OpIAdd %uint %local %one", "OpReturnValue %sum")
+        )
+        result = self.spvkit("opt", "-O", "-", "-o", "-", stdin=text.encode(), status=1)
+        self.assertIn("belongs to another function", result.stderr)
+
     def test_long_chain_of_values_with_one_much_used_operand(self):
         lines = ["%v0 = OpCopyObject %uint %f_x"]
         for i in range(1, 20001):

@@ -41,7 +41,9 @@ class Flow:
         """Blocks from `start` on that branch to `end` or to one of `exits`."""
         rng = self.rng
         self.add(start, "=", "OpLabel")
-        kind = rng.choice(["if", "loop", "switch", "exit", "end"] if depth else ["exit", "end", "end"])
+        kind = rng.choice(
+            ["if", "loop", "switch", "exit", "end"] if depth else ["exit", "end", "end"]
+        )
         if kind == "end" or (kind == "exit" and not exits):
             self.add("OpBranch", end)
             return
@@ -66,14 +68,18 @@ class Flow:
         self.region(body, target, [merge, target], depth)
         self.region(target, latch, [], self.rng.randint(0, depth))
         self.add(latch, "=", "OpLabel")
-        self.add(*self.rng.choice([["OpBranch", header], ["OpBranchConditional", "%c", header, merge]]))
+        self.add(
+            *self.rng.choice([["OpBranch", header], ["OpBranchConditional", "%c", header, merge]])
+        )
 
     def add_switch(self, _, merge, exits, depth):
         cases = [self.label() for _ in range(self.rng.randint(1, 4))]
         default = self.rng.choice([*cases, merge])
         listed = [case for case in cases if case != default or self.rng.random() < 0.3]
         self.add("OpSelectionMerge", merge, "None")
-        self.add("OpSwitch", "%s", default, *[w for i, case in enumerate(listed) for w in (str(i), case)])
+        self.add(
+            "OpSwitch", "%s", default, *[w for i, case in enumerate(listed) for w in (str(i), case)]
+        )
         for case, following in zip(cases, [*cases[1:], merge]):
             self.region(case, self.rng.choice([following, merge]), [*exits, merge], depth)
 
@@ -86,7 +92,9 @@ class Flow:
         elif line and "Merge" in line[0]:
             self.lines.remove(line)
         else:
-            line[:] = rng.choice([["OpReturn"], ["OpBranchConditional", "%c", *rng.sample(self.labels, 2)]])
+            line[:] = rng.choice(
+                [["OpReturn"], ["OpBranchConditional", "%c", *rng.sample(self.labels, 2)]]
+            )
 
 
 def control_flow(seed):
@@ -130,7 +138,9 @@ class Block:
         if kind == "array":
             element, size, alignment, extra = self.make(depth - 1)
             stride, length = self.place(size, alignment), rng.randint(1, 3)
-            name = self.declare(f"OpTypeArray {element} {self.declare(f'OpConstant %uint {length}')}", True)
+            name = self.declare(
+                f"OpTypeArray {element} {self.declare(f'OpConstant %uint {length}')}", True
+            )
             self.decorations.append(f"OpDecorate {name} ArrayStride {stride}")
             return name, stride * (length - 1) + size, alignment, extra
         width = rng.choice([2, 4, 4, 4, 8])
@@ -145,7 +155,12 @@ class Block:
         count, lanes = (rows, columns) if major == "Row" else (columns, rows)
         alignment = width * (lanes + lanes % 2)
         stride = self.place(width * lanes, alignment)
-        return matrix, stride * (count - 1) + width * lanes, alignment, [f"{major}Major", f"MatrixStride {stride}"]
+        return (
+            matrix,
+            stride * (count - 1) + width * lanes,
+            alignment,
+            [f"{major}Major", f"MatrixStride {stride}"],
+        )
 
     def make_struct(self, depth):
         members = [self.make(depth) for _ in range(self.rng.randint(1, 3))]
@@ -167,5 +182,15 @@ def block_layout(seed):
     storage = rng.choice(["Uniform", "StorageBuffer"])
     types = [f"{result} = {definition}" for (definition, _), result in block.types.items()]
     types += [f"%p = OpTypePointer {storage} {name}", f"%v = OpVariable %p {storage}"]
-    decorations = [*block.decorations, f"OpDecorate {name} Block", "OpDecorate %v DescriptorSet 0", "OpDecorate %v Binding 0"]
-    return HEAD.format(interface="%v", decorations="\n".join(decorations), types="\n".join(types), body="%entry = OpLabel\nOpReturn")
+    decorations = [
+        *block.decorations,
+        f"OpDecorate {name} Block",
+        "OpDecorate %v DescriptorSet 0",
+        "OpDecorate %v Binding 0",
+    ]
+    return HEAD.format(
+        interface="%v",
+        decorations="\n".join(decorations),
+        types="\n".join(types),
+        body="%entry = OpLabel\nOpReturn",
+    )
