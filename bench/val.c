@@ -14,8 +14,7 @@ static bool run_peer(Bench *bench, const spk_input *input, const void *user, Sam
 {
     (void)user;
     spv_validator_options options = spvValidatorOptionsCreate();
-    /* Names are only for messages, and making them would count against the peer. */
-    spvValidatorOptionsSetFriendlyNames(options, false);
+
     spv_const_binary_t binary = {input->data, input->size / 4};
     sample_start(sample);
     spv_result_t result = spvValidateWithOptions(bench->peer_context, options, &binary, NULL);

@@ -130,7 +130,7 @@ class Block:
         return max(-(-least // alignment) * alignment + slip, 0)
 
     def make(self, depth):
-        """Returns a type, its size, its alignment and what a member of that type is decorated with."""
+        """Returns a type, its size, its alignment and the decorations of such a member."""
         rng = self.rng
         kind = rng.choice(["scalar", "vector", "vector", "matrix"] + ["array", "struct"] * depth)
         if kind == "struct":

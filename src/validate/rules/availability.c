@@ -1,5 +1,5 @@
 /* Capabilities, extensions and versions: whether a module has declared what it uses. */
-#include "ir/storage.h"
+#include "grammar/operands.h"
 #include "validate/rules/rules.h"
 
 static void check_capabilities(Validator *v, const Availability *availability, const char *name)
@@ -57,7 +57,12 @@ static bool is_exempt(const Validator *v, OperandKind kind, uint32_t value)
     }
 }
 
-void check_enumerant(Validator *v, OperandKind kind, uint32_t value)
+static bool is_always_there(const Availability *availability)
+{
+    return !availability->first_minor && availability->last_minor == GRAMMAR_NO_VERSION;
+}
+
+NOINLINE static void look_up_enumerant(Validator *v, OperandKind kind, uint32_t value)
 {
     const GrammarEnumerant *enumerant = grammar_enumerant(kind, value);
     if (!enumerant) {
@@ -65,13 +70,23 @@ void check_enumerant(Validator *v, OperandKind kind, uint32_t value)
                 grammar_name(grammar_kinds[kind].name));
         return;
     }
-    if (!bitset_add(&v->rules->enumerants, (uint32_t)(enumerant - grammar_enumerants)))
+    if (value >= 64 &&
+        !bitset_add(&v->rules->enumerants, (uint32_t)(enumerant - grammar_enumerants)))
         return;
     const char *name = grammar_name(enumerant->name);
-    if (!is_exempt(v, kind, value))
+    if (enumerant->availability.capability_count && !is_exempt(v, kind, value))
         check_capabilities(v, &enumerant->availability, name);
-    if (check_not_removed(v, &enumerant->availability, name))
+    if (!is_always_there(&enumerant->availability) &&
+        check_not_removed(v, &enumerant->availability, name))
         check_version(v, &enumerant->availability, name);
+}
+
+static inline void check_enumerant(Validator *v, OperandKind kind, uint32_t value)
+{
+    uint64_t bit = value < 64 ? UINT64_C(1) << value : 0, *seen = &v->rules->low_enumerants[kind];
+    if (!(*seen & bit))
+        look_up_enumerant(v, kind, value);
+    *seen |= bit;
 }
 
 static bool is_enumeration(OperandKind kind)
@@ -80,59 +95,72 @@ static bool is_enumeration(OperandKind kind)
            grammar_kinds[kind].category == CATEGORY_BIT_ENUM;
 }
 
-static void check_enumerants(Validator *v)
+/* The operands from arg `at` on. This is much cheaper than the grammar's walker, and stops at the
+ * parameters of a mask, which are ids and numbers. */
+static void check_enumerants(Validator *v, uint32_t first, uint32_t count, uint32_t at)
 {
-    OperandWalker walker;
-    Operand operand;
-    ir_walk_operands(v->m, v->inst, &walker);
-    while (walker_next(&walker, &operand) == WALK_OPERAND) {
-        uint32_t value = v->inst->args[operand.offset];
-        if (grammar_kinds[operand.kind].category == CATEGORY_VALUE_ENUM)
-            check_enumerant(v, operand.kind, value);
-        else if (grammar_kinds[operand.kind].category == CATEGORY_BIT_ENUM)
+    const Inst *inst = v->inst;
+    for (uint32_t i = 0; i < count && at < inst->count; i++, at++) {
+        OperandKind kind = (OperandKind)grammar_operands[first + i].kind;
+        uint32_t value = inst->args[at];
+        if (kind == OPERAND_LITERAL_STRING) {
+            at += string_words(ir_string_arg(inst, at)) - 1;
+        } else if (grammar_kinds[kind].category == CATEGORY_BIT_ENUM) {
             for (; value; value &= value - 1)
-                check_enumerant(v, operand.kind, 1u << lowest_bit_index(value));
+                check_enumerant(v, kind, 1u << lowest_bit_index(value));
+            if (grammar_kinds[kind].has_parameters)
+                return;
+        } else if (grammar_kinds[kind].category == CATEGORY_VALUE_ENUM) {
+            check_enumerant(v, kind, value);
+            const GrammarEnumerant *enumerant =
+                grammar_kinds[kind].has_parameters && at + 1 < inst->count
+                    ? grammar_enumerant(kind, value)
+                    : NULL;
+            if (enumerant)
+                check_enumerants(v, enumerant->first_operand, enumerant->operand_count, at + 1);
+        }
     }
 }
 
-static void check_opcode(Validator *v, uint32_t op)
+NOINLINE static OpcodeState check_opcode(Validator *v, uint32_t op)
 {
     const GrammarInstruction *grammar = grammar_instruction(op);
     const Availability *availability = &grammar->availability;
-    for (uint32_t i = 0; i < grammar->operand_count; i++)
-        if (is_enumeration((OperandKind)grammar_operands[grammar->first_operand + i].kind))
-            bitset_add(&v->rules->opcodes_with_enumerants, op);
-
     bool amd_group = op >= OpGroupIAddNonUniformAMD && op <= OpGroupSMaxNonUniformAMD;
-    if (!amd_group || !ir_find_extension(v->m, "SPV_AMD_shader_ballot"))
+    if (availability->capability_count &&
+        (!amd_group || !ir_find_extension(v->m, "SPV_AMD_shader_ballot")))
         check_capabilities(v, availability, op_name(op));
     /* An instruction's capability brings its own version and extension. */
-    if (check_not_removed(v, availability, op_name(op)) &&
+    if (!is_always_there(availability) && check_not_removed(v, availability, op_name(op)) &&
         (!availability->capability_count || op == OpTerminateInvocation))
         check_version(v, availability, op_name(op));
+
+    for (uint32_t i = 0; i < grammar->operand_count; i++)
+        if (is_enumeration((OperandKind)grammar_operands[grammar->first_operand + i].kind))
+            return OPCODE_HAS_ENUMERANTS;
+    return OPCODE_SETTLED;
 }
 
-void check_availability(Validator *v)
+void check_availability_slow(Validator *v)
 {
     const Inst *inst = v->inst;
-    if (!bitset_has(&v->rules->opcodes, inst->op)) {
-        bitset_add(&v->rules->opcodes, inst->op);
-        check_opcode(v, inst->op);
-    }
-    if (!bitset_has(&v->rules->opcodes_with_enumerants, inst->op) ||
-        inst->id_mask == low_bits(inst->count))
+    uint8_t *state = opcode_state(v);
+    if (*state == OPCODE_UNSEEN)
+        *state = (uint8_t)check_opcode(v, inst->op);
+    if (*state == OPCODE_SETTLED)
         return;
-    /* The commonest instructions have one enumerant in a known place. */
-    if (inst->op == OpVariable || inst->op == OpTypePointer)
+    /* The commonest have one enumerant in a known place. */
+    if (inst->op == OpVariable || inst->op == OpTypePointer) {
         check_enumerant(v, OPERAND_STORAGE_CLASS, inst->args[0]);
-    else if (inst->op == OpDecorate &&
-             (inst->count == 2 ||
-              inst->args[1] - DecorationStream <= DecorationXfbStride - DecorationStream))
+    } else if (inst->op == OpDecorate && inst->args[1] >= DecorationStream &&
+               inst->args[1] <= DecorationXfbStride) {
         check_enumerant(v, OPERAND_DECORATION, inst->args[1]);
-    else if (inst->op == OpMemberDecorate && inst->args[2] == DecorationOffset)
+    } else if (inst->op == OpMemberDecorate && inst->args[2] == DecorationOffset) {
         check_enumerant(v, OPERAND_DECORATION, inst->args[2]);
-    else if (inst->op != OpSelectionMerge || inst->args[1])
-        check_enumerants(v);
+    } else {
+        const GrammarInstruction *grammar = grammar_instruction(inst->op);
+        check_enumerants(v, grammar->first_operand, grammar->operand_count, 0);
+    }
 }
 
 static void check_capability(Validator *v, uint32_t capability)
@@ -180,6 +208,9 @@ static void check_extension(Validator *v, const char *name)
     static const char *const need_1_4[] = {"SPV_KHR_workgroup_memory_explicit_layout",
                                            "SPV_EXT_mesh_shader",
                                            "SPV_NV_shader_invocation_reorder"};
+    v->rules->repeats_types |= strcmp(name, "SPV_VALIDATOR_ignore_type_decl_unique") == 0;
+    v->rules->amd_int16 |= strcmp(name, "SPV_AMD_gpu_shader_int16") == 0;
+    v->rules->amd_float16 |= starts_with(name, "SPV_AMD_gpu_shader_half_float");
     for (size_t i = 0; i < COUNT_OF(need_1_4) && !is_at_least(v, 4); i++)
         require(v, strcmp(name, need_1_4[i]) != 0, "this extension needs SPIR-V 1.4");
 }

@@ -322,7 +322,10 @@ void check_decorations(Validator *v)
         if (*all || bit & (DECORATION(Coherent) | DECORATION(Volatile) | ON_STRUCTS))
             check_company(v, *all | bit);
         *all |= bit;
-        check_form(v, ir_inst(v->m, id), view.kind);
+        const Inst *decoration = ir_inst(v->m, id);
+        if (decoration->id_mask != 1 ||
+            (decoration->op != OpDecorate && decoration->op != OpMemberDecorate))
+            check_form(v, decoration, view.kind);
         if (on_member)
             check_on_member(v, &view, bit);
         else

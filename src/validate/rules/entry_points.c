@@ -167,7 +167,8 @@ static void check_entry_function(Validator *v, const Entry *entry, const CallGra
                 (entry->stage == STAGE_KERNEL || !ir_first(m, ir_params(m, function))),
             "an entry point must return void, and a shader's can have no parameters%s",
             IF_VULKAN(v, "None-04633"));
-    require(v, !calls_node(graph, function)->caller_count, "an entry point cannot also be called");
+    require(v, !v->rules->has_calls || !calls_node(graph, function)->caller_count,
+            "an entry point cannot also be called");
     require(v, !is_decorated(v, function, DECORATION(LinkageAttributes)),
             "an entry point cannot have LinkageAttributes");
 }
@@ -186,6 +187,15 @@ static void check_unique_name(Validator *v, HashTable *table, const Entry *entri
         }
     }
     hash_fill(table, slot, hash, index + 1);
+}
+
+/* Saves a walk over the code. It cannot be searched with calls_node. */
+static CallGraph graph_without_calls(const Validator *v)
+{
+    CallGraph graph = {.nodes = arena_zeroed(v->arena, CallNode, v->rules->functions.count)};
+    ir_foreach_function(v->m, function)
+        graph.nodes[graph.count++].function = function;
+    return graph;
 }
 
 void check_entry_points(Validator *v)
@@ -209,7 +219,7 @@ void check_entry_points(Validator *v)
     if (all & (STAGE_TASK_NV | STAGE_MESH_NV) && all & (STAGE_TASK_EXT | STAGE_MESH_EXT))
         reject_at(v, 0, "NV and EXT mesh shading cannot be mixed%s", IF_VULKAN(v, "MeshEXT-07102"));
 
-    Sweep sweep = {.graph = calls_build(m, v->arena),
+    Sweep sweep = {.graph = v->rules->has_calls ? calls_build(m, v->arena) : graph_without_calls(v),
                    .reached = arena_zeroed(v->arena, uint32_t, m->id_count),
                    .listed = arena_zeroed(v->arena, uint32_t, m->id_count)};
     HashTable names = hash_make(v->arena, entries.count);

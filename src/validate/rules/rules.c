@@ -23,7 +23,7 @@ void restrict_stages(Validator *v, Stages allowed, const char *message)
     forbid_entries(v, ALL_STAGES & ~allowed, message);
 }
 
-static void check_watched_use(Validator *v, Id id)
+NOINLINE static void check_watched_use(Validator *v, Id id)
 {
     const Inst *inst = v->inst, *used = ir_inst(v->m, id);
     if (op_is_variable(used->op)) {
@@ -66,7 +66,7 @@ static void check_by_class(Validator *v)
     }
 }
 
-static void check_local(Validator *v, Id id)
+static inline void check_local(Validator *v, Id id)
 {
     const Inst *inst = validator_enter(v, id);
     check_availability(v);
@@ -163,8 +163,7 @@ void check_rules(Validator *v)
         .storage_only = storage_only_types(v),
         .notes = arena_zeroed(v->arena, Note, m->id_count),
         .unique_types = hash_make(v->arena, 32),
-        .opcodes = bitset_make(v->arena, OpPtrDiff),
-        .opcodes_with_enumerants = bitset_make(v->arena, OpPtrDiff),
+        .opcodes = arena_zeroed(v->arena, uint8_t, grammar_core.first + grammar_core.count),
         .enumerants = bitset_make(v->arena, 1024)};
     v->rules = &rules;
     ir_foreach_function(m, function) {

@@ -111,6 +111,12 @@ typedef struct Note {
     };
 } Note;
 
+typedef enum OpcodeState {
+    OPCODE_UNSEEN,
+    OPCODE_HAS_ENUMERANTS,
+    OPCODE_SETTLED
+} OpcodeState;
+
 typedef struct Rules {
     bool vulkan;
     bool before_legalization, relaxed_pointers;
@@ -122,10 +128,14 @@ typedef struct Rules {
     VEC(StructNote) structs;
     VEC(FunctionNote) functions;
     HashTable unique_types;
+    bool repeats_types, amd_int16, amd_float16; /* extensions that rules ask about often */
+    bool has_calls;
     Id workgroup_size; /* the constant that is that built-in */
 
     /* What has been found available, so that each is looked up and reported once. */
-    BitSet opcodes, opcodes_with_enumerants, enumerants;
+    uint8_t *opcodes; /* an OpcodeState for each core instruction of the grammar */
+    uint64_t low_enumerants[OPERAND_KIND_COUNT];
+    BitSet enumerants;
     bool has_unknown_capability;
 } Rules;
 
@@ -219,8 +229,20 @@ const Inst *find_mode(const Validator *v, const Entry *entry, uint32_t mode);
 /* Each of these is about the current instruction, unless it is given another. */
 
 void check_declared_features(Validator *v);
-void check_availability(Validator *v);
-void check_enumerant(Validator *v, OperandKind kind, uint32_t value);
+void check_availability_slow(Validator *v);
+
+static inline uint8_t *opcode_state(const Validator *v)
+{
+    return &v->rules->opcodes[grammar_instruction(v->inst->op) - grammar_instructions];
+}
+
+static inline void check_availability(Validator *v)
+{
+    OpcodeState state = *opcode_state(v);
+    if (state == OPCODE_UNSEEN ||
+        (state == OPCODE_HAS_ENUMERANTS && v->inst->id_mask != low_bits(v->inst->count)))
+        check_availability_slow(v);
+}
 
 void check_decorations(Validator *v);
 void check_type_rules(Validator *v);

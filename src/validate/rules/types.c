@@ -16,8 +16,8 @@ static void check_unique(Validator *v)
         const Inst *other = ir_inst(v->m, slot->value);
         if (other->op == inst->op && other->count == inst->count &&
             !memcmp(other->args, inst->args, inst->count * sizeof *inst->args)) {
-            require(v, ir_find_extension(v->m, "SPV_VALIDATOR_ignore_type_decl_unique"),
-                    "this type was already declared as %s", ir_describe(v->m, slot->value));
+            require(v, v->rules->repeats_types, "this type was already declared as %s",
+                    ir_describe(v->m, slot->value));
             return;
         }
     }
@@ -47,7 +47,7 @@ static uint32_t check_int(Validator *v, uint32_t width)
             need_capability(v, CapabilityInt8, "an 8-bit integer");
         return HAS_INT8;
     case 16:
-        if (!stores_16_bits(v) && !ir_find_extension(v->m, "SPV_AMD_gpu_shader_int16"))
+        if (!stores_16_bits(v) && !v->rules->amd_int16)
             need_capability(v, CapabilityInt16, "a 16-bit integer");
         return HAS_INT16;
     case 64: need_capability(v, CapabilityInt64, "a 64-bit integer"); return HAS_64_BITS;
@@ -67,8 +67,7 @@ static uint32_t check_float(Validator *v, uint32_t width)
     if (width == 64)
         need_capability(v, CapabilityFloat64, "a 64-bit float");
     if (width == 16 && !stores_16_bits(v) && !has_capability(v, CapabilityFloat16Buffer) &&
-        !ir_find_extension(v->m, "SPV_AMD_gpu_shader_half_float") &&
-        !ir_find_extension(v->m, "SPV_AMD_gpu_shader_half_float_fetch"))
+        !v->rules->amd_float16)
         need_capability(v, CapabilityFloat16, "a 16-bit float");
     return width == 16 ? HAS_FLOAT16 : width == 64 ? HAS_64_BITS : HAS_32_BITS;
 }
@@ -252,9 +251,7 @@ static void check_spec_operation(Validator *v, uint32_t op)
 {
     switch (op) {
     case OpUConvert:
-        require(v,
-                is_at_least(v, 4) || has_capability(v, CapabilityKernel) ||
-                    ir_find_extension(v->m, "SPV_AMD_gpu_shader_int16"),
+        require(v, is_at_least(v, 4) || has_capability(v, CapabilityKernel) || v->rules->amd_int16,
                 "UConvert in a constant needs SPIR-V 1.4");
         return;
     case OpQuantizeToF16: need_capability(v, CapabilityShader, "QuantizeToF16"); return;
