@@ -48,15 +48,7 @@ show spvkit opt -O --plugin safe-pow.so --insert safe-pow@before-cleanup fade.fr
 echo after: && code safe.spv
 
 title "Optimize a vertex and a fragment shader as one pipeline"
-spvkit opt -O pbr.vert.spv pbr.frag.spv --out-dir alone
 show spvkit pipeline pbr.vert.spv pbr.frag.spv --out-dir together
-size before pbr.vert.spv pbr.frag.spv
-size "by -O" alone/*.spv
-size after together/*.spv
-outputs() {
-    spvkit dis "$1/pbr.vert.spv" | grep -c 'OpVariable .* Output'
-}
-echo "the vertex shader has $(outputs together) outputs, from $(outputs .)"
 
 title "Translate a Direct3D 12 pixel shader"
 show spvkit dxil -O lit_ps.dxil -o lit_ps.spv
@@ -70,5 +62,6 @@ size before math_caller.spv math_exports.spv
 size after linked.spv
 
 echo
-show spvkit val --target-env vulkan1.3 fade.opt.spv pbr.opt.spv safe.spv together lit_ps.spv linked.spv
+show spvkit val --target-env vulkan1.3 fade.opt.spv pbr.opt.spv safe.spv together \
+    lit_ps.spv linked.spv
 echo "All results are valid. They are in $PWD."
