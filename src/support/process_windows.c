@@ -103,15 +103,18 @@ bool process_send(Process *process, const void *data, size_t size)
 static Received await_input(const Process *process, uint32_t seconds)
 {
     ULONGLONG deadline = GetTickCount64() + (ULONGLONG)seconds * 1000;
-    for (DWORD waiting; PeekNamedPipe((HANDLE)process->input, NULL, 0, NULL, &waiting, NULL);) {
-        if (waiting)
-            return RECEIVED_ALL;
+    for (;;) {
+        DWORD waiting;
+        /* Asked first, because a child may write its last words and end between the two. */
+        bool has_ended = WaitForSingleObject((HANDLE)process->child, 0) != WAIT_TIMEOUT;
+        if (!PeekNamedPipe((HANDLE)process->input, NULL, 0, NULL, &waiting, NULL))
+            return RECEIVED_END;
+        if (waiting || has_ended)
+            return waiting ? RECEIVED_ALL : RECEIVED_END;
         if (GetTickCount64() > deadline)
             return RECEIVED_LATE;
-        if (WaitForSingleObject((HANDLE)process->child, 1) != WAIT_TIMEOUT)
-            break;
+        Sleep(1);
     }
-    return RECEIVED_END;
 }
 
 Received process_receive(Process *process, void *data, size_t size, uint32_t seconds)

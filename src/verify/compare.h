@@ -18,7 +18,7 @@ bool numbers_agree(const Plan *plan, uint32_t offset, const uint8_t *one, const 
 void report_place(const Plan *plan, uint32_t offset, Text *text);
 void report_value(const Plan *plan, uint32_t offset, const uint8_t *memory, Text *text);
 
-/* Appends a name from a module so that it cannot steer a terminal or forge a line. */
+/* Appends a name from a module, made harmless. */
 void report_name(Text *text, const char *name);
 
 /* Hands on A's, B's and their difference for each image that is an output. */

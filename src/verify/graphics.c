@@ -148,12 +148,13 @@ static Resource *attribute_values(Plan *plan, uint32_t location, Scalar scalar)
 
 static void plan_attributes(Plan *plan, const Stage *stage)
 {
+    bool is_half_done = false; /* a long vector of doubles is one attribute in two locations */
     vec_foreach(const InterfaceSlot, slot, &stage->inputs) {
-        /* The second half of a long vector of doubles belongs to the attribute before. */
-        bool is_rest = slot->component_count < 2 * ir_lane_count(stage->m, slot->type) &&
-                       ir_scalar_width(stage->m, slot->type) == 64 && slot != stage->inputs.data &&
-                       slot[-1].variable == slot->variable;
-        if (slot->built_in != INTERFACE_NONE || is_rest)
+        if (slot->built_in != INTERFACE_NONE)
+            continue;
+        bool is_second_half = is_half_done;
+        is_half_done = !is_half_done && interface_location_count(stage->m, slot->type) > 1;
+        if (is_second_half)
             continue;
         const Resource *values =
             attribute_values(plan, slot->location, scalar_of_type(stage->m, slot->type));

@@ -20,7 +20,7 @@ static const Resource *resource_at(const Plan *plan, uint32_t offset)
 void report_name(Text *text, const char *name)
 {
     for (; *name; name++)
-        text_put_char(text, (uint8_t)*name < ' ' || *name == 0x7F ? '?' : *name);
+        text_put_char(text, harmless_character(*name));
 }
 
 static void put_component(Text *text, uint32_t component)

@@ -35,6 +35,12 @@ typedef struct Outcome {
     const char *report;
 } Outcome;
 
+/* Names in a report come from the user's module, and must not steer a terminal or forge a line. */
+static inline char harmless_character(char c)
+{
+    return (char)((uint8_t)c < ' ' || c == 0x7F ? '?' : c);
+}
+
 /* Hears from a comparison while it goes on. */
 typedef struct Observer {
     void *user;

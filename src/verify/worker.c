@@ -16,6 +16,8 @@ static void keep_error(void *user, const spk_diagnostic *diagnostic)
     Worker *worker = user;
     if (diagnostic->severity == SPK_ERROR && !*worker->error)
         strncat(worker->error, diagnostic->message, sizeof worker->error - 1);
+    for (char *c = worker->error; *c; c++)
+        *c = harmless_character(*c);
 }
 
 static Message receive(Worker *worker)

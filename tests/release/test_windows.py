@@ -71,6 +71,11 @@ class Windows(cross.SameBytes, harness.TestCase):
         foreign = ["--plugin", "mes greffons\\sûr.dll", "--safe-pow"]
         self.assertEqual(self.foreign(*arguments, *foreign).stdout, expected)
 
+    def test_verify_talks_to_its_worker(self):
+        self.write("a.spv", harness.minimal_module())
+        result = self.foreign("verify", "a.spv", "a.spv", "--device", "abacus", status=3)
+        self.assertRegex(result.stderr, "Vulkan (loader|device)")
+
     def test_a_path_longer_than_max_path(self):
         deep = "/".join(["folder-" * 10] * 5)
         self.write(f"in/{deep}/a.spv", harness.minimal_module())
