@@ -17,7 +17,7 @@ typedef enum Integers {
 
 /* No one distribution suits a gamma, a size, a weight and a switch, so rounds take turns. */
 typedef struct Mood {
-    Range parameters, data, vertices;
+    Range parameters, data, vertices, texels;
     uint32_t whole_percent; /* of parameters, since modes are often passed as floats */
     uint32_t whole_count;
     Integers integers;
@@ -25,13 +25,15 @@ typedef struct Mood {
 } Mood;
 
 static const Mood moods[] = {
-    {{0.25, 1}, {0.1, 1}, {0, 1}, 0, 0, INTEGERS_FEW_POSITIVE, 0.1},
-    {{0.5, 2.5}, {-1, 1}, {-1, 1}, 0, 0, INTEGERS_WIDE, 0.15},
-    {{0.25, 2}, {0, 2}, {0, 1}, 50, 4, INTEGERS_FEW, 0.1},
-    {{1, 12}, {-4, 4}, {0, 1}, 0, 0, INTEGERS_SMALL, 0.1},
-    {{0.01, 0.5}, {0, 0.5}, {0, 1}, 0, 0, INTEGERS_SIGNED, 0.05},
-    {{0.1, 1.5}, {0, 1}, {0, 1}, 50, 2, INTEGERS_FLAGS, 0.1},
-    {{-1.5, 1.5}, {-2, 2}, {-1, 1}, 0, 0, INTEGERS_WIDE, 0.7},
+    {{0.25, 1}, {0.1, 1}, {0, 1}, {0.02, 1}, 0, 0, INTEGERS_FEW_POSITIVE, 0.1},
+    {{0.5, 2.5}, {-1, 1}, {-1, 1}, {0.02, 1}, 0, 0, INTEGERS_WIDE, 0.15},
+    {{0.25, 2}, {0, 2}, {0, 1}, {0.02, 1}, 50, 4, INTEGERS_FEW, 0.1},
+    {{1, 12}, {-4, 4}, {0, 1}, {0.02, 1}, 0, 0, INTEGERS_SMALL, 0.1},
+    {{0.01, 0.5}, {0, 0.5}, {0, 1}, {0, 0.25}, 0, 0, INTEGERS_SIGNED, 0.05},
+    {{0.1, 1.5}, {0, 1}, {0, 1}, {0.02, 1}, 50, 2, INTEGERS_FLAGS, 0.1},
+    {{-1.5, 1.5}, {-2, 2}, {-1, 1}, {0, 2}, 0, 0, INTEGERS_WIDE, 0.7},
+    {{12, 500}, {-20, 20}, {0, 1}, {0.02, 1}, 0, 0, INTEGERS_SMALL, 0.1},
+    {{0.6, 1.4}, {0.4, 0.6}, {0, 1}, {0.5, 0.52}, 0, 0, INTEGERS_FEW, 0.1},
 };
 
 /* After those comes a round in which each parameter has a mood of its own, as it does in every
@@ -56,11 +58,11 @@ static double real_value(const Mood *mood, Role role, uint64_t random)
     case ROLE_STEERING:
         if (is_whole)
             return MAX(whole, 1);
-        return within(
-            (Range){MAX(mood->parameters.low, 0.25), MIN(mood->parameters.high, STEERING_LIMIT)},
-            random);
+        return within((Range){MIN(MAX(mood->parameters.low, 0.25), 1),
+                              MIN(mood->parameters.high, STEERING_LIMIT)},
+                      random);
     case ROLE_BOUND: return is_whole ? MAX(whole, 1) : within((Range){1, STEERING_LIMIT}, random);
-    case ROLE_TEXEL: return within((Range){0.02, 1}, random);
+    case ROLE_TEXEL: return within(mood->texels, random);
     case ROLE_DIAGONAL:
     case ROLE_OFF_DIAGONAL:
         return (role == ROLE_DIAGONAL) +
