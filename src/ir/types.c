@@ -2,6 +2,7 @@
 
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "ir/function.h"
 
 enum {
     USUAL_GLOBALS = 250
@@ -90,10 +91,23 @@ static void index_globals(Module *m)
         ir_index_global(m, id);
 }
 
+void ir_weaken_logical_copies(Module *m)
+{
+    ir_foreach_function(m, function) {
+        ir_foreach(m, function, block) {
+            ir_foreach(m, block, id) {
+                Inst *inst = ir_inst(m, id);
+                if (inst->op == OpCopyLogical && ir_type_of(m, inst->args[0]) == inst->type)
+                    inst->op = OpCopyObject;
+            }
+        }
+    }
+}
+
 bool ir_merge_duplicates(Module *m)
 {
     BitSet forward = {{.arena = m->arena}}; /* pointers that were named before their declaration */
-    bool merged = false;
+    bool merged = false, merged_arrays = false;
     ir_restart_interning(m);
     ir_foreach(m, SECTION_GLOBALS, id) {
         Inst *inst = ir_inst(m, id);
@@ -105,12 +119,15 @@ bool ir_merge_duplicates(Module *m)
             bitset_add(&forward, inst->args[0]);
         Id first = ir_index_global(m, id);
         if (first != id && !ir_is_pinned(m, id) && !bitset_has(&forward, id)) {
+            merged_arrays |= inst->op == OpTypeArray;
             ir_replace(m, id, first);
             merged = true;
         }
     }
     if (merged)
         ir_resolve_module(m);
+    if (merged_arrays)
+        ir_weaken_logical_copies(m);
     return merged;
 }
 

@@ -24,6 +24,9 @@ bool ir_merge_duplicates(Module *m);
 void ir_restart_interning(Module *m);
 Id ir_index_global(Module *m, Id id);
 
+/* OpCopyLogical must change the type, so after types were merged some become OpCopyObject. */
+void ir_weaken_logical_copies(Module *m);
+
 Id ir_type_void(Module *m);
 Id ir_type_bool(Module *m);
 Id ir_type_int(Module *m, uint32_t width, bool is_signed);

@@ -76,20 +76,6 @@ static void remove_needless_forward_pointers(Linker *l)
     }
 }
 
-/* OpCopyLogical must change the type. */
-static void weaken_logical_copies(Module *m)
-{
-    ir_foreach_function(m, function) {
-        ir_foreach(m, function, block) {
-            ir_foreach(m, block, id) {
-                Inst *inst = ir_inst(m, id);
-                if (inst->op == OpCopyLogical && ir_type_of(m, inst->args[0]) == inst->type)
-                    inst->op = OpCopyObject;
-            }
-        }
-    }
-}
-
 static void merge_equal_globals(Linker *l, KeyTable *seen)
 {
     ir_restart_interning(l->m);
@@ -97,7 +83,7 @@ static void merge_equal_globals(Linker *l, KeyTable *seen)
     ir_resolve_module(l->m);
     remove_needless_forward_pointers(l);
     if (l->m->version >= VERSION(1, 4))
-        weaken_logical_copies(l->m);
+        ir_weaken_logical_copies(l->m);
 }
 
 void link_remove_duplicates(Linker *l)

@@ -25,6 +25,11 @@ class Failure:
     kind: str  # "crash", "invalid", "different" or "not run"
     message: str
 
+    @property
+    def is_the_drivers(self):
+        """Whether the driver failed on the input itself, which says nothing about the optimizer."""
+        return self.kind == "not run" and self.message.endswith(" A")
+
     def __str__(self):
         return f"seed {self.seed}: {self.kind} after {' '.join(self.flags)}: {self.message}"
 

@@ -36,7 +36,7 @@ def parse_arguments():
 def main():
     options = parse_arguments()
     seeds = itertools.islice(itertools.count(options.first), options.count)
-    checked = failed = 0
+    checked = failed = not_run = 0
     while batch := list(itertools.islice(seeds, BATCH)):
         cases = {seed: make_case(seed, options.scale) for seed in batch}
         with tempfile.TemporaryDirectory() as folder:
@@ -47,8 +47,10 @@ def main():
                 case, flags = reduce_case(case, failure)
             print(f"{failure}\n    spvkit opt {' '.join(flags)} {keep(case, options.keep)}")
         checked += len(batch)
-        failed += len(failures)
-        print(f"{checked} programs, up to seed {batch[-1]}: {failed} failures", flush=True)
+        failed += sum(not failure.is_the_drivers for failure in failures)
+        not_run += len({failure.seed for failure in failures if failure.is_the_drivers})
+        print(f"{checked} programs, up to seed {batch[-1]}: {failed} failures", end="")
+        print(f", {not_run} that the driver could not run", flush=True)
     return 1 if failed else 0
 
 
