@@ -2,8 +2,8 @@
 #include "bench.h"
 
 typedef struct Settings {
-    const char *flag; /* the same for both tools; NULL for no pass */
-    bool validates;
+    const char *flags[4]; /* the same for both tools; NULL ends them */
+    bool validates, takes_raw_hlsl;
     spk_recipe *recipe;
 } Settings;
 
@@ -20,14 +20,13 @@ static bool run_ours(Bench *bench, const spk_input *input, const void *user, Sam
 }
 
 /* An optimizer is good for one run. Making it is not counted against the peer. */
-static bool run_peer(Bench *bench, const spk_input *input, const void *user, Sample *sample)
+bool peer_optimize(const Bench *bench, const spk_input *input, const char **flags, size_t count,
+                   bool validates, Sample *sample)
 {
-    const Settings *settings = user;
     spv_optimizer_t *optimizer = spvOptimizerCreate(bench->peer_env);
-    if (settings->flag)
-        spvOptimizerRegisterPassFromFlag(optimizer, settings->flag);
+    spvOptimizerRegisterPassesFromFlags(optimizer, flags, count);
     spv_optimizer_options options = spvOptimizerOptionsCreate();
-    spvOptimizerOptionsSetRunValidator(options, settings->validates);
+    spvOptimizerOptionsSetRunValidator(options, validates);
 
     spv_binary output = NULL;
     sample_start(sample);
@@ -43,39 +42,59 @@ static bool run_peer(Bench *bench, const spk_input *input, const void *user, Sam
     return result == SPV_SUCCESS;
 }
 
+static bool run_peer(Bench *bench, const spk_input *input, const void *user, Sample *sample)
+{
+    const Settings *settings = user;
+    size_t count = 0;
+    while (settings->flags[count])
+        count++;
+    return peer_optimize(bench, input, (const char **)settings->flags, count, settings->validates,
+                         sample);
+}
+
 static bool run_with(Bench *bench, Settings settings)
 {
-    InputVec inputs = corpus_valid_modules(bench);
+    InputVec inputs =
+        settings.takes_raw_hlsl ? corpus_read(bench, ".raw.spv") : corpus_valid_modules(bench);
     spk_set_flags(bench->context, settings.validates ? 0 : SPK_SKIP_VALIDATION);
     if (spk_recipe_create(bench->context, &settings.recipe) != SPK_OK)
         return false;
-    if (settings.flag && spk_recipe_add(bench->context, settings.recipe, settings.flag) != SPK_OK)
-        return false;
+    for (const char **flag = settings.flags; *flag; flag++)
+        if (spk_recipe_add(bench->context, settings.recipe, *flag) != SPK_OK)
+            return false;
     return compare(bench, &(Comparison){inputs, run_ours, run_peer, "spirv-opt", &settings});
 }
 
 static bool run_opt(Bench *bench)
 {
-    return run_with(bench, (Settings){.flag = "-O"});
+    return run_with(bench, (Settings){.flags = {"-O"}});
 }
 
 static bool run_validated(Bench *bench)
 {
-    return run_with(bench, (Settings){.flag = "-O", .validates = true});
+    return run_with(bench, (Settings){.flags = {"-O"}, .validates = true});
 }
 
 static bool run_size(Bench *bench)
 {
-    return run_with(bench, (Settings){.flag = "-Os"});
+    return run_with(bench, (Settings){.flags = {"-Os"}});
+}
+
+static bool run_legalize(Bench *bench)
+{
+    return run_with(bench, (Settings){.flags = {"--legalize-hlsl", "-O", "--trim-capabilities"},
+                                      .takes_raw_hlsl = true});
 }
 
 static bool run_read_write(Bench *bench)
 {
-    return run_with(bench, (Settings){0});
+    return run_with(bench, (Settings){.validates = false});
 }
 
 const Job opt_job = {"opt", "-O, without validation", true, run_opt};
 const Job opt_validated_job = {"opt-validated", "-O, with both validators on", true, run_validated};
 const Job opt_size_job = {"opt-size", "-Os, without validation", false, run_size};
+const Job legalize_job = {"legalize", "--legalize-hlsl -O --trim-capabilities on .raw.spv files",
+                          false, run_legalize};
 const Job read_write_job = {"read-write", "reading and writing, with no pass", true,
                             run_read_write};

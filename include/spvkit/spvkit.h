@@ -10,6 +10,7 @@
 #include "reflect.h"
 #include "text.h"
 #include "validate.h"
+#include "variants.h"
 #include "verify.h"
 
 #endif

@@ -3,6 +3,7 @@
 #include "api/job.h"
 #include "dxil/dxil.h"
 #include "link/link.h"
+#include "recipe/recipe.h"
 #include "support/bounds.h"
 #include "support/encoding.h"
 #include "validate/khronos.h"
@@ -75,6 +76,20 @@ void check_output(const Module *m)
     }
     if (!valid)
         fail(m->context, SPK_INVALID_OUTPUT, "the result is not valid, so it was not written");
+}
+
+Module *load_and_optimize(Context *context, const spk_recipe *recipe, const spk_input *input)
+{
+    uint32_t flags = context->flags;
+    if (recipe && recipe->takes_raw_hlsl)
+        context->flags |= SPK_BEFORE_HLSL_LEGALIZATION;
+    Module *m = load_module(context, input);
+    bool changed = recipe && recipe_run(recipe, m);
+    bool was_relaxed = context->flags != flags;
+    context->flags = flags;
+    if ((changed || was_relaxed) && !(flags & SPK_SKIP_VALIDATION))
+        check_output(m);
+    return m;
 }
 
 void output_module(const Module *m, spk_buffer *output)

@@ -3,6 +3,7 @@
 #define SPVKIT_API_LOAD_H
 
 #include "binary/binary.h"
+#include "spvkit/optimize.h"
 #include "text/assemble.h"
 #include "validate/validate.h"
 
@@ -23,6 +24,9 @@ Module *load_module_at(Context *context, const spk_input *input, ValidationLevel
 
 /* Fails the job with SPK_INVALID_OUTPUT unless a module that it made is valid. */
 void check_output(const Module *m);
+
+/* An input after a recipe, which may be NULL, with both validated as the context asks. */
+Module *load_and_optimize(Context *context, const spk_recipe *recipe, const spk_input *input);
 
 /* Writes a module into a buffer that the caller owns. */
 void output_module(const Module *m, spk_buffer *output);

@@ -1,5 +1,7 @@
 /* Specialization constants: giving them values, making them ordinary constants, and folding the
  * declarations that are computed from them. Each changes in place, so names stay. */
+#include "passes/specialize.h"
+
 #include "fold/fold.h"
 #include "ir/order.h"
 #include "passes/pass.h"
@@ -199,10 +201,24 @@ static bool change_each(Module *m, bool (*change)(Module *, Id))
     return changed;
 }
 
+static void check_lengths(const Module *m)
+{
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        uint64_t bits;
+        Id length = ir_op(m, id) == OpTypeArray ? ir_arg(m, id, 1) : 0,
+           type = ir_type_of(m, length);
+        if (ir_const_bits(m, length, &bits) &&
+            (!bits || (ir_arg(m, type, 1) && sign_extend(bits, ir_scalar_width(m, type)) < 0)))
+            ir_fail(m, SPK_INVALID_INPUT, id,
+                    "with these values, the array's length is less than 1");
+    }
+}
+
 static Changes settle(Module *m, bool changed)
 {
     if (!changed)
         return 0;
+    check_lengths(m);
     ir_order_globals(m);
     ir_merge_duplicates(m);
     return CHANGED_VALUES | CHANGED_VARIABLES | CHANGED_USES;
@@ -216,6 +232,38 @@ Changes pass_spec(Pass *pass)
     if (constants.count)
         change_each(pass->m, fold_declaration);
     return settle(pass->m, constants.count != 0);
+}
+
+static void set_bits(Module *m, Id constant, uint64_t bits)
+{
+    Id type = ir_type_of(m, constant);
+    if (ir_op(m, type) == OpTypeBool) {
+        ir_rewrite(m, constant, bits ? OpSpecConstantTrue : OpSpecConstantFalse, NULL, 0);
+    } else if (ir_scalar_width(m, type) <= 64) {
+        const Inst *value = ir_inst(m, ir_const_scalar(m, type, bits));
+        ir_rewrite(m, constant, OpSpecConstant, value->args, value->count);
+    }
+}
+
+void specialize_by_bits(Module *m, const spk_spec_value *values, size_t count)
+{
+    bool changed = false;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        uint32_t spec_id;
+        if (!is_scalar_spec_constant(m, id) ||
+            !ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, &spec_id))
+            continue;
+        size_t i = count;
+        while (i && values[i - 1].id != spec_id)
+            i--;
+        if (i) {
+            set_bits(m, id, values[i - 1].bits);
+            changed |= freeze(m, id);
+        }
+    }
+    if (changed)
+        change_each(m, fold_declaration);
+    settle(m, changed);
 }
 
 Changes pass_set_spec_const_default_value(Pass *pass)

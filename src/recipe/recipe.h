@@ -145,6 +145,9 @@ void recipe_describe(Context *context, const Recipe *recipe, Text *text);
 /* Returns whether the module changed. */
 bool recipe_run(const Recipe *recipe, Module *m);
 
+/* A recipe that lasts as long as the job. */
+Recipe recipe_of_flag(Context *context, const char *flag, PassSettings settings);
+
 /* Runs one flag, such as "-O" or "--dead-code", for jobs that use passes on their own account. */
 bool recipe_run_flag(Module *m, const char *flag, PassSettings settings);
 

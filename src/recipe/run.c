@@ -132,10 +132,16 @@ bool recipe_run(const Recipe *recipe, Module *m)
     return changes != 0;
 }
 
+Recipe recipe_of_flag(Context *context, const char *flag, PassSettings settings)
+{
+    Recipe recipe = {.memory = &context->arena, .settings = settings};
+    recipe_add_plugin(context, &recipe, builtin_plugin);
+    recipe_add_flag(context, &recipe, flag);
+    return recipe;
+}
+
 bool recipe_run_flag(Module *m, const char *flag, PassSettings settings)
 {
-    Recipe recipe = {.memory = m->arena, .settings = settings};
-    recipe_add_plugin(m->context, &recipe, builtin_plugin);
-    recipe_add_flag(m->context, &recipe, flag);
+    Recipe recipe = recipe_of_flag(m->context, flag, settings);
     return recipe_run(&recipe, m);
 }

@@ -154,6 +154,17 @@ JOB(list_symbols, spk_list_symbols(context, input, output))
 JOB(link_modules, spk_link(context, input, 1, NULL, output))
 JOB(reflect, spk_reflect(context, input, output))
 
+static spk_status make_variant(spk_context *context, spk_buffer *output)
+{
+    spk_input input = client_shader();
+    spk_variants *variants;
+    spk_status status = spk_variants_create(context, NULL, &input, &variants);
+    if (status == SPK_OK)
+        status = spk_variants_make(context, variants, &(spk_spec_value){0, 1}, 1, output);
+    spk_variants_destroy(variants);
+    return status;
+}
+
 static spk_status translate_dxil(spk_context *context, spk_buffer *output)
 {
     char bytes[1 << 14];
@@ -174,6 +185,7 @@ int main(void)
         STARVE(optimize),       STARVE(run_a_plugin), STARVE(list_passes),  STARVE(assemble),
         STARVE(disassemble),    STARVE(draw_cfg),     STARVE(validate),     STARVE(reflect),
         STARVE(translate_dxil), STARVE(make_library), STARVE(list_symbols), STARVE(link_modules),
+        STARVE(make_variant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
