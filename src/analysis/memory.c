@@ -59,6 +59,13 @@ Id memory_root(const Module *m, Id pointer)
     return pointer;
 }
 
+bool memory_builtin_names_hardware(uint32_t builtin)
+{
+    return builtin == BuiltInSubgroupSize || builtin == BuiltInSubgroupLocalInvocationId ||
+           (builtin >= BuiltInSubgroupEqMask && builtin <= BuiltInSubgroupLtMask) ||
+           builtin == BuiltInWarpIDNV || builtin == BuiltInSMIDNV;
+}
+
 /* Demotion changes HelperInvocation, and a ray tracing call can move the invocation elsewhere. */
 static bool input_may_change(const MemoryFacts *facts, Id root)
 {
@@ -67,21 +74,9 @@ static bool input_may_change(const MemoryFacts *facts, Id root)
         return true;
     if (!ir_decoration_value(facts->m, root, IR_NO_MEMBER, DecorationBuiltIn, &builtin))
         return false;
-    switch (builtin) {
-    case BuiltInHelperInvocation:
-    case BuiltInRayTmaxKHR:
-    case BuiltInHitTNV: return true;
-    case BuiltInSubgroupSize:
-    case BuiltInSubgroupLocalInvocationId:
-    case BuiltInSubgroupEqMask:
-    case BuiltInSubgroupGeMask:
-    case BuiltInSubgroupGtMask:
-    case BuiltInSubgroupLeMask:
-    case BuiltInSubgroupLtMask:
-    case BuiltInWarpIDNV:
-    case BuiltInSMIDNV: return facts->traces_rays;
-    default: return false;
-    }
+    return builtin == BuiltInHelperInvocation || builtin == BuiltInRayTmaxKHR ||
+           builtin == BuiltInHitTNV ||
+           (facts->traces_rays && memory_builtin_names_hardware(builtin));
 }
 
 static bool is_uniform_block(const Module *m, Id root)

@@ -26,6 +26,9 @@ Id memory_root(const Module *m, Id pointer);
 
 MemoryKind memory_kind(const MemoryFacts *facts, Id root);
 
+/* Whether a built-in tells where the invocation runs, which a ray tracing call can change. */
+bool memory_builtin_names_hardware(uint32_t builtin);
+
 bool memory_may_alias(const Module *m, Id a, Id b);
 
 /* Whether a load, store or copy has no memory operands that order it or make it observable. */

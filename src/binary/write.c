@@ -213,7 +213,7 @@ Words binary_write(const Module *m)
     ArenaMark mark = arena_mark(scratch);
     Writer w = {.m = m,
                 .numbers = arena_zeroed(scratch, uint32_t, m->id_count),
-                .keep_numbers = m->pristine || m->first_unknown};
+                .keep_numbers = m->pristine || m->keeps_numbers || m->first_unknown};
     if (m->pristine)
         memcpy(w.numbers, m->source_ids.values, MIN(m->source_ids.size, m->id_count) * sizeof(Id));
     w.bound = w.keep_numbers ? m->source_bound : 1;

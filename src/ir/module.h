@@ -95,6 +95,7 @@ typedef struct Module {
     /* No instruction was added, moved or erased since reading, so the writer keeps the input's
      * ids and line marks. */
     bool pristine;
+    bool keeps_numbers; /* the writer keeps `source_ids` even so */
     uint32_t source_bound;
     IndexMap source_ids; /* the number that each result had in the input */
     uint32_t trailing_location;

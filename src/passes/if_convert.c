@@ -1,17 +1,15 @@
 /* Replaces an `if` by selects when its arms do a little harmless arithmetic and nothing else.
  * Constructs are taken in the order that they end, so an inner one is flat before its outer one is
  * looked at. */
-#include "analysis/memory.h"
 #include "passes/pass.h"
+#include "passes/speculation.h"
 #include "support/bounds.h"
 #include "transform/prune.h"
 #include "transform/values.h"
 
 enum {
     MOST_COST = 12, /* about what a branch that diverges costs on a GPU */
-    MOST_COST_WHEN_ASKED = 256,
-    COSTLY = 4,
-    FORBIDDEN = 1 << 16
+    MOST_COST_WHEN_ASKED = 256
 };
 
 typedef struct Converter {
@@ -20,61 +18,6 @@ typedef struct Converter {
     MemoryFacts memory;
 } Converter;
 
-static bool is_safe_to_load(const Converter *c, Id pointer)
-{
-    /* Not buffers: the descriptor need not be valid if the arm does not run. */
-    uint32_t storage = ir_storage_of(c->m, pointer);
-    bool always_there = storage == StorageClassFunction || storage == StorageClassPrivate ||
-                        storage == StorageClassInput || storage == StorageClassPushConstant;
-    return always_there && memory_is_in_bounds(c->m, pointer) &&
-           memory_kind(&c->memory, memory_root(c->m, pointer)) >= MEMORY_PRIVATE;
-}
-
-static bool is_safe_divisor(const Module *m, Id divisor)
-{
-    uint64_t bits;
-    return ir_const_splat_bits(m, divisor, &bits) && bits &&
-           bits != low_bits(ir_scalar_width(m, ir_type_of(m, divisor)));
-}
-
-static uint32_t glsl_cost(uint32_t op)
-{
-    bool simple = op <= GlslDegrees || (op >= GlslFMin && op <= GlslStep) || op == GlslFma ||
-                  (op >= GlslNMin && op <= GlslNClamp);
-    return simple ? 1 : COSTLY;
-}
-
-static uint32_t cost_to_speculate(const Converter *c, Id id)
-{
-    const Module *m = c->m;
-    const Inst *inst = ir_inst(m, id);
-    switch (inst->op) {
-    case OpCompositeExtract:
-    case OpCompositeInsert:
-    case OpCompositeConstruct:
-    case OpVectorShuffle:
-    case OpBitcast: return type_allows_phi(m, inst->type) ? 0 : FORBIDDEN;
-    case OpAccessChain:
-    case OpInBoundsAccessChain: return memory_is_in_bounds(m, id) ? 0 : FORBIDDEN;
-    case OpLoad: return inst->count == 1 && is_safe_to_load(c, inst->args[0]) ? 1 : FORBIDDEN;
-    case OpUDiv:
-    case OpSDiv:
-    case OpUMod:
-    case OpSRem:
-    case OpSMod: return is_safe_divisor(m, ir_resolve(m, inst->args[1])) ? COSTLY : FORBIDDEN;
-    case OpMatrixTimesMatrix:
-    case OpMatrixTimesVector:
-    case OpVectorTimesMatrix: return 2 * COSTLY;
-    default:
-        if (ir_is_debug_info(m, inst))
-            return 0;
-        if (ir_effect(m, inst) != EFFECT_PURE || ir_has_decoration(m, id, DecorationNoSignedWrap) ||
-            ir_has_decoration(m, id, DecorationNoUnsignedWrap))
-            return FORBIDDEN;
-        return inst->op == OpExtInst ? glsl_cost(inst->args[1]) : 1;
-    }
-}
-
 static uint32_t cost_of_arm(const Converter *c, Id arm, Id merge)
 {
     const Module *m = c->m;
@@ -82,10 +25,10 @@ static uint32_t cost_of_arm(const Converter *c, Id arm, Id merge)
         return 0;
     Id terminator = ir_terminator(m, arm);
     if (ir_op(m, terminator) != OpBranch || ir_arg(m, terminator, 0) != merge)
-        return FORBIDDEN;
+        return COST_FORBIDDEN;
     uint32_t cost = 0;
-    for (Id id = ir_first(m, arm); id != terminator && cost < FORBIDDEN; id = ir_next(m, id))
-        cost += cost_to_speculate(c, id);
+    for (Id id = ir_first(m, arm); id != terminator && cost < COST_FORBIDDEN; id = ir_next(m, id))
+        cost += speculation_cost(&c->memory, id);
     return cost;
 }
 
@@ -95,7 +38,7 @@ static uint32_t cost_of_selects(const Module *m, Id merge)
     ir_foreach_phi(m, merge, phi) {
         Id type = ir_type_of(m, phi);
         bool plain = ir_op(m, type) != OpTypeMatrix && type_allows_arithmetic(m, type);
-        cost = MIN(cost + (plain ? 1 : FORBIDDEN), (uint32_t)FORBIDDEN);
+        cost = MIN(cost + (plain ? 1 : COST_FORBIDDEN), (uint32_t)COST_FORBIDDEN);
     }
     return cost;
 }

@@ -8,6 +8,7 @@
 #include "analysis/constructs.h"
 #include "passes/simplify.h"
 #include "passes/trip_count.h"
+#include "support/numerals.h"
 #include "transform/clone.h"
 #include "transform/demote.h"
 #include "transform/promote.h"
@@ -28,6 +29,7 @@ typedef struct Unroller {
     Folder folder;
     Cloner cloner;
     uint64_t budget; /* of instructions, for the module */
+    uint32_t factor; /* for partial unrolling; zero for full */
     BitSet refused;  /* headers, so that each is reported once */
     Cfg cfg;
     VEC(Plan) plans;
@@ -71,7 +73,10 @@ static bool plan_loop(Unroller *u, BlockIndex loop)
         bitset_has(&u->refused, header) || continues_from_switch(cfg, loop))
         return false;
     /* Unasked, the second copy must end at once: at a test that comes first in the loop. */
-    uint32_t trips = trip_count(&u->folder, cfg, loop, asked ? LIMIT_UNROLLED_ITERATIONS : 1);
+    uint32_t trips = !u->factor
+                         ? trip_count(&u->folder, cfg, loop, asked ? LIMIT_UNROLLED_ITERATIONS : 1)
+                     : asked ? u->factor - 1
+                             : TRIP_COUNT_UNKNOWN;
     if (trips == TRIP_COUNT_UNKNOWN ||
         (!asked && trips && cfg->blocks[loop_latch(cfg, loop)].succ_count > 1))
         return false;
@@ -166,7 +171,9 @@ static void unroll_loop(Unroller *u, const Plan *plan)
         start = next;
     }
 
-    /* What follows the last iteration is never reached. It is the new continue target. */
+    /* The new continue target follows the last iteration. Only partial unrolling reaches it. */
+    for (uint32_t i = 0; u->factor && i < loop.phis.count; i++)
+        ir_phi_add(m, loop.phis.data[i], values[i], start);
     ir_add(m, start, OpBranch, 0, WORDS(loop.header));
     ir_rewrite(m, ir_merge_inst(m, loop.header), OpLoopMerge,
                WORDS(loop.merge, start, LoopControlDontUnrollMask));
@@ -205,7 +212,7 @@ static bool unroll_outermost_loops(Unroller *u, Id function)
     return true;
 }
 
-Changes pass_unroll(Pass *pass)
+static Changes unroll(Pass *pass, uint32_t factor)
 {
     Module *m = pass->m;
     Unroller u = {.m = m,
@@ -213,6 +220,7 @@ Changes pass_unroll(Pass *pass)
                   .folder = fold_prepare(m),
                   .cloner = cloner_make(m),
                   .budget = LIMIT_UNROLLED_INSTRUCTIONS,
+                  .factor = factor,
                   .refused = {{.arena = pass->scratch}}};
     Promoter promoter = promoter_make(m);
     Simplifier *simplifier = NULL;
@@ -231,4 +239,22 @@ Changes pass_unroll(Pass *pass)
         }
     }
     return changes;
+}
+
+Changes pass_unroll(Pass *pass)
+{
+    return unroll(pass, 0);
+}
+
+/* Each copy keeps its exit test, so the trip count need not be known. */
+Changes pass_unroll_partially(Pass *pass)
+{
+    uint64_t factor;
+    if (numeral_parse_integer(pass->options, strlen(pass->options), 32, false, &factor) !=
+            NUMERAL_OK ||
+        !factor || factor > LIMIT_UNROLLED_ITERATIONS)
+        fail(pass->m->context, SPK_INVALID_ARGUMENT,
+             "the unroll factor must be from 1 to %d, not '%s'", LIMIT_UNROLLED_ITERATIONS,
+             pass->options);
+    return factor > 1 ? unroll(pass, (uint32_t)factor) : 0;
 }

@@ -86,6 +86,8 @@ static const Step for_legality[] = {
     {.kind = STEP_REVISIT, .name = "simplify"},
     {.kind = STEP_POINT, .name = "before-cleanup"},
     {.kind = STEP_PASS, .name = "dead-code"},
+    {.kind = STEP_PASS, .name = "legalize-multidim-array"},
+    {.kind = STEP_PASS, .name = "dedupe-interlock-invocation"},
     {.kind = STEP_PASS, .name = "simplify-cfg"},
     {.kind = STEP_PASS, .name = "check-legal"},
     {0},

@@ -1,0 +1,129 @@
+/* Makes the images at the given bindings combined image samplers. A sampler at the same binding is
+ * absorbed, and so may only ever be used with that image. */
+#include "analysis/memory.h"
+#include "analysis/uses.h"
+#include "passes/rewrites/resources.h"
+#include "support/bounds.h"
+#include "transform/pointers.h"
+#include "transform/values.h"
+
+typedef struct Combiner {
+    Module *m;
+    BitSet chosen; /* image and sampler variables */
+} Combiner;
+
+static bool is_listed(const Pass *pass, Slot slot)
+{
+    bool listed = false;
+    for (const char *text = pass->options + strspn(pass->options, " \t\r\n"); *text;) {
+        Slot wanted = resource_parse_pair(pass, &text, "SET:BINDING");
+        listed |= wanted.set == slot.set && wanted.binding == slot.binding;
+    }
+    return listed;
+}
+
+/* The chosen variable that a handle was loaded from, or zero. */
+static Id chosen_source(const Combiner *c, Id handle)
+{
+    if (ir_op(c->m, handle) != OpLoad)
+        return 0;
+    Id root = memory_root(c->m, ir_arg(c->m, handle, 0));
+    return bitset_has(&c->chosen, root) ? root : 0;
+}
+
+static void load_combined(Module *m, Id id, const Inst *load)
+{
+    Builder b = builder_before(m, id);
+    Id combined = build(&b, OpLoad, ir_intern(m, OpTypeSampledImage, 0, WORDS(load->type)),
+                        load->args, load->count);
+    ir_copy_annotations(m, id, combined);
+    ir_rewrite(m, id, OpImage, WORDS(combined));
+}
+
+static void absorb_sampler(Combiner *c, Id id, const Inst *inst)
+{
+    Module *m = c->m;
+    Id combined = ir_op(m, inst->args[0]) == OpImage ? ir_arg(m, inst->args[0], 0) : 0;
+    Slot image, sampler;
+    if (!resource_slot(m, chosen_source(c, combined), &image) ||
+        !resource_slot(m, chosen_source(c, inst->args[1]), &sampler) || image.set != sampler.set ||
+        image.binding != sampler.binding || ir_type_of(m, combined) != inst->type)
+        ir_fail(m, SPK_UNSUPPORTED, id,
+                "this sampler cannot be absorbed, since it is used with an image at another "
+                "binding or of another type");
+    value_replace(m, id, combined);
+}
+
+static void combine_in_function(Combiner *c, Id function)
+{
+    Module *m = c->m;
+    ir_foreach(m, function, block) {
+        ir_foreach(m, block, id) {
+            const Inst *inst = ir_inst(m, id);
+            if (chosen_source(c, id) && ir_op(m, inst->type) == OpTypeImage)
+                load_combined(m, id, inst);
+            else if (inst->op == OpSampledImage && chosen_source(c, inst->args[1]))
+                absorb_sampler(c, id, inst);
+        }
+    }
+    ir_resolve_function(m, function);
+    pointers_retype(m, function);
+}
+
+/* Erases what is left of a sampler, or checks that all uses of an image were understood. */
+static void finish_pointer(Module *m, const Uses *uses, Id id, bool erase, uint32_t depth)
+{
+    uses_foreach(uses, id, use) {
+        const Inst *user = ir_inst(m, use->user);
+        if (!ir_function_of(m, use->user))
+            continue;
+        if (ir_is_debug_info(m, user))
+            ir_erase(m, use->user);
+        else if (depth < LIMIT_TYPE_NESTING &&
+                 (op_is_access_chain(user->op) || (erase && user->op == OpLoad)))
+            finish_pointer(m, uses, use->user, erase, depth + 1);
+        else if (user->op != OpLoad || ir_op(m, user->type) != OpTypeSampledImage)
+            ir_fail(m, SPK_UNSUPPORTED, use->user,
+                    "the image or sampler cannot be converted, since it is used here; try --inline "
+                    "first");
+    }
+    if (erase)
+        ir_erase(m, id);
+}
+
+Changes pass_combine_image_samplers(Pass *pass)
+{
+    Module *m = pass->m;
+    Combiner c = {m, bitset_make(pass->scratch, m->id_count)};
+    IdVec variables = {0};
+    is_listed(pass, (Slot){0}); /* so that a bad list is reported for any module */
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        Slot slot;
+        Id type = ir_pointee_of(m, id), element = resource_element_type(m, type);
+        bool is_image = ir_op(m, element) == OpTypeImage;
+        if ((!is_image && ir_op(m, element) != OpTypeSampler) || !resource_slot(m, id, &slot) ||
+            !is_listed(pass, slot))
+            continue;
+        if (is_image && (ir_arg(m, element, 5) == 2 || ir_arg(m, element, 1) == DimBuffer))
+            ir_fail(m, SPK_UNSUPPORTED, id,
+                    "a storage image or texel buffer cannot be combined with a sampler");
+        if (is_image)
+            resource_retype_variable(
+                m, id,
+                resource_rewrap_type(m, type, ir_intern(m, OpTypeSampledImage, 0, WORDS(element))));
+        bitset_add(&c.chosen, id);
+        vec_push(pass->scratch, &variables, id);
+    }
+    if (!variables.count)
+        return 0;
+    ir_foreach_function(m, function)
+        if (ir_is_editable(m, function))
+            combine_in_function(&c, function);
+    Uses uses = uses_build(m, pass->scratch);
+    vec_foreach(Id, variable, &variables) {
+        bool is_sampler =
+            ir_op(m, resource_element_type(m, ir_pointee_of(m, *variable))) == OpTypeSampler;
+        finish_pointer(m, &uses, *variable, is_sampler, 0);
+    }
+    return resources_settle(pass);
+}

@@ -1,0 +1,75 @@
+/* A fragment shader must begin and end its interlock exactly once, but DXC brackets each access to
+ * a rasterizer-ordered view. After inlining, this replaces the brackets by one pair around them
+ * all, outside every construct. */
+#include "analysis/constructs.h"
+#include "passes/pass.h"
+#include "transform/prune.h"
+
+static BlockIndex outermost_construct(const Cfg *cfg, BlockIndex b)
+{
+    BlockIndex outermost = cfg_is_loop_header(cfg, b) ? b : 0;
+    for (; cfg->blocks[b].header; b = outermost)
+        outermost = cfg->blocks[b].header;
+    return outermost;
+}
+
+static void add_before(Module *m, Id anchor, uint32_t op)
+{
+    Builder b = builder_before(m, anchor);
+    build(&b, op, 0, NULL, 0);
+}
+
+static void bracket(Module *m, const Cfg *cfg, Id first, Id last)
+{
+    BlockIndex from = cfg_block_of(cfg, first), to = cfg_block_of(cfg, last);
+    while (outermost_construct(cfg, from)) {
+        from = outermost_construct(cfg, from);
+        if (cfg_is_loop_header(cfg, from))
+            from = cfg->blocks[from].idom;
+        first = ir_block_exit(m, cfg->blocks[from].label);
+    }
+    while (outermost_construct(cfg, to) && cfg->blocks[outermost_construct(cfg, to)].merge > to) {
+        to = cfg->blocks[outermost_construct(cfg, to)].merge;
+        last = ir_block_body(m, cfg->blocks[to].label);
+    }
+    add_before(m, first, OpBeginInvocationInterlockEXT);
+    if (cfg_is_reachable(cfg, to))
+        add_before(m, last, OpEndInvocationInterlockEXT);
+    for (BlockIndex b = from; b < to; b++)
+        if (op_is_return(cfg_terminator(cfg, b)->op))
+            add_before(m, ir_terminator(m, cfg->blocks[b].label), OpEndInvocationInterlockEXT);
+}
+
+static Changes place_in_function(void *state, Id function)
+{
+    Pass *pass = state;
+    Module *m = pass->m;
+    bool pruned = false;
+    Cfg cfg = prune_and_build_cfg(m, function, pass->scratch, &pruned);
+    IdVec marks = {0};
+    bool nested = false;
+    for (BlockIndex b = 1; b <= cfg.count; b++) {
+        ir_foreach(m, cfg.blocks[b].label, id) {
+            if (ir_op(m, id) == OpBeginInvocationInterlockEXT ||
+                ir_op(m, id) == OpEndInvocationInterlockEXT) {
+                vec_push(pass->scratch, &marks, id);
+                nested |= outermost_construct(&cfg, b) != 0;
+            }
+        }
+    }
+    if (marks.count < 2 || (marks.count == 2 && !nested))
+        return pruned ? CHANGED_ALL : 0;
+    bracket(m, &cfg, marks.data[0], vec_last(&marks));
+    vec_foreach(Id, mark, &marks)
+        ir_erase(m, *mark);
+    return CHANGED_ALL;
+}
+
+Changes pass_place_interlock(Pass *pass)
+{
+    const Module *m = pass->m;
+    bool locks = ir_has_capability(m, CapabilityFragmentShaderPixelInterlockEXT) ||
+                 ir_has_capability(m, CapabilityFragmentShaderSampleInterlockEXT) ||
+                 ir_has_capability(m, CapabilityFragmentShaderShadingRateInterlockEXT);
+    return locks ? pass_each_function(pass, place_in_function, pass) : 0;
+}

@@ -1,0 +1,81 @@
+#include "passes/rewrites/resources.h"
+
+#include "analysis/layout.h"
+#include "ir/order.h"
+#include "passes/entry_lists.h"
+#include "support/numerals.h"
+#include "transform/debug_info.h"
+
+bool resource_slot(const Module *m, Id id, Slot *slot)
+{
+    return ir_op(m, id) == OpVariable && !ir_is_pinned(m, id) &&
+           ir_decoration_value(m, id, IR_NO_MEMBER, DecorationDescriptorSet, &slot->set) &&
+           ir_decoration_value(m, id, IR_NO_MEMBER, DecorationBinding, &slot->binding);
+}
+
+void resource_set_binding(Module *m, Id variable, uint32_t binding)
+{
+    ir_remove_decoration(m, variable, IR_NO_MEMBER, DecorationBinding);
+    ir_decorate(m, variable, IR_NO_MEMBER, DecorationBinding, WORDS(binding));
+}
+
+Id resource_element_type(const Module *m, Id type)
+{
+    while (type_is_array(m, type))
+        type = ir_element_type(m, type, 0);
+    return type;
+}
+
+/* Recurses no deeper than LIMIT_TYPE_NESTING. */
+Id resource_rewrap_type(Module *m, Id type, Id element)
+{
+    if (!type_is_array(m, type))
+        return element;
+    const uint32_t args[] = {resource_rewrap_type(m, ir_element_type(m, type, 0), element),
+                             ir_arg(m, type, 1)};
+    return ir_intern(m, ir_op(m, type), 0, args, ir_inst(m, type)->count);
+}
+
+Id resource_add_variable(Module *m, Id model, Id pointee, const char *suffix)
+{
+    uint32_t storage = ir_storage_of(m, model);
+    Id variable = ir_add(m, SECTION_GLOBALS, OpVariable, ir_type_pointer(m, storage, pointee),
+                         WORDS(storage));
+    const char *name = ir_name(m, model, IR_NO_MEMBER);
+    ir_copy_annotations(m, model, variable);
+    if (name)
+        ir_set_name(m, variable, IR_NO_MEMBER, arena_printf(m->arena, "%s%s", name, suffix));
+    return variable;
+}
+
+void resource_retype_variable(Module *m, Id variable, Id pointee)
+{
+    Id type = ir_type_pointer(m, ir_storage_of(m, variable), pointee);
+    ir_inst(m, variable)->type = type;
+    m->pristine = false;
+}
+
+Slot resource_parse_pair(const Pass *pass, const char **text, const char *form)
+{
+    const char *first = *text, *end = first + strcspn(first, " \t\r\n");
+    const char *colon = memchr(first, ':', (size_t)(end - first));
+    uint64_t a, b;
+    if (!colon ||
+        numeral_parse_integer(first, (size_t)(colon - first), 32, false, &a) != NUMERAL_OK ||
+        numeral_parse_integer(colon + 1, (size_t)(end - colon - 1), 32, false, &b) != NUMERAL_OK)
+        fail(pass->m->context, SPK_INVALID_ARGUMENT, "'%s' should be two numbers: %s",
+             pass->options, form);
+    *text = end + strspn(end, " \t\r\n");
+    return (Slot){(uint32_t)a, (uint32_t)b};
+}
+
+Changes resources_settle(Pass *pass)
+{
+    Module *m = pass->m;
+    ir_trim_interfaces(m);
+    debug_forget_erased(m);
+    ir_resolve_module(m);
+    ir_order_globals(m);
+    entry_lists_update(m, pass->scratch, (PassSettings){true, true, true});
+    return CHANGED_ALL;
+}

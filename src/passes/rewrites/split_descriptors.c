@@ -1,0 +1,178 @@
+/* Gives each element of an array or struct of resources a variable and a binding of its own, one
+ * level a round. Elements that are not used get none, but keep their place in the numbering. */
+#include "analysis/uses.h"
+#include "passes/rewrites/resources.h"
+
+enum {
+    MOST_LOADED_WHOLE = 4096
+};
+
+typedef struct Splitter {
+    Pass *pass;
+    Module *m;
+    bool arrays, structs;
+    Uses uses;
+    IndexMap sizes; /* for each type, the bindings that it takes */
+
+    Id variable;
+    uint32_t first_binding;
+    HashTable elements; /* by index, which is its own hash */
+} Splitter;
+
+static bool is_struct_of_resources(const Module *m, Id type)
+{
+    return ir_op(m, type) == OpTypeStruct && !ir_has_decoration(m, type, DecorationBlock) &&
+           !ir_has_decoration(m, type, DecorationBufferBlock);
+}
+
+static uint32_t bindings_before(const Splitter *s, Id type, uint32_t index)
+{
+    if (ir_op(s->m, type) == OpTypeArray)
+        return index * map_get(&s->sizes, ir_element_type(s->m, type, 0));
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < index; i++)
+        total += map_get(&s->sizes, ir_element_type(s->m, type, i));
+    return total;
+}
+
+static Id element_variable(Splitter *s, uint32_t index)
+{
+    Module *m = s->m;
+    HashSlot *slot = hash_first(&s->elements, index);
+    if (slot->value)
+        return slot->value;
+    Id type = ir_pointee_of(m, s->variable);
+    const char *member = ir_name(m, type, index);
+    const char *suffix = ir_op(m, type) == OpTypeArray ? arena_printf(m->arena, "[%u]", index)
+                         : member                      ? arena_printf(m->arena, ".%s", member)
+                                                       : arena_printf(m->arena, ".%u", index);
+    Id variable = resource_add_variable(m, s->variable, ir_element_type(m, type, index), suffix);
+    resource_set_binding(m, variable, s->first_binding + bindings_before(s, type, index));
+    hash_fill(&s->elements, slot, index, variable);
+    return variable;
+}
+
+static void split_chain(Splitter *s, Id id, Inst *chain)
+{
+    Module *m = s->m;
+    uint32_t index;
+    if (chain->count < 2 || !ir_const_index(m, chain->args[1], &index) ||
+        index >= ir_element_count(m, ir_pointee_of(m, s->variable)))
+        ir_fail(m, SPK_UNSUPPORTED, id,
+                "%s cannot be split, since this index is no constant within it; try "
+                "--replace-desc-array-access-using-var-index first",
+                ir_describe(m, s->variable));
+    chain->args[1] = element_variable(s, index);
+    if (chain->count == 2 && chain->type == ir_type_of(m, chain->args[1]))
+        ir_replace(m, id, chain->args[1]);
+    else
+        ir_rewrite(m, id, chain->op, chain->args + 1, chain->count - 1u);
+}
+
+/* Each extract from the loaded whole gets a load of its own, which keeps handles in their block. */
+static void split_load(Splitter *s, Id load)
+{
+    Module *m = s->m;
+    bool needed_whole = false;
+    uses_foreach(&s->uses, load, use) {
+        Inst *user = ir_inst(m, use->user);
+        if (user->op != OpCompositeExtract) {
+            needed_whole = true;
+            continue;
+        }
+        Builder b = builder_before(m, use->user);
+        user->args[1] = build_load(&b, element_variable(s, user->args[1]));
+        if (user->count == 2)
+            ir_replace(m, use->user, user->args[1]);
+        else
+            ir_rewrite(m, use->user, OpCompositeExtract, user->args + 1, user->count - 1u);
+    }
+    uint32_t count = ir_element_count(m, ir_type_of(m, load));
+    if (!needed_whole) {
+        ir_erase(m, load);
+        return;
+    }
+    if (count > MOST_LOADED_WHOLE)
+        ir_fail(m, SPK_UNSUPPORTED, load, "%s is too large to split while it is used whole",
+                ir_describe(m, s->variable));
+    Id *parts = arena_array(s->pass->scratch, Id, count);
+    Builder b = builder_before(m, load);
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = build_load(&b, element_variable(s, i));
+    ir_rewrite(m, load, OpCompositeConstruct, parts, count);
+}
+
+static void split_variable(Splitter *s)
+{
+    Module *m = s->m;
+    s->elements = hash_make(s->pass->scratch, 0);
+    uses_foreach(&s->uses, s->variable, use) {
+        Inst *user = ir_inst(m, use->user);
+        bool in_code = ir_function_of(m, use->user) != 0;
+        if (op_is_access_chain(user->op))
+            split_chain(s, use->user, user);
+        else if (user->op == OpLoad)
+            split_load(s, use->user);
+        else if (ir_is_debug_info(m, user) && in_code)
+            ir_erase(m, use->user);
+        else if (in_code)
+            ir_fail(m, SPK_UNSUPPORTED, use->user,
+                    "%s cannot be split, since it is used whole here; try --inline first",
+                    ir_describe(m, s->variable));
+    }
+    ir_erase(m, s->variable);
+}
+
+static bool split_one_level(Splitter *s)
+{
+    Module *m = s->m;
+    IdVec variables = {0};
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        Slot slot;
+        Id type = ir_pointee_of(m, id);
+        bool composite = ir_op(m, id) == OpTypeArray || is_struct_of_resources(m, id);
+        map_set(&s->sizes, id, composite ? bindings_before(s, id, ir_element_count(m, id)) : 1);
+        if (resource_slot(m, id, &slot) && ir_element_count(m, type) &&
+            ((s->arrays && ir_op(m, type) == OpTypeArray) ||
+             (s->structs && is_struct_of_resources(m, type))))
+            vec_push(s->pass->scratch, &variables, id);
+    }
+    if (!variables.count)
+        return false;
+    s->uses = uses_build(m, s->pass->scratch);
+    vec_foreach(Id, variable, &variables) {
+        s->variable = *variable;
+        ir_decoration_value(m, *variable, IR_NO_MEMBER, DecorationBinding, &s->first_binding);
+        split_variable(s);
+    }
+    resources_settle(s->pass);
+    return true;
+}
+
+static Changes split_descriptors(Pass *pass, bool arrays, bool structs)
+{
+    Splitter s = {.pass = pass,
+                  .m = pass->m,
+                  .arrays = arrays,
+                  .structs = structs,
+                  .sizes = ir_map(pass->m, pass->scratch)};
+    Changes changes = 0;
+    while (split_one_level(&s))
+        changes = CHANGED_ALL;
+    return changes;
+}
+
+Changes pass_split_descriptors(Pass *pass)
+{
+    return split_descriptors(pass, true, true);
+}
+
+Changes pass_split_descriptor_arrays(Pass *pass)
+{
+    return split_descriptors(pass, true, false);
+}
+
+Changes pass_split_descriptor_structs(Pass *pass)
+{
+    return split_descriptors(pass, false, true);
+}

@@ -1,0 +1,150 @@
+/* Splits each combined image sampler, as a variable or a parameter, into an image and a sampler
+ * with the same binding. The old id goes on as the image, and gets a twin for the sampler. */
+#include "passes/rewrites/resources.h"
+#include "transform/values.h"
+
+typedef struct Splitter {
+    Pass *pass;
+    Module *m;
+    IndexMap samplers; /* from an image, or a pointer to one, to its twin */
+} Splitter;
+
+static bool holds_combined(const Module *m, Id type)
+{
+    Id pointee = ir_pointee_type(m, type);
+    if (pointee && ir_arg(m, type, 0) != StorageClassUniformConstant)
+        return false;
+    return ir_op(m, resource_element_type(m, pointee ? pointee : type)) == OpTypeSampledImage;
+}
+
+/* `type` with the image, or else a sampler, in place of the combined image sampler. */
+static Id half_of(Module *m, Id type, bool image)
+{
+    Id pointee = ir_pointee_type(m, type);
+    if (pointee)
+        return ir_type_pointer(m, StorageClassUniformConstant, half_of(m, pointee, image));
+    Id half = image ? ir_arg(m, resource_element_type(m, type), 0)
+                    : ir_intern(m, OpTypeSampler, 0, NULL, 0);
+    return resource_rewrap_type(m, type, half);
+}
+
+/* Adds a twin after `id`, and returns it. */
+static Id add_twin(Splitter *s, Id id)
+{
+    Module *m = s->m;
+    Inst *inst = ir_inst(m, id);
+    Id twin = ir_clone(m, inst), sampler_type = half_of(m, inst->type, false);
+    ir_inst(m, twin)->type = sampler_type;
+    inst->type = half_of(m, inst->type, true);
+    ir_insert_after(m, id, twin);
+    ir_copy_annotations(m, id, twin);
+    map_set(&s->samplers, id, twin);
+    return twin;
+}
+
+/* A value keeps its id, as the combination of its new halves. */
+static void recombine(Splitter *s, Id id, Id image)
+{
+    Id sampler = map_get(&s->samplers, image);
+    ir_copy_annotations(s->m, id, image);
+    ir_copy_annotations(s->m, id, sampler);
+    ir_rewrite(s->m, id, OpSampledImage, WORDS(image, sampler));
+}
+
+static Id split_value(Splitter *s, Id id)
+{
+    Id image = ir_clone(s->m, ir_inst(s->m, id));
+    ir_insert_before(s->m, id, image);
+    Id sampler = add_twin(s, image);
+    recombine(s, id, image);
+    return sampler;
+}
+
+static void split_params(Splitter *s, Id function)
+{
+    Module *m = s->m;
+    Id entry = ir_entry_block(m, function);
+    IdVec types = {0};
+    ir_foreach_safe(m, ir_params(m, function), param) {
+        if (ir_op(m, ir_type_of(m, param)) == OpTypeSampledImage) {
+            split_value(s, param);
+            if (entry)
+                ir_insert_before(m, ir_block_body(m, entry), param);
+            else
+                ir_erase(m, param);
+        } else if (holds_combined(m, ir_type_of(m, param))) {
+            add_twin(s, param);
+        }
+    }
+    ir_foreach_param(m, function, param)
+        vec_push(s->pass->scratch, &types, ir_type_of(m, param));
+    Inst *inst = ir_inst(m, function);
+    if (types.count + 1 != ir_inst(m, inst->args[1])->count)
+        inst->args[1] = ir_type_function(m, inst->type, types.data, types.count);
+}
+
+static void split_arguments(Splitter *s, Id id, const Inst *call)
+{
+    const Module *m = s->m;
+    IdVec args = {0};
+    ir_foreach_id(call, ref) {
+        const Inst *argument = ir_inst(m, *ref);
+        if (argument->op == OpSampledImage)
+            words_append(s->pass->scratch, &args, argument->args, 2);
+        else
+            words_append(s->pass->scratch, &args, (const Id[]){*ref, map_get(&s->samplers, *ref)},
+                         map_get(&s->samplers, *ref) ? 2 : 1);
+    }
+    ir_rewrite(s->m, id, OpFunctionCall, args.data, args.count);
+}
+
+static void split_instruction(Splitter *s, Id id)
+{
+    Module *m = s->m;
+    const Inst *inst = ir_inst(m, id);
+    Id source = inst->id_mask & 1 ? inst->args[0] : 0, twin = map_get(&s->samplers, source);
+    if (inst->op == OpFunctionCall && !holds_combined(m, inst->type)) {
+        split_arguments(s, id, inst);
+    } else if (inst->op == OpCopyObject && ir_op(m, source) == OpSampledImage) {
+        ir_rewrite(m, id, OpSampledImage, ir_inst(m, source)->args, 2);
+    } else if (inst->op != OpSampledImage && holds_combined(m, inst->type)) {
+        if (!twin || (inst->op != OpLoad && inst->op != OpCopyObject &&
+                      inst->op != OpCompositeExtract && !op_is_access_chain(inst->op)))
+            ir_fail(m, SPK_UNSUPPORTED, id,
+                    "this combined image sampler cannot be split; try --legalize-hlsl or -O first");
+        Id sampler =
+            ir_op(m, inst->type) == OpTypeSampledImage ? split_value(s, id) : add_twin(s, id);
+        ir_inst(m, sampler)->args[0] = twin;
+    }
+}
+
+Changes pass_split_image_samplers(Pass *pass)
+{
+    Module *m = pass->m;
+    Splitter s = {pass, m, ir_map(m, pass->scratch)};
+    bool any = false;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        if (ir_op(m, id) != OpVariable || !holds_combined(m, ir_type_of(m, id)))
+            continue;
+        if (m->first_unknown)
+            ir_fail(m, SPK_UNSUPPORTED, m->first_unknown,
+                    "image samplers cannot be split in a module with an unknown instruction");
+        const char *name = ir_name(m, id, IR_NO_MEMBER);
+        Id twin = add_twin(&s, id);
+        if (name) {
+            ir_set_name(m, twin, IR_NO_MEMBER, arena_printf(m->arena, "%s_sampler", name));
+            ir_set_name(m, id, IR_NO_MEMBER, arena_printf(m->arena, "%s_image", name));
+        }
+        any = true;
+    }
+    if (!any)
+        return 0;
+    ir_foreach_function(m, function) {
+        split_params(&s, function);
+        ir_foreach(m, function, block)
+            ir_foreach_safe(m, block, id)
+                split_instruction(&s, id);
+        value_localize_handles(m, function);
+    }
+    return resources_settle(pass);
+}
