@@ -8,7 +8,8 @@ typedef struct Taken {
 
 typedef struct Assigner {
     Translator *t;
-    VEC(Taken) taken;
+    Taken *taken; /* a resource takes at most two */
+    uint32_t taken_count;
     HashTable by_binding;
     Binding last_free; /* nothing below it in its set is free */
 } Assigner;
@@ -18,12 +19,16 @@ static uint32_t hash_binding(Binding binding)
     return hash_mix(hash_mix(0, binding.set), binding.number);
 }
 
+static bool is_same(Binding a, Binding b)
+{
+    return a.set == b.set && a.number == b.number;
+}
+
 static HashSlot *find_binding(const Assigner *a, Binding binding)
 {
     uint32_t hash = hash_binding(binding);
     HashSlot *slot = hash_first(&a->by_binding, hash);
-    while (slot->value &&
-           memcmp(&a->taken.data[slot->value - 1].binding, &binding, sizeof binding) != 0)
+    while (slot->value && !is_same(a->taken[slot->value - 1].binding, binding))
         slot = hash_next(&a->by_binding, slot, hash);
     return slot;
 }
@@ -89,10 +94,10 @@ static Binding assign(Assigner *a, spk_dxil_role role, Resource *resource)
     Binding binding = {request.set, request.binding};
     HashSlot *slot = find_binding(a, binding);
     if (slot->value) {
-        warn_of_collision(t, &a->taken.data[slot->value - 1].owner, &request);
+        warn_of_collision(t, &a->taken[slot->value - 1].owner, &request);
     } else {
-        vec_push(t->arena, &a->taken, (Taken){binding, request});
-        hash_fill(&a->by_binding, slot, hash_binding(binding), a->taken.count);
+        a->taken[a->taken_count++] = (Taken){binding, request};
+        hash_fill(&a->by_binding, slot, hash_binding(binding), a->taken_count);
     }
     return binding;
 }
@@ -117,7 +122,9 @@ static bool has_role(const Resource *resource, spk_dxil_role role)
 
 void dx_assign_bindings(Translator *t)
 {
-    Assigner a = {.t = t, .by_binding = hash_make(t->arena, t->resources->all.count)};
+    Assigner a = {.t = t,
+                  .taken = arena_array(t->arena, Taken, 2 * (size_t)t->resources->all.count)};
+    a.by_binding = hash_make(t->arena, t->resources->all.count);
     vec_foreach(Resource *, resource, &t->resources->all)
         (*resource)->format = dx_guess_format(t, *resource);
     for (uint32_t number = SPK_DXIL_REGISTER; number <= SPK_DXIL_COUNTER_HEAP; number++) {

@@ -30,14 +30,14 @@ static bool is_digit(char c)
 
 static const char *after_prefix(const char *name)
 {
-    return starts_with(name, "\1?") ? name + 2 : NULL;
+    return name && starts_with(name, "\1?") ? name + 2 : NULL;
 }
 
-const char *mangling_plain_name(Arena *arena, const char *name)
+const char *mangling_plain_name(Arena *arena, const char *mangled)
 {
-    if (!name || !after_prefix(name))
-        return name ? name : "";
-    name = after_prefix(name);
+    const char *name = after_prefix(mangled);
+    if (!name)
+        return mangled ? mangled : "";
     if (starts_with(name, "?$"))
         name += 2; /* a template, whose arguments are left out */
     size_t length = strcspn(name, "@");
@@ -52,7 +52,7 @@ const char *mangling_plain_name(Arena *arena, const char *name)
     return plain;
 }
 
-static bool accept(Parser *parser, const char *text)
+static bool consume(Parser *parser, const char *text)
 {
     if (!starts_with(parser->next, text))
         return false;
@@ -77,7 +77,7 @@ static void skip_identifier(Parser *parser)
 /* A digit for 1 to 10, or else hexadecimal in the letters from A. */
 static uint32_t read_number(Parser *parser)
 {
-    accept(parser, "?");
+    consume(parser, "?");
     if (is_digit(*parser->next))
         return (uint32_t)(take(parser) - '0') + 1;
     uint32_t number = 0;
@@ -116,8 +116,8 @@ static SourceType read_template(Parser *parser)
     const char *start = parser->next;
     skip_identifier(parser);
     remember(&names, start, parser->next, first);
-    for (uint32_t i = 0; !parser->has_failed && !accept(parser, "@"); i++) {
-        if (accept(parser, "$0"))
+    for (uint32_t i = 0; !parser->has_failed && !consume(parser, "@"); i++) {
+        if (consume(parser, "$0"))
             read_number(parser);
         else if (i == 0)
             first = read_type(parser, &names);
@@ -130,12 +130,12 @@ static SourceType read_template(Parser *parser)
 static SourceType read_qualified_name(Parser *parser, Seen *names)
 {
     SourceType first = {0};
-    for (uint32_t i = 0; !parser->has_failed && !accept(parser, "@"); i++) {
+    for (uint32_t i = 0; !parser->has_failed && !consume(parser, "@"); i++) {
         const char *start = parser->next;
         SourceType type = {0};
         if (is_digit(*start))
             type = recall(parser, names);
-        else if (accept(parser, "?$"))
+        else if (consume(parser, "?$"))
             type = read_template(parser);
         else
             skip_identifier(parser);
@@ -160,7 +160,7 @@ static SourceType read_unqualified_type(Parser *parser, Seen *names)
         read_qualified_name(parser, names);
         return (SourceType){.is_signed = true};
     case 'A': /* a reference, perhaps restricted, and its qualifier */
-        accept(parser, "I");
+        consume(parser, "I");
         take(parser);
         return read_type(parser, names);
     case 'Y':
@@ -182,7 +182,7 @@ static SourceType read_unqualified_type(Parser *parser, Seen *names)
 
 static SourceType read_type(Parser *parser, Seen *names)
 {
-    if (accept(parser, "?") || accept(parser, "$$C"))
+    if (consume(parser, "?") || consume(parser, "$$C"))
         take(parser); /* const, volatile or neither */
     parser->has_failed |= ++parser->depth > MAX_NESTING;
     SourceType type = parser->has_failed ? (SourceType){0} : read_unqualified_type(parser, names);
@@ -193,16 +193,16 @@ static SourceType read_type(Parser *parser, Seen *names)
 SourceTypeVec mangling_signature(Arena *arena, const char *name)
 {
     SourceTypeVec types = {0};
-    if (!name || !after_prefix(name))
-        return types;
     Parser parser = {.next = after_prefix(name)};
+    if (!parser.next)
+        return types;
     Seen names = {0}, parameters = {0};
     read_qualified_name(&parser, &names);
-    if (!accept(&parser, "YA"))
+    if (!consume(&parser, "YA"))
         return types;
     SourceType type = read_type(&parser, &names);
     vec_push(arena, &types, type);
-    while (!parser.has_failed && !accept(&parser, "@") && !accept(&parser, "X")) {
+    while (!parser.has_failed && !consume(&parser, "@") && !consume(&parser, "X")) {
         const char *start = parser.next;
         type = is_digit(*start) ? recall(&parser, &parameters) : read_type(&parser, &names);
         if (parser.next - start > 1)

@@ -12,7 +12,7 @@ typedef struct SourceType {
 typedef VEC(SourceType) SourceTypeVec;
 
 /* The name as the source has it, such as "Steps::longest". NULL counts as empty. */
-const char *mangling_plain_name(Arena *arena, const char *name);
+const char *mangling_plain_name(Arena *arena, const char *mangled);
 
 /* A function's result and then its parameters; nothing if the name does not tell. */
 SourceTypeVec mangling_signature(Arena *arena, const char *name);

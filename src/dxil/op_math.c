@@ -1,6 +1,5 @@
 /* Operations on numbers. */
 #include "dxil/operations.h"
-#include "support/floats.h"
 
 Id dx_op_math(Translator *t, DxCall *call)
 {
@@ -19,8 +18,9 @@ Id dx_op_classify(Translator *t, DxCall *call)
 {
     Id value = call->args[0];
     dx_check(t, call->operands[0]->type->kind == LLVM_FLOAT, "an integer is classified as a float");
-    FloatFormat format = float_format(dx_width_of(t, value));
-    uint64_t mask = low_bits(format.exponent_bits) << format.fraction_bits;
+    uint64_t mask = dx_width_of(t, value) == 16   ? 0x7C00
+                    : dx_width_of(t, value) == 32 ? 0x7F800000
+                                                  : UINT64_C(0x7FF) << 52;
     Id bits = dx_bitcast(t, dx_number_type(t, false, dx_width_of(t, value)), value);
     Id exponent = dx_binary_with(t, OpBitwiseAnd, bits, mask);
     Id is_finite = dx_compare_with(t, OpINotEqual, exponent, mask);

@@ -111,7 +111,7 @@ Id dx_translate_operation(Translator *t, const LlvmValue *value)
 
     Id result = operation->handler(t, &call);
     bool has_its_type = call.members || !call.type || dx_type_of(t, result) == call.type;
-    for (uint32_t i = 0; i < DX_MAX_MEMBERS && call.used >> i; i++) {
+    for (uint32_t i = 0; call.members && i < DX_MAX_MEMBERS; i++) {
         if (!(call.used >> i & 1))
             continue;
         Id type = dx_type(t, value->type->members[i]);

@@ -48,7 +48,7 @@ DxOpcode dx_opcode(const LlvmValue *value);
 /* Refuses a call that is not supported, or that does not fit its operation. */
 void dx_check_operation(const Translator *t, const LlvmValue *call);
 
-Id dx_translate_operation(Translator *t, const LlvmValue *call);
+Id dx_translate_operation(Translator *t, const LlvmValue *value);
 
 /* Sets each member that is used from a component of `vector`, which may also be one number. */
 void dx_set_members(Translator *t, DxCall *call, Id vector, bool is_signed);

@@ -28,7 +28,7 @@ Id dx_extend(Translator *t, const LlvmType *type, Id value, bool is_signed)
     return dx_binary_with(t, OpShiftRightArithmetic, raised, held - type->width);
 }
 
-static Id truncate(Translator *t, const LlvmType *to, Id value)
+static Id narrow(Translator *t, const LlvmType *to, Id value)
 {
     if (to->width == 1)
         value = dx_binary_with(t, OpBitwiseAnd, value, 1);
@@ -62,7 +62,7 @@ static Id float_binary(Translator *t, LlvmBinary operation, Id left, Id right)
     static const uint16_t ops[] = {[LLVM_ADD] = OpFAdd,  [LLVM_SUB] = OpFSub,  [LLVM_MUL] = OpFMul,
                                    [LLVM_SDIV] = OpFDiv, [LLVM_SREM] = OpFRem, [LLVM_XOR] = 0};
     dx_check(t, ops[operation], "an operation on integers has floats for operands");
-    if (operation == LLVM_SUB && is_constant(t, left, UINT64_C(1) << (dx_width_of(t, left) - 1)))
+    if (operation == LLVM_SUB && is_constant(t, left, low_bits(dx_width_of(t, left)) / 2 + 1))
         return dx_emit(t, OpFNegate, dx_type_of(t, right), right);
     return dx_binary(t, (Op)ops[operation], left, right);
 }
@@ -114,7 +114,7 @@ static Id binary(Translator *t, const LlvmValue *value, const LlvmType *type, Id
     case LLVM_XOR:
         return is_constant(t, right, 1) ? dx_emit(t, OpLogicalNot, t->boolean, left)
                                         : dx_binary(t, OpLogicalNotEqual, left, right);
-    default: return truncate(t, type, integer_binary(t, operation, type, left, right));
+    default: return narrow(t, type, integer_binary(t, operation, type, left, right));
     }
 }
 
@@ -172,7 +172,7 @@ static Id float_to_integer(Translator *t, Id type, Id value, bool is_signed)
     if (dx_width_of(t, value) == 16)
         value = dx_convert(t, t->f32, value, false);
     uint32_t magnitude_bits = ir_scalar_width(t->m, type) - is_signed;
-    double limit = 2 * (double)(UINT64_C(1) << (magnitude_bits - 1));
+    double limit = 2 * (double)(low_bits(magnitude_bits) / 2 + 1);
     Id bounded = dx_glsl(t, GlslNMax, value, dx_float_like(t, value, is_signed ? -limit : 0));
     Id result = dx_emit(t, op, type, bounded);
     Id overflows = dx_compare(t, OpFOrdGreaterThanEqual, value, dx_float_like(t, value, limit));
@@ -209,15 +209,14 @@ Id dx_cast(Translator *t, LlvmCast cast, const LlvmType *from, const LlvmType *t
     Id type = dx_type(t, to);
     bool is_signed = cast == LLVM_SEXT || cast == LLVM_FPTOSI || cast == LLVM_SITOFP;
     switch (cast) {
-    case LLVM_TRUNC: return truncate(t, to, value);
+    case LLVM_TRUNC: return narrow(t, to, value);
     case LLVM_ZEXT:
     case LLVM_SEXT: return dx_convert(t, type, dx_extend(t, from, value, is_signed), is_signed);
     case LLVM_FPTRUNC:
     case LLVM_FPEXT: return dx_convert(t, type, value, false);
     case LLVM_FPTOUI:
     case LLVM_FPTOSI:
-        return truncate(t, to,
-                        float_to_integer(t, to->width == 1 ? t->u32 : type, value, is_signed));
+        return narrow(t, to, float_to_integer(t, to->width == 1 ? t->u32 : type, value, is_signed));
     case LLVM_UITOFP:
     case LLVM_SITOFP:
         if (from->width == 1) {

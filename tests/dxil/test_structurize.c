@@ -75,7 +75,7 @@ static Graph random_graph(Arena *arena, uint64_t *seed, uint64_t *dominators)
             add_edge(node, header);
         for (node->source = below(seed, i + 1); !(dominators[i] & bit(node->source));)
             node->source++;
-        node->is_switch = node->edge_count > 2 || (node->edge_count && below(seed, 10) == 0);
+        node->is_switch = node->edge_count > 2 || below(seed, 10) == 0;
         node->is_convergent = below(seed, 8) == 0;
     }
     return graph;
@@ -104,7 +104,7 @@ static void emit_node(Graph *graph, uint32_t index)
     Id targets[MAX_EDGES] = {0};
     for (uint32_t edge = 0; edge < node->edge_count; edge++)
         targets[edge] = graph->nodes[node->edges[edge]].label;
-    if (node->is_switch) {
+    if (node->is_switch && node->edge_count) {
         uint32_t args[2 + 2 * 7] = {with_constant(graph, &b, OpShiftRightLogical, value, 29),
                                     targets[0]};
         for (uint32_t i = 1; i <= 7; i++) {
