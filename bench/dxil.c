@@ -69,9 +69,14 @@ static bool compare_sizes(Bench *bench, const InputVec *inputs)
 static bool run(Bench *bench)
 {
     InputVec inputs = corpus_read(bench, ".dxil");
+    if (!inputs.count) {
+        printf("  the corpus has no .dxil file, so this is tests/hlsl\n");
+        vec_push(bench->arena, &bench->paths, "tests/hlsl");
+        inputs = corpus_read(bench, ".dxil");
+    }
     spk_set_flags(bench->context, 0);
     return compare(bench, &(Comparison){inputs, run_ours, run_peer, "spirv-val", NULL}) &&
            compare_sizes(bench, &inputs);
 }
 
-const Job dxil_job = {"dxil", "translating and validating .dxil files", false, run};
+const Job dxil_job = {"dxil", "translating and validating .dxil files", true, run};
