@@ -129,7 +129,9 @@ static Id point_at_original(Propagator *p, const Local *local, Id value)
     if (local->read_before_store || !find_place(m, value, &place, 0, &budget))
         return 0;
     Id pointer = ir_arg(m, place.load, 0), root = memory_root(m, pointer);
+    /* Vulkan lets a push constant be indexed only by what is dynamically uniform. */
     if (memory_kind(&p->memory, root) != MEMORY_CONSTANT ||
+        ir_storage_of(m, root) == StorageClassPushConstant ||
         ir_pointee_of(m, pointer) != ir_type_of(m, place.load) ||
         ir_storage_of(m, root) == StorageClassInput ||
         (value_traits(m, pointer) | value_traits(m, place.load)) & TRAIT_NON_UNIFORM)
