@@ -109,6 +109,16 @@ static void claim_address(Walk *walk, Id pointer_type, uint64_t offset)
                       target ? target->offset : 0);
 }
 
+/* Whichever stage has claimed a number, it must be tame enough for all that use it. */
+static void tame_claimed(const Walk *walk, Scalar scalar, uint64_t offset, Role role)
+{
+    if (offset >= walk->buffer->size || role < ROLE_STEERING || role > ROLE_BOUND)
+        return;
+    Cell *cell = &walk->plan->cells.data[walk->buffer->offset + offset];
+    if (cell->scalar == scalar && cell->role >= ROLE_PARAMETER && cell->role < role)
+        cell->role = (uint8_t)role;
+}
+
 static void claim_scalar(Walk *walk, Scalar scalar, uint64_t offset, Role role)
 {
     bool is_integer = !scalar_is_real(scalar);
@@ -122,6 +132,7 @@ static void claim_scalar(Walk *walk, Scalar scalar, uint64_t offset, Role role)
     else if (role == ROLE_PARAMETER && walk->hints & HINT_STEERS)
         role = walk->hints & HINT_LOOPS ? ROLE_BOUND : ROLE_STEERING;
     Plan *plan = walk->plan;
+    tame_claimed(walk, scalar, offset, role);
     bool is_free = role == ROLE_PARAMETER || role == ROLE_STEERING || role == ROLE_BOUND;
     if (plan_claim(plan, walk->buffer, offset, scalar, role) && walk->landmarks.count &&
         walk->role == ROLE_PARAMETER && is_free)
@@ -173,9 +184,24 @@ static void claim_type(Walk *walk, Id type, MemberLayout member, uint64_t offset
     }
 }
 
-/* A member that is cast says little about its numbers, so the other side's types come first. */
+/* The first view to claim a number decides what it is, so those that know best go first. */
+typedef enum Authority {
+    AUTHORITY_USES,
+    AUTHORITY_DECLARES,
+    AUTHORITY_CASTS,
+    AUTHORITY_COUNT
+} Authority;
+
+static Authority authority_over(const BlockView *view, uint32_t member)
+{
+    if (flow_marks(&view->stage->hints, view->variable, member) & HINT_BITCAST)
+        return AUTHORITY_CASTS;
+    return flow_marks(&view->stage->access, view->variable, member) ? AUTHORITY_USES
+                                                                    : AUTHORITY_DECLARES;
+}
+
 static void claim_block(Plan *plan, const Resource *buffer, const BlockView *view, Role role,
-                        bool cast_members)
+                        Authority authority)
 {
     const Module *m = view->stage->m;
     const Inst *block = ir_inst(m, view->type);
@@ -191,7 +217,7 @@ static void claim_block(Plan *plan, const Resource *buffer, const BlockView *vie
         vec_foreach(const Landmark, landmark, &view->stage->landmarks)
             if (landmark->node == node)
                 vec_push(plan->arena, &walk.landmarks, landmark->value);
-        if (!!(walk.hints & HINT_BITCAST) == cast_members)
+        if (authority_over(view, i) == authority)
             claim_type(&walk, block->args[i], members[i], members[i].offset);
     }
 }
@@ -214,9 +240,9 @@ Resource *plan_add_buffer(Plan *plan, const BlockViewVec *views, Role role, Mean
     if (!scalar_is_real(sole) &&
         flow_marks(&first->stage->access, first->variable, IR_NO_MEMBER) & ACCESS_ATOMIC)
         plan_claim(plan, buffer, 0, sole, ROLE_COUNTER);
-    for (int cast_members = 0; cast_members < 2; cast_members++)
+    for (Authority authority = AUTHORITY_USES; authority < AUTHORITY_COUNT; authority++)
         vec_foreach(const BlockView, view, views)
-            claim_block(plan, buffer, view, role, cast_members);
+            claim_block(plan, buffer, view, role, authority);
     plan_claim_rest(plan, buffer, SCALAR_F32, role);
     return buffer;
 }

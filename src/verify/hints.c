@@ -175,7 +175,19 @@ static void follow_declarations(Stage *stage)
             flow_mark(&stage->hints, workgroup.constants[i], HINT_SIZES);
 }
 
-void stage_find_hints(Stage *stage, bool outputs_steer)
+static uint32_t output_hints(const InterfaceSlot *output, const Stage *next)
+{
+    if (output->built_in == BuiltInLayer || output->built_in == BuiltInViewportIndex)
+        return HINT_STEERS;
+    uint32_t hints = 0;
+    if (next && output->built_in == INTERFACE_NONE)
+        vec_foreach(const InterfaceSlot, input, &next->inputs)
+            if (input->location == output->location)
+                hints |= flow_marks(&next->hints, input->variable, input->member);
+    return hints;
+}
+
+void stage_find_hints(Stage *stage, const Stage *next)
 {
     const Module *m = stage->m;
     stage->hints = flow_make(m, m->arena);
@@ -183,11 +195,8 @@ void stage_find_hints(Stage *stage, bool outputs_steer)
     IdVec functions = functions_of_entry_point(m, stage->entry_point, m->arena);
     vec_foreach(const Id, function, &functions)
         follow_function(stage, *function);
-    vec_foreach(const InterfaceSlot, slot, &stage->outputs) {
-        bool is_index = slot->built_in == BuiltInLayer || slot->built_in == BuiltInViewportIndex;
-        if (is_index || (outputs_steer && !scalar_is_real(scalar_of_type(m, slot->type))))
-            flow_mark(&stage->hints, slot->variable, HINT_STEERS);
-    }
+    vec_foreach(const InterfaceSlot, slot, &stage->outputs)
+        flow_mark(&stage->hints, slot->variable, output_hints(slot, next));
     flow_spread(&stage->hints);
     stage_find_landmarks(stage, &functions);
 }

@@ -18,8 +18,8 @@ typedef enum Role {
     ROLE_ADDRESS, /* Plan.fixed has the offset that it points at */
     ROLE_PARAMETER,
     ROLE_DATA,
-    ROLE_RAW, /* an integer that may hold a float's bits */
-    ROLE_STEERING,
+    ROLE_RAW,      /* an integer that may hold a float's bits */
+    ROLE_STEERING, /* this and the next two are each tamer than those before */
     ROLE_PICKING,
     ROLE_BOUND, /* a float that bounds a loop */
     ROLE_COUNTER,

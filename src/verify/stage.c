@@ -42,18 +42,9 @@ const char *stage_name(StageKind kind)
     return kinds[kind].name;
 }
 
-static bool has_steering_input(const Stage *stage)
-{
-    vec_foreach(const InterfaceSlot, slot, &stage->inputs)
-        if (slot->built_in == INTERFACE_NONE &&
-            flow_marks(&stage->hints, slot->variable, slot->member) & HINT_STEERS)
-            return true;
-    return false;
-}
-
 void side_analyze(Side *side)
 {
-    bool outputs_steer = false;
+    const Stage *next = NULL;
     for (uint32_t kind = STAGE_KIND_COUNT; kind--;) {
         Stage *stage = side->stages[kind];
         if (!stage)
@@ -66,8 +57,8 @@ void side_analyze(Side *side)
             fail(m->context, SPK_UNSUPPORTED, "no device takes the interface of %s's %s shader",
                  side->name, stage_name(stage->kind));
         stage->access = access_analyze(m, stage->entry_point, m->arena);
-        stage_find_hints(stage, outputs_steer);
-        outputs_steer = has_steering_input(stage);
+        stage_find_hints(stage, next);
+        next = stage;
     }
 }
 

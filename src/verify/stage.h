@@ -69,8 +69,8 @@ void side_analyze(Side *side);
 /* The nearest stage before `kind`, or NULL. */
 Stage *side_stage_before(const Side *side, StageKind kind);
 
-/* In hints.c. */
-void stage_find_hints(Stage *stage, bool outputs_steer);
+/* In hints.c. `next` is the stage after it, with its hints, or NULL. */
+void stage_find_hints(Stage *stage, const Stage *next);
 
 /* In landmarks.c. Needs the hints. */
 void stage_find_landmarks(Stage *stage, const IdVec *functions);

@@ -298,6 +298,20 @@ case(
     vert=TRANSFORM,
     frag=SHADE % (1, "xyzw"),
 )
+COUNTS = "layout(push_constant) uniform P { uint near, far; };"
+case(
+    "counts_that_another_stage_loops_over",
+    "equal",
+    vert=COUNTS
+    + """layout(location = 0) in vec4 p; layout(location = 0) flat out uint count;
+        void main() { gl_Position = p + vec4(0, 0, near & 1, 0); count = far; }""",
+    frag=COUNTS
+    + """layout(location = 0) flat in uint count; layout(location = 0) out vec4 color;
+        void main() {
+            color = vec4(1);
+            for (uint a = 0; a < count; a++) for (uint b = 0; b < near; b++) color = cos(color);
+        }""",
+)
 case(
     "declared_transform_feedback",
     r"different.*\n  transform feedback buffer 1, byte 8",
