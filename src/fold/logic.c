@@ -81,6 +81,21 @@ static Id compare_select(Folder *f, Id x, Id y)
                                : 0;
 }
 
+/* clamp(x, 1, 2) < 0.5 = false: an ordering that holds at both bounds holds between them */
+static Id compare_clamp(Folder *f, Id x, Id y)
+{
+    Module *m = f->m;
+    const Inst *clamp = ir_inst(m, x);
+    uint32_t op = ir_glsl_op(m, clamp);
+    if ((op != GlslFClamp && op != GlslNClamp) || f->inst->op < OpFOrdLessThan ||
+        !(float_freedom_at(&f->floats, ir_scalar_width(m, clamp->type)) & FLOAT_ASSUME_FINITE) ||
+        (f->traits | value_traits(m, x)) & TRAIT_NO_CONTRACTION)
+        return 0;
+    Id at_low = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(clamp->args[3], y), 0);
+    Id at_high = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(clamp->args[4], y), 0);
+    return at_low == at_high ? at_low : 0;
+}
+
 static Id fold_integer_comparison(Folder *f, Id x, Id y)
 {
     uint32_t op = f->inst->op;
@@ -151,8 +166,8 @@ Id fold_logic(Folder *f)
     default:
         if (inst->op >= OpIEqual && inst->op <= OpSLessThanEqual)
             return fold_integer_comparison(f, x, y);
-        return inst->op >= OpFOrdEqual && inst->op <= OpFUnordGreaterThanEqual
-                   ? compare_select(f, x, y)
-                   : 0;
+        if (inst->op < OpFOrdEqual || inst->op > OpFUnordGreaterThanEqual || !ir_is_constant(m, y))
+            return 0;
+        return ir_op(m, x) == OpSelect ? compare_select(f, x, y) : compare_clamp(f, x, y);
     }
 }

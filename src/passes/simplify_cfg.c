@@ -3,6 +3,7 @@
  * with thousands of predecessors costs no more than they do. */
 #include "analysis/constructs.h"
 #include "passes/simplify.h"
+#include "transform/nest.h"
 #include "transform/prune.h"
 #include "transform/values.h"
 
@@ -28,15 +29,40 @@ static bool runs_once(const Cfg *cfg, BlockIndex b)
     return block->succ_count == 1;
 }
 
-static bool drop_needless_constructs(Tidy *t)
+/* Makes a construct that runs once needless, if its breaks can become nesting. */
+static bool nest_breaks(Tidy *t, BlockIndex header, Arena *scratch)
+{
+    const Cfg *cfg = &t->cfg;
+    BlockIndex merge = cfg->blocks[header].merge;
+    WordVec breaks = {0};
+    if (merge <= header || cfg_is_loop_header(cfg, merge))
+        return false;
+    cfg_foreach_pred(cfg, merge, pred)
+        if (pred > header && pred < merge)
+            vec_push(scratch, &breaks, pred);
+    Exits exits = exits_find(cfg, header, breaks, scratch);
+    if (!exits_can_nest(&exits))
+        return false;
+    exits_nest(t->m, &exits, cfg->blocks[merge].label, scratch);
+    return true;
+}
+
+static bool drop_needless_constructs(Tidy *t, Arena *scratch)
 {
     Module *m = t->m;
     const Cfg *cfg = &t->cfg;
+    BlockIndex nested_until = 0;
     bool changed = false;
     for (BlockIndex b = 1; b <= cfg->count; b++) {
         const CfgBlock *block = &cfg->blocks[b];
-        if (!runs_once(cfg, b) || construct_has_jump_to(cfg, b, block->merge))
+        if (b < nested_until || !runs_once(cfg, b))
             continue;
+        /* Nesting moves merge blocks, so this round must not judge what is inside any more. */
+        bool has_breaks = construct_has_jump_to(cfg, b, block->merge);
+        if (has_breaks && !nest_breaks(t, b, scratch))
+            continue;
+        if (has_breaks)
+            nested_until = block->merge;
         ir_erase(m, ir_merge_inst(m, block->label));
         ir_set_branch(m, block->label, cfg->blocks[cfg->succs[block->first_succ]].label);
         changed = true;
@@ -187,7 +213,8 @@ Changes simplify_cfg_function(Module *m, Id function, Arena *scratch)
     bool changed = false;
     Tidy t = {.m = m, .cfg = prune_and_build_cfg(m, function, scratch, &changed)};
     /* Dropping one construct can free the one around it. */
-    for (uint32_t round = 0; round < MOST_ROUNDS && drop_needless_constructs(&t); round++) {
+    for (uint32_t round = 0; round < MOST_ROUNDS && drop_needless_constructs(&t, scratch);
+         round++) {
         t.cfg = prune_after_branch_changes(m, function, scratch);
         changed = true;
     }

@@ -155,6 +155,15 @@ static void split_chain(Splitter *s, Aggregate *a, Id id, Inst *chain)
     ir_rewrite(s->m, id, chain->op, chain->args + 1, chain->count - 1u);
 }
 
+/* A copy between two split variables needs no extracts: its load has become a construct. */
+static Id part_of(Builder *b, Id whole, uint32_t index)
+{
+    const Inst *inst = ir_inst(b->m, whole);
+    bool listed =
+        inst->op == OpCompositeConstruct && inst->count == ir_element_count(b->m, inst->type);
+    return listed ? inst->args[index] : build_extract(b, whole, index);
+}
+
 static void split_access(Splitter *s, Aggregate *a, Id id, const Inst *access)
 {
     Module *m = s->m;
@@ -165,7 +174,7 @@ static void split_access(Splitter *s, Aggregate *a, Id id, const Inst *access)
         if (access->op == OpLoad)
             parts[i] = build_load(&b, element);
         else
-            build_store(&b, element, build_extract(&b, access->args[1], i));
+            build_store(&b, element, part_of(&b, access->args[1], i));
     }
     if (access->op == OpLoad)
         ir_rewrite(m, id, OpCompositeConstruct, parts, a->count);

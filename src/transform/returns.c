@@ -8,12 +8,9 @@
 
 #include "analysis/constructs.h"
 #include "transform/demote.h"
+#include "transform/nest.h"
 #include "transform/prune.h"
 #include "transform/values.h"
-
-enum {
-    MOST_NESTED_SELECTIONS = 32 /* each can make the function one level deeper */
-};
 
 typedef struct Returns {
     Module *m;
@@ -24,13 +21,6 @@ typedef struct Returns {
     Id exit;
     Id result, returned; /* variables, where needed */
 } Returns;
-
-static Id add_block_to(Returns *r, Id target)
-{
-    Id block = ir_add_block(r->m, r->cfg.function, 0);
-    ir_add(r->m, block, OpBranch, 0, WORDS(target));
-    return block;
-}
 
 static void add_exit(Returns *r)
 {
@@ -61,57 +51,17 @@ static void redirect_return(Returns *r, Id block, Id target)
     ir_set_branch(r->m, block, target);
 }
 
-static bool can_nest(const Returns *r)
-{
-    const Cfg *cfg = &r->cfg;
-    uint32_t selections = 0;
-    for (BlockIndex b = 1; b <= cfg->count; b++) {
-        BlockIndex merge = cfg->blocks[b].merge;
-        if (!r->holds_return[b])
-            continue;
-        if (cfg_is_loop_header(cfg, b) || ++selections > MOST_NESTED_SELECTIONS ||
-            cfg_reachable_pred_count(cfg, merge) > 1 || construct_has_jump_to(cfg, b, merge))
-            return false;
-        cfg_foreach_succ(cfg, b, arm)
-            if (cfg->blocks[arm].pred_count > 1)
-                return false; /* a case that another falls into */
-    }
-    return true;
-}
-
-static void nest(Returns *r)
-{
-    const Cfg *cfg = &r->cfg;
-    Id *exits = arena_array(r->arena, Id, cfg->count + 1); /* for the blocks that each dominates */
-    exits[0] = r->exit;
-    for (BlockIndex b = 1; b <= cfg->count; b++) {
-        exits[b] = exits[cfg->blocks[b].idom];
-        if (r->holds_return[b]) {
-            exits[b] = add_block_to(r, exits[b]);
-            ir_inst(r->m, ir_merge_inst(r->m, cfg->blocks[b].label))->args[0] = exits[b];
-        }
-    }
-    vec_foreach(BlockIndex, b, &r->blocks)
-        redirect_return(r, cfg->blocks[*b].label, exits[*b]);
-}
-
 /* Gives a loop a new, empty merge block in front of its old one, with the phis for its exits. */
 static Id add_landing(Returns *r, BlockIndex loop)
 {
     Module *m = r->m;
     const Cfg *cfg = &r->cfg;
     BlockIndex merge = cfg->blocks[loop].merge;
-    Id old = cfg->blocks[merge].label, landing = ir_add_block(m, cfg->function, 0);
+    Id old = cfg->blocks[merge].label, landing = exits_add_landing(m, old);
     ir_inst(m, ir_merge_inst(m, cfg->blocks[loop].label))->args[0] = landing;
     cfg_foreach_pred(cfg, merge, pred)
         if (pred < merge)
             ir_retarget(m, cfg->blocks[pred].label, old, landing);
-    ir_foreach_phi(m, old, phi) {
-        Id copy = ir_clone(m, ir_inst(m, phi)); /* pruning drops the entries that do not apply */
-        ir_append(m, landing, copy);
-        ir_copy_annotations(m, phi, copy);
-        ir_phi_add(m, phi, copy, landing);
-    }
     return landing;
 }
 
@@ -146,7 +96,9 @@ static void wrap_body(Returns *r, bool as_loop)
     if (r->returned)
         build_store(&b, r->returned, ir_const_bool(m, false));
     if (as_loop) {
-        Id header = ir_add_block(m, r->cfg.function, entry), latch = add_block_to(r, header);
+        Id header = ir_add_block(m, r->cfg.function, entry),
+           latch = ir_add_block(m, r->cfg.function, 0);
+        ir_add(m, latch, OpBranch, 0, WORDS(header));
         build(&b, OpBranch, 0, WORDS(header));
         b.block = header;
         build(&b, OpLoopMerge, 0, WORDS(r->exit, latch, LoopControlNoneMask));
@@ -198,18 +150,16 @@ bool merge_returns(Promoter *promoter, Id function, Arena *arena)
     if (!r.blocks.count || (r.blocks.count == 1 && !r.cfg.blocks[r.blocks.data[0]].header))
         return pruned;
 
-    r.holds_return = arena_zeroed(arena, bool, r.cfg.count + 1);
-    if (ir_is_structured(m))
-        vec_foreach(BlockIndex, b, &r.blocks)
-            for (BlockIndex h = r.cfg.blocks[*b].header; h && !r.holds_return[h];
-                 h = r.cfg.blocks[h].header)
-                r.holds_return[h] = true;
-
+    Exits exits = exits_find(&r.cfg, 0, ir_is_structured(m) ? r.blocks : (WordVec){0}, arena);
+    r.holds_return = exits.is_left;
     add_exit(&r);
-    if (can_nest(&r))
-        nest(&r);
-    else
+    if (exits_can_nest(&exits)) {
+        vec_foreach(BlockIndex, b, &r.blocks)
+            redirect_return(&r, r.cfg.blocks[*b].label, r.exit);
+        exits_nest(m, &exits, r.exit, arena);
+    } else {
         break_out(&r);
+    }
     prune_after_branch_changes(m, function, arena);
     promote_variables(promoter, function, arena);
     return true;
