@@ -57,6 +57,7 @@ def tool(name):
 
 def shaders(pattern="*", folder="shaders"):
     """The compiled tests/shaders whose sources match; `folder` may be "shaders-debug"."""
+    require_pinned_tools()  # older releases of glslang make invalid modules of some
     if not any((BUILD / folder).glob("*.spv")):
         raise unittest.SkipTest("the test shaders are not built, which needs glslang")
     return sorted((BUILD / folder).glob(f"{pattern}.spv"))

@@ -20,6 +20,7 @@ class RandomPrograms(harness.TestCase):
 
     def test_a_seed_always_gives_the_same_module(self):
         """Another process has other string hashes, and so another order of sets."""
+        harness.require_pinned_tools()
         script = "import cases\nfor seed in range(10): print(cases.make_case(seed).module.hex())"
         other = harness.run(sys.executable, "-c", script, cwd=Path(__file__).parent).text.split()
         self.assertEqual(other, [make_case(seed).module.hex() for seed in range(10)])
