@@ -5,6 +5,7 @@ typedef struct BatchRun {
     const Batch *batch;
     BatchItemVec items;
     bool makes_folders;
+    bool *was_refused; /* NULL if there are several items */
 } BatchRun;
 
 static bool write_output(const BatchRun *run, Log *log, const char *path, const spk_buffer *output)
@@ -24,8 +25,11 @@ static ExitStatus run_item(void *user, uint32_t index, spk_context *context, Log
     spk_input input;
     spk_buffer output = {0};
     ExitStatus status = STATUS_FAILED;
-    if (io_read(log, item->input, &input))
+    if (io_read(log, item->input, &input)) {
         status = cli_status(run->batch->run(context, &input, &output, run->batch->user));
+        if (run->was_refused)
+            *run->was_refused = status == STATUS_FAILED;
+    }
 
     /* A job that fails leaves no output, unless that is its report of the failure. */
     if ((status == STATUS_DONE || output.size) && item->output) {
@@ -57,6 +61,8 @@ ExitStatus cli_run_batch(Cli *cli, const Batch *batch)
         if (item->output)
             vec_push(cli->arena, &cli->files_written, item->output);
     }
+    if (run.items.count == 1)
+        run.was_refused = &cli->only_input_was_bad;
     ExitStatus status =
         queue_run(cli, &(Tasks){run.items.count, "files", run_item, &run}, (uint32_t)thread_count);
     return MAX(planned, status);

@@ -10,20 +10,11 @@ typedef struct Planner {
     HashTable outputs; /* index + 1 of the item that writes each name */
 } Planner;
 
-static const char *lower_case(Arena *arena, const char *text)
-{
-    char *copy = arena_string(arena, text, strlen(text));
-    for (char *c = copy; *c; c++)
-        if (*c >= 'A' && *c <= 'Z')
-            *c = (char)(*c - 'A' + 'a');
-    return copy;
-}
-
 /* Two paths with the same key are the same file. */
 static const char *path_key(Arena *arena, const char *path)
 {
 #if defined(_WIN32) || defined(__APPLE__)
-    return lower_case(arena, path);
+    return path_lower_case(arena, path);
 #else
     (void)arena;
     return path;
@@ -32,7 +23,7 @@ static const char *path_key(Arena *arena, const char *path)
 
 static bool has_input_extension(const Planner *planner, const char *path)
 {
-    const char *extension = lower_case(planner->cli->arena, path_extension(path));
+    const char *extension = path_lower_case(planner->cli->arena, path_extension(path));
     for (const char *next = planner->batch->input_extensions; *next; next += strspn(next, " ")) {
         size_t length = strcspn(next, " ");
         if (length == strlen(extension) && memcmp(next, extension, length) == 0)

@@ -66,6 +66,7 @@ struct Cli {
     StringVec inputs;        /* the words that are not options */
     StringVec files_read, files_written; /* for --depfile */
     spk_recipe *recipe;
+    bool only_input_was_bad; /* a batch had one input, which was read and then refused */
 };
 
 /* Options are asked for by name. Of one that was given twice, the last counts. */

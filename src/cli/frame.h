@@ -25,6 +25,12 @@ spk_status options_configure(const Cli *cli, spk_context *context);
 /* Appends `word` to `words`, or for "@FILE" the words that the file holds. */
 bool response_expand(Cli *cli, const char *word, StringVec *words);
 
+/* The tool that the program was called as, whose subcommand this selects; or NULL. */
+typedef struct KhronosTool KhronosTool;
+const KhronosTool *khronos_select(Cli *cli, const char *program);
+void khronos_add_defaults(Cli *cli, const KhronosTool *tool);
+int khronos_exit_status(const Cli *cli, const KhronosTool *tool, ExitStatus status);
+
 void help_overview(Text *text);
 void help_command(Text *text, const Command *command);
 

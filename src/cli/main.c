@@ -49,7 +49,8 @@ static ExitStatus select_command(Cli *cli, const char *name)
     return cli_wrong_call(cli, "unknown subcommand '%s'", name);
 }
 
-static ExitStatus run_command(Cli *cli, const char *const *words, uint32_t count)
+static ExitStatus run_command(Cli *cli, const KhronosTool *tool, const char *const *words,
+                              uint32_t count)
 {
     for (uint32_t i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
         if (is_help(words[i]))
@@ -58,6 +59,8 @@ static ExitStatus run_command(Cli *cli, const char *const *words, uint32_t count
             return print_version(cli);
     }
     ExitStatus status = options_parse(cli, words, count);
+    if (tool)
+        khronos_add_defaults(cli, tool);
     if (status == STATUS_DONE)
         status = cli_status(options_configure(cli, cli->context));
     if (status == STATUS_DONE)
@@ -68,7 +71,7 @@ static ExitStatus run_command(Cli *cli, const char *const *words, uint32_t count
     return status;
 }
 
-static ExitStatus dispatch(Cli *cli, int argc, char **argv)
+static ExitStatus dispatch(Cli *cli, const KhronosTool *tool, int argc, char **argv)
 {
     StringVec words = {0};
     bool options_ended = false;
@@ -79,6 +82,8 @@ static ExitStatus dispatch(Cli *cli, int argc, char **argv)
             return STATUS_WRONG_CALL;
         options_ended |= strcmp(argv[i], "--") == 0;
     }
+    if (tool)
+        return run_command(cli, tool, words.data, words.count);
     if (!words.count) {
         Text text = {.arena = cli->arena};
         help_overview(&text);
@@ -94,17 +99,18 @@ static ExitStatus dispatch(Cli *cli, int argc, char **argv)
         return status == STATUS_DONE ? print_help(cli) : status;
     }
     ExitStatus status = select_command(cli, first);
-    return status == STATUS_DONE ? run_command(cli, words.data + 1, words.count - 1) : status;
+    return status == STATUS_DONE ? run_command(cli, NULL, words.data + 1, words.count - 1) : status;
 }
 
 static int run_program(Arena *arena, int argc, char **argv)
 {
     Cli cli = {.arena = arena, .context = spk_context_create(NULL)};
     Log log = {.text = {.arena = arena}};
+    const KhronosTool *tool = argc ? khronos_select(&cli, argv[0]) : NULL;
     ExitStatus status;
     if (cli.context) {
         log_attach(&log, cli.context);
-        status = dispatch(&cli, argc, argv);
+        status = dispatch(&cli, tool, argc, argv);
     } else {
         status = cli_error(&cli, NULL, "out of memory");
     }
@@ -112,7 +118,7 @@ static int run_program(Arena *arena, int argc, char **argv)
         spk_recipe_destroy(cli.recipe);
     spk_context_destroy(cli.context);
     memory_destroy(arena);
-    return (int)status;
+    return tool ? khronos_exit_status(&cli, tool, status) : (int)status;
 }
 
 #ifdef _WIN32

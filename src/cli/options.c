@@ -116,6 +116,13 @@ static bool is_named(const Argument *argument, const char *name)
     return argument->option && strcmp(argument->option->name, name) == 0;
 }
 
+/* Passes whose value spirv-opt also takes from the next word. */
+static bool is_two_word_pass(const char *word)
+{
+    return strcmp(word, "--convert-to-sampled-image") == 0 ||
+           strcmp(word, "--loop-unroll-partial") == 0;
+}
+
 /* Reads the option at `*at`, and its value from the next word if need be. */
 static ExitStatus take_argument(Cli *cli, const OptionVec *options, const char *const *words,
                                 uint32_t count, uint32_t *at, Argument *argument)
@@ -125,7 +132,8 @@ static ExitStatus take_argument(Cli *cli, const OptionVec *options, const char *
     if (!option) {
         if (!(cli->command->shared_options & OPTIONS_RECIPE))
             return refuse_unknown(cli, word);
-        value = word;
+        bool joins_next = is_two_word_pass(word) && *at + 1 < count;
+        value = joins_next ? arena_printf(cli->arena, "%s=%s", word, words[++*at]) : word;
     } else if (option->value) {
         if (!value && *at + 1 < count && !starts_with(words[*at + 1], "--"))
             value = words[++*at];

@@ -197,6 +197,7 @@ NORETURN static void refuse_flag(Context *context, const Recipe *recipe, const c
         spelling_consider(&spelling, entry->name);
     for (const Directive *directive = recipe_directives; directive->name; directive++)
         spelling_consider(&spelling, directive->name);
+    recipe_consider_aliases(&spelling);
     if (spelling.best)
         fail(context, SPK_INVALID_ARGUMENT, "unknown option '%s'; did you mean '--%s'?", flag,
              spelling.best);
@@ -228,8 +229,16 @@ void recipe_add_flag(Context *context, Recipe *recipe, const char *flag)
              directive->value);
     else if (recipe_find_pass(recipe, name, length))
         add_step(recipe, parse_step(context, recipe, name));
-    else
+    else if (!recipe_add_alias(context, recipe, name))
         refuse_flag(context, recipe, flag);
+}
+
+static bool lacks_value(const Recipe *recipe, const char *flag)
+{
+    if (!starts_with(flag, "--") || strchr(flag, '='))
+        return false;
+    const PassInfo *pass = recipe_find_pass(recipe, flag + 2, strlen(flag + 2));
+    return find_directive(flag + 2) || (pass && pass->options && pass->options[0] != '[');
 }
 
 void recipe_add_file(Context *context, Recipe *recipe, const spk_input *file)
@@ -240,9 +249,7 @@ void recipe_add_file(Context *context, Recipe *recipe, const spk_input *file)
         fail(context, SPK_INVALID_INPUT, "%s", error);
     for (uint32_t i = 0; i < words.count; i++) {
         const char *flag = words.data[i];
-        bool wants_value =
-            starts_with(flag, "--") && find_directive(flag + 2) && !strchr(flag, '=');
-        if (wants_value && i + 1 < words.count)
+        if (lacks_value(recipe, flag) && i + 1 < words.count)
             flag = arena_printf(&context->arena, "%s=%s", flag, words.data[++i]);
         recipe_add_flag(context, recipe, flag);
     }

@@ -3,6 +3,7 @@
 #define SPVKIT_RECIPE_RECIPE_H
 
 #include "plugin/plugin.h"
+#include "support/spelling.h"
 
 typedef struct PassInfo {
     const char *name;
@@ -119,6 +120,12 @@ bool recipe_reserves_name(const char *name);
 
 void recipe_add_flag(Context *context, Recipe *recipe, const char *flag);
 void recipe_add_file(Context *context, Recipe *recipe, const spk_input *file);
+
+/* spirv-opt's flags (aliases.c) */
+
+/* Returns whether "NAME" or "NAME=VALUE" is one of them. One that is left out fails the job. */
+bool recipe_add_alias(Context *context, Recipe *recipe, const char *text);
+void recipe_consider_aliases(Spelling *spelling);
 
 /* Plugins (plugins.c). A name that is taken fails the job. */
 

@@ -67,6 +67,15 @@ const char *path_folder(Arena *arena, const char *path)
     return arena_string(arena, path, (size_t)(path_name(path) - path));
 }
 
+const char *path_lower_case(Arena *arena, const char *path)
+{
+    char *copy = arena_string(arena, path, strlen(path));
+    for (char *c = copy; *c; c++)
+        if (*c >= 'A' && *c <= 'Z')
+            *c = (char)(*c - 'A' + 'a');
+    return copy;
+}
+
 const char *path_join(Arena *arena, const char *folder, const char *name)
 {
     Text path = {.arena = arena};

@@ -62,6 +62,9 @@ FileError folder_walk(Arena *arena, const char *root, const char *skipped, Strin
 
 const char *path_join(Arena *arena, const char *folder, const char *name);
 
+/* Only ASCII letters change. */
+const char *path_lower_case(Arena *arena, const char *path);
+
 /* The last component, and its extension with the dot ("" if none). Both point into `path`. */
 const char *path_name(const char *path);
 const char *path_extension(const char *path);
