@@ -137,6 +137,14 @@ static inline void decode_plain_code(Reader *r, const GrammarInstruction *gramma
     ir_link_last(r->m, r->block, ir_children(r->m, r->block), id, inst);
 }
 
+/* Names and decorations come in long runs, and need no placing once their section has begun. */
+static inline bool continues_annotations(const Reader *r, uint32_t op)
+{
+    return r->section == SECTION_NAMES
+               ? op == OpName || op == OpMemberName
+               : r->section == SECTION_DECORATIONS && (op == OpDecorate || op == OpMemberDecorate);
+}
+
 static void decode_instructions(Reader *r, Id id)
 {
     Module *m = r->m;
@@ -163,7 +171,10 @@ static void decode_instructions(Reader *r, Id id)
         if (ir_args_need_room(op, inst->count))
             ir_allocate_args(m, id, inst->args);
         decode_args(r, id, inst);
-        reader_place(r, id, inst);
+        if (continues_annotations(r, op))
+            ir_link_last(m, r->section, ir_children(m, r->section), id, inst);
+        else
+            reader_place(r, id, inst);
     }
 }
 

@@ -332,11 +332,11 @@ static void check_member_index(Validator *v, Id target, uint32_t member)
                 member);
 }
 
-static void check_annotation(Validator *v, Id id)
+static inline void check_annotation(Validator *v, Id id)
 {
     const Inst *inst = validator_enter(v, id);
     if (inst->op == OpDecorate || inst->op == OpName || !inst->count ||
-        ir_is_erased(v->m, inst->args[0]) || !check_references(v))
+        ir_is_erased(v->m, inst->args[0]) || (inst->id_mask != 1 && !check_references(v)))
         return;
     switch (inst->op) {
     case OpMemberName:

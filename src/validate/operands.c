@@ -20,10 +20,10 @@ static bool refuse_unsound(Validator *v, Id id)
     return false;
 }
 
-bool check_type_operand(Validator *v, Id type)
+bool reject_type_operand(Validator *v, Id type)
 {
-    if (has_trait(v, type, IS_TYPE | IS_UNSOUND))
-        return has_trait(v, type, IS_TYPE) || refuse_unsound(v, type);
+    if (has_trait(v, type, IS_UNSOUND))
+        return refuse_unsound(v, type);
     if (op_is_type(ir_op(v->m, type)) || ir_is_erased(v->m, type))
         return reject_undefined(v, type);
     return reject(v, "%s is not a type", ir_describe(v->m, type));

@@ -21,7 +21,7 @@ static void check_not_void(Validator *v)
             describe_type(v, v->inst->type));
 }
 
-static void check_variable(Validator *v)
+NOINLINE static void check_variable(Validator *v)
 {
     const Inst *inst = v->inst;
     bool untyped = inst->op == OpUntypedVariableKHR;
@@ -550,7 +550,7 @@ static void check_forward_references(Validator *v)
             "the instruction does not refer forward");
 }
 
-static void check_extension_operation(Validator *v)
+NOINLINE static void check_extension_operation(Validator *v)
 {
     static const Signature fma = {FLOATS, {SAME, SAME, SAME}, NULL};
     static const Signature dot = {INT, {INTS, INTS | FIRST_WIDTH}, check_integer_dot};
@@ -577,8 +577,10 @@ static void check_extension_operation(Validator *v)
 void check_operation(Validator *v)
 {
     uint32_t op = v->inst->op;
-    if (op < COUNT_OF(core_signatures))
-        expect_signature(v, &core_signatures[op], 0);
-    else
+    if (op >= COUNT_OF(core_signatures))
         check_extension_operation(v);
+    else if (core_signatures[op].operands[0])
+        expect_signature(v, &core_signatures[op], 0);
+    else if (core_signatures[op].check)
+        core_signatures[op].check(v);
 }

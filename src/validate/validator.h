@@ -135,7 +135,13 @@ static inline void define_value(Validator *v, uint32_t first, uint32_t size)
 
 /* Operands (operands.c). False means that the instruction must not be looked into further. */
 
-bool check_type_operand(Validator *v, Id type);
+bool reject_type_operand(Validator *v, Id type);
+
+static inline bool check_type_operand(Validator *v, Id type)
+{
+    return has_trait(v, type, IS_TYPE) || reject_type_operand(v, type);
+}
+
 bool check_unusual_operand(Validator *v, const Id *ref);
 
 static inline bool check_operands(Validator *v)

@@ -152,11 +152,6 @@ void check_availability_slow(Validator *v)
     /* The commonest have one enumerant in a known place. */
     if (inst->op == OpVariable || inst->op == OpTypePointer) {
         check_enumerant(v, OPERAND_STORAGE_CLASS, inst->args[0]);
-    } else if (inst->op == OpDecorate && inst->args[1] >= DecorationStream &&
-               inst->args[1] <= DecorationXfbStride) {
-        check_enumerant(v, OPERAND_DECORATION, inst->args[1]);
-    } else if (inst->op == OpMemberDecorate && inst->args[2] == DecorationOffset) {
-        check_enumerant(v, OPERAND_DECORATION, inst->args[2]);
     } else {
         const GrammarInstruction *grammar = grammar_instruction(inst->op);
         check_enumerants(v, grammar->first_operand, grammar->operand_count, 0);
@@ -243,6 +238,17 @@ static void check_memory_model(Validator *v)
                 "OpenCL needs physical addressing and its own memory model");
 }
 
+/* Most decorations are of a kind that was seen before, and have only a number after it. */
+static bool is_settled_decoration(const Validator *v)
+{
+    const Inst *inst = v->inst;
+    if (inst->op != OpDecorate && inst->op != OpMemberDecorate)
+        return false;
+    uint32_t kind = inst->args[inst->op == OpDecorate ? 1 : 2];
+    return kind <= DecorationXfbStride && kind != DecorationBuiltIn &&
+           v->rules->low_enumerants[OPERAND_DECORATION] >> kind & 1;
+}
+
 void check_declared_features(Validator *v)
 {
     const Module *m = v->m;
@@ -250,13 +256,12 @@ void check_declared_features(Validator *v)
     if (m->version > target->spirv_version)
         reject_at(v, 0, "%s takes SPIR-V up to 1.%u, but the module is 1.%u", target->name,
                   target->spirv_version >> 8 & 0xFF, m->version >> 8 & 0xFF);
-    for (Section section = SECTION_CAPABILITIES; section <= SECTION_DECORATIONS; section++) {
+    for (Section section = SECTION_CAPABILITIES; section <= SECTION_PROCESSES; section++) {
         if (section == SECTION_NAMES)
             continue;
         ir_foreach(m, section, id) {
             const Inst *inst = validator_enter(v, id);
-            if (section == SECTION_DECORATIONS && inst->count && ir_is_erased(m, inst->args[0]))
-                continue;
+
             switch (inst->op) {
             case OpCapability: check_capability(v, inst->args[0]); break;
             case OpExtension: check_extension(v, ir_string_arg(inst, 0)); break;
@@ -274,9 +279,15 @@ void check_declared_features(Validator *v)
                 break;
             default: break;
             }
-            if (section < SECTION_NAMES && inst->annotations)
+            if (inst->annotations)
                 check_decorations(v);
             check_availability(v);
         }
+    }
+    ir_foreach(m, SECTION_DECORATIONS, id) {
+        const Inst *inst = validator_enter(v, id);
+        if (is_settled_decoration(v) || (inst->count && ir_is_erased(m, inst->args[0])))
+            continue;
+        check_availability(v);
     }
 }

@@ -60,7 +60,11 @@ static void check_by_class(Validator *v)
         restrict_stages(v, STAGE_FRAGMENT | STAGES_WORKGROUP,
                         "derivatives need a fragment shader or a stage with workgroups");
         break;
-    case CLASS_ARITHMETIC: check_arithmetic(v); break;
+    case CLASS_ARITHMETIC:
+        if (inst->op >= FIRST_EXTENSION_OPCODE || contains(v, inst->type, HAS_ENCODED_FLOAT))
+            check_arithmetic(v);
+        break;
+    case CLASS_BIT: break;
     case CLASS_RESERVED: check_extension_rules(v); break;
     default: check_instruction_rules(v); break;
     }
@@ -112,7 +116,7 @@ static void check_function(Validator *v, Id function, bool after_definition)
 static void check_global_rules(Validator *v, Id id)
 {
     const Inst *inst = validator_enter(v, id);
-    if (has_trait(v, id, IS_UNSOUND) || !op_is_known(inst->op))
+    if (v->m->first_unknown && (has_trait(v, id, IS_UNSOUND) || !op_is_known(inst->op)))
         return;
     check_availability(v);
     if (inst->op == OpTypeStruct) {

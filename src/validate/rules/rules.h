@@ -233,7 +233,7 @@ void check_availability_slow(Validator *v);
 
 static inline uint8_t *opcode_state(const Validator *v)
 {
-    return &v->rules->opcodes[grammar_instruction(v->inst->op) - grammar_instructions];
+    return &v->rules->opcodes[v->inst->op < OPCODE_LIMIT ? grammar_opcode_indices[v->inst->op] : 0];
 }
 
 static inline void check_availability(Validator *v)
