@@ -16,7 +16,8 @@ typedef enum spk_verdict {
 
 enum {
     SPK_VERIFY_EXACT = 1 << 0, /* floats must be equal, and no difference is excused */
-    SPK_VERIFY_DEFAULT_SPEC_CONSTANTS = 1 << 1 /* never specialize */
+    SPK_VERIFY_DEFAULT_SPEC_CONSTANTS = 1 << 1, /* never specialize */
+    SPK_VERIFY_AS_PIPELINE = 1 << 2             /* the entry points of a lone module run together */
 };
 
 /* `name` is a file name such as "color0-a.png". Both it and `png` are valid during the call. */

@@ -32,7 +32,9 @@ bool verifier_options(Cli *cli, spk_verifier_options *options)
         .size = sizeof *options,
         .worker = process_own_path(cli->arena),
         .device = cli_value(cli, "--device"),
-        .flags = cli_has(cli, "--default-spec-constants") ? SPK_VERIFY_DEFAULT_SPEC_CONSTANTS : 0,
+        .flags =
+            (cli_has(cli, "--default-spec-constants") ? SPK_VERIFY_DEFAULT_SPEC_CONSTANTS : 0) |
+            (cli_has(cli, "--pipelines") ? SPK_VERIFY_AS_PIPELINE : 0),
         .timeout_seconds = (uint32_t)timeout,
         .seed = (uint32_t)seed,
         .rounds = (uint32_t)rounds};

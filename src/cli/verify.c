@@ -124,8 +124,6 @@ static ExitStatus list_comparisons(Session *s)
                               "folders can be compared only with folders, and without --pairs");
     if (folders)
         return add_folders(s);
-    if (cli_has(cli, "--pipelines"))
-        return cli_wrong_call(cli, "--pipelines is for folders; put commas between stages");
     if (in_pairs && count % 2)
         return cli_wrong_call(cli, "'%s' has nothing to be compared with", words[count - 1]);
     for (uint32_t i = 1; i < count; i += 1 + in_pairs)
@@ -255,7 +253,7 @@ static ExitStatus run(Cli *cli)
 static const Option options[] = {
     {"--images", "DIR", "write both renders and their difference there, as PNG files", 0},
     {"--entry", "NAME", "run only this entry point", 0},
-    {"--pipelines", NULL, "in folders, run NAME.vert.spv, NAME.frag.spv and so on together", 0},
+    {"--pipelines", NULL, "run a module's entry points together, and a folder's NAME.STAGE.spv", 0},
     {"--pairs", NULL, "compare the first input with the second, the third with the fourth...", 0},
     {"--groups", "X,Y,Z", "how many workgroups to launch", 0},
     {"--size", "N", "render N by N pixels (16)", 0},

@@ -13,7 +13,7 @@ typedef struct Boundary {
     Arena *arena;
 } Boundary;
 
-static inline Side *boundary_side(const Boundary *boundary, Direction direction)
+static inline PortSet *boundary_side(const Boundary *boundary, Direction direction)
 {
     return &boundary->stages[direction]->sides[direction];
 }
@@ -27,8 +27,9 @@ static inline bool boundary_is_rasterized(const Boundary *boundary)
 typedef enum Cleanup {
     CLEANUP_NONE,
     CLEANUP_DECLARATIONS, /* nothing, but its survey is stale */
-    CLEANUP_VALUES,       /* fold and remove dead code */
-    CLEANUP_ALL           /* there are new constants or variables */
+    CLEANUP_USES,         /* remove dead code */
+    CLEANUP_VALUES,       /* fold first */
+    CLEANUP_ALL           /* there may be variables to promote or loops to unroll */
 } Cleanup;
 
 typedef struct Cleanups {
@@ -53,6 +54,9 @@ bool boundary_check(const Boundary *boundary, CheckScope scope);
 Cleanups boundary_mend_rates(const Boundary *boundary);
 
 /* The steps. Each needs the stages surveyed and paired. */
+
+/* Has the loops unrolled that index its arrays (loops.c). */
+Cleanups boundary_unroll(const Boundary *boundary);
 
 /* Makes the later stage use what is known of its inputs, in place of reading them (propagate.c). */
 Cleanups boundary_propagate(const Boundary *boundary);

@@ -2,7 +2,7 @@
 #include "pipeline/boundary.h"
 
 typedef struct CellTable {
-    const Side *side;
+    const PortSet *side;
     HashTable slots;
 } CellTable;
 
@@ -37,7 +37,7 @@ static Cell *find_cell(const CellTable *table, const Cell *place)
 /* Of cells that overlap, it holds the first. */
 static CellTable index_cells(const Boundary *boundary, Direction direction)
 {
-    const Side *side = boundary_side(boundary, direction);
+    const PortSet *side = boundary_side(boundary, direction);
     CellTable table = {side, hash_make(boundary->arena, side->cells.count)};
     for (uint32_t i = 0; i < side->cells.count; i++) {
         HashSlot *slot = find_slot(&table, &side->cells.data[i]);
@@ -57,15 +57,17 @@ static bool carries_the_same(const Boundary *boundary, const Cell *output, const
 
 void boundary_pair(const Boundary *boundary)
 {
-    for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++)
-        if (boundary->stages[direction])
-            vec_foreach(Cell, cell, &boundary_side(boundary, direction)->cells)
-                cell->partner = NO_CELL;
     if (!boundary->stages[INPUTS] || !boundary->stages[OUTPUTS])
         return;
-
+    PortSet *inputs = boundary_side(boundary, INPUTS);
+    if (inputs->is_paired && boundary_side(boundary, OUTPUTS)->is_paired)
+        return;
+    for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++) {
+        boundary_side(boundary, direction)->is_paired = true;
+        vec_foreach(Cell, cell, &boundary_side(boundary, direction)->cells)
+            cell->partner = NO_CELL;
+    }
     CellTable outputs = index_cells(boundary, OUTPUTS);
-    Side *inputs = boundary_side(boundary, INPUTS);
     vec_foreach(Cell, input, &inputs->cells) {
         Cell *output = find_cell(&outputs, input);
         if (output && output->partner == NO_CELL && carries_the_same(boundary, output, input)) {
@@ -249,7 +251,7 @@ Cleanups boundary_mend_rates(const Boundary *boundary)
 {
     Cleanups cleanups = {0};
     Module *m = boundary->stages[INPUTS]->m;
-    const Side *inputs = boundary_side(boundary, INPUTS);
+    const PortSet *inputs = boundary_side(boundary, INPUTS);
     const Cell *outputs = boundary_side(boundary, OUTPUTS)->cells.data;
     vec_foreach(const Port, port, &inputs->ports) {
         bool lacks_it = m->version >= VERSION(1, 4) && !port->is_shared;

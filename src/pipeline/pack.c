@@ -257,7 +257,7 @@ static bool is_open_ended(const Plan *plan)
 static bool is_symmetric(const Plan *plan)
 {
     const Boundary *boundary = plan->boundary;
-    const Side *inputs = plan->sides[INPUTS], *outputs = plan->sides[OUTPUTS];
+    const PortSet *inputs = plan->sides[INPUTS], *outputs = plan->sides[OUTPUTS];
     vec_foreach(const Cell, cell, &inputs->cells) {
         if (cell_is_built_in(cell) || cell->partner == NO_CELL)
             continue;
@@ -270,16 +270,33 @@ static bool is_symmetric(const Plan *plan)
     return true;
 }
 
+static bool has_movable_arrays(const Packer *p)
+{
+    vec_foreach(const Piece, piece, &p->plan->pieces)
+        if (!piece->is_pinned && !piece->is_private && needs_own_locations(p, piece))
+            return true;
+    return false;
+}
+
 /* Arrays are taken apart, and anything is moved, only for a gain. */
 Cleanups boundary_pack(const Boundary *boundary)
 {
     Plan *in_place = boundary_plan(boundary, true), *best = in_place;
-    Footprint least = start(in_place, false).footprint;
-    for (uint32_t attempt = 0; attempt < 2 && !is_open_ended(in_place); attempt++) {
-        Plan *plan = boundary_plan(boundary, attempt == 0);
-        Footprint footprint = pack(plan);
+    Packer present = start(in_place, false);
+    Footprint least = present.footprint;
+
+    Plan moved = *in_place, *attempts[2] = {0};
+    if (least.end && !is_open_ended(in_place)) {
+        moved.pieces.capacity = moved.pieces.count;
+        moved.pieces.data =
+            arena_copy(boundary->arena, moved.pieces.data, moved.pieces.count * sizeof(Piece));
+        attempts[0] = &moved;
+        attempts[1] = has_movable_arrays(&present) ? boundary_plan(boundary, false) : NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(attempts) && attempts[i]; i++) {
+        Footprint footprint = pack(attempts[i]);
         if (is_smaller(footprint, least)) {
-            best = plan;
+            best = attempts[i];
             least = footprint;
         }
     }

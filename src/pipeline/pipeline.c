@@ -3,6 +3,8 @@
  * ordinary passes clean up the stages that it changed. */
 #include "pipeline/pipeline.h"
 
+#include "transform/pointers.h"
+
 enum {
     MOST_ROUNDS = 32 /* each round that changes anything removes a cell, and most take two */
 };
@@ -51,19 +53,31 @@ static Changes run_pass(const Pipeline *p, Module *m, Changes (*run)(Pass *))
     return changes;
 }
 
+static bool has_branches(const Module *m)
+{
+    ir_foreach_function(m, function)
+        if (ir_first(m, function) != ir_last(m, function))
+            return true;
+    return false;
+}
+
 /* Rewriting leaves the module invalid until its dead code has gone, so no recipe can start it. */
 static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup)
 {
+    if (cleanup == CLEANUP_VALUES && run_pass(p, m, pass_simplify) & CHANGED_BRANCHES)
+        cleanup = CLEANUP_ALL;
     if (cleanup == CLEANUP_ALL) {
         run_pass(p, m, pass_dead_code);
         recipe_run_flag(m, "-O", pipeline_settings(p));
-        return;
+    } else {
+        if (run_pass(p, m, pass_dead_components))
+            run_pass(p, m, pass_simplify);
+        /* A function of one block has none to merge. */
+        if (run_pass(p, m, pass_dead_code) & CHANGED_BRANCHES && has_branches(m))
+            run_pass(p, m, pass_simplify_cfg);
     }
-    run_pass(p, m, pass_simplify);
-    if (run_pass(p, m, pass_dead_components))
-        run_pass(p, m, pass_simplify);
-    if (run_pass(p, m, pass_dead_code) & CHANGED_BRANCHES)
-        run_pass(p, m, pass_simplify_cfg);
+    if (cleanup >= CLEANUP_VALUES)
+        pointers_hide_negative_indices(m);
 }
 
 /* Returns whether the step changed anything. */
@@ -77,7 +91,7 @@ static bool take_step(Pipeline *p, const Boundary *boundary, Cleanups (*step)(co
         if (!stages[direction] || !cleanups.of[direction])
             continue;
         Module *m = stages[direction]->m;
-        if (cleanups.of[direction] >= CLEANUP_VALUES)
+        if (cleanups.of[direction] >= CLEANUP_USES)
             run_cleanup(p, m, cleanups.of[direction]);
         for (Stage *stage = p->stages; stage != p->stages + p->stage_count; stage++)
             if (stage->m == m)
@@ -109,8 +123,10 @@ static void settle(Pipeline *p, const BoundaryVec *boundaries)
     bool changed = true;
     for (uint32_t round = 0; changed && round < MOST_ROUNDS; round++) {
         changed = false;
-        for (uint32_t i = 0; i < boundaries->count; i++)
-            changed |= take_step(p, &boundaries->data[i], boundary_propagate);
+        vec_foreach(const Boundary, boundary, boundaries) {
+            changed |= take_step(p, boundary, boundary_unroll);
+            changed |= take_step(p, boundary, boundary_propagate);
+        }
         for (uint32_t i = boundaries->count; i-- > 0;)
             changed |= take_step(p, &boundaries->data[i], boundary_prune);
     }
@@ -124,8 +140,12 @@ void pipeline_optimize(Pipeline *p)
     Boundary colors = boundary_between(p, last, NULL);
     BoundaryVec boundaries = find_boundaries(p);
 
-    if (last->model == ExecutionModelFragment && flags & SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS)
+    if (last->model == ExecutionModelFragment && flags & SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS) {
+        take_step(p, &colors, boundary_unroll);
         take_step(p, &colors, boundary_prune);
+    }
+    if (first->model == ExecutionModelVertex)
+        take_step(p, &attributes, boundary_unroll);
     if (first->model == ExecutionModelVertex && flags & SPK_PIPELINE_KNOWN_VERTEX_INPUTS)
         take_step(p, &attributes, boundary_propagate);
     vec_foreach(const Boundary, boundary, &boundaries)

@@ -37,7 +37,7 @@ static bool holds_decorated_struct(const Module *m, Id type)
 /* Units nest, and the outermost counts. */
 static void add_unit(Plan *plan, Direction direction, Unit unit)
 {
-    const Side *side = plan->sides[direction];
+    const PortSet *side = plan->sides[direction];
     const Port *port = &side->ports.data[side->cells.data[unit.first].port];
     bool is_fixed = port->is_opaque || port->is_captured ||
                     holds_decorated_struct(plan->boundary->stages[direction]->m, unit.type);
@@ -58,7 +58,7 @@ static Unit find_part(const Plan *plan, Direction direction, uint32_t first, con
                       Id type)
 {
     Stage *stage = plan->boundary->stages[direction];
-    const Side *side = plan->sides[direction];
+    const PortSet *side = plan->sides[direction];
     const Port *port = &side->ports.data[side->cells.data[first].port];
     Unit unit = {port->type, first, 0, 0};
     for (uint32_t scalar = first - port->first; !port->is_opaque; unit.depth++) {
@@ -101,7 +101,7 @@ static uint32_t count_kept_partners(const Plan *plan, Direction direction, Unit 
 static void seed_units(Plan *plan, Direction direction)
 {
     Stage *stage = plan->boundary->stages[direction];
-    const Side *side = plan->sides[direction];
+    const PortSet *side = plan->sides[direction];
     vec_foreach(const Port, port, &side->ports)
         if (port->is_opaque || port->is_captured)
             add_unit(plan, direction, (Unit){.first = port->first});
@@ -137,7 +137,7 @@ static bool is_plain_data(const Boundary *boundary, uint32_t built_in)
 
 static void seed_inputs(Plan *plan)
 {
-    const Side *side = plan->sides[INPUTS];
+    const PortSet *side = plan->sides[INPUTS];
     const Boundary *boundary = plan->boundary;
     uint32_t sample_keeper = NO_CELL;
     bool had_samples = false, has_samples = false;
@@ -176,7 +176,7 @@ static void seed_color(const Plan *plan, const Cell *cell, Fate *fate)
 }
 
 /* From where on the inputs may read more, once they are specialized. */
-static uint32_t open_end(const Side *inputs)
+static uint32_t open_end(const PortSet *inputs)
 {
     uint32_t location = UINT32_MAX;
     vec_foreach(const Port, port, &inputs->ports)
@@ -189,7 +189,7 @@ static void seed_outputs(Plan *plan)
 {
     const Boundary *boundary = plan->boundary;
     const Stage *stage = boundary->stages[OUTPUTS];
-    const Side *side = plan->sides[OUTPUTS];
+    const PortSet *side = plan->sides[OUTPUTS];
     uint32_t open_from = open_end(plan->sides[INPUTS]);
     for (uint32_t i = 0; i < side->cells.count; i++) {
         const Cell *cell = &side->cells.data[i];
@@ -384,8 +384,8 @@ static void add_pieces(Plan *plan, Direction direction)
 static void start_side(Plan *plan, Direction direction)
 {
     const Boundary *boundary = plan->boundary;
-    Side *side = boundary->stages[direction] ? boundary_side(boundary, direction)
-                                             : arena_zeroed(boundary->arena, Side, 1);
+    PortSet *side = boundary->stages[direction] ? boundary_side(boundary, direction)
+                                                : arena_zeroed(boundary->arena, PortSet, 1);
     bool stays_put = !boundary->stages[opposite(direction)] ||
                      boundary->options->flags & SPK_PIPELINE_KEEP_LOCATIONS;
     plan->sides[direction] = side;

@@ -33,7 +33,7 @@ typedef struct Piece {
 
 typedef struct Plan {
     const Boundary *boundary;
-    Side *sides[DIRECTION_COUNT];
+    PortSet *sides[DIRECTION_COUNT];
     Fate *fates[DIRECTION_COUNT];
     VEC(Piece) pieces;
     bool needs_sample_id; /* to stand in for an input that forced sample shading */

@@ -106,7 +106,7 @@ const char *ports_stage_name(uint32_t model)
     }
 }
 
-const char *ports_cell_name(const Stage *stage, const Side *side, const Cell *cell)
+const char *ports_cell_name(const Stage *stage, const PortSet *side, const Cell *cell)
 {
     const Port *port = &side->ports.data[cell->port];
     const char *name = ir_name(stage->m, port->variable, IR_NO_MEMBER);
@@ -176,7 +176,7 @@ static bool is_listed_elsewhere(const Stage *stage, Id variable)
     return false;
 }
 
-static void add_cells(Stage *stage, Side *side, const Port *port, const InterfaceSlot *slot,
+static void add_cells(Stage *stage, PortSet *side, const Port *port, const InterfaceSlot *slot,
                       uint32_t lane)
 {
     const Module *m = stage->m;
@@ -205,7 +205,7 @@ static void add_cells(Stage *stage, Side *side, const Port *port, const Interfac
         vec_push(m->arena, &side->cells, cell);
 }
 
-static void add_port(Stage *stage, Side *side, Id variable, bool has_feedback)
+static void add_port(Stage *stage, PortSet *side, Id variable, bool has_feedback)
 {
     const Module *m = stage->m;
     SlotVec slots = {0};
@@ -250,7 +250,7 @@ void ports_declare(Stage *stage)
     EntryPointView entry = ir_view_entry_point(m, stage->entry_point);
     bool has_feedback = ir_find_execution_mode(m, stage->function, ExecutionModeXfb) != 0;
     BitSet seen = bitset_make(m->arena, 0); /* before SPIR-V 1.4 one may be listed twice */
-    stage->sides[INPUTS] = stage->sides[OUTPUTS] = (Side){0};
+    stage->sides[INPUTS] = stage->sides[OUTPUTS] = (PortSet){0};
     for (uint32_t i = 0; i < entry.interface_count; i++) {
         Id variable = entry.interface[i];
         uint32_t storage = ir_storage_of(m, variable);

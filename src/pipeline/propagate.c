@@ -23,7 +23,7 @@ typedef struct Propagator {
     const Boundary *boundary;
     Stage *stage;
     Module *m;
-    Side *inputs;
+    PortSet *inputs;
     Known *known;
     UniformMover *mover;
     HashTable histories; /* of input cells, plus one */
@@ -349,7 +349,7 @@ static void patch_access(Propagator *p, const PortAccess *access)
 Cleanups boundary_propagate(const Boundary *boundary)
 {
     Stage *stage = boundary->stages[INPUTS];
-    Side *inputs = boundary_side(boundary, INPUTS);
+    PortSet *inputs = boundary_side(boundary, INPUTS);
     Propagator p = {boundary, stage, stage->m, inputs,
                     .known = arena_zeroed(boundary->arena, Known, inputs->cells.count)};
     gather(&p);
@@ -362,7 +362,8 @@ Cleanups boundary_propagate(const Boundary *boundary)
         patch_access(&p, access);
         cleanup = MAX(cleanup, CLEANUP_VALUES);
         for (uint32_t i = access->first; i < access->first + size; i++)
-            if (p.known[i].kind == KNOWN_CONSTANT)
+            if (access_is_indexed(access) || (p.known[i].kind == KNOWN_CONSTANT &&
+                                              ir_op(p.m, inputs->cells.data[i].type) == OpTypeInt))
                 cleanup = CLEANUP_ALL;
     }
     if (cleanup)

@@ -16,7 +16,7 @@ typedef struct Rewriter {
     Direction direction;
     Stage *stage;
     Module *m;
-    const Side *side;
+    const PortSet *side;
     const Fate *fates;
     Home *homes;
     BitSet replaced; /* ports */
@@ -57,11 +57,18 @@ static uint32_t flags_of(const Rewriter *r, const Piece *piece)
     return r->direction == OUTPUTS ? flags & ~(uint32_t)SLOT_PER_VERTEX : flags;
 }
 
-static void set_place(Module *m, Id variable, uint32_t kind, uint32_t value, bool is_wanted)
+static void undecorate(Module *m, Id variable)
 {
-    ir_remove_decoration(m, variable, IR_NO_MEMBER, kind);
-    if (is_wanted)
-        ir_decorate(m, variable, IR_NO_MEMBER, kind, WORDS(value));
+    DecorationView view;
+    ir_foreach_annotation(m, variable, id) {
+        if (!ir_view_decoration(m, id, &view))
+            continue;
+        bool is_ours = view.kind == DecorationLocation || view.kind == DecorationComponent;
+        for (size_t i = 0; i < COUNT_OF(flag_decorations); i++)
+            is_ours |= view.kind == flag_decorations[i].decoration;
+        if (is_ours)
+            ir_erase(m, id);
+    }
 }
 
 static void decorate(const Rewriter *r, Id variable, const Piece *piece)
@@ -69,17 +76,15 @@ static void decorate(const Rewriter *r, Id variable, const Piece *piece)
     Module *m = r->m;
     uint32_t flags = flags_of(r, piece), index = cell_of(r, piece)->index;
     if (!piece->is_private) {
-        set_place(m, variable, DecorationLocation, piece->location, true);
-        set_place(m, variable, DecorationComponent, piece->component, piece->component != 0);
+        ir_decorate(m, variable, IR_NO_MEMBER, DecorationLocation, WORDS(piece->location));
+        if (piece->component)
+            ir_decorate(m, variable, IR_NO_MEMBER, DecorationComponent, WORDS(piece->component));
         if (index)
             ir_decorate(m, variable, IR_NO_MEMBER, DecorationIndex, WORDS(index));
     }
-    for (size_t i = 0; i < COUNT_OF(flag_decorations); i++) {
+    for (size_t i = 0; i < COUNT_OF(flag_decorations); i++)
         if (flags & flag_decorations[i].flag)
             ir_add_decoration(m, variable, flag_decorations[i].decoration);
-        else
-            ir_remove_decoration(m, variable, IR_NO_MEMBER, flag_decorations[i].decoration);
-    }
     if (flags & SLOT_SAMPLE)
         ir_add_capability(m, CapabilitySampleRateShading);
 }
@@ -213,7 +218,7 @@ static void replace_port(Rewriter *r, const Port *port)
     }
     if (built_ins.count)
         declare_built_in_block(r, port, &built_ins);
-    r->cleanup = MAX(r->cleanup, CLEANUP_VALUES);
+    r->cleanup = MAX(r->cleanup, CLEANUP_USES);
 }
 
 /* Returns whether the port has new variables, or none, so that its accesses have to change. */
@@ -230,6 +235,7 @@ static bool declare_port(Rewriter *r, const Port *port, bool replaces_all)
     const Piece *piece = r->homes[port->first].piece;
     if (is_intact && !port->is_shared && piece->count == port->count &&
         type_of(r, piece) == port->type) {
+        undecorate(r->m, port->variable);
         decorate(r, port->variable, piece);
         r->cleanup = MAX(r->cleanup, CLEANUP_DECLARATIONS);
         return false;
@@ -412,7 +418,7 @@ static void rewrite_access(Rewriter *r, const PortAccess *access)
     r->builder = builder_before(m, access->id);
     ir_resolve_args(m, inst);
 
-    Id value = 0;
+    Id value = 0, before = inst->prev;
     if (is_dead(r, access->type, access->first)) {
         value = inst->type ? ir_undef(m, inst->type) : 0;
     } else if (r->side->ports.data[access->port].is_arrayed && !access->vertex) {
@@ -427,6 +433,8 @@ static void rewrite_access(Rewriter *r, const PortAccess *access)
     } else {
         value = load_part(r, access->type, access->first, access->vertex);
     }
+    if (value || ir_prev(m, access->id) != before)
+        r->cleanup = MAX(r->cleanup, CLEANUP_VALUES);
     if (value)
         ir_replace(m, access->id, value);
     else
@@ -436,7 +444,7 @@ static void rewrite_access(Rewriter *r, const PortAccess *access)
 static Cleanup rewrite_side(const Plan *plan, Direction direction, bool replaces_all)
 {
     Stage *stage = plan->boundary->stages[direction];
-    const Side *side = plan->sides[direction];
+    const PortSet *side = plan->sides[direction];
     Arena *arena = plan->boundary->arena;
     Rewriter r = {plan,
                   direction,

@@ -70,12 +70,13 @@ typedef struct CellStore {
     uint32_t previous;
 } CellStore;
 
-typedef struct Side {
+typedef struct PortSet {
     VEC(Port) ports;
     VEC(Cell) cells;
     VEC(PortAccess) accesses;
     VEC(CellStore) stores;
-} Side;
+    bool is_paired;
+} PortSet;
 
 typedef struct Stage {
     Module *m;
@@ -84,7 +85,7 @@ typedef struct Stage {
     IndexMap scalar_counts; /* of types, plus one */
 
     /* A snapshot, which a change to the module makes stale. */
-    Side sides[DIRECTION_COUNT];
+    PortSet sides[DIRECTION_COUNT];
     bool is_declared, is_surveyed;
 } Stage;
 
@@ -115,7 +116,7 @@ void ports_list(Stage *stage, Id variable);
 const char *ports_stage_name(uint32_t model);
 
 /* The name of the member or variable that a cell is in, or NULL. */
-const char *ports_cell_name(const Stage *stage, const Side *side, const Cell *cell);
+const char *ports_cell_name(const Stage *stage, const PortSet *side, const Cell *cell);
 
 /* Other invocations can read them, so they cannot become Private. */
 static inline bool outputs_are_shared(const Stage *stage)

@@ -12,7 +12,7 @@ enum {
 
 /* A pointer into a port, or an aggregate that was loaded from one. */
 typedef struct Reach {
-    Side *side;
+    PortSet *side;
     PortAccess path; /* without an id */
     bool is_value;
 } Reach;
@@ -193,7 +193,7 @@ static void follow_extract(Survey *s, Reach reach, Id id, const Inst *extract)
 
 static void note_store(Survey *s, const Reach *reach, Id value)
 {
-    Side *side = reach->side;
+    PortSet *side = reach->side;
     bool is_known = !access_is_indexed(&reach->path) && !spans_vertices(reach);
     for (uint32_t i = 0; i < part_size(s->stage, reach->path.type); i++) {
         Cell *cell = &side->cells.data[reach->path.first + i];
@@ -323,7 +323,7 @@ static void turn_initializer_into_store(Survey *s, Port *port, const Cell *cell)
     ir_truncate_args(variable, 1);
 }
 
-static void seed_side(Survey *s, Side *side)
+static void seed_side(Survey *s, PortSet *side)
 {
     for (uint32_t i = 0; i < side->ports.count; i++) {
         Port *port = &side->ports.data[i];
@@ -353,7 +353,7 @@ void ports_survey(Stage *stage)
         s.may_edit = !bitset_has(&foreign, functions.data[i]);
         survey_function(&s, functions.data[i]);
     }
-    for (Side *side = stage->sides; side != stage->sides + DIRECTION_COUNT; side++)
+    for (PortSet *side = stage->sides; side != stage->sides + DIRECTION_COUNT; side++)
         vec_foreach(Cell, cell, &side->cells)
             cell->is_read |= side->ports.data[cell->port].is_opaque;
     arena_release(scratch, mark);

@@ -220,5 +220,6 @@ Outcome verify_request(Device *device, const Request *request, const Observer *o
 {
     Pairing pairing = {device, device->context, request, observer};
     bool is_lone = request->modules[SIDE_A].count == 1 && request->modules[SIDE_B].count == 1;
-    return is_lone ? compare_modules(&pairing) : compare_pipelines(&pairing);
+    return is_lone && !request->settings.is_pipeline ? compare_modules(&pairing)
+                                                     : compare_pipelines(&pairing);
 }

@@ -94,6 +94,7 @@ static Settings read_settings(Context *context, const spk_verifier_options *opti
         settings.groups[i] = choose(context, "the workgroups", options->groups[i], 0, MOST_GROUPS);
     settings.render_size = choose(context, "the render size", options->render_size,
                                   DEFAULT_RENDER_SIZE, MOST_RENDER_SIZE);
+    settings.is_pipeline = options->flags & SPK_VERIFY_AS_PIPELINE;
     settings.specializes = !(options->flags & SPK_VERIFY_DEFAULT_SPEC_CONSTANTS);
     settings.wants_pictures = options->on_picture != NULL;
     return settings;

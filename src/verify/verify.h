@@ -15,7 +15,7 @@ enum {
 typedef struct Settings {
     double tolerance; /* zero for an exact comparison */
     uint32_t timeout_seconds, seed, rounds, groups[3], render_size;
-    bool specializes, wants_pictures;
+    bool specializes, is_pipeline, wants_pictures;
 } Settings;
 
 typedef struct Request {

@@ -165,6 +165,34 @@ static spk_status make_variant(spk_context *context, spk_buffer *output)
     return status;
 }
 
+static spk_status optimize_pipeline(spk_context *context, spk_buffer *output)
+{
+    static const char text[] = "OpCapability Shader OpMemoryModel Logical GLSL450\n"
+                               "OpEntryPoint Vertex %vs \"vs\" %out\n"
+                               "OpEntryPoint Fragment %fs \"fs\"\n"
+                               "OpExecutionMode %fs OriginUpperLeft OpDecorate %out Location 0\n"
+                               "%void = OpTypeVoid %signature = OpTypeFunction %void\n"
+                               "%float = OpTypeFloat 32 %pointer = OpTypePointer Output %float\n"
+                               "%out = OpVariable %pointer Output\n"
+                               "%vs = OpFunction %void None %signature %1 = OpLabel\n"
+                               "OpReturn OpFunctionEnd\n"
+                               "%fs = OpFunction %void None %signature %2 = OpLabel\n"
+                               "OpReturn OpFunctionEnd\n";
+    spk_prepared *prepared;
+    spk_buffer table = {0}, report = {0};
+    spk_status status =
+        spk_pipeline_prepare(context, &(spk_input){text, sizeof text - 1, "both"}, NULL, &prepared);
+    if (status == SPK_OK)
+        status = spk_pipeline_finish(context, &(const spk_prepared *){prepared}, 1, NULL, output,
+                                     &table, &report);
+    if (status == SPK_OK) {
+        spk_buffer_free(context, &table);
+        spk_buffer_free(context, &report);
+    }
+    spk_prepared_destroy(prepared);
+    return status;
+}
+
 static spk_status translate_dxil(spk_context *context, spk_buffer *output)
 {
     char bytes[1 << 14];
@@ -182,10 +210,11 @@ static spk_status translate_dxil(spk_context *context, spk_buffer *output)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STARVE(optimize),       STARVE(run_a_plugin), STARVE(list_passes),  STARVE(assemble),
-        STARVE(disassemble),    STARVE(draw_cfg),     STARVE(validate),     STARVE(reflect),
-        STARVE(translate_dxil), STARVE(make_library), STARVE(list_symbols), STARVE(link_modules),
-        STARVE(make_variant),
+        STARVE(optimize),     STARVE(run_a_plugin),      STARVE(list_passes),
+        STARVE(assemble),     STARVE(disassemble),       STARVE(draw_cfg),
+        STARVE(validate),     STARVE(reflect),           STARVE(translate_dxil),
+        STARVE(make_library), STARVE(list_symbols),      STARVE(link_modules),
+        STARVE(make_variant), STARVE(optimize_pipeline),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

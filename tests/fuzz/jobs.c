@@ -88,6 +88,19 @@ static void cut_and_link(spk_context *context, const spk_input *input)
     spk_buffer_free(context, &library);
 }
 
+static void optimize_pipeline(spk_context *context, const spk_input *input)
+{
+    const spk_pipeline_options options = {sizeof options,
+                                          SPK_PIPELINE_MOVE_UNIFORMS | SPK_PIPELINE_FILL_MISSING |
+                                              SPK_PIPELINE_KNOWN_VERTEX_INPUTS |
+                                              SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS,
+                                          .color_attachments = 2, .vertex_inputs = 5};
+    spk_buffer output, report;
+    spk_pipeline(context, input, 1, &options, &output, NULL, &report);
+    spk_buffer_free(context, &output);
+    spk_buffer_free(context, &report);
+}
+
 void fuzz_module(spk_context *context, const void *data, size_t size)
 {
     const spk_input input = {data, size, "fuzz"};
@@ -104,4 +117,5 @@ void fuzz_module(spk_context *context, const void *data, size_t size)
         return;
     optimize(context, &input, NULL);
     cut_and_link(context, &input);
+    optimize_pipeline(context, &input);
 }

@@ -30,6 +30,10 @@ def location_count(kind):
     return sum(map(location_count, elements(kind)))
 
 
+def is_wide_aggregate(varying):
+    return scalars_of(varying.kind) & {"f64", "i64"} and not is_leaf(varying.kind)
+
+
 class InterfaceMaker:
     def __init__(self, rng, scalars):
         self.rng, self.scalars = rng, scalars

@@ -9,7 +9,7 @@ import random
 from dataclasses import dataclass
 
 from assembly import Assembly, elements, is_leaf, part, scalar_paths, vector
-from random_interfaces import InterfaceMaker, as_declared_by_consumer, scalars_of
+from random_interfaces import InterfaceMaker, as_declared_by_consumer, is_wide_aggregate, scalars_of
 
 MODELS = {
     "vert": "Vertex",
@@ -294,11 +294,11 @@ class StageWriter:
 class PipelineWriter:
     """There is a method for the body of each stage."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, halves):
         self.rng = rng = random.Random(seed)
         self.stages = SHAPES[seed % len(SHAPES)]
         self.scalars = ["f32"] * 6 + ["i32", "u32"]
-        self.scalars += rng.choice([[], [], ["f64", "i64"], ["f64"], ["f16"] * 2])
+        self.scalars += rng.choice([[], [], ["f64", "i64"], ["f64"]]) + ["f16"] * 3 * halves
         self.position_is_block = rng.random() < 0.6
         self.passes_position = rng.random() < 0.6
         self.row_major = rng.random() < 0.3
@@ -333,6 +333,8 @@ class PipelineWriter:
         if stage not in ("task", "frag"):
             other_rate = {"tesc": "Patch", "mesh": "PerPrimitiveEXT"}.get(stage, "")
             outgoing = InterfaceMaker(rng, self.scalars).varyings(other_rate, 22)
+        if stage == "mesh":  # lavapipe misreads a mesh stage's arrays of 64-bit scalars
+            outgoing = [varying for varying in outgoing if not is_wide_aggregate(varying)]
         declared = [] if stage in ("task", "mesh") else as_declared_by_consumer(rng, incoming)
         self.inputs = [w.declare("Input", varying, stage == "frag") for varying in declared]
         is_decorated = stage == self.stages[-2] and rng.random() < 0.5
@@ -478,7 +480,9 @@ class PipelineWriter:
             a.do("OpStore", w.add_port("Output", VEC4, f"Location {location}").variable, color)
 
 
-def generate(seed):
-    """The modules' texts by suffix, and options for `spvkit pipeline`."""
-    writer = PipelineWriter(seed)
+def generate(seed, halves=False):
+    """The modules' texts by suffix, and options for `spvkit pipeline`.
+
+    With `halves` there are 16-bit floats, which lavapipe cannot pass between stages."""
+    writer = PipelineWriter(seed, halves)
     return writer.modules(), writer.options

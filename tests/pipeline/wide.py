@@ -43,25 +43,35 @@ def is_valid(path):
 
 
 def find_cases(folder):
+    """Stages that are neither first nor last also go between the others of their sample."""
     groups = defaultdict(list)
-    for path in sorted(Path(folder).resolve().glob("*.spv")):
+    for path in sorted(folder.glob("*.spv")):
         if match := GLSL_NAME.fullmatch(path.name) or HLSL_NAME.fullmatch(path.name):
             groups[match[1]].append(path)
-    return [Case(name, paths) for name, paths in groups.items() if len(paths) > 1]
+    cases = dict(groups)
+    for name, middle in groups.items():
+        if all(re.search(r"\.(tesc|tese|geom)\.spv", path.name) for path in middle):
+            for other, ends in groups.items():
+                is_pair = [path.name.split(".")[-2] for path in ends] == ["frag", "vert"]
+                if is_pair and other.rpartition("_")[0] == name.rpartition("_")[0]:
+                    cases[f"{name}+{other}"] = middle + ends
+    return [Case(f"{folder.name}.{name}", paths) for name, paths in cases.items() if len(paths) > 1]
 
 
 def is_matched(case):
+    """HLSL cannot say that an input is per primitive, so that fault is for spvkit to mend."""
     stages = interfaces.read_stages(case.inputs)
-    models = {stage.model for stage in stages}
-    is_one_kind = not {interfaces.VERTEX, interfaces.MESH} <= models
-    return is_one_kind and not interfaces.mismatches(stages) and all(map(is_valid, case.inputs))
+    if {interfaces.VERTEX, interfaces.MESH} <= {stage.model for stage in stages}:
+        return False
+    faults = [fault for fault in interfaces.mismatches(stages) if "rate" not in fault]
+    return not faults and all(map(is_valid, case.inputs))
 
 
-def make_random_cases(seeds, folder):
+def make_random_cases(seeds, folder, halves=False):
     cases = []
     (folder / "text").mkdir()
     for seed in seeds:
-        modules, options = random_pipelines.generate(seed)
+        modules, options = random_pipelines.generate(seed, halves)
         for suffix, text in modules.items():
             (folder / f"text/{seed}.{suffix}.spvasm").write_text(text)
         cases.append(Case(str(seed), [folder / f"in/{seed}.{s}.spv" for s in modules], options))
@@ -94,7 +104,7 @@ def verify(cases, folder, rounds):
     """Returns each verdict with its explanation, by name."""
     pairs = [",".join(map(str, paths)) for case in cases for paths in (case.inputs, case.outputs)]
     (folder / "pairs").write_text("\n".join(f'"{pair}"' for pair in pairs))
-    command = ["verify", "--rounds", rounds, "--pairs", f"@{folder / 'pairs'}"]
+    command = ["verify", "--pipelines", "--rounds", rounds, "--pairs", f"@{folder / 'pairs'}"]
     result = harness.spvkit(
         *command, status=None, timeout=HOURS, env=harness.with_pinned_libraries()
     )
@@ -108,13 +118,16 @@ def check(cases, folder, rounds):
     faults = optimize(cases, folder)
     good = [case for case in cases if case.name not in faults]
     verdicts = verify(good, folder, rounds) if rounds and good else {}
+    # A few rounds may draw nothing, and now and then lavapipe gives two results for one input.
+    if again := [case for case in good if rounds and verdicts[case.name][0] == "undecided"]:
+        verdicts |= verify(again, folder, 8 * rounds)
     faults |= {name: "".join(found) for name, found in verdicts.items() if found[0] != "equal"}
     return faults, Counter(verdict for verdict, _ in verdicts.values())
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*")
+    parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--seeds", type=int, nargs=2, default=(0, 0), metavar=("FIRST", "END"))
     parser.add_argument("--rounds", type=int, default=4, help="for spvkit verify; 0 runs nothing")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this new folder")
@@ -122,7 +135,7 @@ def main():
     with tempfile.TemporaryDirectory() as temporary:
         folder = (arguments.keep or Path(temporary)).resolve()
         folder.mkdir(exist_ok=True)
-        found = [case for source in arguments.folders for case in find_cases(source)]
+        found = [case for source in arguments.folders for case in find_cases(source.resolve())]
         cases = [case for case in found if is_matched(case)]
         left_out = len(found) - len(cases)
         if seeds := range(*arguments.seeds):

@@ -1,0 +1,101 @@
+"""What looks dead or movable and is not."""
+
+from cases import PipelineCase, fragment, vertex
+from test_optimum import TESSELLATION_LEVELS
+
+PLAIN = fragment("", "vec4(1)")
+
+
+class Kept(PipelineCase):
+    def test_transform_feedback(self):
+        result = self.link(
+            vert=vertex(
+                """layout(location = 0, xfb_buffer = 0, xfb_offset = 0) out vec3 captured;
+                layout(location = 2, xfb_buffer = 0, xfb_offset = 12) out float constant;
+                layout(location = 3, xfb_buffer = 0) out vec4 dead; L(5) out vec4 live;""",
+                "captured = p.xyz; constant = 2; dead = live = p * 2;",
+            ),
+            frag=fragment("L(2) in float constant; L(5) in vec4 live;", "live * constant"),
+        )
+        self.assertEqual({word.location for word in result.stages[0].outputs}, {0, 1, 2})
+        self.assertEqual({word.location for word in result.stages[1].inputs}, {1})
+        self.assertEqual(result.count("vert", "Offset"), 2)
+
+    def test_outputs_that_tessellation_control_reads_back(self):
+        result = self.link(
+            vert=vertex("L(0) out vec4 a;", "a = p;"),
+            tesc=f"""layout(vertices = 3) out; L(0) in vec4 a[]; L(0) out vec4 shared_[];
+                L(1) out float b[];
+                #define I gl_InvocationID
+                void main() {{ shared_[I] = a[I]; barrier(); b[I] = shared_[(I + 1) % 3].y;
+                {TESSELLATION_LEVELS} }}""",
+            tese="""layout(triangles) in; L(1) in float b[]; L(0) out float c; void main() {
+                c = dot(vec3(b[0], b[1], b[2]), gl_TessCoord);
+                gl_Position = vec4(gl_TessCoord.xy, 0, 1); }""",
+            frag=fragment("L(0) in float c;", "vec4(c)"),
+        )
+        self.assertEqual(result.components, [1, 2, 1])
+        self.assertEqual(result.count("tesc", "OpControlBarrier"), 1)
+
+    def test_side_effects_and_what_fixed_function_reads(self):
+        result = self.link(
+            vert=vertex(
+                "layout(binding = 0) buffer S { uint n; } s; L(0) flat out uint dead;",
+                "dead = atomicOr(s.n, 4); gl_PointSize = p.x; gl_ClipDistance[0] = p.y + 9;",
+            ),
+            frag=PLAIN,
+        )
+        self.assertEqual((result.components, result.count("vert", "OpAtomicOr")), ([0], 1))
+        self.assertEqual(result.count("vert", "OpStore"), 3)
+
+    def test_nothing_is_folded_into_an_invariant_output(self):
+        result = self.link(
+            vert=vertex("L(0) out float angle;", "angle = 0.7;"),
+            geom="""layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;
+                L(0) in float angle[]; L(4) invariant out vec4 o; void main() {
+                for (int i = 0; i < 3; i++) { gl_Position = gl_in[i].gl_Position;
+                    o = gl_Position * sin(angle[i]); EmitVertex(); } }""",
+            frag=fragment("L(4) in vec4 o;", "o.xyxy"),
+        )
+        self.assertEqual(result.components, [1, 2])
+        self.assertEqual(result.count("geom", "Invariant"), 1)
+
+    def test_sample_shading(self):
+        reading = fragment("L(0) sample in vec4 a;", "a")
+        constant = self.link(vert=vertex("L(0) out vec4 a;", "a = vec4(1);"), frag=reading)
+        self.assertEqual([word.flags for word in constant.stages[1].inputs], [{"sample"}])
+        missing = self.link("--fill-missing", runs=False, vert=vertex("", ""), frag=reading)
+        self.assertEqual((missing.components, missing.count("frag", "BuiltIn SampleId")), ([0], 1))
+
+    def test_interpolation_functions_follow_their_inputs(self):
+        result = self.link(
+            vert=vertex(
+                "L(0) out vec4 a; L(1) out vec4 b;", "a = p; b = vec4(p.x, 2, p.z * 3, 0);"
+            ),
+            frag=fragment(
+                "L(0) in vec4 a; L(1) in vec4 b;",
+                "vec4(interpolateAtOffset(b, vec2(0.25)).xyz, interpolateAtSample(a.x, 0))",
+            ),
+        )
+        self.assertEqual((result.components, result.locations), ([2], [1]))
+
+    def test_a_stage_that_is_not_given_reads_everything(self):
+        alone = self.link(
+            runs=False, vert=vertex("L(1) in vec4 q; L(3) out vec4 a;", "a = vec4(1);")
+        )
+        self.assertEqual((alone.attributes, alone.colors), ([], [3]))
+
+    def test_types_that_may_only_be_stored_and_raw_vertex_values(self):
+        result = self.link(
+            runs=False,
+            vert=vertex(
+                "L(0) out f16vec2 a; L(1) out f16vec2 b[2]; L(3) out vec4 c; L(4) out float d;",
+                "a = f16vec2(p.xy); b[0] = f16vec2(p.zw); b[1] = f16vec2(p.wx); c = p; d = p.x;",
+            ),
+            frag=fragment(
+                """L(0) in f16vec2 a; L(1) in f16vec2 b[2]; L(3) pervertexEXT in vec4 c[];
+                L(4) in float d;""",
+                "vec4(vec2(a) + vec2(b[1]), c[1].x, d)",
+            ),
+        )
+        self.assertEqual((result.components, result.locations), ([6], [3]))

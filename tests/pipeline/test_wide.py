@@ -1,0 +1,24 @@
+"""Many pipelines: each must come out valid and matched, and run as it did."""
+
+import wide
+
+import harness
+
+
+class Wide(harness.TestCase):
+    def check(self, cases, rounds=2):
+        faults, verdicts = wide.check(cases, self.folder, rounds)
+        self.assertEqual(faults, {})
+        self.assertEqual(verdicts["equal"], len(cases) if rounds else 0)
+
+    def test_a_hundred_random_pipelines(self):
+        self.check(wide.make_random_cases(range(100), self.folder))
+
+    def test_random_pipelines_with_halves(self):
+        self.check(wide.make_random_cases(range(16), self.folder, halves=True), rounds=0)
+
+    def test_the_glsl_and_hlsl_pipelines(self):
+        folders = [harness.shaders()[0].parent, harness.ROOT / "tests/hlsl/stages"]
+        cases = [case for folder in folders for case in wide.find_cases(folder)]
+        self.assertEqual(len(cases), 12)
+        self.check(cases)
