@@ -221,7 +221,9 @@ static void check_construct(Validator *v)
     }
     if (require(v, !known || given == wanted, "the result has %u components, but %u are given",
                 wanted, (uint32_t)given))
-        require(v, inst->count >= 2 || type->op != OpTypeVector,
+        require(v,
+                inst->count >= 2 || ir_has_capability(v->m, CapabilityLongVectorEXT) ||
+                    type->op != OpTypeVector,
                 "a vector must be constructed from at least two parts");
 }
 

@@ -25,6 +25,14 @@ static bool check_not_removed(Validator *v, const Availability *availability, co
                    "%s was removed after SPIR-V 1.%u", name, availability->last_minor);
 }
 
+/* A vendor's extension may have become an EXT or KHR one since the grammar was published. */
+static bool has_promoted_extension(const Validator *v, const char *name)
+{
+    const char *topic = strchr(name + strlen("SPV_"), '_');
+    return topic && (ir_find_extension(v->m, arena_printf(v->arena, "SPV_EXT%s", topic)) ||
+                     ir_find_extension(v->m, arena_printf(v->arena, "SPV_KHR%s", topic)));
+}
+
 static void check_version(Validator *v, const Availability *availability, const char *name)
 {
     bool in_core = availability->first_minor != GRAMMAR_NO_VERSION;
@@ -35,7 +43,8 @@ static void check_version(Validator *v, const Availability *availability, const 
         text_printf(&needs, "SPIR-V 1.%u", availability->first_minor);
     for (uint32_t i = 0; i < availability->extension_count; i++) {
         const char *extension = availability_extension(availability, i);
-        if (ir_find_extension(v->m, extension))
+        if (ir_find_extension(v->m, extension) ||
+            (v->level != VALIDATE_STRICTLY && has_promoted_extension(v, extension)))
             return;
         text_printf(&needs, "%sthe extension %s", needs.size ? " or " : "", extension);
     }

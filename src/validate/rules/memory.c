@@ -211,10 +211,10 @@ static void check_chain(Validator *v, uint32_t base)
         check_block_layout(v, ir_pointee_type(v->m, arg_type(v, base)),
                            StorageClassPhysicalStorageBuffer);
     for (uint32_t i = base + 1; op_is_access_chain(v->inst->op) && i < v->inst->count; i++) {
-        uint32_t index;
+        uint64_t bits;
         Id id = v->inst->args[i];
-        if (has_trait(v, id, OF_SIGNED) && ir_op(v->m, id) == OpConstant &&
-            !ir_const_index(v->m, id, &index))
+        if (has_trait(v, id, OF_SIGNED) && ir_const_bits(v->m, id, &bits) &&
+            sign_extend(bits, v->facts[id].width) < 0)
             require(v, !is_logical(v, arg_storage(v, base)) || v->rules->relaxed_pointers,
                     "an index into a logical pointer cannot be a negative constant");
     }

@@ -227,7 +227,7 @@ void check_type_rules(Validator *v)
         return;
     }
     uint32_t contents = check_type(v);
-    if (inst->op != OpTypeStruct)
+    if (inst->op != OpTypeStruct && inst->op != OpTypeTensorARM)
         contents |= note_of(v, ir_element_type(v->m, v->id, 0))->contents;
     note_of(v, v->id)->contents = contents;
     if (!type_is_array(v->m, v->id) && inst->op != OpTypeStruct &&

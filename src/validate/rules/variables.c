@@ -101,7 +101,9 @@ static void check_vulkan_resource(Validator *v, uint32_t storage_class, Id type)
                 is_decorated(v, v->id, DECORATION(BuiltIn)),
             "a resource needs a DescriptorSet and a Binding" VUID("UniformConstant-06677"));
     if (storage_class == StorageClassUniformConstant) {
-        require(v, ir_is_opaque_type(m, element) || v->rules->before_legalization,
+        require(v,
+                ir_is_opaque_type(m, element) || ir_op(m, element) == OpTypeTensorARM ||
+                    v->rules->before_legalization,
                 "a UniformConstant variable must be a handle or an array of handles" VUID(
                     "UniformConstant-04655"));
     } else if (storage_class == StorageClassPushConstant) {
