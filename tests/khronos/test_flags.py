@@ -1,6 +1,6 @@
 """spirv-opt's flags, held to docs/spirv-opt.md, which is held to spirv-opt's --help.
 
-With CORPUS=folder in the environment, each flag runs over that folder's modules."""
+With CORPUS=folder in the environment, each flag runs over that folder of valid modules."""
 
 import os
 import re
@@ -21,6 +21,8 @@ VALUES = {
     "--target-env": "vulkan1.3",
     "-Oconfig": os.devnull,
 }
+# What a pass may rightly say of a valid module.
+IMPOSSIBLE = re.compile("cannot be split|be made robust")
 
 
 def rows(heading):
@@ -105,6 +107,11 @@ class Flags(harness.TestCase):
         for flag in flags.values():
             with self.subTest(flag):
                 shutil.rmtree(out, ignore_errors=True)
-                self.spvkit("opt", with_value(flag), "-j1", *inputs, "--out-dir", out)
+                result = self.spvkit(
+                    "opt", with_value(flag), *inputs, "--out-dir", out, status=None
+                )
+                self.assertIn(result.returncode, (0, 1))
+                errors = re.findall(r"\.spv: error: (.*)", result.stderr)
+                self.assertEqual([error for error in errors if not IMPOSSIBLE.search(error)], [])
                 self.assertTrue(self.files("out"))
                 harness.run(harness.tool("spirv-val"), out)
