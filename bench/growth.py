@@ -16,7 +16,9 @@ from common import Cost, Word, argument_parser, measure
 JOBS = ["opt", "val", "link", "dis"]
 MOST_GROWTH = 1.3  # times the growth of the input
 MOST_MEMORY_RATIO, MEMORY_ALLOWANCE = 20, 8e6
-PAGE_NOISE = 1e6  # bytes; less memory than this is counted as this much
+
+# Less than these is noise, and is counted as this much.
+LEAST_TIME, LEAST_MEMORY = 2e-4, 1e6
 
 
 class Modules:
@@ -73,8 +75,8 @@ def measure_row(build: Path, modules: Modules, job: str, paths: list[Path]) -> s
     previous = None
     for path in paths:
         cost, data_size = run_job(build, modules, job, path)
-        time = max(cost.cpu - base.cpu, 1e-6)
-        memory = max(cost.memory - base.memory, PAGE_NOISE)
+        time = max(cost.cpu - base.cpu, LEAST_TIME)
+        memory = max(cost.memory - base.memory, LEAST_MEMORY)
         size = path.stat().st_size
         is_too_much = cost.memory > MOST_MEMORY_RATIO * data_size + MEMORY_ALLOWANCE
         row += f" |{time * 1e3:8.1f} ms" + marked(f"{cost.memory / 1e6:6.0f} MB", is_too_much)
