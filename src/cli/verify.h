@@ -9,7 +9,7 @@
     {"--device", "NAME", "the Vulkan device, by its index or a part of its name", 0},              \
     {"--tolerance", "X", "how far floats may differ, relatively (0.0001); 0 is exact", 0},         \
     {"--seed", "N", "choose other inputs", 0},                                                     \
-    {"--rounds", "N", "how many sets of inputs to try (16 to 400)", 0},                                   \
+    {"--rounds", "N", "how many sets of inputs to try (40 to 600)", 0},                                   \
     {"--default-spec-constants", NULL, "leave specialization constants at their defaults", 0},     \
     {"--timeout", "SECONDS", "how long the driver may take for one step (60)", 0}
 /* clang-format on */

@@ -8,9 +8,9 @@ enum {
     ENOUGH_INVOCATIONS = 64,
     FEWEST_GROUPS = 2,
     MOST_GROUPS = 8,
-    FEWEST_ROUNDS = 16,
-    ROUNDS_PER_TESTED = 16,
-    MOST_ROUNDS = 400
+    FEWEST_ROUNDS = 40,
+    ROUNDS_PER_TESTED = 32,
+    MOST_ROUNDS = 600
 };
 
 static uint64_t image_size(const Resource *image)
