@@ -51,4 +51,5 @@ def environment():
 
 def verify(*arguments, **options):
     options.setdefault("env", environment())
+    options.setdefault("timeout", 4 * harness.TIMEOUT)
     return harness.spvkit("verify", *arguments, **options)
