@@ -9,6 +9,8 @@ Changes pass_switch_descriptor_set(Pass *pass)
     Module *m = pass->m;
     const char *text = pass->options;
     Slot pair = resource_parse_pair(pass, &text, "FROM:TO");
+    if (*text)
+        fail(m->context, SPK_INVALID_ARGUMENT, "'%s' should be one pair: FROM:TO", pass->options);
     Changes changes = 0;
     ir_foreach(m, SECTION_DECORATIONS, id) {
         DecorationView view;
@@ -21,62 +23,70 @@ Changes pass_switch_descriptor_set(Pass *pass)
     return changes;
 }
 
-typedef struct Binding {
+/* One entry point's use of a resource. */
+typedef struct Claim {
     Slot slot;
     bool is_sampler;
-    Id variable;
-} Binding;
+    Id variable, entry_point;
+} Claim;
 
-static int compare_bindings(const void *left, const void *right)
+static int compare_claims(const void *left, const void *right)
 {
-    const Binding *a = left, *b = right;
+    const Claim *a = left, *b = right;
     if (a->slot.set != b->slot.set)
         return a->slot.set < b->slot.set ? -1 : 1;
     if (a->slot.binding != b->slot.binding)
         return a->slot.binding < b->slot.binding ? -1 : 1;
-    return a->is_sampler - b->is_sampler;
+    if (a->is_sampler != b->is_sampler)
+        return a->is_sampler - b->is_sampler;
+    return (a->variable > b->variable) - (a->variable < b->variable);
 }
 
-/* Resources other than samplers that share a binding alias on purpose, and move together. */
-static bool resolve_among(Pass *pass, const IdVec *variables)
-{
-    Module *m = pass->m;
-    Binding *list = arena_array(pass->scratch, Binding, variables->count);
-    uint32_t count = 0, assigned = 0;
-    vec_foreach(const Id, variable, variables) {
-        Slot slot;
-        if (resource_slot(m, *variable, &slot)) {
-            Id element = resource_element_type(m, ir_pointee_of(m, *variable));
-            list[count++] = (Binding){slot, ir_op(m, element) == OpTypeSampler, *variable};
-        }
-    }
-    qsort(list, count, sizeof *list, compare_bindings);
+typedef VEC(Claim) ClaimVec;
 
-    bool changed = false;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!i || list[i].slot.set != list[i - 1].slot.set)
-            assigned = list[i].slot.binding;
-        else if (compare_bindings(&list[i], &list[i - 1]))
-            assigned = MAX(assigned + 1, list[i].slot.binding);
-        if (assigned != list[i].slot.binding) {
-            ir_inst(m, ir_find_decoration(m, list[i].variable, IR_NO_MEMBER, DecorationBinding))
-                ->args[2] = assigned;
-            changed = true;
-        }
-    }
-    return changed;
-}
-
-Changes pass_resolve_binding_conflicts(Pass *pass)
+static ClaimVec sorted_claims(const Module *m, Arena *arena)
 {
-    Module *m = pass->m;
-    GlobalUses uses = global_uses_build(m, pass->scratch);
+    GlobalUses uses = global_uses_build(m, arena);
     IdVec variables = {0};
-    bool changed = false;
+    ClaimVec claims = {0};
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
         variables.count = 0;
         global_uses_reach(&uses, WORDS(ir_view_entry_point(m, id).function), &variables);
-        changed |= resolve_among(pass, &variables);
+        vec_foreach(Id, variable, &variables) {
+            Slot slot;
+            Id element = resource_element_type(m, ir_pointee_of(m, *variable));
+            if (resource_slot(m, *variable, &slot))
+                vec_push(arena, &claims,
+                         (Claim){slot, ir_op(m, element) == OpTypeSampler, *variable, id});
+        }
     }
-    return changed ? CHANGED_OTHER : 0;
+    if (claims.count)
+        qsort(claims.data, claims.count, sizeof(Claim), compare_claims);
+    return claims;
+}
+
+/* In order of binding, samplers last, each resource takes the first binding that is free in all the
+ * entry points that use it. */
+Changes pass_resolve_binding_conflicts(Pass *pass)
+{
+    Module *m = pass->m;
+    ClaimVec claims = sorted_claims(m, pass->scratch);
+    Slot *first_free = arena_zeroed(pass->scratch, Slot, m->id_count); /* by entry point */
+    Changes changes = 0;
+    for (uint32_t i = 0, end; i < claims.count; i = end) {
+        const Claim *claim = &claims.data[i];
+        uint32_t binding = claim->slot.binding;
+        for (end = i; end < claims.count && claims.data[end].variable == claim->variable; end++) {
+            Slot lowest = first_free[claims.data[end].entry_point];
+            if (lowest.set == claim->slot.set)
+                binding = MAX(binding, lowest.binding);
+        }
+        for (uint32_t j = i; j < end; j++)
+            first_free[claims.data[j].entry_point] = (Slot){claim->slot.set, binding + 1};
+        if (binding != claim->slot.binding) {
+            resource_set_binding(m, claim->variable, binding);
+            changes = CHANGED_OTHER;
+        }
+    }
+    return changes;
 }

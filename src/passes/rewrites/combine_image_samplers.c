@@ -40,6 +40,17 @@ static void load_combined(Module *m, Id id, const Inst *load)
     ir_rewrite(m, id, OpImage, WORDS(combined));
 }
 
+/* Whether the sampler that is loaded is the one that will come with the image. */
+static bool is_same_element(const Module *m, Id image_load, Id sampler_load)
+{
+    const Inst *image = ir_inst(m, ir_arg(m, image_load, 0)),
+               *sampler = ir_inst(m, ir_arg(m, sampler_load, 0));
+    if (sampler->op == OpVariable)
+        return true;
+    return op_is_access_chain(image->op) && image->count == 2 && sampler->count == 2 &&
+           image->args[1] == sampler->args[1];
+}
+
 static void absorb_sampler(Combiner *c, Id id, const Inst *inst)
 {
     Module *m = c->m;
@@ -47,11 +58,18 @@ static void absorb_sampler(Combiner *c, Id id, const Inst *inst)
     Slot image, sampler;
     if (!resource_slot(m, chosen_source(c, combined), &image) ||
         !resource_slot(m, chosen_source(c, inst->args[1]), &sampler) || image.set != sampler.set ||
-        image.binding != sampler.binding || ir_type_of(m, combined) != inst->type)
+        image.binding != sampler.binding || !is_same_element(m, combined, inst->args[1]))
         ir_fail(m, SPK_UNSUPPORTED, id,
                 "this sampler cannot be absorbed, since it is used with an image at another "
-                "binding or of another type");
+                "binding or index; if the index is the same, try -O first");
     value_replace(m, id, combined);
+}
+
+static void retype_image(const Module *m, Inst *image)
+{
+    Id combined = ir_type_of(m, ir_resolve(m, image->args[0]));
+    if (ir_op(m, combined) == OpTypeSampledImage)
+        image->type = ir_arg(m, combined, 0);
 }
 
 static void combine_in_function(Combiner *c, Id function)
@@ -64,10 +82,13 @@ static void combine_in_function(Combiner *c, Id function)
                 load_combined(m, id, inst);
             else if (inst->op == OpSampledImage && chosen_source(c, inst->args[1]))
                 absorb_sampler(c, id, inst);
+            else if (inst->op == OpImage) /* an absorbed OpSampledImage may have added Depth */
+                retype_image(m, ir_inst(m, id));
         }
     }
     ir_resolve_function(m, function);
     pointers_retype(m, function);
+    value_localize_handles(m, function);
 }
 
 /* Erases what is left of a sampler, or checks that all uses of an image were understood. */
@@ -75,12 +96,10 @@ static void finish_pointer(Module *m, const Uses *uses, Id id, bool erase, uint3
 {
     uses_foreach(uses, id, use) {
         const Inst *user = ir_inst(m, use->user);
-        if (!ir_function_of(m, use->user))
+        if (user->op == OpEntryPoint || ir_is_debug_info(m, user))
             continue;
-        if (ir_is_debug_info(m, user))
-            ir_erase(m, use->user);
-        else if (depth < LIMIT_TYPE_NESTING &&
-                 (op_is_access_chain(user->op) || (erase && user->op == OpLoad)))
+        if (depth < LIMIT_TYPE_NESTING &&
+            (op_is_access_chain(user->op) || (erase && user->op == OpLoad)))
             finish_pointer(m, uses, use->user, erase, depth + 1);
         else if (user->op != OpLoad || ir_op(m, user->type) != OpTypeSampledImage)
             ir_fail(m, SPK_UNSUPPORTED, use->user,

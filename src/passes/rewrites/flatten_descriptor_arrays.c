@@ -1,36 +1,61 @@
 /* Turns an array of arrays of resources, which HLSL allows and Vulkan does not, into one array.
- * Each access has to be one chain down to a resource, as simplification leaves it. */
+ * Each access has to index down to one resource. */
 #include "analysis/layout.h"
 #include "analysis/uses.h"
+#include "fold/fold.h"
 #include "passes/rewrites/resources.h"
 #include "transform/values.h"
 
-static Id as_uint(Builder *b, Id index)
+/* Constant indices stay constants, which need no dynamic indexing. */
+static Id compute(Builder *b, uint32_t op, const Id *operands, uint32_t count)
 {
-    Id uint = ir_type_int(b->m, 32, false);
-    return ir_scalar_width(b->m, ir_type_of(b->m, index)) == 32
-               ? index
-               : build(b, OpSConvert, uint, WORDS(index));
+    Id uint = ir_type_int(b->m, 32, false),
+       known = fold_evaluate(b->m, op, uint, operands, count, 0);
+    return known ? known : build(b, op, uint, operands, count);
 }
 
-static void flatten_chain(Module *m, Id id, Id type, uint32_t depth)
+static Id as_32_bits(Builder *b, Id index)
 {
-    Inst *chain = ir_inst(m, id);
-    if (!op_is_access_chain(chain->op) || chain->count <= depth)
-        ir_fail(m, SPK_UNSUPPORTED, id,
-                "an array of arrays of resources can only be indexed down to one resource");
-    Builder b = builder_before(m, id);
-    Id uint = ir_type_int(m, 32, false), flat = as_uint(&b, chain->args[1]);
-    for (uint32_t i = 2; i <= depth; i++) {
-        type = ir_element_type(m, type, 0);
-        flat = build(&b, OpIMul, uint, WORDS(flat, as_uint(&b, ir_arg(m, type, 1))));
-        flat = build(&b, OpIAdd, uint, WORDS(flat, as_uint(&b, chain->args[i])));
+    return ir_scalar_width(b->m, ir_type_of(b->m, index)) == 32
+               ? index
+               : compute(b, OpSConvert, WORDS(index));
+}
+
+/* Rewrites the chains from `pointer`, which points at the array `type`. `row` counts the arrays of
+ * that type before it, and is zero for the variable. Recurses no deeper than LIMIT_TYPE_NESTING. */
+static void flatten_uses(Module *m, const Uses *uses, Id variable, Id pointer, Id type, Id row)
+{
+    uses_foreach(uses, pointer, use) {
+        Inst *chain = ir_inst(m, use->user);
+        if (chain->op == OpEntryPoint || ir_is_erased(m, use->user) || ir_is_debug_info(m, chain))
+            continue;
+        if (!op_is_access_chain(chain->op) || chain->count < 2)
+            ir_fail(m, SPK_UNSUPPORTED, use->user,
+                    "an array of arrays of resources can only be indexed down to one resource");
+        Builder b = builder_before(m, use->user);
+        Id flat = row, inner = type;
+        uint32_t i = 1;
+        for (; i < chain->count && type_is_array(m, inner); i++) {
+            Id index = as_32_bits(&b, chain->args[i]);
+            if (flat) {
+                Id start =
+                    compute(&b, OpIMul, WORDS(flat, ir_const_uint(m, ir_element_count(m, inner))));
+                index = compute(&b, OpIAdd, WORDS(start, index));
+            }
+            flat = index;
+            inner = ir_element_type(m, inner, 0);
+        }
+        if (type_is_array(m, inner)) {
+            flatten_uses(m, uses, variable, use->user, inner, flat);
+            ir_erase(m, use->user);
+            continue;
+        }
+        if (value_traits(m, use->user) & TRAIT_NON_UNIFORM && !ir_is_constant(m, flat))
+            ir_add_decoration(m, flat, DecorationNonUniform);
+        chain->args[i - 2] = variable;
+        chain->args[i - 1] = flat;
+        ir_rewrite(m, use->user, chain->op, chain->args + i - 2, chain->count - i + 2);
     }
-    if (value_traits(m, id) & TRAIT_NON_UNIFORM)
-        ir_add_decoration(m, flat, DecorationNonUniform);
-    chain->args[depth - 1] = chain->args[0];
-    chain->args[depth] = flat;
-    ir_rewrite(m, id, chain->op, chain->args + depth - 1, chain->count - depth + 1);
 }
 
 static void flatten_variable(Module *m, const Uses *uses, Id variable)
@@ -47,9 +72,7 @@ static void flatten_variable(Module *m, const Uses *uses, Id variable)
                     "the lengths of an array of arrays of resources must be constants, with a "
                     "product below 2^31");
     }
-    uses_foreach(uses, variable, use)
-        if (ir_function_of(m, use->user) && !ir_is_debug_info(m, ir_inst(m, use->user)))
-            flatten_chain(m, use->user, type, depth);
+    flatten_uses(m, uses, variable, variable, type, 0);
     resource_retype_variable(m, variable,
                              bounded ? ir_type_array(m, element, (uint32_t)length)
                                      : ir_intern(m, OpTypeRuntimeArray, 0, WORDS(element)));

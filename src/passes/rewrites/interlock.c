@@ -1,6 +1,7 @@
 /* A fragment shader must begin and end its interlock exactly once, but DXC brackets each access to
- * a rasterizer-ordered view. After inlining, this replaces the brackets by one pair around them
- * all, outside every construct. */
+ * a rasterizer-ordered view. This replaces the brackets by one pair around them
+ * all, in the entry point and outside every construct. */
+#include "analysis/calls.h"
 #include "analysis/constructs.h"
 #include "passes/pass.h"
 #include "transform/prune.h"
@@ -11,6 +12,11 @@ static BlockIndex outermost_construct(const Cfg *cfg, BlockIndex b)
     for (; cfg->blocks[b].header; b = outermost)
         outermost = cfg->blocks[b].header;
     return outermost;
+}
+
+static bool is_mark(uint32_t op)
+{
+    return op == OpBeginInvocationInterlockEXT || op == OpEndInvocationInterlockEXT;
 }
 
 static void add_before(Module *m, Id anchor, uint32_t op)
@@ -50,8 +56,7 @@ static Changes place_in_function(void *state, Id function)
     bool nested = false;
     for (BlockIndex b = 1; b <= cfg.count; b++) {
         ir_foreach(m, cfg.blocks[b].label, id) {
-            if (ir_op(m, id) == OpBeginInvocationInterlockEXT ||
-                ir_op(m, id) == OpEndInvocationInterlockEXT) {
+            if (is_mark(ir_op(m, id))) {
                 vec_push(pass->scratch, &marks, id);
                 nested |= outermost_construct(&cfg, b) != 0;
             }
@@ -65,11 +70,42 @@ static Changes place_in_function(void *state, Id function)
     return CHANGED_ALL;
 }
 
+/* Moves the brackets out of each called function, to around its calls. */
+static Changes lift_from_callees(Pass *pass)
+{
+    Module *m = pass->m;
+    CallGraph graph = calls_build(m, pass->scratch);
+    BitSet locking = bitset_make(pass->scratch, m->id_count);
+    Changes changes = 0;
+    for (uint32_t i = 0; i < graph.count; i++) {
+        const CallNode *node = &graph.nodes[i];
+        ir_foreach(m, node->function, block) {
+            ir_foreach_safe(m, block, id) {
+                bool calls =
+                    ir_op(m, id) == OpFunctionCall && bitset_has(&locking, ir_arg(m, id, 0));
+                if (node->is_root && calls) {
+                    add_before(m, id, OpBeginInvocationInterlockEXT);
+                    add_before(m, ir_next(m, id), OpEndInvocationInterlockEXT);
+                } else if (!node->is_root && (calls || is_mark(ir_op(m, id)))) {
+                    bitset_add(&locking, node->function);
+                    changes = CHANGED_OTHER;
+                    if (!calls)
+                        ir_erase(m, id);
+                }
+            }
+        }
+    }
+    return changes;
+}
+
 Changes pass_place_interlock(Pass *pass)
 {
     const Module *m = pass->m;
     bool locks = ir_has_capability(m, CapabilityFragmentShaderPixelInterlockEXT) ||
                  ir_has_capability(m, CapabilityFragmentShaderSampleInterlockEXT) ||
                  ir_has_capability(m, CapabilityFragmentShaderShadingRateInterlockEXT);
-    return locks ? pass_each_function(pass, place_in_function, pass) : 0;
+    if (!locks)
+        return 0;
+    Changes changes = m->first_unknown ? 0 : lift_from_callees(pass);
+    return changes | pass_each_function(pass, place_in_function, pass);
 }

@@ -19,7 +19,7 @@ Changes pass_maximal_reconvergence(Pass *pass)
         Id extension = ir_find_extension(m, EXTENSION);
         if (extension)
             ir_erase(m, extension);
-        return extension ? CHANGED_OTHER : 0;
+        return CHANGED_OTHER;
     }
     Changes changes = 0;
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {

@@ -9,10 +9,13 @@ enum {
     LONGEST_TRACE = 64
 };
 
+static const char NO_FORM[] = "this access to shared, coherent or volatile memory cannot be "
+                              "upgraded to the Vulkan memory model";
+
 typedef struct Upgrade {
     Module *m;
-    Arena *scratch;
     IndexMap inside; /* for each type, the qualities of any member at any depth */
+    uint32_t of_any_image, of_any_buffer; /* for a pointer whose variable cannot be seen */
     bool has_tessellation_control;
 } Upgrade;
 
@@ -33,6 +36,15 @@ static uint32_t declared_qualities(const Module *m, Id id, uint32_t member, bool
     return qualities;
 }
 
+static uint32_t qualities_if_untraced(const Upgrade *u, Id id)
+{
+    uint32_t storage = ir_storage_of(u->m, id);
+    if (storage == StorageClassUniform || storage == StorageClassStorageBuffer)
+        return u->of_any_buffer;
+    return storage == StorageClassUniformConstant || storage == IR_NOT_A_POINTER ? u->of_any_image
+                                                                                 : 0;
+}
+
 /* Of a pointer or an image: what is declared on the way from its variable, and inside it. */
 static uint32_t qualities_of(const Upgrade *u, Id id)
 {
@@ -41,19 +53,23 @@ static uint32_t qualities_of(const Upgrade *u, Id id)
     for (uint32_t steps = 0; steps < LONGEST_TRACE; steps++) {
         const Inst *inst = ir_inst(m, id);
         qualities |= declared_qualities(m, id, IR_NO_MEMBER, false);
-        bool from_image = inst->op == OpImageTexelPointer ||
-                          (inst->op == OpLoad && ir_is_opaque_type(m, inst->type));
+        if (inst->op == OpVariable || inst->op == OpUntypedVariableKHR)
+            return qualities;
+        bool from_image =
+            inst->op == OpImageTexelPointer ||
+            (inst->op == OpLoad && ir_storage_of(m, inst->args[0]) == StorageClassUniformConstant);
         if (!op_is_access_chain(inst->op) && inst->op != OpCopyObject && !from_image)
             break;
         id = inst->args[0];
         Id type = ir_pointee_of(m, id);
         for (uint32_t i = 1, member = 0; op_is_access_chain(inst->op) && i < inst->count; i++) {
-            if (ir_op(m, type) == OpTypeStruct && ir_const_index(m, inst->args[i], &member))
+            if (ir_op(m, type) == OpTypeStruct && ir_const_index(m, inst->args[i], &member) &&
+                map_get(&u->inside, type))
                 qualities |= declared_qualities(m, type, member, false);
             type = ir_element_type(m, type, member);
         }
     }
-    return qualities;
+    return qualities | qualities_if_untraced(u, id);
 }
 
 /* Sets bits in the mask at `position`, adding the mask if there is none, and appends `scope`. */
@@ -63,6 +79,8 @@ static void add_operands(Module *m, Id id, uint32_t position, uint32_t bits, Id 
     WordVec args = {0};
     if (!bits)
         return;
+    if (inst->count < position)
+        ir_fail(m, SPK_UNSUPPORTED, id, "%s", NO_FORM);
     words_append(m->arena, &args, inst->args, inst->count);
     if (args.count == position)
         vec_push(m->arena, &args, 0);
@@ -81,7 +99,8 @@ static void upgrade_access(Upgrade *u, Id id, uint32_t position, bool writes)
     bool buffer = storage == StorageClassUniform || storage == StorageClassStorageBuffer ||
                   storage == StorageClassPhysicalStorageBuffer;
     bool coherent = shared || (buffer && qualities & IS_COHERENT);
-    uint32_t bits = qualities & IS_VOLATILE ? MemoryAccessVolatileMask : 0;
+    bool is_handle = storage == StorageClassUniformConstant; /* its qualities are the texels' */
+    uint32_t bits = qualities & IS_VOLATILE && !is_handle ? MemoryAccessVolatileMask : 0;
     if (coherent)
         bits |= MemoryAccessNonPrivatePointerMask | (writes ? MemoryAccessMakePointerAvailableMask
                                                             : MemoryAccessMakePointerVisibleMask);
@@ -142,24 +161,42 @@ static void upgrade_atomic(Upgrade *u, Inst *atomic)
         add_semantics(u->m, &atomic->args[3], bits);
 }
 
-static void refuse_if_qualified(const Upgrade *u, Id id, const Inst *inst)
+static bool needs_operands(const Upgrade *u, Id pointer)
 {
-    ir_foreach_id(inst, ref)
-        if (ir_pointee_of(u->m, *ref) && qualities_of(u, *ref))
-            ir_fail(u->m, SPK_UNSUPPORTED, id,
-                    "this access to coherent or volatile memory has no form in the Vulkan memory "
-                    "model");
+    return ir_storage_of(u->m, pointer) == StorageClassWorkgroup || qualities_of(u, pointer);
+}
+
+/* Modf and Frexp take no memory operands, so they write to a local, and a store follows. */
+static void store_separately(Module *m, Id id, Id *pointer)
+{
+    Id local = value_add_variable(m, ir_function_of(m, id), ir_pointee_of(m, *pointer));
+    Builder b = builder_before(m, id);
+    b.before = ir_next(m, id);
+    build_store(&b, *pointer, build_load(&b, local));
+    *pointer = local;
 }
 
 static void upgrade_instruction(Upgrade *u, Id id)
 {
     Module *m = u->m;
     Inst *inst = ir_inst(m, id);
-    if (inst->op == OpCopyMemory && value_split_copy(m, id))
+    uint32_t glsl = ir_glsl_op(m, inst);
+    if ((glsl == GlslModf || glsl == GlslFrexp) && ir_pointee_of(m, ir_arg(m, id, 3)) &&
+        needs_operands(u, inst->args[3]))
+        store_separately(m, id, &inst->args[3]);
+    if ((inst->op == OpCopyMemory || inst->op == OpCopyMemorySized) &&
+        (needs_operands(u, inst->args[0]) || needs_operands(u, inst->args[1]))) {
+        if (!value_split_copy(m, id))
+            ir_fail(m, SPK_UNSUPPORTED, id, "%s", NO_FORM);
         upgrade_access(u, inst->prev, 1, false);
+    }
     switch (inst->op) {
     case OpLoad: upgrade_access(u, id, 1, false); break;
     case OpStore: upgrade_access(u, id, 2, true); break;
+    case OpCooperativeMatrixLoadKHR:
+    case OpCooperativeMatrixLoadNV: upgrade_access(u, id, 3, false); break;
+    case OpCooperativeMatrixStoreKHR:
+    case OpCooperativeMatrixStoreNV: upgrade_access(u, id, 4, true); break;
     case OpImageRead:
     case OpImageSparseRead: upgrade_texel_access(u, id, 2, false); break;
     case OpImageWrite: upgrade_texel_access(u, id, 3, true); break;
@@ -168,9 +205,25 @@ static void upgrade_instruction(Upgrade *u, Id id)
     default:
         if (grammar_instruction(inst->op)->instruction_class == CLASS_ATOMIC)
             upgrade_atomic(u, inst);
-        else if (inst->op == OpCopyMemory || ir_glsl_op(m, inst) == GlslModf ||
-                 ir_glsl_op(m, inst) == GlslFrexp)
-            refuse_if_qualified(u, id, inst);
+    }
+}
+
+static void survey_globals(Upgrade *u)
+{
+    const Module *m = u->m;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        const Inst *inst = ir_inst(m, id);
+        uint32_t qualities = declared_qualities(m, id, 0, true);
+        if (inst->op == OpTypeStruct || inst->op == OpTypeArray || inst->op == OpTypeRuntimeArray) {
+            ir_foreach_id(inst, part)
+                qualities |= map_get(&u->inside, *part);
+            map_set(&u->inside, id, qualities);
+            u->of_any_buffer |= qualities;
+        } else if (ir_storage_of(m, id) == StorageClassUniformConstant) {
+            u->of_any_image |= qualities;
+        } else if (ir_storage_of(m, id) != StorageClassInput) {
+            u->of_any_buffer |= qualities;
+        }
     }
 }
 
@@ -178,24 +231,16 @@ Changes pass_upgrade_memory_model(Pass *pass)
 {
     Module *m = pass->m;
     Inst *model = ir_inst(m, ir_memory_model(m));
-    if (model->args[1] != MemoryModelGLSL450)
+    if (model->args[1] != MemoryModelGLSL450 && model->args[1] != MemoryModelSimple)
         return 0;
     if (m->first_unknown)
         ir_fail(m, SPK_UNSUPPORTED, m->first_unknown,
                 "the memory model cannot be upgraded in a module with an unknown instruction");
-    Upgrade u = {m, pass->scratch, ir_map(m, pass->scratch), false};
+    Upgrade u = {.m = m, .inside = ir_map(m, pass->scratch)};
     ir_foreach(m, SECTION_ENTRY_POINTS, id)
         u.has_tessellation_control |=
             ir_view_entry_point(m, id).model == ExecutionModelTessellationControl;
-    ir_foreach(m, SECTION_GLOBALS, id) {
-        const Inst *inst = ir_inst(m, id);
-        if (inst->op != OpTypeStruct && inst->op != OpTypeArray && inst->op != OpTypeRuntimeArray)
-            continue;
-        uint32_t qualities = declared_qualities(m, id, 0, true);
-        ir_foreach_id(inst, part)
-            qualities |= map_get(&u.inside, *part);
-        map_set(&u.inside, id, qualities);
-    }
+    survey_globals(&u);
     ir_foreach_function(m, function)
         ir_foreach(m, function, block)
             ir_foreach(m, block, id)

@@ -2,10 +2,6 @@
 #include "fold/fold.h"
 #include "passes/pass.h"
 
-enum {
-    MOST_ARGS = 2 + LIMIT_VECTOR_COMPONENTS
-};
-
 static bool is_float32(const Module *m, Id type)
 {
     return ir_op(m, ir_scalar_type(m, type)) == OpTypeFloat && ir_scalar_width(m, type) == 32;
@@ -47,6 +43,7 @@ Changes pass_relax_float_ops(Pass *pass)
 typedef struct Halver {
     Module *m;
     IndexMap halves; /* from a converted instruction to the one that now does its work */
+    IdVec phis;      /* at 16 bits, with operands that are still at 32 */
 } Halver;
 
 static bool has_half_form(const Module *m, const Inst *inst)
@@ -55,9 +52,9 @@ static bool has_half_form(const Module *m, const Inst *inst)
     bool geometric = inst->op == OpDot || (glsl >= GlslLength && glsl <= GlslRefract);
     bool moves = inst->op >= OpVectorExtractDynamic && inst->op <= OpCompositeInsert;
     /* Vulkan has derivatives at 32 bits only. */
-    bool by_lane = value_works_by_lane(m, inst) && group != CLASS_DERIVATIVE && inst->op != OpPhi &&
-                   inst->op != OpFConvert;
-    if (!can_be_relaxed(m, inst) || (!geometric && !moves && !by_lane) || inst->count > MOST_ARGS ||
+    bool by_lane =
+        value_works_by_lane(m, inst) && group != CLASS_DERIVATIVE && inst->op != OpFConvert;
+    if (!can_be_relaxed(m, inst) || (!geometric && !moves && !by_lane) ||
         ir_op(m, inst->type) == OpTypeMatrix)
         return false;
     ir_foreach_id(inst, ref) {
@@ -102,26 +99,53 @@ static void convert(Halver *h, Id id, Inst *inst)
     map_set(&h->halves, id, half);
 }
 
+static void convert_phi(Halver *h, Id id, const Inst *phi)
+{
+    Module *m = h->m;
+    Builder b = builder_before(m, id);
+    ir_add_capability(m, CapabilityFloat16);
+    Id half = build(&b, OpPhi, half_type(m, phi->type), phi->args, phi->count);
+    ir_insert_before(m, ir_block_body(m, phi->parent), id);
+    ir_rewrite(m, id, OpFConvert, WORDS(half));
+    map_set(&h->halves, id, half);
+    vec_push(m->arena, &h->phis, half);
+}
+
 static Changes convert_function(void *state, Id function)
 {
     Halver *h = state;
-    ir_foreach(h->m, function, block)
-        ir_foreach(h->m, block, id)
-            if (value_traits(h->m, id) & TRAIT_RELAXED && has_half_form(h->m, ir_inst(h->m, id)))
-                convert(h, id, ir_inst(h->m, id));
+    Module *m = h->m;
+    h->phis.count = 0;
+    ir_foreach(m, function, block) {
+        ir_foreach_safe(m, block, id) {
+            Inst *inst = ir_inst(m, id);
+            if (!(value_traits(m, id) & TRAIT_RELAXED) || !has_half_form(m, inst))
+                continue;
+            if (inst->op == OpPhi)
+                convert_phi(h, id, inst);
+            else
+                convert(h, id, inst);
+        }
+    }
+    vec_foreach(Id, id, &h->phis) {
+        const Inst *phi = ir_inst(m, *id);
+        for (uint32_t i = 0; i < phi->count; i += 2) {
+            Builder b = builder_before(m, ir_block_exit(m, phi->args[i + 1]));
+            phi->args[i] = to_half(h, &b, phi->args[i]);
+        }
+    }
     return 0;
 }
 
 Changes pass_convert_relaxed_to_half(Pass *pass)
 {
     Module *m = pass->m;
-    Halver h = {m, value_map(m)};
+    Halver h = {m, value_map(m), {0}};
     Changes changes = pass_each_function(pass, convert_function, &h);
-    /* Variables and members keep theirs: other stages may have to match them. */
     ir_foreach(m, SECTION_DECORATIONS, id) {
         DecorationView view;
         if (ir_view_decoration(m, id, &view) && view.kind == DecorationRelaxedPrecision &&
-            ir_function_of(m, ir_arg(m, id, 0)) && !ir_is_pinned(m, ir_arg(m, id, 0))) {
+            view.member == IR_NO_MEMBER && !ir_is_pinned(m, ir_arg(m, id, 0))) {
             ir_erase(m, id);
             changes = CHANGED_VALUES | CHANGED_USES;
         }

@@ -69,9 +69,30 @@ Slot resource_parse_pair(const Pass *pass, const char **text, const char *form)
     return (Slot){(uint32_t)a, (uint32_t)b};
 }
 
+static bool names_erased(const Module *m, const Inst *inst)
+{
+    ir_foreach_id(inst, ref)
+        if (ir_is_erased(m, ir_resolve(m, *ref)))
+            return true;
+    return false;
+}
+
+void resources_drop_debug_uses(Module *m, Id function)
+{
+    ir_foreach(m, function, block)
+        ir_foreach(m, block, id)
+            if (ir_is_debug_info(m, ir_inst(m, id)) && names_erased(m, ir_inst(m, id)))
+                ir_erase(m, id);
+}
+
 Changes resources_settle(Pass *pass)
 {
     Module *m = pass->m;
+    ir_foreach(m, SECTION_DECORATIONS, id)
+        if (names_erased(m, ir_inst(m, id))) /* as CounterBuffer can */
+            ir_erase(m, id);
+    ir_foreach_function(m, function)
+        resources_drop_debug_uses(m, function);
     ir_trim_interfaces(m);
     debug_forget_erased(m);
     ir_resolve_module(m);

@@ -27,6 +27,9 @@ void resource_retype_variable(Module *m, Id variable, Id pointee);
 /* Reads "A:B" at `*text` and moves past it; anything else fails the job. */
 Slot resource_parse_pair(const Pass *pass, const char **text, const char *form);
 
+/* Erases the debug instructions that name something erased. */
+void resources_drop_debug_uses(Module *m, Id function);
+
 /* To be called after adding, retyping or erasing global variables. */
 Changes resources_settle(Pass *pass);
 

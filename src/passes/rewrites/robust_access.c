@@ -3,12 +3,16 @@
 #include "passes/pass.h"
 #include "transform/values.h"
 
+enum {
+    LONGEST_TRACE = 64 /* unreachable code may define pointers in a circle */
+};
+
 /* A pointer to the block whose last member the first `count` args of `chain` point at. */
 static Id enclosing_block(Builder *b, const Inst *chain, uint32_t count)
 {
-    while (count == 1) {
+    for (uint32_t steps = 0; count == 1; steps++) {
         chain = ir_inst(b->m, chain->args[0]);
-        if (!op_is_access_chain(chain->op) && chain->op != OpCopyObject)
+        if (steps == LONGEST_TRACE || (!op_is_access_chain(chain->op) && chain->op != OpCopyObject))
             return 0;
         count = chain->count;
     }

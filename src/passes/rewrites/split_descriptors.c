@@ -1,10 +1,11 @@
 /* Gives each element of an array or struct of resources a variable and a binding of its own, one
- * level a round. Elements that are not used get none, but keep their place in the numbering. */
+ * level a round. Bindings are numbered on from that of the whole. */
+#include "analysis/layout.h"
 #include "analysis/uses.h"
 #include "passes/rewrites/resources.h"
 
 enum {
-    MOST_LOADED_WHOLE = 4096
+    MOST_MADE_UNUSED = 4096 /* in larger ones, only what is used gets a variable */
 };
 
 typedef struct Splitter {
@@ -25,14 +26,24 @@ static bool is_struct_of_resources(const Module *m, Id type)
            !ir_has_decoration(m, type, DecorationBufferBlock);
 }
 
+/* The result saturates. */
 static uint32_t bindings_before(const Splitter *s, Id type, uint32_t index)
 {
+    uint64_t total = 0;
     if (ir_op(s->m, type) == OpTypeArray)
-        return index * map_get(&s->sizes, ir_element_type(s->m, type, 0));
-    uint32_t total = 0;
-    for (uint32_t i = 0; i < index; i++)
-        total += map_get(&s->sizes, ir_element_type(s->m, type, i));
-    return total;
+        total = (uint64_t)index * map_get(&s->sizes, ir_element_type(s->m, type, 0));
+    else
+        for (uint32_t i = 0; i < index; i++)
+            total += map_get(&s->sizes, ir_element_type(s->m, type, i));
+    return (uint32_t)MIN(total, UINT32_MAX);
+}
+
+static void inherit_member_decorations(Module *m, Id type, uint32_t member, Id variable)
+{
+    DecorationView view;
+    ir_foreach_annotation(m, type, id)
+        if (ir_view_decoration(m, id, &view) && view.member == member && !view.value_count)
+            ir_add_decoration(m, variable, view.kind);
 }
 
 static Id element_variable(Splitter *s, uint32_t index)
@@ -48,6 +59,7 @@ static Id element_variable(Splitter *s, uint32_t index)
                                                        : arena_printf(m->arena, ".%u", index);
     Id variable = resource_add_variable(m, s->variable, ir_element_type(m, type, index), suffix);
     resource_set_binding(m, variable, s->first_binding + bindings_before(s, type, index));
+    inherit_member_decorations(m, type, index, variable);
     hash_fill(&s->elements, slot, index, variable);
     return variable;
 }
@@ -69,7 +81,8 @@ static void split_chain(Splitter *s, Id id, Inst *chain)
         ir_rewrite(m, id, chain->op, chain->args + 1, chain->count - 1u);
 }
 
-/* Each extract from the loaded whole gets a load of its own, which keeps handles in their block. */
+/* Each extract from the loaded whole gets a load of its own: handles in the block that wants them,
+ * and buffers, which may change, where the whole was loaded. */
 static void split_load(Splitter *s, Id load)
 {
     Module *m = s->m;
@@ -77,10 +90,11 @@ static void split_load(Splitter *s, Id load)
     uses_foreach(&s->uses, load, use) {
         Inst *user = ir_inst(m, use->user);
         if (user->op != OpCompositeExtract) {
-            needed_whole = true;
+            needed_whole |= !ir_is_debug_info(m, user);
             continue;
         }
-        Builder b = builder_before(m, use->user);
+        bool is_handle = ir_storage_of(m, s->variable) == StorageClassUniformConstant;
+        Builder b = builder_before(m, is_handle ? use->user : load);
         user->args[1] = build_load(&b, element_variable(s, user->args[1]));
         if (user->count == 2)
             ir_replace(m, use->user, user->args[1]);
@@ -92,7 +106,7 @@ static void split_load(Splitter *s, Id load)
         ir_erase(m, load);
         return;
     }
-    if (count > MOST_LOADED_WHOLE)
+    if (count > MOST_MADE_UNUSED)
         ir_fail(m, SPK_UNSUPPORTED, load, "%s is too large to split while it is used whole",
                 ir_describe(m, s->variable));
     Id *parts = arena_array(s->pass->scratch, Id, count);
@@ -106,16 +120,17 @@ static void split_variable(Splitter *s)
 {
     Module *m = s->m;
     s->elements = hash_make(s->pass->scratch, 0);
+    Id type = ir_pointee_of(m, s->variable);
+    if (map_get(&s->sizes, type) <= MOST_MADE_UNUSED)
+        for (uint32_t i = 0; i < ir_element_count(m, type); i++)
+            element_variable(s, i);
     uses_foreach(&s->uses, s->variable, use) {
         Inst *user = ir_inst(m, use->user);
-        bool in_code = ir_function_of(m, use->user) != 0;
         if (op_is_access_chain(user->op))
             split_chain(s, use->user, user);
         else if (user->op == OpLoad)
             split_load(s, use->user);
-        else if (ir_is_debug_info(m, user) && in_code)
-            ir_erase(m, use->user);
-        else if (in_code)
+        else if (user->op != OpEntryPoint && !ir_is_debug_info(m, user))
             ir_fail(m, SPK_UNSUPPORTED, use->user,
                     "%s cannot be split, since it is used whole here; try --inline first",
                     ir_describe(m, s->variable));
@@ -123,18 +138,27 @@ static void split_variable(Splitter *s)
     ir_erase(m, s->variable);
 }
 
+static bool should_split(const Splitter *s, Id variable)
+{
+    const Module *m = s->m;
+    Slot slot;
+    Id type = ir_pointee_of(m, variable);
+    if (!resource_slot(m, variable, &slot) || !ir_element_count(m, type) ||
+        ir_linkage(m, variable, NULL) != IR_NO_LINKAGE)
+        return false;
+    return (s->arrays && ir_op(m, type) == OpTypeArray) ||
+           (s->structs && is_struct_of_resources(m, resource_element_type(m, type)));
+}
+
 static bool split_one_level(Splitter *s)
 {
     Module *m = s->m;
     IdVec variables = {0};
     ir_foreach(m, SECTION_GLOBALS, id) {
-        Slot slot;
-        Id type = ir_pointee_of(m, id);
         bool composite = ir_op(m, id) == OpTypeArray || is_struct_of_resources(m, id);
-        map_set(&s->sizes, id, composite ? bindings_before(s, id, ir_element_count(m, id)) : 1);
-        if (resource_slot(m, id, &slot) && ir_element_count(m, type) &&
-            ((s->arrays && ir_op(m, type) == OpTypeArray) ||
-             (s->structs && is_struct_of_resources(m, type))))
+        uint32_t size = composite ? bindings_before(s, id, type_default_length(m, id)) : 1;
+        map_set(&s->sizes, id, MAX(size, 1));
+        if (should_split(s, id))
             vec_push(s->pass->scratch, &variables, id);
     }
     if (!variables.count)

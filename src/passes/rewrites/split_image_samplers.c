@@ -118,27 +118,39 @@ static void split_instruction(Splitter *s, Id id)
     }
 }
 
+/* Whether a variable or a parameter can be a combined image sampler. */
+static bool has_combined_type(const Module *m)
+{
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (inst->op == OpTypePointer && holds_combined(m, id))
+            return true;
+        for (uint32_t i = 1; inst->op == OpTypeFunction && i < inst->count; i++)
+            if (holds_combined(m, inst->args[i]))
+                return true;
+    }
+    return false;
+}
+
 Changes pass_split_image_samplers(Pass *pass)
 {
     Module *m = pass->m;
     Splitter s = {pass, m, ir_map(m, pass->scratch)};
-    bool any = false;
+    if (!has_combined_type(m))
+        return 0;
+    if (m->first_unknown)
+        ir_fail(m, SPK_UNSUPPORTED, m->first_unknown,
+                "image samplers cannot be split in a module with an unknown instruction");
     ir_foreach(m, SECTION_GLOBALS, id) {
         if (ir_op(m, id) != OpVariable || !holds_combined(m, ir_type_of(m, id)))
             continue;
-        if (m->first_unknown)
-            ir_fail(m, SPK_UNSUPPORTED, m->first_unknown,
-                    "image samplers cannot be split in a module with an unknown instruction");
         const char *name = ir_name(m, id, IR_NO_MEMBER);
         Id twin = add_twin(&s, id);
         if (name) {
             ir_set_name(m, twin, IR_NO_MEMBER, arena_printf(m->arena, "%s_sampler", name));
             ir_set_name(m, id, IR_NO_MEMBER, arena_printf(m->arena, "%s_image", name));
         }
-        any = true;
     }
-    if (!any)
-        return 0;
     ir_foreach_function(m, function) {
         split_params(&s, function);
         ir_foreach(m, function, block)

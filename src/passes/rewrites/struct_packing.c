@@ -6,7 +6,7 @@
 typedef enum Rule {
     RULE_STD140,
     RULE_STD430,
-    RULE_HLSL, /* vectors are packed tightly, but do not cross a row of 16 bytes */
+    RULE_HLSL, /* as spirv-opt has it: std140, but an array's last row can be filled */
     RULE_SCALAR
 } Rule;
 
@@ -39,7 +39,7 @@ static uint32_t round_up(uint32_t value, uint32_t alignment)
 static uint32_t vector_alignment(const Packer *p, Id type, uint32_t lanes)
 {
     uint32_t scalar = ir_is_pointer_type(p->m, type) ? 8 : MAX(ir_scalar_width(p->m, type) / 8, 1);
-    return p->rule >= RULE_HLSL ? scalar : scalar * (lanes > 2 ? 4 : lanes);
+    return p->rule == RULE_SCALAR ? scalar : scalar * (lanes > 2 ? 4 : lanes);
 }
 
 /* Recurses no deeper than LIMIT_TYPE_NESTING. */
@@ -79,9 +79,8 @@ static void pack_struct(Packer *p, Id id)
         uint32_t alignment = alignment_of(p, type, members[i].row_major),
                  size = layout_size(m, type, members[i]);
         uint32_t offset = round_up(end, alignment);
-        if (p->rule == RULE_HLSL && offset % ROW + size > ROW)
-            offset = round_up(offset, ROW);
-        bool padded = p->rule != RULE_HLSL && ir_op(m, type) != OpTypeVector;
+        bool padded =
+            p->rule == RULE_HLSL ? ir_op(m, type) == OpTypeStruct : ir_op(m, type) != OpTypeVector;
         members[i].offset = offset;
         end = padded ? round_up(offset + size, alignment) : offset + size;
     }

@@ -13,8 +13,9 @@ static bool is_derivation(const Module *m, const Inst *inst)
 {
     if (op_is_access_chain(inst->op) || inst->op == OpImageTexelPointer)
         return true;
-    bool repeatable = inst->op == OpLoad || inst->op == OpSampledImage || inst->op == OpImage ||
-                      inst->op == OpCopyObject;
+    bool repeatable =
+        (inst->op == OpLoad && ir_storage_of(m, inst->args[0]) == StorageClassUniformConstant) ||
+        inst->op == OpSampledImage || inst->op == OpImage || inst->op == OpCopyObject;
     return repeatable && !type_allows_phi(m, inst->type);
 }
 
@@ -59,26 +60,34 @@ static Id repeat(Builder *b, Id id, Id chain, Id index, uint32_t depth)
     return copy;
 }
 
+static bool is_value(const Module *m, Id id)
+{
+    return ir_type_of(m, id) && ir_op(m, ir_type_of(m, id)) != OpTypeVoid;
+}
+
 static void build_switch(Pass *pass, Id user, Id chain)
 {
     Module *m = pass->m;
     Id head = ir_parent(m, user), function = ir_parent(m, head), selector = ir_arg(m, chain, 1);
     Id type = ir_type_of(m, user), merge = ir_split_block(m, user), last = head;
-    bool has_value = type && ir_op(m, type) != OpTypeVoid;
+    bool has_value = is_value(m, user);
     WordVec cases = {0}, entries = {0};
     words_append(pass->scratch, &cases, WORDS(selector, merge));
     if (has_value)
-        words_append(pass->scratch, &entries, WORDS(ir_const_null(m, type), head));
+        words_append(
+            pass->scratch, &entries,
+            WORDS(ir_is_pointer_type(m, type) ? ir_undef(m, type) : ir_const_null(m, type), head));
 
+    uint32_t width = ir_scalar_width(m, ir_type_of(m, selector));
+    uint32_t count = ir_element_count(m, ir_pointee_of(m, ir_arg(m, chain, 0)));
     Builder b = builder_before(m, user);
     b.before = 0;
-    for (uint32_t i = 0; i < ir_element_count(m, ir_pointee_of(m, ir_arg(m, chain, 0))); i++) {
+    for (uint32_t i = 0; i < count && i <= low_bits(width - 1); i++) { /* indices are signed */
         b.block = last = ir_add_block(m, function, last);
         Id value = repeat(&b, user, chain, ir_const_uint(m, i), 0);
         build(&b, OpBranch, 0, WORDS(merge));
         words_append(pass->scratch, &entries, WORDS(value, last));
-        words_append(pass->scratch, &cases, (const uint32_t[]){i, 0},
-                     ir_scalar_width(m, ir_type_of(m, selector)) > 32 ? 2 : 1);
+        words_append(pass->scratch, &cases, (const uint32_t[]){i, 0}, width > 32 ? 2 : 1);
         vec_push(pass->scratch, &cases, last);
     }
     b.block = head;
@@ -95,7 +104,8 @@ static Id chain_to_switch_on(const Module *m, Id id)
     const Inst *inst = ir_inst(m, id);
     bool can_move =
         !is_derivation(m, inst) && inst->op != OpPhi && inst->next && !ir_is_debug_info(m, inst);
-    return can_move ? find_chain(m, inst, 0) : 0;
+    Id chain = can_move ? find_chain(m, inst, 0) : 0;
+    return chain && (!is_value(m, id) || type_allows_phi(m, inst->type)) ? chain : 0;
 }
 
 /* What led to the old uses still has the variable index, and would get in the way of splitting. */
@@ -112,7 +122,7 @@ static void drop_unused_derivations(Pass *pass, Id function)
             const Inst *inst = ir_inst(m, id);
             if (is_derivation(m, inst) && !bitset_has(&used, id))
                 ir_erase(m, id);
-            else
+            else if (!ir_is_debug_info(m, inst))
                 ir_foreach_id(inst, ref)
                     bitset_add(&used, *ref);
         }
@@ -142,6 +152,7 @@ static Changes switch_in_function(void *state, Id function)
         return 0;
     value_localize_handles(m, function);
     drop_unused_derivations(pass, function);
+    resources_drop_debug_uses(m, function);
     return CHANGED_ALL;
 }
 

@@ -1,0 +1,8 @@
+#version 460
+// RUN: --switch-descriptorset=1:5
+// CHECK-DAG: OpDecorate %stays DescriptorSet 0
+// CHECK-DAG: OpDecorate %moves DescriptorSet 5
+// CHECK-DAG: OpDecorate %moves Binding 1
+layout(set = 0, binding = 1) buffer A { uint value; } stays;
+layout(set = 1, binding = 1) buffer B { uint value; } moves;
+void main() { moves.value = stays.value; }
