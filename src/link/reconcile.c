@@ -1,5 +1,6 @@
 /* Settling what holds for a whole module, where the inputs differ in it. */
 #include "link/linker.h"
+#include "recipe/recipe.h"
 
 enum {
     ADDRESSING_MODEL, /* the args of OpMemoryModel */
@@ -21,34 +22,6 @@ static bool widens_to(uint32_t which, uint32_t narrow, uint32_t wide)
             wide == MemoryModelVulkan);
 }
 
-static bool shares_memory_by_declaration(const Module *m)
-{
-    DecorationView view;
-    ir_foreach(m, SECTION_DECORATIONS, id)
-        if (ir_view_decoration(m, id, &view) &&
-            (view.kind == DecorationCoherent || view.kind == DecorationVolatile))
-            return true;
-    ir_foreach(m, SECTION_GLOBALS, id)
-        if (ir_is_pointer_type(m, id) && ir_arg(m, id, 0) == StorageClassWorkgroup)
-            return true;
-    return false;
-}
-
-/* Code that never synchronizes with other invocations means the same under each memory model. */
-static bool synchronizes(const Module *m)
-{
-    ir_foreach_function(m, function) {
-        ir_foreach(m, function, block) {
-            ir_foreach(m, block, id) {
-                uint32_t kind = grammar_instruction(ir_op(m, id))->instruction_class;
-                if (kind == CLASS_ATOMIC || kind == CLASS_BARRIER)
-                    return true;
-            }
-        }
-    }
-    return shares_memory_by_declaration(m);
-}
-
 static void reconcile_model(Module **inputs, uint32_t count, uint32_t which)
 {
     const Module *widest = inputs[0];
@@ -62,17 +35,15 @@ static void reconcile_model(Module **inputs, uint32_t count, uint32_t which)
         uint32_t own = model_of(m, which);
         if (own == wanted)
             continue;
-        bool can_widen = widens_to(which, own, wanted);
-        if (can_widen && !(which == MEMORY_MODEL && wanted == MemoryModelVulkan && synchronizes(m)))
-            ir_inst(m, ir_memory_model(m))->args[which] = wanted;
-        else
-            ir_report(m, SPK_ERROR, 0, "the %s model %s cannot be linked with %s, which %s has%s",
+        if (!widens_to(which, own, wanted))
+            ir_report(m, SPK_ERROR, 0, "the %s model %s cannot be linked with %s, which %s has",
                       which == MEMORY_MODEL ? "memory" : "addressing",
                       grammar_enumerant_name(kind, own), grammar_enumerant_name(kind, wanted),
-                      widest->name,
-                      can_widen ? ": this module has barriers, atomics or shared memory, so "
-                                  "compile it for the Vulkan memory model too"
-                                : "");
+                      widest->name);
+        else if (which == MEMORY_MODEL && wanted == MemoryModelVulkan)
+            recipe_run_flag(m, "--upgrade-memory-model", (PassSettings){0});
+        else
+            ir_inst(m, ir_memory_model(m))->args[which] = wanted;
     }
 }
 

@@ -261,6 +261,12 @@ class Models(linking.TestCase):
         main = program(needs="OpCapability VulkanMemoryModel", model="Logical Vulkan")
         self.assertIn("Logical Vulkan", self.linked_text([library(), main]))
 
+    def test_code_that_synchronizes_is_upgraded_to_the_vulkan_memory_model(self):
+        main = program(needs="OpCapability VulkanMemoryModel", model="Logical Vulkan")
+        constants = "%device = OpConstant %uint 1\n%buffers = OpConstant %uint 72"
+        fenced = library(declarations=constants, body="OpMemoryBarrier %device %buffers")
+        self.assertIn("OpMemoryBarrier %uint_5 %uint_72", self.linked_text([fenced, main]))
+
     def test_a_kernel_does_not_link_with_a_shader(self):
         self.assert_link_fails([program(), kernel("", "")], "memory model OpenCL", "Physical64")
 
