@@ -40,9 +40,11 @@ static uint32_t number_of(Arena *arena, Names *names, const char *name)
 {
     uint32_t hash = hash_bytes(name, strlen(name));
     HashSlot *slot = hash_first(&names->slots, hash);
-    for (; slot->value; slot = hash_next(&names->slots, slot, hash))
+    for (; slot->value; slot = hash_next(&names->slots, slot, hash)) {
+        assert(names->all.data);
         if (strcmp(names->all.data[slot->value - 1], name) == 0)
             return slot->value - 1;
+    }
     vec_push(arena, &names->all, name);
     hash_fill(&names->slots, slot, hash, names->all.count);
     return names->all.count - 1;
@@ -139,6 +141,8 @@ static bool read_manifest(Manifest *m, const PipelineRequest *common)
     if (!cli_read(m->cli, m->path, &file))
         return false;
     FileError error = manifest_file_split(m->cli->arena, file.data, file.size, &lines);
+    if (!error && !lines.count)
+        error = "the manifest has no pipeline";
     if (error)
         cli_error(m->cli, m->path, "%s", error);
     bool is_good = !error;
@@ -216,7 +220,7 @@ static ExitStatus write_line(Manifest *m, Line *line, spk_context *context, Log 
 {
     uint32_t count = line->request.inputs.count;
     spk_buffer results[PIPELINE_MOST_INPUTS], report = {0};
-    Output outputs[PIPELINE_MOST_INPUTS];
+    Output outputs[PIPELINE_MOST_INPUTS] = {{0}};
     ExitStatus status =
         cli_status(spk_pipeline_finish(context, modules, count, &line->request.options, results,
                                        NULL, m->wants_reports ? &report : NULL));
@@ -241,7 +245,7 @@ static ExitStatus optimize_line(void *user, uint32_t index, spk_context *context
 {
     Manifest *m = user;
     Line *line = &m->lines.data[index];
-    const spk_prepared *modules[PIPELINE_MOST_INPUTS];
+    const spk_prepared *modules[PIPELINE_MOST_INPUTS] = {0};
     bool is_ready = true;
     (void)printed;
     for (uint32_t i = 0; i < line->request.inputs.count; i++) {

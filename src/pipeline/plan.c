@@ -37,6 +37,7 @@ static bool holds_decorated_struct(const Module *m, Id type)
 /* Units nest, and the outermost counts. */
 static void add_unit(Plan *plan, Direction direction, Unit unit)
 {
+    assert(plan->boundary->stages[direction]);
     const PortSet *side = plan->sides[direction];
     const Port *port = &side->ports.data[side->cells.data[unit.first].port];
     bool is_fixed = port->is_opaque || port->is_captured ||
@@ -392,7 +393,8 @@ static void start_side(Plan *plan, Direction direction)
     plan->fates[direction] = arena_zeroed(boundary->arena, Fate, side->cells.count);
     for (uint32_t i = 0; i < side->cells.count; i++)
         plan->fates[direction][i].is_pinned = stays_put || cell_is_built_in(&side->cells.data[i]);
-    seed_units(plan, direction);
+    if (boundary->stages[direction])
+        seed_units(plan, direction);
 }
 
 Plan *boundary_plan(const Boundary *boundary, bool keep_arrays)

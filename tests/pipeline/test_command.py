@@ -225,6 +225,7 @@ class Manifests(PipelineCase):
             ("vert.spv --out-dir on", "an earlier pipeline also writes 'out/on/vert.spv'"),
         ]:
             self.assertIn(message, self.run_manifest(self.LINES + line, status=1).stderr)
+        self.assertIn("has no pipeline", self.run_manifest("", status=1).stderr)
         newer = self.LINES.replace("manifest 1", "manifest 2")
         self.assertIn("update spvkit", self.run_manifest(newer, status=1).stderr)
         self.assertEqual(self.files("out"), [])
