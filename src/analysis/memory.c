@@ -6,14 +6,17 @@ enum {
     LONGEST_CHAIN = 64 /* simplification joins chains, so only odd input comes near it */
 };
 
-static void find_volatile_ids(MemoryFacts *facts)
+static void read_decorations(MemoryFacts *facts)
 {
     const Module *m = facts->m;
     ir_foreach(m, SECTION_DECORATIONS, id) {
         DecorationView view;
-        if (ir_view_decoration(m, id, &view) &&
-            (view.kind == DecorationVolatile || view.kind == DecorationCoherent ||
-             ir_is_pinned(m, id))) {
+        if (!ir_view_decoration(m, id, &view))
+            continue;
+        if (view.kind == DecorationBlock)
+            bitset_add(&facts->blocks, ir_arg(m, id, 0));
+        if (view.kind == DecorationVolatile || view.kind == DecorationCoherent ||
+            ir_is_pinned(m, id)) {
             bitset_add(&facts->volatile_ids, ir_arg(m, id, 0));
             facts->any_volatile = true;
         }
@@ -31,8 +34,8 @@ static void find_volatile_ids(MemoryFacts *facts)
 
 MemoryFacts memory_facts(const Module *m, Arena *arena)
 {
-    MemoryFacts facts = {.m = m, .volatile_ids = {{.arena = arena}}};
-    find_volatile_ids(&facts);
+    MemoryFacts facts = {.m = m, .volatile_ids = {{.arena = arena}}, .blocks = {{.arena = arena}}};
+    read_decorations(&facts);
     /* A library may end up in any stage. */
     facts.outputs_are_shared = ir_has_capability(m, CapabilityLinkage);
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
@@ -79,12 +82,13 @@ static bool input_may_change(const MemoryFacts *facts, Id root)
            (facts->traces_rays && memory_builtin_names_hardware(builtin));
 }
 
-static bool is_uniform_block(const Module *m, Id root)
+static bool is_uniform_block(const MemoryFacts *facts, Id root)
 {
+    const Module *m = facts->m;
     Id type = ir_pointee_of(m, root);
     while (ir_op(m, type) == OpTypeArray || ir_op(m, type) == OpTypeRuntimeArray)
         type = ir_element_type(m, type, 0);
-    return ir_op(m, root) == OpVariable && ir_has_decoration(m, type, DecorationBlock);
+    return ir_op(m, root) == OpVariable && bitset_has(&facts->blocks, type);
 }
 
 static bool may_be_volatile(const MemoryFacts *facts, Id root)
@@ -106,7 +110,8 @@ MemoryKind memory_kind(const MemoryFacts *facts, Id root)
     case StorageClassPrivate: return MEMORY_PRIVATE;
     case StorageClassOutput: return facts->outputs_are_shared ? MEMORY_SHARED : MEMORY_PRIVATE;
     case StorageClassInput: return input_may_change(facts, root) ? MEMORY_SHARED : MEMORY_CONSTANT;
-    case StorageClassUniform: return is_uniform_block(m, root) ? MEMORY_CONSTANT : MEMORY_SHARED;
+    case StorageClassUniform:
+        return is_uniform_block(facts, root) ? MEMORY_CONSTANT : MEMORY_SHARED;
     case StorageClassUniformConstant:
     case StorageClassPushConstant:
     case StorageClassShaderRecordBufferKHR: return MEMORY_CONSTANT;

@@ -14,6 +14,7 @@ typedef enum MemoryKind {
 typedef struct MemoryFacts {
     const Module *m;
     BitSet volatile_ids; /* decorated objects, and the types that hold a decorated member */
+    BitSet blocks;       /* the structs decorated Block */
     bool any_volatile;
     bool outputs_are_shared;
     bool traces_rays;

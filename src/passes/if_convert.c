@@ -1,6 +1,7 @@
 /* Replaces an `if` by selects when its arms do a little harmless arithmetic and nothing else.
  * Constructs are taken in the order that they end, so an inner one is flat before its outer one is
  * looked at. */
+#include "passes/applies.h"
 #include "passes/pass.h"
 #include "passes/speculation.h"
 #include "support/bounds.h"
@@ -134,7 +135,7 @@ static bool convert_if(Converter *c, const Cfg *cfg, BlockIndex b)
 static Changes convert_in_function(void *state, Id function)
 {
     Converter *c = state;
-    if (ir_first(c->m, function) == ir_last(c->m, function))
+    if (!has_branches(c->m, function))
         return 0;
     bool changed = false;
     Cfg cfg = prune_and_build_cfg(c->m, function, c->scratch, &changed);
@@ -147,6 +148,8 @@ static Changes convert_in_function(void *state, Id function)
 
 Changes pass_if_convert(Pass *pass)
 {
+    if (!any_function(pass->m, has_branches))
+        return 0;
     Converter c = {pass->m, pass->scratch, memory_facts(pass->m, pass->scratch)};
     return pass_each_function(pass, convert_in_function, &c);
 }

@@ -300,13 +300,14 @@ static void finish_function(Inliner *in, const CallNode *node)
         pointers_retype(m, function);
 
     callee->inlined = callee->inlined && !nests_too_deeply(in, function);
+    if (in->branches_changed && (!callee->inlined || node->is_root))
+        value_localize_handles(m, function);
     if (callee->inlined) {
         bool promoted = merge_returns(&in->promoter, function, in->scratch);
         if (!promoted && callee->calls_left > 1)
             promote_variables(&in->promoter, function, in->scratch);
     } else if (in->branches_changed) {
         bool pruned;
-        value_localize_handles(m, function);
         Cfg cfg = prune_and_build_cfg(m, function, in->scratch, &pruned);
         if (deepest_nesting(&cfg) > LIMIT_CONTROL_FLOW_NESTING)
             ir_fail(m, SPK_LIMIT_EXCEEDED, function,

@@ -4,6 +4,7 @@
  *  - a variable with an initializer, shared with its equals, if it is given a constant;
  *  - the original, if it is given what was loaded from memory that never changes. */
 #include "analysis/memory.h"
+#include "passes/applies.h"
 #include "passes/pass.h"
 #include "transform/debug_info.h"
 #include "transform/pointers.h"
@@ -236,6 +237,8 @@ static Changes propagate_in_function(void *state, Id function)
 
 Changes pass_propagate_arrays(Pass *pass)
 {
+    if (!any_function(pass->m, has_locals))
+        return 0;
     Module *m = pass->m;
     Propagator p = {.m = m,
                     .scratch = pass->scratch,

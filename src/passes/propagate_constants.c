@@ -4,6 +4,7 @@
  * reached, until the facts stop changing. Simplification then does the rest. */
 #include "analysis/constructs.h"
 #include "fold/fold.h"
+#include "passes/applies.h"
 #include "passes/pass.h"
 #include "transform/prune.h"
 
@@ -178,6 +179,8 @@ static Changes propagate_in_function(void *state, Id function)
 
 Changes pass_propagate_constants(Pass *pass)
 {
+    if (!any_function(pass->m, ir_has_loop))
+        return 0;
     Module *m = pass->m;
     Propagation p = {
         .m = m, .scratch = pass->scratch, .folder = fold_prepare(m), .values = {.arena = m->arena}};

@@ -3,6 +3,7 @@
  * is for those where that would be worse: one that is stored to more than once would drag all its
  * elements through each phi, and one with a variable index inside would not be promoted at all. */
 #include "analysis/memory.h"
+#include "passes/applies.h"
 #include "passes/pass.h"
 #include "transform/debug_info.h"
 #include "transform/values.h"
@@ -265,6 +266,8 @@ static Changes split_in_function(void *state, Id function)
 
 Changes pass_split_aggregates(Pass *pass)
 {
+    if (!any_function(pass->m, has_locals))
+        return 0;
     Module *m = pass->m;
     Splitter s = {.m = m,
                   .scratch = pass->scratch,

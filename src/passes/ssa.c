@@ -1,4 +1,5 @@
 /* Turns local variables into values and phis. */
+#include "passes/applies.h"
 #include "passes/pass.h"
 #include "transform/promote.h"
 
@@ -16,6 +17,8 @@ static Changes promote_function(void *state, Id function)
 
 Changes pass_ssa(Pass *pass)
 {
+    if (!any_function(pass->m, has_locals))
+        return 0;
     Ssa ssa = {promoter_make(pass->m), pass->scratch};
     ssa.promoter.any_type = pass->options != NULL;
     return pass_each_function(pass, promote_function, &ssa);

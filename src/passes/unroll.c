@@ -6,6 +6,7 @@
  * decides them, and drops the loop if no break needs it. A loop inside another is unrolled in the
  * next round, when what it counts to may have become a constant. */
 #include "analysis/constructs.h"
+#include "passes/applies.h"
 #include "passes/simplify.h"
 #include "passes/trip_count.h"
 #include "support/numerals.h"
@@ -214,6 +215,8 @@ static bool unroll_outermost_loops(Unroller *u, Id function)
 
 static Changes unroll(Pass *pass, uint32_t factor)
 {
+    if (!any_function(pass->m, ir_has_loop))
+        return 0;
     Module *m = pass->m;
     Unroller u = {.m = m,
                   .scratch = pass->scratch,
