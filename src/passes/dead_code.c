@@ -37,10 +37,12 @@ static bool is_live(const Liveness *l, Id id)
     return bitset_has(&l->live, id);
 }
 
+/* Without a branch, since whether an operand is live already cannot be predicted. */
 static inline void mark(Liveness *l, Id id)
 {
-    if (bitset_add(&l->live, id))
-        vec_push(l->pass->scratch, &l->work, id);
+    vec_reserve(l->pass->scratch, &l->work, 1);
+    l->work.data[l->work.count] = id;
+    l->work.count += bitset_add(&l->live, id);
 }
 
 static void mark_with(Liveness *l, Id id, Id cause)
