@@ -46,8 +46,10 @@ void debug_declare_element(Module *m, Id declare, Id variable, uint32_t index)
 
 Id debug_described_global(const Module *m, const Inst *inst)
 {
-    bool describes = ir_is_debug_op(m, inst, ExtDebugGlobalVariable) && inst->count > GLOBAL_ARG_FLAGS;
-    return describes && ir_arg_is_id(inst, GLOBAL_ARG_VARIABLE) ? inst->args[GLOBAL_ARG_VARIABLE] : 0;
+    bool describes =
+        ir_is_debug_op(m, inst, ExtDebugGlobalVariable) && inst->count > GLOBAL_ARG_FLAGS;
+    return describes && ir_arg_is_id(inst, GLOBAL_ARG_VARIABLE) ? inst->args[GLOBAL_ARG_VARIABLE]
+                                                                : 0;
 }
 
 void debug_declare_former_global(Module *m, Id description, Id local)
@@ -63,7 +65,8 @@ void debug_declare_former_global(Module *m, Id description, Id local)
     args[1] = ExtDebugLocalVariable;
     args[GLOBAL_ARG_LINKAGE_NAME] = global->args[GLOBAL_ARG_FLAGS];
     Id variable = ir_add(m, SECTION_GLOBALS, OpExtInst, global->type, args, COUNT_OF(args));
-    Id expression = ir_add(m, SECTION_GLOBALS, OpExtInst, global->type, WORDS(set, ExtDebugExpression));
+    Id expression =
+        ir_add(m, SECTION_GLOBALS, OpExtInst, global->type, WORDS(set, ExtDebugExpression));
     Builder b = builder_before(m, ir_block_body(m, ir_parent(m, local)));
     b.location = ir_inst(m, place)->location;
     build(&b, OpExtInst, global->type, WORDS(set, ExtDebugDeclare, variable, local, expression));

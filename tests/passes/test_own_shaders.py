@@ -2,8 +2,9 @@
 
 import shutil
 
-import harness
 from same_code import code_of
+
+import harness
 
 HLSL = harness.ROOT / "tests/hlsl"
 HLSL_FLAGS = ["--scalar-block-layout"]

@@ -4,9 +4,10 @@ import random
 import re
 from dataclasses import dataclass
 
-import khronos
 from programs import generate
 from reshape import RESHAPES, reshape
+
+import khronos
 
 
 @dataclass

@@ -6,10 +6,10 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-import khronos
 from cases import random_order
 
 import harness
+import khronos
 
 OPTIMIZER_SECONDS = 20
 DRIVER_SECONDS = 30

@@ -3,11 +3,12 @@
 import tempfile
 from pathlib import Path
 
-import khronos
 from cases import build
 from checks import check
 from programs import KEEP, PRELUDE
 from reshape import RESHAPES
+
+import khronos
 
 
 def statements(lines):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from cases import make_case
 from checks import check, verify
-from khronos import assemble, disassemble
 
 import harness
+from khronos import assemble, disassemble
 
 SEEDS = range(200)
 
