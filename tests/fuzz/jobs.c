@@ -37,6 +37,19 @@ spk_context *fuzz_context(void)
     return context;
 }
 
+/* What no bare pass name reaches: recipes, and options that the seeds are likely to match. */
+static const char *const other_flags[] = {"--convert-to-sampled-image=0:0 0:1 0:2",
+                                          "--loop-unroll-partial=3",
+                                          "--modify-maximal-reconvergence=add",
+                                          "--modify-maximal-reconvergence=remove",
+                                          "--set-spec-const-default-value=0:1",
+                                          "--spec=0=1",
+                                          "--struct-packing=Data:hlslCbuffer",
+                                          "--struct-packing=Data:std140",
+                                          "--switch-descriptorset=0:1",
+                                          "--legalize-hlsl",
+                                          "-Os"};
+
 /* A few passes, chosen by the header's generator word so that the fuzzer can steer them. */
 static void add_chosen_passes(spk_context *context, spk_recipe *recipe, const spk_input *input)
 {
@@ -48,9 +61,12 @@ static void add_chosen_passes(spk_context *context, spk_recipe *recipe, const sp
         count++;
     uint64_t state = generator;
     for (uint32_t left = 1 + fuzz_random(&state, 3); left; left--) {
+        size_t choice = fuzz_random(&state, count + COUNT_OF(other_flags));
         char flag[80];
-        snprintf(flag, sizeof flag, "--%s", builtin_passes[fuzz_random(&state, count)].name);
-        spk_recipe_add(context, recipe, flag); /* refused if the pass needs options */
+        if (choice < count)
+            snprintf(flag, sizeof flag, "--%s", builtin_passes[choice].name);
+        /* A bare name is refused if the pass needs options. */
+        spk_recipe_add(context, recipe, choice < count ? flag : other_flags[choice - count]);
     }
 }
 

@@ -21,6 +21,8 @@ def text():
 def binary():
     found = small(harness.shaders() + harness.shaders(folder="shaders-debug"), 12000)
     found.update(small(sorted(TESTS.glob("hlsl/*/*.raw.spv"))[::3], 6000))
+    for path in sorted(TESTS.glob("passes/rewrites/*.comp")):
+        found[f"{path.name}.spv"] = harness.compile_glsl(path)
     for name, source in text().items():
         versions = [v for key, v in filetest.DIRECTIVE.findall(source.decode()) if key == "ENV"]
         command = ["as", "--target-env", *(versions or ["spv1.6"])[:1], "-", "-o", "-"]
