@@ -1,33 +1,13 @@
 /* InterpolateAt* needs a pointer into an Input variable, but HLSL compilers give it a local copy of
  * the input, or its value. This finds the input that the copy came from. */
 #include "passes/simplify.h"
+#include "transform/pointers.h"
 #include "transform/promote.h"
-
-enum {
-    LONGEST_TRACE = 32
-};
 
 static bool is_interpolation(const Module *m, const Inst *inst)
 {
     uint32_t op = ir_glsl_op(m, inst);
     return op >= GlslInterpolateAtCentroid && op <= GlslInterpolateAtOffset;
-}
-
-/* A pointer into the input that `value` is a copy of a part of, or zero. */
-static Id find_input(Builder *b, Id value, uint32_t depth)
-{
-    Module *m = b->m;
-    const Inst *inst = ir_inst(m, value);
-    if (inst->op == OpLoad)
-        return ir_storage_of(m, inst->args[0]) == StorageClassInput ? inst->args[0] : 0;
-    Id base = inst->op == OpCompositeExtract && depth < LONGEST_TRACE
-                  ? find_input(b, inst->args[0], depth + 1)
-                  : 0;
-    for (uint32_t i = 1; base && i < inst->count; i++) {
-        Id index = ir_const_uint(m, inst->args[i]);
-        base = build_access_chain(b, base, WORDS(index));
-    }
-    return base;
 }
 
 /* Interpolates `value` as `model` does: the input if it is one, or else each of its sources. */
@@ -37,7 +17,7 @@ static Id interpolate(Builder *b, const Inst *model, Id value, uint32_t depth)
     const Inst *inst = ir_inst(m, value);
     if (op_is_plain_constant(inst->op) || inst->op == OpUndef)
         return value;
-    Id input = find_input(b, value, 0);
+    Id input = pointers_find_source(b, value, StorageClassInput);
     if (input)
         return build(b, OpExtInst, inst->type,
                      (const uint32_t[]){model->args[0], model->args[1], input,

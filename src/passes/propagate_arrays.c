@@ -49,11 +49,11 @@ static void note_use(Propagator *p, BlockIndex b, Id id, const Inst *inst, const
     if (first_operand && inst->op == OpStore && *ref == local->id && !local->store &&
         memory_access_is_plain(inst)) {
         local->store = id;
-    } else if (first_operand &&
-               (op_is_access_chain(inst->op) || (inst->op == OpLoad && inst->count == 1))) {
+    } else if (first_operand && (op_is_access_chain(inst->op) || inst->op == OpImageTexelPointer ||
+                                 (inst->op == OpLoad && inst->count == 1))) {
         local->read_before_store |=
             !local->store || !cfg_dominates(&p->cfg, cfg_block_of(&p->cfg, local->store), b);
-        if (inst->op != OpLoad)
+        if (op_is_access_chain(inst->op))
             map_set(&p->slots, id, map_get(&p->slots, *ref));
     } else {
         local->stays = true;

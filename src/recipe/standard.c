@@ -80,6 +80,7 @@ static const Step for_legality[] = {
     {.kind = STEP_REVISIT, .name = "split-aggregates"},
     {.kind = STEP_PASS, .name = "ssa", .options = "resources"},
     {.kind = STEP_REVISIT, .name = "simplify"},
+    {.kind = STEP_PASS, .name = "fix-texel-pointers"},
     {.kind = STEP_PASS, .name = "propagate-arrays"},
     {.kind = STEP_REVISIT, .name = "split-aggregates"},
     {.kind = STEP_REVISIT, .name = "ssa", .options = "resources"},

@@ -3,7 +3,8 @@
 #include "transform/values.h"
 
 enum {
-    COMPARISON_BUDGET = 1 << 16
+    COMPARISON_BUDGET = 1 << 16,
+    LONGEST_TRACE = 32
 };
 
 /* Whether two types differ in nothing but layout, so that build_logical_copy can convert. */
@@ -82,6 +83,27 @@ bool pointers_retype(Module *m, Id function)
         }
     }
     return changed;
+}
+
+static Id find_source(Builder *b, Id value, uint32_t storage, uint32_t depth)
+{
+    Module *m = b->m;
+    const Inst *inst = ir_inst(m, value);
+    if (inst->op == OpLoad)
+        return ir_storage_of(m, inst->args[0]) == storage ? inst->args[0] : 0;
+    bool is_part = inst->op == OpCompositeExtract || inst->op == OpCopyObject;
+    Id base =
+        is_part && depth < LONGEST_TRACE ? find_source(b, inst->args[0], storage, depth + 1) : 0;
+    for (uint32_t i = 1; base && i < inst->count; i++) {
+        Id index = ir_const_uint(m, inst->args[i]);
+        base = build_access_chain(b, base, WORDS(index));
+    }
+    return base;
+}
+
+Id pointers_find_source(Builder *b, Id value, uint32_t storage)
+{
+    return find_source(b, value, storage, 0);
 }
 
 static bool is_negative_constant(const Module *m, Id id)
