@@ -1,7 +1,8 @@
 """The flags that test_own_shaders.py leaves out, each alone over the project's shaders."""
 
-import harness
 import sweep
+
+import harness
 
 OPTIONS = ["--target-env", "vulkan1.3", "--scalar-block-layout"]
 

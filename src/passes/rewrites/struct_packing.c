@@ -33,6 +33,7 @@ typedef struct Packer {
 
 static uint32_t round_up(uint32_t value, uint32_t alignment)
 {
+    assert(alignment);
     return (value + alignment - 1) / alignment * alignment;
 }
 
