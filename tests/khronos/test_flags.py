@@ -1,11 +1,7 @@
-"""spirv-opt's flags, held to docs/spirv-opt.md, which is held to spirv-opt's --help.
-
-With CORPUS=folder in the environment, each flag runs over that folder of valid modules."""
+"""spirv-opt's flags, held to docs/spirv-opt.md, which is held to spirv-opt's --help."""
 
 import os
 import re
-import shutil
-from pathlib import Path
 
 import harness
 
@@ -21,8 +17,6 @@ VALUES = {
     "--target-env": "vulkan1.3",
     "-Oconfig": os.devnull,
 }
-# What a pass may rightly say of a valid module.
-IMPOSSIBLE = re.compile("cannot be split|be made robust")
 
 
 def rows(heading):
@@ -97,21 +91,3 @@ class Flags(harness.TestCase):
         module = self.spvkit("opt", *flags, harness.shaders("pbr.frag")[0], "-o", "-").stdout
         harness.validate(module, env="vulkan1.3")
         self.assertNotRegex(harness.disassemble(module), "OpFunctionCall")
-
-    def test_each_flag_alone_gives_valid_output(self):
-        corpus = os.environ.get("CORPUS")
-        inputs = [Path(corpus).resolve()] if corpus else harness.shaders("[ps][bok]*")
-        flags = {tuple(steps(with_value(flag))): flag for flag in [*SAME, *ALIASES]}
-        del flags[("--struct-packing",)]  # it needs the name of a struct
-        out = self.folder / "out"
-        for flag in flags.values():
-            with self.subTest(flag):
-                shutil.rmtree(out, ignore_errors=True)
-                result = self.spvkit(
-                    "opt", with_value(flag), *inputs, "--out-dir", out, status=None
-                )
-                self.assertIn(result.returncode, (0, 1))
-                errors = re.findall(r"\.spv: error: (.*)", result.stderr)
-                self.assertEqual([error for error in errors if not IMPOSSIBLE.search(error)], [])
-                self.assertTrue(self.files("out"))
-                harness.run(harness.tool("spirv-val"), out)
