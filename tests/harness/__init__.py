@@ -65,6 +65,7 @@ def shaders(pattern="*", folder="shaders"):
 
 def with_pinned_libraries():
     """An environment in which spvkit finds the Vulkan loader and libSPIRV-Tools."""
+    require_pinned_tools()
     paths = [str(TOOLS / "tools/lib"), os.environ.get("LD_LIBRARY_PATH", "")]
     return {**os.environ, "LD_LIBRARY_PATH": os.pathsep.join(filter(None, paths))}
 
