@@ -34,6 +34,7 @@ typedef struct Inliner {
     Module *m;
     Arena *scratch;
     Policy policy;
+    bool has_debug_info;
     CallGraph graph;
     BitSet live;
     Callee *callees; /* beside the graph's nodes */
@@ -128,7 +129,15 @@ static void adapt_arguments(Inliner *in, Id id, Inst *call)
     }
 }
 
-static void relocate_body(Inliner *in, Id call, Id body)
+/* A parameter that turns out to be part of a variable cannot be declared; the whole already is. */
+static bool declares_a_part(const Module *m, const Inst *inst)
+{
+    uint32_t op = debug_is_declare(m, inst) ? ir_op(m, ir_resolve(m, inst->args[DEBUG_ARG_VALUE]))
+                                            : OpVariable;
+    return !op_is_variable(op) && op != OpFunctionParameter;
+}
+
+static void adapt_debug_info(Inliner *in, Id call, Id body)
 {
     Module *m = in->m;
     debug_enter_inline_site(&in->site, call);
@@ -136,6 +145,8 @@ static void relocate_body(Inliner *in, Id call, Id body)
         ir_foreach(m, block, id) {
             Inst *inst = ir_inst(m, id);
             inst->location = debug_inlined_location(&in->site, inst->location);
+            if (declares_a_part(m, inst))
+                ir_erase(m, id);
         }
     }
 }
@@ -181,8 +192,8 @@ static void inline_call(Inliner *in, Id id, Id next_block)
     Inst *call = ir_inst(m, id);
     adapt_arguments(in, id, call);
     Id body = take_body(in, call), entry = ir_entry_block(m, body);
-    if (m->locations.count > 1)
-        relocate_body(in, id, body);
+    if (in->has_debug_info)
+        adapt_debug_info(in, id, body);
 
     Id leave = find_return(m, body);
     Id exit = leave ? ir_parent(m, leave) : ir_add_block(m, body, 0);
@@ -369,6 +380,7 @@ Changes pass_inline(Pass *pass)
                   .graph = calls_build(m, pass->scratch),
                   .promoter = promoter_make(m),
                   .cloner = cloner_make(m),
+                  .has_debug_info = debug_is_imported(m),
                   .site = debug_inline_sites(m),
                   .last_pieces = {.arena = m->arena},
                   .changes = changes};

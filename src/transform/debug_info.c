@@ -72,12 +72,17 @@ void debug_declare_former_global(Module *m, Id description, Id local)
     build(&b, OpExtInst, global->type, WORDS(set, ExtDebugDeclare, variable, local, expression));
 }
 
+bool debug_is_imported(const Module *m)
+{
+    ir_foreach(m, SECTION_IMPORTS, id)
+        if (ext_set_is_debug_info((ExtSet)ir_inst(m, id)->ext_set))
+            return true;
+    return false;
+}
+
 void debug_forget_erased(Module *m)
 {
-    bool any = false;
-    ir_foreach(m, SECTION_IMPORTS, id)
-        any |= ext_set_is_debug_info((ExtSet)ir_inst(m, id)->ext_set);
-    if (!any)
+    if (!debug_is_imported(m))
         return;
 
     Id none = 0;

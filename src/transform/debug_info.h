@@ -16,6 +16,8 @@ static inline bool debug_is_declare(const Module *m, const Inst *inst)
     return ir_is_debug_op(m, inst, ExtDebugDeclare) && inst->count > DEBUG_ARG_EXPRESSION;
 }
 
+bool debug_is_imported(const Module *m);
+
 /* Says that what `declare` describes now holds `value`. The DebugValue gets the declaration's
  * location if the builder has none. */
 void debug_emit_value(Builder *b, Id declare, Id value);

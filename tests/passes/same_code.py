@@ -19,7 +19,8 @@ def code_of(module):
     names = {}
     for words in lines[:start]:
         if words[1:2] == ["="]:
-            content = " ".join(names.get(word, word) for word in words[2:])
+            # An id that is not known yet is a pointer type that was declared ahead.
+            content = " ".join(names.get(w, "ahead" if w[0] == "%" else w) for w in words[2:])
             names[words[0]] = hashlib.sha1(content.encode()).hexdigest()
     results = [words[0] for words in lines[start:] if words[1:2] == ["="]]
     names.update((result, number) for number, result in enumerate(results))
