@@ -237,6 +237,7 @@ static Id add_block(UniformMover *u, Id variable)
         Id type = ir_type_pointer(to, storage, copy_type(u, ir_pointee_of(from, variable)));
         copy = ir_add(to, SECTION_GLOBALS, OpVariable, type, WORDS(storage));
         copy_annotations(u, variable, copy);
+        u->to_memory = memory_facts(to, u->arena);
     }
     ports_list(u->to, copy);
     vec_push(u->arena, &u->blocks, copy);
