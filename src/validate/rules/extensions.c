@@ -85,6 +85,10 @@ static void check_clock(Validator *v)
 
 void check_extension_rules(Validator *v)
 {
+    uint32_t op = v->inst->op;
+    if (op == OpTraceRayKHR || op == OpExecuteCallableKHR || op == OpReportIntersectionKHR)
+        forbid_entries(v, RECONVERGES_MAXIMALLY,
+                       "this may repack invocations, which MaximallyReconvergesKHR forbids");
     switch (v->inst->op) {
     case OpTraceRayKHR:
         restrict_stages(v, STAGES_TRACING,
