@@ -1,5 +1,6 @@
 """A fixed range of random programs, and proof that the checks on them can fail."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -28,7 +29,7 @@ class RandomPrograms(harness.TestCase):
     def test_wrong_arithmetic_is_noticed(self):
         for seed in range(5):
             module = make_case(seed).module
-            wrong = disassemble(module).replace("OpIAdd", "OpISub")
+            wrong = re.sub(r"(OpConstant %\d+) 31\b", r"\1 15", disassemble(module))  # the hash's
             self.write(f"right/{seed}.spv", module)
             self.write(f"wrong/{seed}.spv", assemble(wrong, module[5]))
         kinds = [kind for _, kind, _ in verify(self.folder / "right", self.folder / "wrong")]
