@@ -172,7 +172,8 @@ static Id float_to_integer(Translator *t, Id type, Id value, bool is_signed)
     if (dx_width_of(t, value) == 16)
         value = dx_convert(t, t->f32, value, false);
     uint32_t magnitude_bits = ir_scalar_width(t->m, type) - is_signed;
-    double limit = 2 * (double)((low_bits(magnitude_bits) >> 1) + 1);
+    uint64_t half_limit = (low_bits(magnitude_bits) >> 1) + 1;
+    double limit = 2 * (double)half_limit;
     Id bounded = dx_glsl(t, GlslNMax, value, dx_float_like(t, value, is_signed ? -limit : 0));
     Id result = dx_emit(t, op, type, bounded);
     Id overflows = dx_compare(t, OpFOrdGreaterThanEqual, value, dx_float_like(t, value, limit));

@@ -62,8 +62,10 @@ static void strip_imports(Strip *s)
             erase(s, id);
         non_semantic_left |= ext_set_is_non_semantic(set) && !ir_is_erased(m, id);
     }
-    if (!non_semantic_left)
-        erase_extension(s, "SPV_KHR_non_semantic_info");
+    if (non_semantic_left)
+        return;
+    erase_extension(s, "SPV_KHR_non_semantic_info");
+    erase_extension(s, "SPV_KHR_relaxed_extended_instruction");
 }
 
 Changes pass_strip_debug(Pass *pass)
