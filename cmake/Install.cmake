@@ -55,6 +55,7 @@ endif()
 if(spvkit_is_top_level)
     set(CPACK_GENERATOR TGZ)
     find_program(SPVKIT_DPKG_SHLIBDEPS dpkg-shlibdeps)
+    find_program(SPVKIT_FILE file) # CPack needs it to find the binaries
     if(WIN32)
         set(CPACK_GENERATOR ZIP)
     elseif(CMAKE_SYSTEM_NAME STREQUAL Linux)
@@ -68,8 +69,8 @@ if(spvkit_is_top_level)
     set(CPACK_STRIP_FILES ON)
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-    set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also has dpkg run ldconfig
-    if(SPVKIT_DPKG_SHLIBDEPS AND NOT CMAKE_CROSSCOMPILING)
+    if(SPVKIT_DPKG_SHLIBDEPS AND SPVKIT_FILE AND NOT CMAKE_CROSSCOMPILING)
+        set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also has dpkg run ldconfig
         set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     else()
         set(CPACK_DEBIAN_PACKAGE_DEPENDS libc6)
