@@ -258,6 +258,24 @@ static bool check_global_value(Validator *v)
     return v->error_count == errors;
 }
 
+/* What is built on an unknown instruction's result cannot be checked in full. Walks over it must
+ * still end, so it may name only what came before it, and nest within the limit. */
+static Fact check_unsound_global(Validator *v)
+{
+    const Inst *inst = v->inst;
+    Fact fact = {.traits = IS_UNSOUND};
+    if (v->error_count || !(op_is_type(inst->op) || op_is_constant(inst->op)))
+        return fact;
+    ir_foreach_id(inst, ref) {
+        if (*ref == v->id || (!v->facts[*ref].traits && ir_op(v->m, *ref) != OpFunction))
+            reject(v, "%s is used before its definition", ir_describe(v->m, *ref));
+        fact.depth = MAX(fact.depth, v->facts[*ref].depth + 1);
+    }
+    require(v, fact.depth <= LIMIT_TYPE_NESTING, "types nest deeper than the limit of %d",
+            LIMIT_TYPE_NESTING);
+    return fact;
+}
+
 void check_global(Validator *v, Id id)
 {
     const Inst *inst = validator_enter(v, id);
@@ -278,7 +296,7 @@ void check_global(Validator *v, Id id)
         v->facts[id].traits = IS_DEFINED;
     }
     if (!sound)
-        v->facts[id] = (Fact){.traits = IS_UNSOUND};
+        v->facts[id] = check_unsound_global(v);
 }
 
 void check_globals(Validator *v)

@@ -72,6 +72,17 @@ class Extremes(harness.TestCase):
         result = self.spvkit("opt", "-O", "-", "-o", "-", stdin=text.encode(), status=1)
         self.assertIn("belongs to another function", result.stderr)
 
+    def test_type_built_on_an_unknown_one_may_not_hold_itself(self):
+        def instruction(op, *args):
+            return [len(args) + 1 << 16 | op, *args]
+
+        words = [0x07230203, 0x10600, 0, 4, 0]
+        words += instruction(17, 1) + instruction(17, 5) + instruction(14, 0, 1)
+        words += instruction(UNKNOWN_OPCODE, 1) + instruction(30, 2, 1, 2)  # %2 = struct %1 %2
+        module = struct.pack(f"<{len(words)}I", *words)
+        result = self.spvkit("reflect", "--skip-validation", "-", stdin=module, status=1)
+        self.assertIn("%2 is used before its definition", result.stderr)
+
     def test_long_chain_of_values_with_one_much_used_operand(self):
         lines = ["%v0 = OpCopyObject %uint %f_x"]
         for i in range(1, 20001):
