@@ -9,7 +9,7 @@ typedef struct Comparison {
     StringVec sides[2];
 } Comparison;
 
-typedef struct Session {
+typedef struct Verification {
     Cli *cli;
     VEC(Comparison) comparisons;
     spk_verifier *verifier;
@@ -17,7 +17,7 @@ typedef struct Session {
     const char *picture_folder;
     bool is_batch, lost_output;
     uint32_t verdicts[3], errors;
-} Session;
+} Verification;
 
 /* A list of files with commas between, unless it is the name of one. */
 static StringVec split_side(Arena *arena, const char *word)
@@ -32,10 +32,10 @@ static StringVec split_side(Arena *arena, const char *word)
     }
 }
 
-static void add_pair(Session *s, const char *a, const char *b)
+static void add_pair(Verification *v, const char *a, const char *b)
 {
-    Arena *arena = s->cli->arena;
-    vec_push(arena, &s->comparisons, (Comparison){b, {split_side(arena, a), split_side(arena, b)}});
+    Arena *arena = v->cli->arena;
+    vec_push(arena, &v->comparisons, (Comparison){b, {split_side(arena, a), split_side(arena, b)}});
 }
 
 static bool is_module(const char *name)
@@ -85,9 +85,9 @@ static GroupVec group_modules(Cli *cli, const StringVec *files)
 }
 
 /* What is compared with the same A comes together, so that A is compiled once. */
-static ExitStatus add_folders(Session *s)
+static ExitStatus add_folders(Verification *v)
 {
-    Cli *cli = s->cli;
+    Cli *cli = v->cli;
     const char *const *folders = cli->inputs.data, *culprit;
     StringVec files = {0};
     FileError error = folder_walk(cli->arena, folders[0], NULL, &files, &culprit);
@@ -102,15 +102,15 @@ static ExitStatus add_folders(Session *s)
             for (uint32_t i = 0; i < 2 * group->files.count; i++)
                 vec_push(cli->arena, &comparison.sides[i % 2],
                          path_join(cli->arena, folders[i % 2 * other], group->files.data[i / 2]));
-            vec_push(cli->arena, &s->comparisons, comparison);
+            vec_push(cli->arena, &v->comparisons, comparison);
         }
     }
     return STATUS_DONE;
 }
 
-static ExitStatus list_comparisons(Session *s)
+static ExitStatus list_comparisons(Verification *v)
 {
-    Cli *cli = s->cli;
+    Cli *cli = v->cli;
     const char *const *words = cli->inputs.data;
     uint32_t count = cli->inputs.count, folders = 0;
     if (!cli_expect_inputs(cli, 2, UINT32_MAX))
@@ -118,35 +118,35 @@ static ExitStatus list_comparisons(Session *s)
     for (uint32_t i = 0; i < count; i++)
         folders += file_kind(cli->arena, words[i]) == FILE_FOLDER;
     bool in_pairs = cli_has(cli, "--pairs");
-    s->is_batch = folders || in_pairs || count > 2;
+    v->is_batch = folders || in_pairs || count > 2;
     if (folders && (folders < count || in_pairs))
         return cli_wrong_call(cli,
                               "folders can be compared only with folders, and without --pairs");
     if (folders)
-        return add_folders(s);
+        return add_folders(v);
     if (in_pairs && count % 2)
         return cli_wrong_call(cli, "'%s' has nothing to be compared with", words[count - 1]);
     for (uint32_t i = 1; i < count; i += 1 + in_pairs)
-        add_pair(s, words[in_pairs ? i - 1 : 0], words[i]);
+        add_pair(v, words[in_pairs ? i - 1 : 0], words[i]);
     return STATUS_DONE;
 }
 
 static void write_picture(void *user, const char *name, const void *png, size_t size)
 {
-    Session *s = user;
-    Arena *arena = s->log.text.arena;
-    FileError error = folder_make(arena, s->picture_folder);
+    Verification *v = user;
+    Arena *arena = v->log.text.arena;
+    FileError error = folder_make(arena, v->picture_folder);
     if (error)
-        log_error(&s->log, s->picture_folder, "cannot make the folder: %s", error);
-    s->lost_output |=
-        error || !io_write(&s->log, path_join(arena, s->picture_folder, name), png, size);
+        log_error(&v->log, v->picture_folder, "cannot make the folder: %s", error);
+    v->lost_output |=
+        error || !io_write(&v->log, path_join(arena, v->picture_folder, name), png, size);
 }
 
-static const char *choose_picture_folder(Session *s, const Comparison *comparison)
+static const char *choose_picture_folder(Verification *v, const Comparison *comparison)
 {
-    Arena *arena = s->log.text.arena;
-    const char *folder = cli_value(s->cli, "--images");
-    if (!folder || !s->is_batch)
+    Arena *arena = v->log.text.arena;
+    const char *folder = cli_value(v->cli, "--images");
+    if (!folder || !v->is_batch)
         return folder;
     char *name = arena_string(arena, comparison->name, strlen(comparison->name));
     for (char *c = name; *c; c++)
@@ -155,57 +155,57 @@ static const char *choose_picture_folder(Session *s, const Comparison *compariso
     return path_join(arena, folder, name);
 }
 
-static void print(Session *s, const char *line)
+static void print(Verification *v, const char *line)
 {
-    s->lost_output |= !io_write(&s->log, "-", line, strlen(line));
+    v->lost_output |= !io_write(&v->log, "-", line, strlen(line));
 }
 
-static void compare(Session *s, const Comparison *comparison)
+static void compare(Verification *v, const Comparison *comparison)
 {
     static const char *const verdicts[] = {
         [SPK_UNDECIDED] = "undecided", [SPK_EQUAL] = "equal", [SPK_DIFFERENT] = "different"};
-    Arena *arena = s->log.text.arena;
+    Arena *arena = v->log.text.arena;
     spk_input *inputs[2];
     bool is_read = true;
     for (int side = 0; side < 2; side++) {
         inputs[side] = arena_array(arena, spk_input, comparison->sides[side].count);
         for (uint32_t i = 0; i < comparison->sides[side].count; i++)
-            is_read &= io_read(&s->log, comparison->sides[side].data[i], &inputs[side][i]);
+            is_read &= io_read(&v->log, comparison->sides[side].data[i], &inputs[side][i]);
     }
-    s->picture_folder = choose_picture_folder(s, comparison);
-    const char *prefix = s->is_batch ? arena_printf(arena, "%s: ", comparison->name) : "";
+    v->picture_folder = choose_picture_folder(v, comparison);
+    const char *prefix = v->is_batch ? arena_printf(arena, "%s: ", comparison->name) : "";
     spk_verdict verdict;
     spk_buffer report;
-    if (is_read && spk_verify(s->cli->context, s->verifier, inputs[0], comparison->sides[0].count,
+    if (is_read && spk_verify(v->cli->context, v->verifier, inputs[0], comparison->sides[0].count,
                               inputs[1], comparison->sides[1].count, &verdict, &report) == SPK_OK) {
-        s->verdicts[verdict]++;
-        print(s, arena_printf(arena, "%s%s: %s\n", prefix, verdicts[verdict], (char *)report.data));
-        spk_buffer_free(s->cli->context, &report);
+        v->verdicts[verdict]++;
+        print(v, arena_printf(arena, "%s%s: %s\n", prefix, verdicts[verdict], (char *)report.data));
+        spk_buffer_free(v->cli->context, &report);
     } else {
-        s->errors++;
-        if (s->is_batch)
-            print(s, arena_printf(arena, "%sfailed\n", prefix));
+        v->errors++;
+        if (v->is_batch)
+            print(v, arena_printf(arena, "%sfailed\n", prefix));
     }
 }
 
-static ExitStatus compare_all(Session *s)
+static ExitStatus compare_all(Verification *v)
 {
     Arena *arena = memory_create();
-    for (uint32_t i = 0; i < s->comparisons.count && !s->lost_output; i++) {
-        s->log = (Log){.text = {.arena = arena}};
-        compare(s, &s->comparisons.data[i]);
+    for (uint32_t i = 0; i < v->comparisons.count && !v->lost_output; i++) {
+        v->log = (Log){.text = {.arena = arena}};
+        compare(v, &v->comparisons.data[i]);
         arena_reset(arena);
     }
-    s->log = (Log){.text = {.arena = arena}};
-    if (s->is_batch && !s->lost_output)
-        print(s,
+    v->log = (Log){.text = {.arena = arena}};
+    if (v->is_batch && !v->lost_output)
+        print(v,
               arena_printf(arena, "%u compared: %u equal, %u different, %u undecided, %u failed\n",
-                           s->comparisons.count, s->verdicts[SPK_EQUAL], s->verdicts[SPK_DIFFERENT],
-                           s->verdicts[SPK_UNDECIDED], s->errors));
+                           v->comparisons.count, v->verdicts[SPK_EQUAL], v->verdicts[SPK_DIFFERENT],
+                           v->verdicts[SPK_UNDECIDED], v->errors));
     memory_destroy(arena);
-    if (s->errors || s->lost_output || s->verdicts[SPK_DIFFERENT])
+    if (v->errors || v->lost_output || v->verdicts[SPK_DIFFERENT])
         return STATUS_FAILED;
-    return s->verdicts[SPK_UNDECIDED] ? STATUS_COULD_NOT_RUN : STATUS_DONE;
+    return v->verdicts[SPK_UNDECIDED] ? STATUS_COULD_NOT_RUN : STATUS_DONE;
 }
 
 static bool read_groups(Cli *cli, uint32_t groups[3])
@@ -230,7 +230,7 @@ static ExitStatus run(Cli *cli)
 {
     if (cli_has(cli, "--serve"))
         spk_verify_serve();
-    Session session = {.cli = cli};
+    Verification verification = {.cli = cli};
     spk_verifier_options options;
     uint64_t render_size = 0;
     if (!verifier_options(cli, &options) || !read_groups(cli, options.groups) ||
@@ -239,14 +239,15 @@ static ExitStatus run(Cli *cli)
     options.entry_point = cli_value(cli, "--entry");
     options.render_size = (uint32_t)render_size;
     options.on_picture = cli_has(cli, "--images") ? write_picture : NULL;
-    options.user = &session;
+    options.user = &verification;
 
-    ExitStatus status = list_comparisons(&session);
+    ExitStatus status = list_comparisons(&verification);
     if (status == STATUS_DONE)
-        status = verifier_status(spk_verifier_create(cli->context, &options, &session.verifier));
+        status =
+            verifier_status(spk_verifier_create(cli->context, &options, &verification.verifier));
     if (status == STATUS_DONE)
-        status = compare_all(&session);
-    spk_verifier_destroy(session.verifier);
+        status = compare_all(&verification);
+    spk_verifier_destroy(verification.verifier);
     return status;
 }
 
