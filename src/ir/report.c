@@ -26,6 +26,11 @@ const char *ir_describe(const Module *m, Id id)
     return text_string(&text);
 }
 
+static bool is_signed(const Module *m, Id type)
+{
+    return ir_op(m, type) == OpTypeInt && ir_arg(m, type, 1);
+}
+
 static void put_operand(Text *text, const Module *m, const Inst *inst, Operand operand)
 {
     uint32_t word = inst->args[operand.offset];
@@ -46,6 +51,8 @@ static void put_operand(Text *text, const Module *m, const Inst *inst, Operand o
         text_printf(text, "0x%x%08x", inst->args[operand.offset + 1], word);
     else if (ir_op(m, inst->type) == OpTypeFloat && op_is_constant(inst->op))
         text_printf(text, "0x%x", word);
+    else if (operand.kind == OPERAND_LITERAL_CONTEXT_DEPENDENT_NUMBER && is_signed(m, inst->type))
+        text_printf(text, "%lld", (long long)sign_extend(word, 32));
     else
         text_put_unsigned(text, word);
 }

@@ -244,6 +244,17 @@ class Rules(harness.TestCase):
         )
         self.assertIn("OpFNegate", error["instruction"])
 
+    def test_a_negative_constant_is_shown_with_its_sign(self):
+        types = "%short = OpTypeInt 16 1; %c = OpConstant %short !0xFFFF0000"
+        self.write("a.spvasm", module(capabilities="OpCapability Int16", types=types))
+        report = json.loads(self.spvkit("val", "--format", "json", "a.spvasm", status=1).text)
+        self.assertTrue(report["diagnostics"][0]["instruction"].endswith(" -65536"))
+
+    def test_an_undefined_operand_is_named_after_a_defined_one(self):
+        self.write("a.spvasm", module("%900 = OpFNegate %float %f; %x = OpFAdd %float %900 %777"))
+        error = self.spvkit("val", "a.spvasm", status=1).stderr
+        self.assertIn("uses %777, which is not defined", error)
+
     def test_skipping_keeps_the_essentials(self):
         self.write("rule.spvasm", INVALID["needs the capability Float64"])
         self.write("essential.spvasm", INVALID["has no part 2"])
