@@ -1,24 +1,10 @@
-#include <stdlib.h>
-
 #include "api/job.h"
+#include "support/heap.h"
 #include "support/spelling.h"
-
-static void *allocate_from_heap(void *user, size_t size)
-{
-    (void)user;
-    return malloc(size);
-}
-
-static void release_to_heap(void *user, void *memory, size_t size)
-{
-    (void)user;
-    (void)size;
-    free(memory);
-}
 
 spk_context *spk_context_create(const spk_allocator *allocator)
 {
-    static const spk_allocator heap = {NULL, allocate_from_heap, release_to_heap};
+    static const spk_allocator heap = {NULL, heap_allocate, heap_release};
     if (!allocator)
         allocator = &heap;
     if (!allocator->allocate || !allocator->release)

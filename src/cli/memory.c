@@ -3,12 +3,12 @@
 
 #include "cli/frame.h"
 #include "support/context.h"
+#include "support/heap.h"
 
 static void *allocate_or_exit(void *user, size_t size)
 {
-    (void)user;
     static const char message[] = "spvkit: error: out of memory\n";
-    void *memory = malloc(size);
+    void *memory = heap_allocate(user, size);
     if (!memory) {
         stream_write(STREAM_ERROR, message, sizeof message - 1);
         _Exit(STATUS_FAILED);
@@ -16,16 +16,9 @@ static void *allocate_or_exit(void *user, size_t size)
     return memory;
 }
 
-static void release(void *user, void *memory, size_t size)
-{
-    (void)user;
-    (void)size;
-    free(memory);
-}
-
 Arena *memory_create(void)
 {
-    return &spk_context_create(&(spk_allocator){NULL, allocate_or_exit, release})->arena;
+    return &spk_context_create(&(spk_allocator){NULL, allocate_or_exit, heap_release})->arena;
 }
 
 void memory_destroy(Arena *arena)

@@ -8,13 +8,15 @@ struct ArenaChunk {
 };
 
 enum {
-    CHUNK_SIZE = 256 << 10,
+    CHUNK_SIZE = 64 << 10,
+    LARGEST_USUAL_CHUNK = 16 << 20,
     RETAINED_SIZE = 32 << 20
 };
 
 static void free_chunk(Arena *arena, ArenaChunk *chunk)
 {
     const spk_allocator *allocator = &arena->context->allocator;
+    arena->held -= chunk->size;
     allocator->release(allocator->user, chunk, sizeof *chunk + chunk->size);
 }
 
@@ -22,6 +24,7 @@ static ArenaChunk *new_chunk(Arena *arena, size_t size)
 {
     ArenaChunk *chunk = context_allocate(arena->context, sizeof *chunk + size);
     chunk->size = size;
+    arena->held += size;
     return chunk;
 }
 
@@ -43,7 +46,8 @@ static ArenaChunk *take_chunk(Arena *arena, size_t size)
             link = &chunk->next;
         }
     }
-    return new_chunk(arena, MAX(size, (size_t)CHUNK_SIZE));
+    size_t usual = MAX(arena->held / 2 / CHUNK_SIZE, 1) * CHUNK_SIZE;
+    return new_chunk(arena, MAX(size, MIN(usual, (size_t)LARGEST_USUAL_CHUNK)));
 }
 #endif
 

@@ -13,6 +13,7 @@ typedef struct Arena {
     char *next;
     size_t left;
     ArenaChunk *used, *spare;
+    size_t held;          /* the size of all those */
     spk_context *context; /* supplies memory, and is told when there is none */
 } Arena;
 
