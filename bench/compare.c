@@ -101,13 +101,14 @@ static double peak_megabytes(Bench *bench, const Comparison *comparison, Side si
 }
 
 /* The tools take turns at the whole corpus, so that both see the same machine and neither sees an
- * input twice running. */
+ * input twice running. A turn starts with cold caches, so each round starts at another input. */
 static void run_rounds(Bench *bench, const Comparison *comparison, const Side *sides,
                        int side_count, RowVec *rows)
 {
     for (uint32_t round = 0; round < bench->rounds; round++) {
         for (int side = 0; side < side_count; side++) {
-            vec_foreach(Row, row, rows) {
+            for (uint32_t i = 0; i < rows->count; i++) {
+                Row *row = &rows->data[(i + round * (rows->count / bench->rounds)) % rows->count];
                 Sample sample = {0};
                 row->failed[side] |= !sides[side](bench, row->input, comparison->user, &sample);
                 if (round == 0 || sample.nanoseconds < row->best[side].nanoseconds)
