@@ -213,8 +213,22 @@ static void nest_constructs(Cfg *cfg)
     }
 }
 
+/* Most small shaders have just this. */
+static Cfg of_one_block(const Module *m, Id function, Arena *arena)
+{
+    Id label = ir_entry_block(m, function);
+    CfgBlock *blocks = arena_array(arena, CfgBlock, 2);
+    blocks[0] = (CfgBlock){0};
+    blocks[CFG_ENTRY] = (CfgBlock){.label = label, .dom_first = 1, .dom_size = 1};
+    ir_children(m, label)->index = CFG_ENTRY;
+    return (Cfg){.m = m, .function = function, .blocks = blocks, .count = 1, .ordered_count = 1};
+}
+
 static Cfg build(const Module *m, Id function, Arena *arena, bool structural)
 {
+    const Inst *first_exit = ir_inst(m, ir_terminator(m, ir_entry_block(m, function)));
+    if (ir_first(m, function) == ir_last(m, function) && !op_is_branch(first_exit->op))
+        return of_one_block(m, function, arena);
     Graph g = collect_graph(m, function, arena, structural);
     Cfg cfg = {.m = m,
                .function = function,

@@ -14,50 +14,62 @@ static uint32_t instruction_index(const Reader *r)
 
 void reader_fail(const Reader *r, const char *format, ...)
 {
-    Text message = {.arena = r->m->arena};
+    Text message = {.arena = &r->context->arena};
     text_printf(&message, "%s ", op_name(r->words.data[r->offset] & 0xFFFF));
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&message, format, arguments);
     va_end(arguments);
     spk_diagnostic diagnostic = {.severity = SPK_ERROR};
-    if (!origin_point_at(&r->words.origin, instruction_index(r), r->m->arena, &diagnostic))
+    if (!origin_point_at(&r->words.origin, instruction_index(r), message.arena, &diagnostic))
         text_printf(&message, ", at byte %u", r->offset * 4);
     diagnostic.message = text_string(&message);
-    report_diagnostic(r->m->context, diagnostic);
-    fail_reported(r->m->context, SPK_INVALID_INPUT);
+    report_diagnostic(r->context, diagnostic);
+    fail_reported(r->context, SPK_INVALID_INPUT);
 }
 
-/* Returns how many instructions there are. */
+/* For what the quick test in number_instructions does not pass. */
+NOINLINE static void check_unusual_instruction(Reader *r, uint32_t offset)
+{
+    const uint32_t *words = &r->words.data[offset];
+    uint32_t op = *words & 0xFFFF, length = *words >> 16;
+    const GrammarInstruction *grammar = grammar_instruction(op);
+    r->offset = offset;
+    if (length > r->words.count - offset)
+        reader_fail(r, "needs %u words and only %u are left: the file is truncated", length,
+                    r->words.count - offset);
+    if (length < 1u + grammar->has_type + grammar->has_result)
+        reader_fail(r, "has a word count of %u, which is too small", length);
+    if (op >= IR_FIRST_PSEUDO_OP)
+        reader_fail(r, "has the impossible opcode %u", op);
+    r->may_define_blind |= !op_is_known(op);
+    if (!grammar->has_result)
+        return;
+    uint32_t result = words[1 + grammar->has_type];
+    if (!result || result >= r->bound)
+        reader_fail(r, "defines %%%u, which is outside the id bound %u", result, r->bound);
+    reader_fail(r, "defines %%%u a second time", result);
+}
+
+/* Returns how many instructions there are. One without a result counts as defining %0, which spares
+ * a branch that cannot be predicted. */
 static uint32_t number_instructions(Reader *r)
 {
     const uint32_t *words = r->words.data;
-    Id id = r->m->id_count;
-    for (uint32_t offset = SPIRV_HEADER_WORDS, length; offset < r->words.count; offset += length) {
-        uint32_t op = words[offset] & 0xFFFF;
-        const GrammarInstruction *grammar = grammar_instruction(op);
+    const size_t word_count = r->words.count, bound = r->bound;
+    Id *ids = r->ids, id = SECTION_END;
+    for (size_t offset = SPIRV_HEADER_WORDS, length; offset < word_count; offset += length) {
+        const GrammarInstruction *grammar = grammar_instruction(words[offset] & 0xFFFF);
+        uint32_t has_result = grammar->has_result, last = grammar->has_type + has_result;
         length = words[offset] >> 16;
-        r->offset = offset;
-        if (length > r->words.count - offset)
-            reader_fail(r, "needs %u words and only %u are left: the file is truncated", length,
-                        r->words.count - offset);
-        if (length < 1u + grammar->has_type + grammar->has_result)
-            reader_fail(r, "has a word count of %u, which is too small", length);
-        if (grammar->has_result) {
-            uint32_t result = words[offset + 1 + grammar->has_type];
-            if (!result || result >= r->bound)
-                reader_fail(r, "defines %%%u, which is outside the id bound %u", result, r->bound);
-            if (r->ids[result])
-                reader_fail(r, "defines %%%u a second time", result);
-            r->ids[result] = id;
-        } else if (grammar == grammar_instructions) {
-            if (op >= IR_FIRST_PSEUDO_OP)
-                reader_fail(r, "has the impossible opcode %u", op);
-            r->may_define_blind = true;
-        }
-        id++;
+        if (length > word_count - offset || length <= last || grammar == grammar_instructions)
+            check_unusual_instruction(r, (uint32_t)offset);
+        uint32_t result = words[offset + last] & (0u - has_result);
+        if (result >= bound || result < has_result || ids[result])
+            check_unusual_instruction(r, (uint32_t)offset);
+        ids[result] = id++ & (0u - has_result);
     }
-    return id - r->m->id_count;
+    return id - SECTION_END;
 }
 
 /* An early reference to nothing is most often to a function that a truncated file has lost. */
@@ -118,86 +130,59 @@ static void decode_args(Reader *r, Id id, Inst *inst)
             *ref = translate(r, *ref);
 }
 
-/* Most instructions are in a block, have a fixed layout and have no marks before them. */
-static inline bool is_plain_code(const Reader *r, const GrammarInstruction *grammar,
-                                 const Inst *inst)
+static void decode_instruction(Reader *r, Id id)
 {
-    return r->block && !r->last_mark &&
-           (op_effect(inst->op) >= EFFECT_READS || inst->op == OpStore) &&
-           inst->count >= grammar->fewest_args && inst->count <= grammar->fixed_args;
+    uint32_t *words = &r->words.data[r->offset];
+    uint32_t op = *words & 0xFFFF, length = *words >> 16;
+    const GrammarInstruction *grammar = grammar_instruction(op);
+    uint32_t skipped = 1u + grammar->has_type + grammar->has_result;
+    Inst *inst = ir_inst(r->m, id);
+    *inst =
+        (Inst){.op = (uint16_t)op, .count = (uint16_t)(length - skipped), .args = words + skipped};
+    if (grammar->has_type)
+        inst->type = translate_earlier(r, words[1], id);
+    if (ir_args_need_room(op, inst->count))
+        ir_allocate_args(r->m, id, inst->args);
+    decode_args(r, id, inst);
+    reader_place(r, id, inst);
+    r->offset += length;
 }
 
-static inline void decode_plain_code(Reader *r, const GrammarInstruction *grammar, Id id,
-                                     Inst *inst)
+static void decode_instructions(Reader *r)
 {
-    uint32_t mask = inst->id_mask = grammar->id_mask & (uint32_t)low_bits(inst->count);
-    for (; mask; mask &= mask - 1)
-        inst->args[lowest_bit_index(mask)] = translate(r, inst->args[lowest_bit_index(mask)]);
-    inst->location = r->location;
-    ir_link_last(r->m, r->block, ir_children(r->m, r->block), id, inst);
+    r->offset = SPIRV_HEADER_WORDS;
+    for (Id id = SECTION_END; id < r->end; id = reader_decode_run(r, id + 1))
+        decode_instruction(r, id);
 }
 
-/* Names and decorations come in long runs, and need no placing once their section has begun. */
-static inline bool continues_annotations(const Reader *r, uint32_t op)
-{
-    return r->section == SECTION_NAMES
-               ? op == OpName || op == OpMemberName
-               : r->section == SECTION_DECORATIONS && (op == OpDecorate || op == OpMemberDecorate);
-}
-
-static void decode_instructions(Reader *r, Id id)
+static void keep_source_ids(const Reader *r)
 {
     Module *m = r->m;
-    for (uint32_t offset = SPIRV_HEADER_WORDS, length; offset < r->words.count;
-         offset += length, id++) {
-        uint32_t *words = &r->words.data[offset];
-        uint32_t op = *words & 0xFFFF;
-        const GrammarInstruction *grammar = grammar_instruction(op);
-        uint32_t skipped = 1u + grammar->has_type + grammar->has_result;
-        length = *words >> 16;
-        r->offset = offset;
-
-        Inst *inst = ir_inst(m, id);
-        *inst = (Inst){
-            .op = (uint16_t)op, .count = (uint16_t)(length - skipped), .args = words + skipped};
-        if (grammar->has_type)
-            inst->type = translate_earlier(r, words[1], id);
-        if (grammar->has_result)
-            m->source_ids.values[id] = words[skipped - 1];
-        if (is_plain_code(r, grammar, inst)) {
-            decode_plain_code(r, grammar, id, inst);
-            continue;
-        }
-        if (ir_args_need_room(op, inst->count))
-            ir_allocate_args(m, id, inst->args);
-        decode_args(r, id, inst);
-        if (continues_annotations(r, op))
-            ir_link_last(m, r->section, ir_children(m, r->section), id, inst);
-        else
-            reader_place(r, id, inst);
-    }
+    m->source_ids = ir_map(m, m->arena);
+    uint32_t *sources = m->source_ids.values;
+    for (uint32_t source = r->bound; source-- > 0;)
+        sources[r->ids[source]] = source;
 }
 
 Module *binary_read(Context *context, Words words)
 {
-    Module *m = ir_module_create(context, words.data[1]);
+    ArenaMark mark = arena_mark(&context->scratch);
+    Reader r = {.context = context,
+                .words = words,
+                .ids = arena_zeroed(&context->scratch, Id, words.data[3] + 1),
+                .bound = words.data[3],
+                .section = SECTION_CAPABILITIES};
+    uint32_t count = number_instructions(&r);
+    Module *m = r.m = ir_module_create(context, words.data[1], count);
     m->generator = words.data[2];
-    m->source_bound = words.data[3];
+    m->source_bound = r.bound;
     m->schema = words.data[4];
     m->byte_swapped = words.byte_swapped;
-
-    ArenaMark mark = arena_mark(&context->scratch);
-    Reader r = {.m = m,
-                .words = words,
-                .ids = arena_zeroed(&context->scratch, Id, m->source_bound),
-                .bound = m->source_bound,
-                .section = SECTION_CAPABILITIES};
-    Id first = ir_reserve(m, number_instructions(&r));
-    r.end = m->id_count;
     m->origin = words.origin;
-    m->first_read = first;
-    m->source_ids = ir_map(m, m->arena);
-    decode_instructions(&r, first);
+    m->first_read = ir_reserve(m, count);
+    r.end = m->id_count;
+    keep_source_ids(&r);
+    decode_instructions(&r);
     reader_finish_layout(&r);
     reader_chain_annotations(&r);
     if (r.unknown.count)

@@ -5,9 +5,10 @@
 #include "binary/binary.h"
 
 typedef struct Reader {
-    Module *m;
+    Context *context;
+    Module *m; /* made once the instructions are counted */
     Words words;
-    Id *ids; /* from the file's numbers */
+    Id *ids; /* from the file's numbers, up to and including the bound */
     uint32_t bound;
     Id end;                /* of the records that hold the file's instructions */
     IdVec unknown;         /* instructions with words that the grammar cannot explain */
@@ -26,6 +27,10 @@ typedef struct Reader {
 
 /* Fails the job, naming the instruction that is being read. */
 NORETURN void reader_fail(const Reader *r, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Decodes the ordinary instructions from `id` on that go where the one before them went. Returns
+ * the first that it left. */
+Id reader_decode_run(Reader *r, Id id);
 
 /* Puts a decoded instruction into its section, function or block, checking the layout. */
 void reader_place(Reader *r, Id id, Inst *inst);

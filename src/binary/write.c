@@ -49,8 +49,15 @@ static inline uint32_t result_number(Writer *w, Id id)
     return fresh;
 }
 
+NOINLINE static void write_long_args(Writer *w, const Inst *inst, uint32_t *out)
+{
+    memcpy(out, inst->args, inst->count * sizeof *out);
+    ir_foreach_id(inst, ref)
+        out[ref - inst->args] = number(w, *ref);
+}
+
 /* `id` is zero for a mark that may be written many times, each with a result of its own. */
-static inline void write_record(Writer *w, Id id, const Inst *inst)
+static ALWAYS_INLINE void write_record(Writer *w, Id id, const Inst *inst)
 {
     const GrammarInstruction *grammar = grammar_instruction(inst->op);
     uint32_t count = inst->count, length = 1u + grammar->has_type + grammar->has_result + count;
@@ -63,12 +70,13 @@ static inline void write_record(Writer *w, Id id, const Inst *inst)
         *out++ = number(w, inst->type);
     if (grammar->has_result)
         *out++ = result_number(w, id);
-    /* Masking the index spares a branch on each word: entry zero of `numbers` stays zero. */
     const uint32_t *args = inst->args, *numbers = w->numbers;
-    uint32_t mask = inst->id_mask;
-    for (uint32_t i = 0; i < count; i++, mask >>= 1) {
-        if (i % 32 == 0 && i)
-            mask = *(args - i / 32);
+    if (count > 32) {
+        write_long_args(w, inst, out);
+        return;
+    }
+    /* Masking the index spares a branch on each word: entry zero of `numbers` stays zero. */
+    for (uint32_t i = 0, mask = inst->id_mask; i < count; i++, mask >>= 1) {
         uint32_t is_id = 0u - (mask & 1), known = numbers[args[i] & is_id];
         out[i] = known | (args[i] & ~is_id);
         if (!(known | ~is_id))
@@ -76,11 +84,28 @@ static inline void write_record(Writer *w, Id id, const Inst *inst)
     }
 }
 
+/* A name or decoration whose only id is its target. */
+static inline void write_annotation(Writer *w, const Inst *inst)
+{
+    uint32_t length = 1u + inst->count;
+    vec_reserve(w->m->arena, &w->out, length);
+    uint32_t *out = w->out.data + w->out.count;
+    w->out.count += length;
+    out[0] = length << 16 | inst->op;
+    memcpy(out + 1, inst->args, inst->count * sizeof *out);
+    out[1] = w->numbers[out[1]] ? w->numbers[out[1]] : assign_number(w, out[1]);
+}
+
+NOINLINE static void write_rare_record(Writer *w, Id id, const Inst *inst)
+{
+    write_record(w, id, inst);
+}
+
 static void write_verbatim_marks(Writer *w, uint32_t location)
 {
     w->location = location;
     for (Id mark = w->m->locations.data[location].verbatim; mark; mark = ir_next(w->m, mark))
-        write_record(w, mark, ir_inst(w->m, mark));
+        write_rare_record(w, mark, ir_inst(w->m, mark));
 }
 
 static bool same_mark(const Module *m, Id a, Id b)
@@ -95,13 +120,13 @@ static void write_mark(Writer *w, Id *in_force, Id wanted, uint32_t cancel)
     if (same_mark(w->m, *in_force, wanted))
         return;
     if (wanted) {
-        write_record(w, 0, ir_inst(w->m, wanted));
+        write_rare_record(w, 0, ir_inst(w->m, wanted));
     } else {
         const Inst *ended = ir_inst(w->m, *in_force);
         uint32_t args[] = {ended->args[0], cancel};
         Inst extended = {
             .op = OpExtInst, .count = 2, .type = ended->type, .args = args, .id_mask = 1};
-        write_record(w, 0, ended->op == OpLine ? &(Inst){.op = OpNoLine} : &extended);
+        write_rare_record(w, 0, ended->op == OpLine ? &(Inst){.op = OpNoLine} : &extended);
     }
     *in_force = wanted;
 }
@@ -127,12 +152,23 @@ static void write_marks(Writer *w, const Inst *inst)
     write_mark(w, &w->in_force.line, wanted->line, 0);
 }
 
-static inline void write_located(Writer *w, Id id)
+static void write_located(Writer *w, Id id)
 {
     const Inst *inst = ir_inst(w->m, id);
     if (inst->location != w->location)
         write_marks(w, inst);
-    write_record(w, id, inst);
+    write_rare_record(w, id, inst);
+}
+
+static void write_list(Writer *w, Id container)
+{
+    const Inst *inst;
+    for (Id id = ir_first(w->m, container); id; id = inst->next) {
+        inst = ir_inst(w->m, id);
+        if (inst->location != w->location)
+            write_marks(w, inst);
+        write_record(w, id, inst);
+    }
 }
 
 static void end_marks(Writer *w)
@@ -145,19 +181,17 @@ static void write_function(Writer *w, Id function)
 {
     const Module *m = w->m;
     write_located(w, function);
-    ir_foreach_param(m, function, param)
-        write_located(w, param);
+    write_list(w, ir_params(m, function));
     ir_foreach(m, function, block) {
         write_located(w, block);
-        ir_foreach(m, block, id)
-            write_located(w, id);
+        write_list(w, block);
         if (op_is_terminator(ir_op(m, ir_terminator(m, block))))
             end_marks(w);
     }
     uint32_t end_location = ir_inst(m, ir_params(m, function))->location;
     if (m->pristine && end_location != w->location)
         write_verbatim_marks(w, end_location);
-    write_record(w, 0, &(Inst){.op = OpFunctionEnd});
+    write_rare_record(w, 0, &(Inst){.op = OpFunctionEnd});
     end_marks(w);
 }
 
@@ -189,7 +223,7 @@ static void write_asides(Writer *w, Section section, Id after, bool all)
         const Aside *aside = &w->m->asides.data[w->next_aside];
         if (aside->section != section || (aside->after != after && !all))
             return;
-        write_record(w, aside->id, ir_inst(w->m, aside->id));
+        write_rare_record(w, aside->id, ir_inst(w->m, aside->id));
     }
 }
 
@@ -200,9 +234,13 @@ static void write_leading_section(Writer *w, Section section)
     write_asides(w, section, 0, false);
     ir_foreach(m, section, id) {
         const Inst *inst = ir_inst(m, id);
-        if (!annotations || !inst->count || !ir_is_erased(m, inst->args[0]))
-            write_record(w, id, inst);
-        write_asides(w, section, id, false);
+        bool is_gone = annotations && inst->count && ir_is_erased(m, inst->args[0]);
+        if (!is_gone && annotations && inst->id_mask == 1 && inst->count <= 32)
+            write_annotation(w, inst);
+        else if (!is_gone)
+            write_rare_record(w, id, inst);
+        if (m->asides.count)
+            write_asides(w, section, id, false);
     }
     write_asides(w, section, 0, true);
 }
@@ -222,8 +260,7 @@ Words binary_write(const Module *m)
 
     for (Section section = SECTION_CAPABILITIES; section < SECTION_GLOBALS; section++)
         write_leading_section(&w, section);
-    ir_foreach(m, SECTION_GLOBALS, id)
-        write_located(&w, id);
+    write_list(&w, SECTION_GLOBALS);
     write_functions(&w);
     if (m->pristine && m->trailing_location != w.location)
         write_verbatim_marks(&w, m->trailing_location);

@@ -6,13 +6,17 @@
 #include "transform/promote.h"
 #include "validate/validate.h"
 
-static Module *create_module(Context *context)
+enum {
+    BYTES_PER_INSTRUCTION = 16 /* of DXIL, for each that it roughly translates to */
+};
+
+static Module *create_module(Context *context, size_t input_size)
 {
     uint32_t version = context->target->spirv_version;
     if (version < VERSION(1, 3))
         fail(context, SPK_UNSUPPORTED, "DXIL needs Vulkan 1.1 or SPIR-V 1.3, which %s lacks",
              context->target->name);
-    Module *m = ir_module_create(context, version);
+    Module *m = ir_module_create(context, version, (uint32_t)(input_size / BYTES_PER_INSTRUCTION));
     m->name = context->input_name;
     ir_add_capability(m, CapabilityShader);
     ir_add(m, SECTION_MEMORY_MODEL, OpMemoryModel, 0,
@@ -46,7 +50,7 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
                     .options = options,
                     .program = program,
                     .module = program->module,
-                    .m = create_module(context),
+                    .m = create_module(context, size),
                     .values = arena_zeroed(arena, ValueInfo, program->module->value_count),
                     .types = arena_zeroed(arena, TypeInfo, program->module->type_count),
                     .file_strings = map_make(arena, 0)};

@@ -311,22 +311,22 @@ Effect ext_instruction_effect(ExtSet set, uint32_t number)
     }
 }
 
-bool op_is_type(uint32_t opcode)
+bool extension_op_is_type(uint32_t opcode)
 {
     const GrammarInstruction *instruction = grammar_instruction(opcode);
     if (!instruction->has_result || instruction->has_type)
         return false;
     /* The grammar files some vendors' types under other classes. */
     return instruction->instruction_class == CLASS_TYPE_DECLARATION ||
-           (opcode > OpLabel && starts_with(op_name(opcode), "OpType"));
+           starts_with(op_name(opcode), "OpType");
 }
 
-bool op_is_constant(uint32_t opcode)
+bool extension_op_is_constant(uint32_t opcode)
 {
     const GrammarInstruction *instruction = grammar_instruction(opcode);
     return (instruction->instruction_class == CLASS_CONSTANT_CREATION && instruction->has_result) ||
-           opcode == OpConstantPipeStorage || opcode == OpConstantFunctionPointerINTEL ||
-           opcode == OpConstantStringAMDX || opcode == OpSpecConstantStringAMDX;
+           opcode == OpConstantFunctionPointerINTEL || opcode == OpConstantStringAMDX ||
+           opcode == OpSpecConstantStringAMDX;
 }
 
 bool op_is_spec_constant(uint32_t opcode)

@@ -65,11 +65,28 @@ static inline bool op_is_access_chain(uint32_t opcode)
     return opcode == OpAccessChain || opcode == OpInBoundsAccessChain;
 }
 
+bool extension_op_is_type(uint32_t opcode);
+bool extension_op_is_constant(uint32_t opcode);
+
 /* Declares a type and gives it an id. */
-bool op_is_type(uint32_t opcode);
+static inline bool op_is_type(uint32_t opcode)
+{
+    if (opcode >= FIRST_EXTENSION_OPCODE)
+        return extension_op_is_type(opcode);
+    return (opcode >= OpTypeVoid && opcode <= OpTypePipe) || opcode == OpTypePipeStorage ||
+           opcode == OpTypeNamedBarrier;
+}
 
 /* Constants and specialization constants of every form. */
-bool op_is_constant(uint32_t opcode);
+static inline bool op_is_constant(uint32_t opcode)
+{
+    if (opcode >= FIRST_EXTENSION_OPCODE)
+        return extension_op_is_constant(opcode);
+    return (opcode >= OpConstantTrue && opcode <= OpConstantNull) ||
+           (opcode >= OpSpecConstantTrue && opcode <= OpSpecConstantOp) ||
+           opcode == OpConstantPipeStorage;
+}
+
 bool op_is_spec_constant(uint32_t opcode);
 
 bool op_is_commutative(uint32_t opcode);

@@ -7,24 +7,6 @@ static bool is_name(uint32_t op)
     return op == OpName || op == OpMemberName;
 }
 
-bool ir_view_decoration(const Module *m, Id annotation, DecorationView *view)
-{
-    const Inst *inst = ir_inst(m, annotation);
-    switch (inst->op) {
-    case OpDecorate:
-    case OpDecorateId:
-    case OpDecorateString:
-        *view = (DecorationView){IR_NO_MEMBER, inst->args[1], inst->args + 2, inst->count - 2u};
-        return true;
-    case OpMemberDecorate:
-    case OpMemberDecorateIdEXT:
-    case OpMemberDecorateString:
-        *view = (DecorationView){inst->args[1], inst->args[2], inst->args + 3, inst->count - 3u};
-        return true;
-    default: return false;
-    }
-}
-
 bool ir_has_decorations(const Module *m, Id target)
 {
     ir_foreach_annotation(m, target, id)

@@ -30,7 +30,19 @@ typedef struct DecorationView {
 } DecorationView;
 
 /* False if the instruction is no decoration, such as a name. */
-bool ir_view_decoration(const Module *m, Id annotation, DecorationView *view);
+static inline bool ir_view_decoration(const Module *m, Id annotation, DecorationView *view)
+{
+    const Inst *inst = ir_inst(m, annotation);
+    uint32_t op = inst->op;
+    bool of_member =
+        op == OpMemberDecorate || op == OpMemberDecorateIdEXT || op == OpMemberDecorateString;
+    if (!of_member && op != OpDecorate && op != OpDecorateId && op != OpDecorateString)
+        return false;
+    uint32_t *kind = inst->args + 1 + of_member;
+    *view = (DecorationView){of_member ? inst->args[1] : IR_NO_MEMBER, *kind, kind + 1,
+                             inst->count - 2u - of_member};
+    return true;
+}
 
 /* Whether there is any decoration on it or its members. Names do not count. */
 bool ir_has_decorations(const Module *m, Id target);

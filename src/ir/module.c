@@ -4,7 +4,12 @@
 #include "ir/storage.h"
 #include "support/bounds.h"
 
-Module *ir_module_create(Context *context, uint32_t version)
+enum {
+    USUAL_GROWTH = 15,
+    USUAL_ROOM = 1 << 18
+};
+
+Module *ir_module_create(Context *context, uint32_t version, uint32_t expected_count)
 {
     Arena *arena = &context->arena;
     Module *m = arena_zeroed(arena, Module, 1);
@@ -16,6 +21,11 @@ Module *ir_module_create(Context *context, uint32_t version)
     m->pinned.words.arena = m->frozen.words.arena = arena;
     vec_push(arena, &m->locations, (Location){0});
 
+    /* Inlining can multiply a module. The room that stays untouched costs no resident memory. */
+    size_t spare = MAX(expected_count, MIN((size_t)expected_count * USUAL_GROWTH, USUAL_ROOM));
+    size_t room = MIN(SECTION_END + spare + expected_count, LIMIT_INSTRUCTIONS);
+    m->room = (room + IR_PAGE_SIZE - 1) / IR_PAGE_SIZE * IR_PAGE_SIZE;
+    m->records = arena_array(arena, Inst, m->room);
     ir_reserve(m, SECTION_END);
     *ir_inst(m, 0) = (Inst){.args = arena_zeroed(arena, uint32_t, 4)};
     for (Id section = SECTION_CAPABILITIES; section < SECTION_END; section++)
@@ -184,12 +194,6 @@ Id ir_resolve_slow(const Module *m, Id id)
         entry->type = end;
     }
     return end;
-}
-
-void ir_resolve_args(const Module *m, Inst *inst)
-{
-    ir_foreach_id(inst, ref)
-        *ref = ir_resolve(m, *ref);
 }
 
 void ir_resolve_function(Module *m, Id function)

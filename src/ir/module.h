@@ -83,6 +83,9 @@ enum {
 };
 
 typedef struct Module {
+    /* Records may not move, so those beyond the room that was expected go into pages. */
+    Inst *records;
+    size_t room;
     VEC(Inst *) pages;
     uint32_t id_count; /* every Id is below this */
     Context *context;
@@ -114,13 +117,15 @@ typedef struct Module {
     VEC(Aside) asides;
 } Module;
 
-/* An empty module in the context's job arena. */
-Module *ir_module_create(Context *context, uint32_t version);
+/* An empty module in the context's job arena. It may outgrow `expected_count` instructions. */
+Module *ir_module_create(Context *context, uint32_t version, uint32_t expected_count);
 
 static inline Inst *ir_inst(const Module *m, Id id)
 {
     assert(id < m->id_count);
-    return &m->pages.data[id >> IR_PAGE_BITS][id & (IR_PAGE_SIZE - 1)];
+    if (LIKELY(id < m->room))
+        return &m->records[id];
+    return &m->pages.data[(id - m->room) >> IR_PAGE_BITS][id & (IR_PAGE_SIZE - 1)];
 }
 
 static inline uint32_t ir_op(const Module *m, Id id)
@@ -198,8 +203,7 @@ static inline Id ir_resolve(const Module *m, Id id)
     return ir_is_erased(m, id) ? ir_resolve_slow(m, id) : id;
 }
 
-/* These three resolve operands. Only the last also resolves result types. */
-void ir_resolve_args(const Module *m, Inst *inst);
+/* These resolve operands, as ir_resolve_args does. Only the last also resolves result types. */
 void ir_resolve_function(Module *m, Id function);
 void ir_resolve_module(Module *m);
 
@@ -306,6 +310,13 @@ static inline Id *ir_next_id(const Inst *inst, uint32_t *mask, uint32_t *base)
 #define ir_foreach_id(inst, ref)                                                                   \
     for (uint32_t ref##_mask = (inst)->id_mask, ref##_base = 0, *ref;                              \
          (ref = ir_next_id(inst, &ref##_mask, &ref##_base)) != NULL;)
+
+static inline void ir_resolve_args(const Module *m, Inst *inst)
+{
+    ir_foreach_id(inst, ref)
+        if (ir_is_erased(m, *ref))
+            *ref = ir_resolve_slow(m, *ref);
+}
 
 /* Extended instructions and effects */
 

@@ -8,7 +8,7 @@ Id ir_reserve(Module *m, uint32_t count)
         fail(m->context, SPK_LIMIT_EXCEEDED, "the module needs more than %d instructions",
              LIMIT_INSTRUCTIONS);
     Id first = m->id_count;
-    while (first + count > m->pages.count * IR_PAGE_SIZE) {
+    while (first + count > m->room + (size_t)m->pages.count * IR_PAGE_SIZE) {
         Inst *page = arena_array(m->arena, Inst, IR_PAGE_SIZE);
         vec_push(m->arena, &m->pages, page);
     }
@@ -59,45 +59,16 @@ void ir_walk_operands(const Module *m, const Inst *inst, OperandWalker *walker)
     walker_start(walker, inst->op, inst->args, inst->count, words, set);
 }
 
-/* Whether the args from `first` on are exactly one string. */
-static bool ends_with_string(const Inst *inst, uint32_t first)
-{
-    const char *end = inst->count > first
-                          ? memchr(inst->args + first, 0, (inst->count - first) * sizeof(Id))
-                          : NULL;
-    return end && end >= (const char *)(inst->args + inst->count - 1);
-}
-
-/* Whether the args from `first` on are a known decoration with one plain value or none. */
-static bool ends_with_simple_decoration(const Inst *inst, uint32_t first)
-{
-    const GrammarEnumerant *entry =
-        inst->count > first ? grammar_enumerant(OPERAND_DECORATION, inst->args[first]) : NULL;
-    if (!entry || entry->operand_count > 1 || inst->count != first + 1 + entry->operand_count)
-        return false;
-    uint32_t kind = grammar_operands[entry->first_operand].kind;
-    return !entry->operand_count || kind == OPERAND_LITERAL_INTEGER || kind == OPERAND_BUILT_IN;
-}
-
-static bool is_simple_annotation(const Inst *inst)
-{
-    switch (inst->op) {
-    case OpName: return ends_with_string(inst, 1);
-    case OpMemberName: return ends_with_string(inst, 2);
-    case OpDecorate: return ends_with_simple_decoration(inst, 1);
-    case OpMemberDecorate: return ends_with_simple_decoration(inst, 2);
-    default: return false;
-    }
-}
-
 /* The frequent instructions whose layout the grammar table alone does not settle. */
 static bool classify_quickly(const Module *m, Inst *inst)
 {
-    if (is_simple_annotation(inst)) {
+    bool names = inst->op == OpName || inst->op == OpMemberName;
+    bool decorates = inst->op == OpDecorate || inst->op == OpMemberDecorate;
+    if ((names && ir_is_simple_name(inst)) || (decorates && ir_is_simple_decoration(inst))) {
         inst->id_mask = 1;
         return true;
     }
-    if (inst->op == OpConstant && inst->count == 1 && number_words(m, inst->type) == 1)
+    if (inst->op == OpConstant && ir_is_simple_constant(m, inst))
         return true;
     if (inst->op == OpPhi && inst->count % 2 == 0 && inst->count <= 32) {
         inst->id_mask = (uint32_t)low_bits(inst->count);

@@ -20,6 +20,36 @@ void ir_allocate_args(Module *m, Id id, const uint32_t *args);
 /* Starts a walk over an instruction's operands. */
 void ir_walk_operands(const Module *m, const Inst *inst, OperandWalker *walker);
 
+/* Whether an OpName or OpMemberName ends with exactly one string. */
+static inline bool ir_is_simple_name(const Inst *inst)
+{
+    for (uint32_t i = 1 + (inst->op == OpMemberName); i < inst->count; i++) {
+        bool has_zero_byte = (inst->args[i] - 0x01010101) & ~inst->args[i] & 0x80808080;
+        if (has_zero_byte)
+            return i + 1 == inst->count;
+    }
+    return false;
+}
+
+/* Whether an OpDecorate or OpMemberDecorate has a known decoration with one plain value or none. */
+static inline bool ir_is_simple_decoration(const Inst *inst)
+{
+    uint32_t first = 1 + (inst->op == OpMemberDecorate);
+    const GrammarEnumerant *entry =
+        inst->count > first ? grammar_enumerant(OPERAND_DECORATION, inst->args[first]) : NULL;
+    if (!entry || entry->operand_count > 1 || inst->count != first + 1 + entry->operand_count)
+        return false;
+    uint32_t kind = grammar_operands[entry->first_operand].kind;
+    return !entry->operand_count || kind == OPERAND_LITERAL_INTEGER || kind == OPERAND_BUILT_IN;
+}
+
+/* Whether an OpConstant has one word, and a type that asks for one. */
+static inline bool ir_is_simple_constant(const Module *m, const Inst *inst)
+{
+    bool numeric = ir_op(m, inst->type) == OpTypeInt || ir_op(m, inst->type) == OpTypeFloat;
+    return inst->count == 1 && numeric && ir_arg(m, inst->type, 0) - 1 < 32;
+}
+
 WalkResult ir_classify_slow(const Module *m, Inst *inst);
 
 /* Works out which args are ids. For OpSwitch and OpExtInst the first arg must be an Id already,

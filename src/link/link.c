@@ -115,7 +115,10 @@ Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *op
     link_rename_entry_points(inputs, count, options);
     link_override(inputs, count, options->overrides);
 
-    Linker l = {.m = ir_module_create(context, inputs[0]->version),
+    uint32_t instruction_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        instruction_count += inputs[i]->id_count;
+    Linker l = {.m = ir_module_create(context, inputs[0]->version, instruction_count),
                 .arena = &context->arena,
                 .options = options,
                 .merged_into = {.arena = &context->arena},

@@ -23,8 +23,9 @@ typedef struct Liveness {
     Pass *pass;
     Module *m;
     MemoryFacts memory;
-    BitSet live;
-    IdVec work;
+    bool *live;
+    Id *work; /* a stack, which each instruction enters once at most */
+    size_t work_count, room;
     IndexMap first_dependents;
     VEC(Dependent) dependents;
     IdVec debug_info; /* in live functions */
@@ -34,15 +35,33 @@ typedef struct Liveness {
 
 static bool is_live(const Liveness *l, Id id)
 {
-    return bitset_has(&l->live, id);
+    return id < l->room && l->live[id];
+}
+
+/* Due after anything that may have made instructions, and before they are marked. */
+static void make_room(Liveness *l)
+{
+    if (l->m->id_count < l->room)
+        return;
+    size_t room = l->m->id_count + l->room / 2 + 1;
+    bool *live = arena_zeroed(l->pass->scratch, bool, room);
+    Id *work = arena_array(l->pass->scratch, Id, room);
+    if (l->room) {
+        memcpy(live, l->live, l->room * sizeof *live);
+        memcpy(work, l->work, l->work_count * sizeof *work);
+    }
+    l->live = live;
+    l->work = work;
+    l->room = room;
 }
 
 /* Without a branch, since whether an operand is live already cannot be predicted. */
 static inline void mark(Liveness *l, Id id)
 {
-    vec_reserve(l->pass->scratch, &l->work, 1);
-    l->work.data[l->work.count] = id;
-    l->work.count += bitset_add(&l->live, id);
+    assert(id < l->room);
+    l->work[l->work_count] = id;
+    l->work_count += !l->live[id];
+    l->live[id] = true;
 }
 
 static void mark_with(Liveness *l, Id id, Id cause)
@@ -145,6 +164,7 @@ static void seed_function(Liveness *l, Id function)
         return;
     }
     Cfg cfg = prune_and_build_cfg(m, function, l->pass->scratch, &l->pruned);
+    make_room(l);
     for (BlockIndex b = 1; b <= cfg.count; b++) {
         seed_control_flow(l, &cfg, b);
         ir_foreach(m, cfg.blocks[b].label, id)
@@ -185,8 +205,8 @@ static void mark_operands(Liveness *l, const Inst *inst)
 static void propagate(Liveness *l)
 {
     const Module *m = l->m;
-    while (l->work.count) {
-        Id id = vec_pop(&l->work);
+    while (l->work_count) {
+        Id id = l->work[--l->work_count];
         const Inst *inst = ir_inst(m, id);
         mark(l, inst->type);
         if (!ir_is_debug_info(m, inst))
@@ -257,7 +277,7 @@ static bool is_root(const Liveness *l, Id id, const Inst *inst)
 {
     const Module *m = l->m;
     const PassSettings *settings = &l->pass->settings;
-    if (ir_is_pinned(m, id) || ir_is_exported(m, id))
+    if (ir_is_pinned(m, id))
         return true;
     if (op_is_variable(inst->op))
         return is_ray_interface(inst->args[0]) ||
@@ -267,7 +287,7 @@ static bool is_root(const Liveness *l, Id id, const Inst *inst)
         return !ir_is_debug_info(m, inst) || is_debug_root(inst->args[1]);
     if (inst->op == OpFunction)
         return bitset_has(&m->frozen, id);
-    return inst->parent == SECTION_FUNCTIONS || ir_has_decoration(m, id, DecorationBuiltIn) ||
+    return inst->parent == SECTION_FUNCTIONS ||
            (settings->preserve_spec_constants && op_is_spec_constant(inst->op));
 }
 
@@ -288,6 +308,25 @@ static void seed_declarations(Liveness *l, Section section)
     }
 }
 
+/* Exports are needed, and so are constants such as WorkgroupSize that stand for a built-in. */
+static void seed_decoration(Liveness *l, Id id, const Inst *inst)
+{
+    const Module *m = l->m;
+    DecorationView view;
+    if (!ir_view_decoration(m, id, &view)) {
+        mark(l, id);
+        return;
+    }
+    Id target = inst->args[0];
+    if (inst->id_mask > 1)
+        mark_with(l, id, target);
+    if (view.kind == DecorationBuiltIn && op_is_constant(ir_op(m, target)))
+        mark(l, target);
+    if (view.kind == DecorationLinkageAttributes && ir_is_exported(m, target) &&
+        (ir_parent(m, target) == SECTION_GLOBALS || ir_op(m, target) == OpFunction))
+        mark(l, target);
+}
+
 static void seed_module(Liveness *l)
 {
     const Module *m = l->m;
@@ -306,14 +345,8 @@ static void seed_module(Liveness *l)
             }
         }
     }
-    ir_foreach(m, SECTION_DECORATIONS, id) {
-        const Inst *inst = ir_inst(m, id);
-        DecorationView view;
-        if (!ir_view_decoration(m, id, &view))
-            mark(l, id);
-        else if (inst->id_mask > 1)
-            mark_with(l, id, inst->args[0]);
-    }
+    ir_foreach(m, SECTION_DECORATIONS, id)
+        seed_decoration(l, id, ir_inst(m, id));
     seed_declarations(l, SECTION_GLOBALS);
     seed_declarations(l, SECTION_FUNCTIONS);
 }
@@ -333,6 +366,7 @@ static void revive_debug_info(Liveness *l)
             if (!keep)
                 break;
             *ref = ir_undef(m, ir_type_of(m, *ref));
+            make_room(l);
         }
         if (keep)
             mark(l, *id);
@@ -386,11 +420,11 @@ Changes pass_dead_code(Pass *pass)
     Liveness l = {.pass = pass,
                   .m = m,
                   .memory = memory_facts(m, pass->scratch),
-                  .live = bitset_make(pass->scratch, m->id_count),
                   .first_dependents = ir_map(m, pass->scratch),
                   .locations = arena_zeroed(pass->scratch, bool, m->locations.count)};
+    make_room(&l);
     for (Id id = 0; id < SECTION_END; id++)
-        bitset_add(&l.live, id);
+        l.live[id] = true;
     seed_module(&l);
     propagate(&l);
     revive_debug_info(&l);

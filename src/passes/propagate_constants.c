@@ -109,31 +109,42 @@ static bool block_runs(const Propagation *p, BlockIndex b)
 
 /* Whether a phi plainly changes, as a counter or a sum of loaded values does. Nearly all do, and
  * this spares running their loops. */
-static bool is_accumulated(const Propagation *p, Id phi, Id next)
+static bool is_accumulated(const Module *m, Id phi, Id next)
 {
-    const Inst *inst = ir_inst(p->m, next);
+    const Inst *inst = ir_inst(m, next);
     bool adds =
         inst->op == OpIAdd || inst->op == OpFAdd || inst->op == OpISub || inst->op == OpFSub;
-    return adds && inst->args[0] == phi && ir_op(p->m, inst->args[1]) != OpPhi;
+    return adds && inst->args[0] == phi && ir_op(m, inst->args[1]) != OpPhi;
 }
 
-static bool has_candidate(const Propagation *p)
+static bool has_candidate_phi(const Module *m, Id header)
 {
-    const Module *m = p->m;
-    for (BlockIndex b = p->loop; b < p->cfg.blocks[p->loop].merge; b++) {
-        if (!cfg_is_loop_header(&p->cfg, b))
-            continue;
-        ir_foreach_phi(m, p->cfg.blocks[b].label, phi) {
-            const Inst *inst = ir_inst(m, phi);
-            bool starts_constant = false, accumulates = false;
-            for (uint32_t i = 0; i < inst->count; i += 2) {
-                starts_constant |= ir_is_constant(m, inst->args[i]);
-                accumulates |= is_accumulated(p, phi, inst->args[i]);
-            }
-            if (starts_constant && !accumulates)
-                return true;
+    ir_foreach_phi(m, header, phi) {
+        const Inst *inst = ir_inst(m, phi);
+        bool starts_constant = false, accumulates = false;
+        for (uint32_t i = 0; i < inst->count; i += 2) {
+            starts_constant |= ir_is_constant(m, inst->args[i]);
+            accumulates |= is_accumulated(m, phi, inst->args[i]);
         }
+        if (starts_constant && !accumulates)
+            return true;
     }
+    return false;
+}
+
+static bool function_has_candidate(const Module *m, Id function)
+{
+    ir_foreach(m, function, block)
+        if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge && has_candidate_phi(m, block))
+            return true;
+    return false;
+}
+
+static bool loop_has_candidate(const Propagation *p)
+{
+    for (BlockIndex b = p->loop; b < p->cfg.blocks[p->loop].merge; b++)
+        if (cfg_is_loop_header(&p->cfg, b) && has_candidate_phi(p->m, p->cfg.blocks[b].label))
+            return true;
     return false;
 }
 
@@ -164,13 +175,13 @@ static Changes propagate_in_function(void *state, Id function)
 {
     Propagation *p = state;
     bool changed = false;
-    if (!ir_has_loop(p->m, function) || !ir_is_structured(p->m))
+    if (!function_has_candidate(p->m, function) || !ir_is_structured(p->m))
         return 0;
     p->cfg = prune_and_build_cfg(p->m, function, p->scratch, &changed);
     p->targets = arena_zeroed(p->scratch, BlockIndex, p->cfg.count + 1);
     for (p->loop = 1; p->loop <= p->cfg.count; p->loop++)
         if (cfg_is_loop_header(&p->cfg, p->loop) && !p->cfg.blocks[p->loop].loop &&
-            has_candidate(p))
+            loop_has_candidate(p))
             changed |= propagate_in_loop(p);
     if (changed)
         ir_resolve_function(p->m, function);
@@ -179,7 +190,7 @@ static Changes propagate_in_function(void *state, Id function)
 
 Changes pass_propagate_constants(Pass *pass)
 {
-    if (!any_function(pass->m, ir_has_loop))
+    if (!any_function(pass->m, function_has_candidate))
         return 0;
     Module *m = pass->m;
     Propagation p = {

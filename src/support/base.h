@@ -11,7 +11,9 @@
 #if defined(__GNUC__)
 #define NORETURN __attribute__((noreturn))
 #define NOINLINE __attribute__((noinline))
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define COLD __attribute__((cold))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
 #else
@@ -21,7 +23,9 @@
 #include <intrin.h>
 #define NORETURN __declspec(noreturn)
 #define NOINLINE __declspec(noinline)
+#define ALWAYS_INLINE __forceinline
 #define COLD
+#define LIKELY(condition) (condition)
 #define PRINTF_LIKE(string, first)
 #endif
 

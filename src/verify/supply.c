@@ -47,7 +47,7 @@ static void declare_table(Maker *k)
 
 static Maker start_stage(Plan *plan, StageKind kind, const Table *table)
 {
-    Module *m = ir_module_create(plan->context, VERSION(1, 5));
+    Module *m = ir_module_create(plan->context, VERSION(1, 5), 0);
     Maker k = {.plan = plan, .stage = arena_zeroed(plan->arena, Stage, 1), .m = m, .table = table};
     ir_add_capability(m, CapabilityShader);
     if (kind == STAGE_CONTROL || kind == STAGE_EVALUATION)

@@ -122,7 +122,7 @@ static void emit_node(Graph *graph, uint32_t index)
 
 static void emit_graph(Context *context, Graph *graph)
 {
-    Module *m = graph->m = ir_module_create(context, VERSION(1, 3));
+    Module *m = graph->m = ir_module_create(context, VERSION(1, 3), 0);
     ir_add_capability(m, CapabilityShader);
     ir_add(m, SECTION_MEMORY_MODEL, OpMemoryModel, 0,
            WORDS(AddressingModelLogical, MemoryModelGLSL450));
