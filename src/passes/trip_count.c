@@ -17,6 +17,7 @@ typedef struct Slice {
     Id nodes[MOST_NODES];
     Id values[MOST_NODES]; /* constants, in the iteration being run */
     uint32_t count;
+    uint32_t iterations_run;
 } Slice;
 
 static uint32_t find_node(const Slice *s, Id id)
@@ -117,6 +118,7 @@ static uint32_t count_for_test(Slice *s, Id condition, bool stay_if, uint32_t mo
     for (uint32_t trips = 0; trips <= most; trips++) {
         uint64_t outcome;
         run_iteration(s);
+        s->iterations_run++;
         if (!ir_const_bits(s->cfg->m, value_of(s, condition), &outcome))
             break;
         if (outcome != stay_if)
@@ -137,7 +139,7 @@ static bool leaves_loop(const Cfg *cfg, BlockIndex loop, Id label)
            cfg->succs[cfg->blocks[b].first_succ] == header->merge;
 }
 
-uint32_t trip_count(Folder *folder, const Cfg *cfg, BlockIndex loop, uint32_t most)
+uint32_t trip_count(Folder *folder, const Cfg *cfg, BlockIndex loop, uint32_t most, uint64_t *work)
 {
     BlockIndex latch = loop_latch(cfg, loop);
     Slice s = {.folder = folder, .cfg = cfg, .loop = loop, .latch = cfg->blocks[latch].label};
@@ -154,5 +156,6 @@ uint32_t trip_count(Folder *folder, const Cfg *cfg, BlockIndex loop, uint32_t mo
         best = MIN(best, count);
         tests++;
     }
+    *work += s.iterations_run;
     return best;
 }

@@ -10,8 +10,9 @@ enum {
     TRIP_COUNT_UNKNOWN = 0x7FFFFFFF
 };
 
-/* How many times at most the back edge is taken, if that is known and no more than `most`. */
-uint32_t trip_count(Folder *folder, const Cfg *cfg, BlockIndex loop, uint32_t most);
+/* How many times at most the back edge is taken, if that is known and no more than `most`. The
+ * iterations that it ran to find out are added to `work`. */
+uint32_t trip_count(Folder *folder, const Cfg *cfg, BlockIndex loop, uint32_t most, uint64_t *work);
 
 /* The block that the back edge comes from. */
 static inline BlockIndex loop_latch(const Cfg *cfg, BlockIndex loop)

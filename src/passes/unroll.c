@@ -29,9 +29,11 @@ typedef struct Unroller {
     Arena *scratch;
     Folder folder;
     Cloner cloner;
-    uint64_t budget; /* of instructions, for the module */
-    uint32_t factor; /* for partial unrolling; zero for full */
-    BitSet refused;  /* headers, so that each is reported once */
+    uint64_t budget;         /* of instructions, for the module */
+    uint32_t factor;         /* for partial unrolling; zero for full */
+    uint64_t iterations_run; /* to count the trips of loops marked Unroll */
+    BitSet refused;          /* headers of the loops that are too large */
+    bool reported;
     Cfg cfg;
     VEC(Plan) plans;
 } Unroller;
@@ -64,6 +66,30 @@ static uint64_t loop_size(const Cfg *cfg, BlockIndex loop)
     return size;
 }
 
+/* Unrolling multiplies loops, so only the first is reported. */
+static void report_limit(Unroller *u, Id merge)
+{
+    if (!u->reported)
+        ir_report(u->m, SPK_WARNING, merge,
+                  "this loop is not unrolled, and others may not be: unrolling stops at %d "
+                  "instructions or iterations in a module",
+                  LIMIT_UNROLLED_INSTRUCTIONS);
+    u->reported = true;
+}
+
+static uint32_t count_trips(Unroller *u, BlockIndex loop, Id merge, bool asked)
+{
+    if (u->factor)
+        return asked ? u->factor - 1 : TRIP_COUNT_UNKNOWN;
+    /* Unasked, the second copy must end at once: at a test that comes first in the loop. */
+    if (!asked)
+        return trip_count(&u->folder, &u->cfg, loop, 1, &(uint64_t){0});
+    if (u->iterations_run < LIMIT_UNROLLED_INSTRUCTIONS)
+        return trip_count(&u->folder, &u->cfg, loop, LIMIT_UNROLLED_ITERATIONS, &u->iterations_run);
+    report_limit(u, merge);
+    return TRIP_COUNT_UNKNOWN;
+}
+
 static bool plan_loop(Unroller *u, BlockIndex loop)
 {
     const Cfg *cfg = &u->cfg;
@@ -73,11 +99,7 @@ static bool plan_loop(Unroller *u, BlockIndex loop)
     if (control & LoopControlDontUnrollMask || !cfg_is_reachable(cfg, loop_latch(cfg, loop)) ||
         bitset_has(&u->refused, header) || continues_from_switch(cfg, loop))
         return false;
-    /* Unasked, the second copy must end at once: at a test that comes first in the loop. */
-    uint32_t trips = !u->factor
-                         ? trip_count(&u->folder, cfg, loop, asked ? LIMIT_UNROLLED_ITERATIONS : 1)
-                     : asked ? u->factor - 1
-                             : TRIP_COUNT_UNKNOWN;
+    uint32_t trips = count_trips(u, loop, merge, asked);
     if (trips == TRIP_COUNT_UNKNOWN ||
         (!asked && trips && cfg->blocks[loop_latch(cfg, loop)].succ_count > 1))
         return false;
@@ -85,10 +107,7 @@ static bool plan_loop(Unroller *u, BlockIndex loop)
     uint64_t size = loop_size(cfg, loop) * (trips + 1);
     if (size > u->budget) {
         if (asked)
-            ir_report(
-                u->m, SPK_WARNING, merge,
-                "the loop is not unrolled: unrolling may add %d instructions to a module at most",
-                LIMIT_UNROLLED_INSTRUCTIONS);
+            report_limit(u, merge);
         bitset_add(&u->refused, header);
         return false;
     }

@@ -43,7 +43,8 @@ static bool find_counters(Marker *k, Id value)
 static bool is_short(const Marker *k, BlockIndex loop)
 {
     Folder folder = fold_prepare(k->m);
-    uint64_t trips = trip_count(&folder, &k->cfg, loop, MOST_TRIPS), size = 0;
+    uint64_t work = 0, size = 0;
+    uint64_t trips = trip_count(&folder, &k->cfg, loop, MOST_TRIPS, &work);
     for (BlockIndex b = loop; b < k->cfg.blocks[loop].merge; b++)
         ir_foreach(k->m, k->cfg.blocks[b].label, id)
             size += !ir_is_debug_info(k->m, ir_inst(k->m, id));

@@ -1,5 +1,6 @@
 """Modules at the edges: huge ids, unknown instructions, and depths that would overflow a stack."""
 
+import itertools
 import resource
 import struct
 
@@ -45,6 +46,33 @@ class Extremes(harness.TestCase):
         harness.validate(module)
         self.assertEqual(harness.disassemble(module).count("OpIMul"), 2)
         self.assertLess(struct.unpack_from("<I", module, 12)[0], 20)
+
+    def test_unrolling_that_would_explode_warns_once(self):
+        loops = "".join(f"[[unroll]] for (int i{n} = 0; i{n} < 100; i{n}++)" for n in range(5))
+        source = f"""#version 450
+            #extension GL_EXT_control_flow_attributes : require
+            layout(binding = 0) buffer Data {{ float v[]; }};
+            void main() {{ {loops} v[i0] += v[i4]; }}"""
+        module = harness.compile_glsl(source)
+        result = self.spvkit("opt", "-O", "-", "-o", "-", stdin=module)
+        self.assertEqual(result.stderr.count("warning"), 1)
+        self.assertIn("unrolling stops at 262144", result.stderr)
+        self.assertLess(len(result.stdout), 262144 * 24)
+
+    def test_inlining_that_would_explode_warns_once(self):
+        text = HEAD + function("g0", "%p = OpIMul %uint %g0_x %g0_x", "OpReturnValue %p")
+        names = [f"g{n}" for n in range(40)] + ["f"]
+        for callee, name in itertools.pairwise(names):
+            text += function(
+                name,
+                f"%{name}_a = OpFunctionCall %uint %{callee} %{name}_x",
+                f"%{name}_b = OpFunctionCall %uint %{callee} %{name}_a",
+                f"OpReturnValue %{name}_b",
+            )
+        result = self.optimize(text)
+        harness.validate(result.stdout)
+        self.assertEqual(result.stderr.count("warning"), 1)
+        self.assertIn("more than 2097152 instructions", result.stderr)
 
     def test_unknown_instruction_may_use_and_change_anything_it_names(self):
         lines = [
