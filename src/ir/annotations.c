@@ -95,22 +95,53 @@ void ir_copy_annotations(Module *m, Id from, Id to)
     }
 }
 
+static bool same_words(const Inst *a, const Inst *b)
+{
+    return a->op == b->op && a->count == b->count &&
+           memcmp(a->args, b->args, a->count * sizeof *a->args) == 0;
+}
+
+/* Groups may apply a decoration twice, which plain decorations may not. */
+static void erase_repeated_decorations(Module *m)
+{
+    HashTable seen = hash_make(m->arena, 0);
+    ir_foreach(m, SECTION_DECORATIONS, id) {
+        const Inst *inst = ir_inst(m, id);
+        DecorationView view;
+        if (!ir_view_decoration(m, id, &view) || ir_is_pinned(m, id))
+            continue;
+        uint32_t hash = hash_words(inst->op, inst->args, inst->count);
+        HashSlot *slot = hash_first(&seen, hash);
+        while (slot->value && !same_words(ir_inst(m, slot->value), inst))
+            slot = hash_next(&seen, slot, hash);
+        if (slot->value)
+            ir_erase(m, id);
+        else
+            hash_fill(&seen, slot, hash, id);
+    }
+}
+
 void ir_flatten_decoration_groups(Module *m)
 {
     /* The reader chained a copy of each group's decorations to its targets, in no list. */
+    BitSet targets = {{.arena = m->arena}};
+    bool applied = false;
     ir_foreach(m, SECTION_DECORATIONS, id) {
         const Inst *inst = ir_inst(m, id);
         if (inst->op == OpGroupDecorate || inst->op == OpGroupMemberDecorate) {
             ir_foreach_id(inst, target)
-                if (target != inst->args)
+                if (target != inst->args && bitset_add(&targets, *target))
                     ir_foreach_annotation(m, *target, copy)
                         if (!ir_parent(m, copy))
                             ir_insert_before(m, id, copy);
             ir_erase(m, id);
+            applied = true;
         } else if (inst->op == OpDecorationGroup) {
             ir_erase(m, id);
         }
     }
+    if (applied)
+        erase_repeated_decorations(m);
 }
 
 static Id find_name(const Module *m, Id target, uint32_t member)
