@@ -103,6 +103,10 @@ void json_one_line(Json *json)
 void json_literal(Json *json, const char *key, const char *literal)
 {
     begin_value(json, key);
+    for (const char *end; (end = strchr(literal, '\n')) != NULL; literal = end + 1) {
+        text_append(json->text, literal, (size_t)(end - literal));
+        new_line(json);
+    }
     text_put(json->text, literal);
 }
 

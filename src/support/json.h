@@ -32,7 +32,7 @@ void json_unsigned(Json *json, const char *key, uint64_t value);
 void json_signed(Json *json, const char *key, int64_t value);
 void json_bool(Json *json, const char *key, bool value);
 
-/* `literal` is already JSON, such as a formatted floating-point number. */
+/* `literal` is already JSON, such as a formatted number or a whole report. It is indented. */
 void json_literal(Json *json, const char *key, const char *literal);
 
 #endif
