@@ -4,10 +4,6 @@
 #include "api/load.h"
 #include "recipe/recipe.h"
 
-enum {
-    ALL_FLAGS = 2 * SPK_DXIL_MAXIMAL_RECONVERGENCE - 1
-};
-
 typedef struct TranslateCall {
     const spk_dxil_options *options;
     const spk_input *input;
@@ -20,8 +16,7 @@ static void translate(Context *context, void *argument)
     spk_dxil_options options;
     job_options(context, &options, sizeof options, call->options);
     job_require(context, call->output, "output");
-    if (options.flags & ~(uint32_t)ALL_FLAGS)
-        fail(context, SPK_INVALID_ARGUMENT, "the options have flags that this release lacks");
+    job_check_flags(context, options.flags, SPK_DXIL_MAXIMAL_RECONVERGENCE);
     load_begin(context, call->input);
 
     Module *m = dxil_translate(context, &options, call->input->data, call->input->size);

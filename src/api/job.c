@@ -45,6 +45,13 @@ void job_options(Context *context, void *options, size_t size, const void *given
     memcpy(options, given, MIN(size, given_size));
 }
 
+void job_check_flags(Context *context, uint32_t flags, uint32_t highest_flag)
+{
+    if (flags >= highest_flag << 1)
+        fail(context, SPK_INVALID_ARGUMENT,
+             "the flags 0x%x include one that is newer than this release of spvkit", flags);
+}
+
 void job_output(Context *context, spk_buffer *output, const void *data, size_t size)
 {
     char *copy = context_allocate(context, size + 1);

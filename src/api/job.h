@@ -16,6 +16,9 @@ void job_require(Context *context, const void *argument, const char *name);
  * lack is zero, as all is for NULL. Fails the job if they set what this release does not know. */
 void job_options(Context *context, void *options, size_t size, const void *given);
 
+/* A flag from a later release must not be silently ignored. */
+void job_check_flags(Context *context, uint32_t flags, uint32_t highest_flag);
+
 /* Copies a result into a buffer that the caller owns. */
 void job_output(Context *context, spk_buffer *output, const void *data, size_t size);
 

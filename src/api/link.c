@@ -46,6 +46,7 @@ static void make_library(Context *context, Call *call)
 {
     spk_library_options options;
     job_options(context, &options, sizeof options, call->options);
+    job_check_flags(context, options.flags, SPK_LIBRARY_DROP_ENTRY_POINTS);
     require_names(context, options.exports);
     require_names(context, options.imports);
     Module *m = load_module(context, call->inputs);
@@ -104,6 +105,7 @@ static spk_link_options link_options(Context *context, const Call *call)
 {
     spk_link_options options;
     job_options(context, &options, sizeof options, call->options);
+    job_check_flags(context, options.flags, SPK_LINK_VERIFY_IDS);
     require_names(context, options.overrides);
     if (options.rename_count)
         job_require(context, options.renames, "renames");
@@ -121,9 +123,7 @@ static void link_inputs(Context *context, Call *call)
         fail(context, SPK_INVALID_ARGUMENT, "cannot link %zu modules", call->count);
     job_require(context, call->inputs, "inputs");
 
-    uint32_t flags = context->flags;
-    if (options.recipe && options.recipe->takes_raw_hlsl)
-        context->flags |= SPK_BEFORE_HLSL_LEGALIZATION;
+    uint32_t flags = load_relax_for(context, options.recipe);
     Module *m = link_modules(load_all(context, call), (uint32_t)call->count, &options);
     if (!ir_has_capability(m, CapabilityLinkage))
         context->target = call->target;

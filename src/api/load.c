@@ -78,17 +78,28 @@ void check_output(const Module *m)
         fail(m->context, SPK_INVALID_OUTPUT, "the result is not valid, so it was not written");
 }
 
-Module *load_and_optimize(Context *context, const spk_recipe *recipe, const spk_input *input)
+uint32_t load_relax_for(Context *context, const spk_recipe *recipe)
 {
     uint32_t flags = context->flags;
     if (recipe && recipe->takes_raw_hlsl)
         context->flags |= SPK_BEFORE_HLSL_LEGALIZATION;
-    Module *m = load_module(context, input);
+    return flags;
+}
+
+void optimize_loaded(Module *m, const spk_recipe *recipe, uint32_t flags)
+{
     bool changed = recipe && recipe_run(recipe, m);
-    bool was_relaxed = context->flags != flags;
-    context->flags = flags;
+    bool was_relaxed = m->context->flags != flags;
+    m->context->flags = flags;
     if ((changed || was_relaxed) && !(flags & SPK_SKIP_VALIDATION))
         check_output(m);
+}
+
+Module *load_and_optimize(Context *context, const spk_recipe *recipe, const spk_input *input)
+{
+    uint32_t flags = load_relax_for(context, recipe);
+    Module *m = load_module(context, input);
+    optimize_loaded(m, recipe, flags);
     return m;
 }
 

@@ -25,6 +25,13 @@ Module *load_module_at(Context *context, const spk_input *input, ValidationLevel
 /* Fails the job with SPK_INVALID_OUTPUT unless a module that it made is valid. */
 void check_output(const Module *m);
 
+/* Lets inputs be raw HLSL if the recipe, which may be NULL, legalizes that. Returns the context's
+ * former flags, to be restored once the recipe has run. */
+uint32_t load_relax_for(Context *context, const spk_recipe *recipe);
+
+/* Runs the recipe, restores those flags, and validates the result as they ask. */
+void optimize_loaded(Module *m, const spk_recipe *recipe, uint32_t flags);
+
 /* An input after a recipe, which may be NULL, with both validated as the context asks. */
 Module *load_and_optimize(Context *context, const spk_recipe *recipe, const spk_input *input);
 

@@ -36,8 +36,7 @@ static void start(Context *context, PipelineCall *call)
 {
     spk_pipeline_options *options = &call->options;
     job_options(context, options, sizeof *options, call->given);
-    if (options->flags >= 2 * SPK_PIPELINE_NO_ALPHA_TO_COVERAGE)
-        fail(context, SPK_INVALID_ARGUMENT, "a flag is newer than this release of spvkit");
+    job_check_flags(context, options->flags, SPK_PIPELINE_NO_ALPHA_TO_COVERAGE);
     require_strings(context, options->entry_points, options->entry_point_count, "entry_points");
     require_strings(context, options->specializations, options->specialization_count,
                     "specializations");
@@ -78,8 +77,10 @@ static void load_and_specialize(Context *context, PipelineCall *call)
     }
 }
 
-static void optimize_each(Context *context, const PipelineCall *call)
+static void load_and_optimize_each(Context *context, PipelineCall *call)
 {
+    uint32_t flags = load_relax_for(context, call->options.recipe);
+    load_and_specialize(context, call);
     for (size_t i = 0; i < call->count; i++) {
         context->input_name = call->modules[i]->name;
         if (call->options.recipe)
@@ -87,6 +88,7 @@ static void optimize_each(Context *context, const PipelineCall *call)
         else
             recipe_run_flag(call->modules[i], "-O", (PassSettings){0});
     }
+    context->flags = flags;
 }
 
 static void load_prepared(Context *context, PipelineCall *call)
@@ -104,12 +106,10 @@ static void run_pipeline(Context *context, void *argument)
     PipelineCall *call = argument;
     job_require(context, call->outputs, "outputs");
     start(context, call);
-    if (call->prepared) {
+    if (call->prepared)
         load_prepared(context, call);
-    } else {
-        load_and_specialize(context, call);
-        optimize_each(context, call);
-    }
+    else
+        load_and_optimize_each(context, call);
     Pipeline *pipeline =
         pipeline_select(context, call->modules, (uint32_t)call->count, &call->options, false);
     pipeline_optimize(pipeline);
@@ -189,8 +189,7 @@ static void prepare(Context *context, void *argument)
     PipelineCall *call = argument;
     job_require(context, call->result, "prepared");
     start(context, call);
-    load_and_specialize(context, call);
-    optimize_each(context, call);
+    load_and_optimize_each(context, call);
 
     const Module *m = call->modules[0];
     Words words = binary_write(m);

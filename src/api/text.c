@@ -10,12 +10,10 @@ typedef struct TextCall {
     const char *function;
 } TextCall;
 
-/* A flag from a later release must not be silently ignored. */
 static void check_call(Context *context, const TextCall *call, uint32_t highest_flag)
 {
     job_require(context, call->output, "output");
-    if (call->flags >= highest_flag << 1)
-        fail(context, SPK_INVALID_ARGUMENT, "the flags 0x%x include an unknown one", call->flags);
+    job_check_flags(context, call->flags, highest_flag);
 }
 
 static void run_assembler(Context *context, void *argument)

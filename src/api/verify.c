@@ -17,6 +17,7 @@ static void create_verifier(Context *context, void *argument)
     *call->verifier = NULL;
     spk_verifier_options options;
     job_options(context, &options, sizeof options, call->options);
+    job_check_flags(context, options.flags, SPK_VERIFY_AS_PIPELINE);
     *call->verifier = verifier_create(context, &options);
 }
 
@@ -79,10 +80,10 @@ static void optimize_verified(Context *context, void *argument)
 {
     const VerifyCall *call = argument;
     start_call(context, call, "output");
+    uint32_t flags = load_relax_for(context, call->recipe);
     Module *m = load_module(context, call->inputs[SIDE_A]);
     Words original = binary_write(m);
-    if (call->recipe && recipe_run(call->recipe, m) && !(context->flags & SPK_SKIP_VALIDATION))
-        check_output(m);
+    optimize_loaded(m, call->recipe, flags);
     *call->verdict =
         verifier_check_recipe(context, call->verifier, call->recipe, original, binary_write(m));
     if (*call->verdict == SPK_DIFFERENT)

@@ -170,12 +170,34 @@ TEST(contexts_on_several_threads_share_a_recipe)
     spk_context_destroy(context);
 }
 
+TEST(flags_of_a_later_release_are_refused)
+{
+    const uint32_t later = 1u << 20;
+    spk_context *context = spk_context_create(NULL);
+    spk_input input = client_shader();
+    spk_buffer output;
+    spk_verifier *verifier;
+    spk_library_options library = {.size = sizeof library, .flags = later};
+    spk_link_options link = {.size = sizeof link, .flags = later};
+    spk_pipeline_options pipeline = {.size = sizeof pipeline, .flags = later};
+    spk_dxil_options dxil = {.size = sizeof dxil, .flags = later};
+    spk_verifier_options verify = {.size = sizeof verify, .flags = later};
+    assert_int_equal(spk_make_library(context, &input, &library, &output), SPK_INVALID_ARGUMENT);
+    assert_int_equal(spk_link(context, &input, 1, &link, &output), SPK_INVALID_ARGUMENT);
+    assert_int_equal(spk_pipeline_check(context, &input, 1, &pipeline), SPK_INVALID_ARGUMENT);
+    assert_int_equal(spk_translate_dxil(context, &dxil, &input, &output), SPK_INVALID_ARGUMENT);
+    assert_int_equal(spk_verifier_create(context, &verify, &verifier), SPK_INVALID_ARGUMENT);
+    assert_int_equal(spk_disassemble(context, &input, later, &output), SPK_INVALID_ARGUMENT);
+    spk_context_destroy(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(linked_and_loaded_plugins_run_in_a_recipe),
         cmocka_unit_test(a_failure_is_a_status_a_diagnostic_and_an_empty_buffer),
         cmocka_unit_test(null_arguments_are_refused),
+        cmocka_unit_test(flags_of_a_later_release_are_refused),
         cmocka_unit_test(a_failed_change_leaves_the_recipe_as_it_was),
         cmocka_unit_test(contexts_on_several_threads_share_a_recipe),
     };

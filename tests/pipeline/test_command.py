@@ -62,6 +62,15 @@ TWO_FRAGMENT_SHADERS = """
 
 
 class OnePipeline(PipelineCase):
+    def test_raw_hlsl_is_taken_with_legalization_only(self):
+        self.write("ps.spv", harness.ROOT / "tests/hlsl/stages/ps_evaluate_attribute.raw.spv")
+        self.write("list.txt", "ps.spv --out-dir listed")
+        self.spvkit("pipeline", "ps.spv", "--out-dir", "out", status=1)
+        self.spvkit("pipeline", "--legalize-hlsl", "ps.spv", "--out-dir", "out")
+        self.spvkit("pipeline", "--legalize-hlsl", "--manifest", "list.txt")
+        harness.validate(self.folder / "out/ps.spv", env="vulkan1.3")
+        harness.validate(self.folder / "listed/ps.spv", env="vulkan1.3")
+
     def test_check_names_each_mismatch_and_writes_nothing(self):
         self.compile(vert=VERTEX, frag=MISMATCHED)
         result = self.spvkit("pipeline", "--check", "frag.spv", "vert.spv", status=1)

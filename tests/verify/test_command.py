@@ -53,6 +53,14 @@ class Verify(harness.TestCase):
         frozen = compute("data[i] = <<N|5>>;", "layout(constant_id = 3) const uint N = 5;")
         verify(*self.pair(comp=frozen), "--default-spec-constants")
 
+    def test_raw_hlsl_is_legalized_though_it_cannot_be_run(self):
+        raw = harness.ROOT / "tests/hlsl/stages/ps_evaluate_attribute.raw.spv"
+        arguments = ["opt", "--legalize-hlsl", "--verify", raw, "-o", "out.spv"]
+        self.assertIn(
+            "could not verify", self.spvkit(*arguments, status=3, env=environment()).stderr
+        )
+        harness.validate(self.folder / "out.spv", env="vulkan1.3")
+
     def test_folders(self):
         good, bad = self.pair(comp=compute("data[i] = <<1000|1001>>;"))
         for name, b in {"good": good, "deep/bad": bad, "lost": None}.items():
