@@ -17,6 +17,13 @@ def complaint(module):
     return (result.stderr or "spirv-val crashed") if result.returncode else ""
 
 
+def hides_a_fault_in_groups(module):
+    """spirv-val does not check all that a decoration group applies, so ask again without them."""
+    command = [harness.tool("spirv-opt"), "--flatten-decorations", "-", "-o", "-"]
+    flattened = harness.run(*command, stdin=module, status=None)
+    return flattened.returncode == 0 and "cannot be applied" in complaint(flattened.stdout)
+
+
 def optimize(path, *flags):
     return harness.spvkit("opt", "--skip-validation", *flags, path, "-o", "-", status=None)
 
@@ -31,7 +38,7 @@ def main():
         valid += 1
         result = optimize(path, "-O")
         problem = result.stderr if result.returncode else complaint(result.stdout)
-        if result.returncode or problem:
+        if result.returncode or (problem and not hides_a_fault_in_groups(module)):
             failed += 1
             print(f"{path}: {problem.strip()}", flush=True)
     print(f"{valid} valid modules, {failed} failures")

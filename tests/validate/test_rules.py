@@ -255,6 +255,16 @@ class Rules(harness.TestCase):
         error = self.spvkit("val", "a.spvasm", status=1).stderr
         self.assertIn("uses %777, which is not defined", error)
 
+    def test_what_a_group_applies_is_checked(self):
+        # spirv-val misses this one until the group is flattened.
+        text = module(
+            decorations="OpDecorate %group DescriptorSet 0; %group = OpDecorationGroup;"
+            "OpGroupMemberDecorate %group %pair 0",
+            types="%pair = OpTypeStruct %uint %uint",
+        )
+        error = self.spvkit("val", self.write("a.spvasm", text), status=1).stderr
+        self.assertIn("DescriptorSet cannot decorate a struct member", error)
+
     def test_skipping_keeps_the_essentials(self):
         self.write("rule.spvasm", INVALID["needs the capability Float64"])
         self.write("essential.spvasm", INVALID["has no part 2"])
