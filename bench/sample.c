@@ -14,6 +14,8 @@ void sample_start(Sample *sample)
 void sample_stop(Sample *sample)
 {
     sample->nanoseconds += clock_cpu();
+    /* A virtual machine's CPU clock can stand still, and zero means a failure to some jobs. */
+    sample->nanoseconds = MAX(sample->nanoseconds, 1);
 }
 
 static bool is_debug_set(const char *name)
