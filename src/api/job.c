@@ -9,7 +9,7 @@ spk_status job_run(Context *context, void (*body)(Context *, void *), void *argu
     if (!context || context->escape)
         return SPK_INVALID_ARGUMENT;
 
-    context->error_count = 0;
+    context->error_count = context->module_count = 0;
     uint32_t flags = context->flags; /* a job may change them for a while, and fail meanwhile */
     spk_status status = context_try(context, body, argument);
     context->flags = flags;

@@ -5,9 +5,21 @@
 #include "support/bounds.h"
 
 enum {
+    LEAST_SPARE = 16,
     USUAL_GROWTH = 15,
-    USUAL_ROOM = 1 << 18
+    USUAL_SPARE = 1 << 18,
+    FEW_MODULES = 8
 };
+
+/* Inlining can multiply a module, and room that stays untouched costs little. A job with many
+ * modules is a link, whose inputs hardly grow. */
+static size_t choose_room(Context *context, size_t count)
+{
+    size_t spare = context->module_count++ < FEW_MODULES
+                       ? MAX(MAX(count, IR_PAGE_SIZE), MIN(count * USUAL_GROWTH, USUAL_SPARE))
+                       : count / 4 + LEAST_SPARE;
+    return MIN(SECTION_END + count + spare, LIMIT_INSTRUCTIONS);
+}
 
 Module *ir_module_create(Context *context, uint32_t version, uint32_t expected_count)
 {
@@ -21,10 +33,7 @@ Module *ir_module_create(Context *context, uint32_t version, uint32_t expected_c
     m->pinned.words.arena = m->frozen.words.arena = arena;
     vec_push(arena, &m->locations, (Location){0});
 
-    /* Inlining can multiply a module. The room that stays untouched costs no resident memory. */
-    size_t spare = MAX(expected_count, MIN((size_t)expected_count * USUAL_GROWTH, USUAL_ROOM));
-    size_t room = MIN(SECTION_END + spare + expected_count, LIMIT_INSTRUCTIONS);
-    m->room = (room + IR_PAGE_SIZE - 1) / IR_PAGE_SIZE * IR_PAGE_SIZE;
+    m->room = choose_room(context, expected_count);
     m->records = arena_array(arena, Inst, m->room);
     ir_reserve(m, SECTION_END);
     *ir_inst(m, 0) = (Inst){.args = arena_zeroed(arena, uint32_t, 4)};

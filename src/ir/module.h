@@ -125,7 +125,7 @@ static inline Inst *ir_inst(const Module *m, Id id)
     assert(id < m->id_count);
     if (LIKELY(id < m->room))
         return &m->records[id];
-    return &m->pages.data[(id - m->room) >> IR_PAGE_BITS][id & (IR_PAGE_SIZE - 1)];
+    return &m->pages.data[(id - m->room) >> IR_PAGE_BITS][(id - m->room) & (IR_PAGE_SIZE - 1)];
 }
 
 static inline uint32_t ir_op(const Module *m, Id id)

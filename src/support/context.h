@@ -25,8 +25,8 @@ struct spk_context {
     spk_text_callback on_text;
     void *text_user;
 
-    const char *input_name; /* what diagnostics are about, unless they say */
-    uint32_t error_count;   /* in this job */
+    const char *input_name;             /* what diagnostics are about, unless they say */
+    uint32_t error_count, module_count; /* in this job */
     jmp_buf *escape;
     spk_status failure;
 };
