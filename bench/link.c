@@ -127,14 +127,19 @@ static bool measure(Bench *bench, uint32_t count)
         bytes += modules[i].size;
     }
 
-    uint64_t ours = UINT64_MAX, validated = UINT64_MAX, peer = UINT64_MAX, elapsed = 0;
+    uint64_t ours = UINT64_MAX, validated = UINT64_MAX, peer = 0, elapsed = 0;
+    /* A small link is repeated, or it would measure how the other tool left the caches. */
+    uint32_t repeats = MAX(100 / count, 1);
     for (uint32_t round = 0; round < bench->rounds; round++) {
-        if (!time_ours(bench, modules, count, SPK_SKIP_VALIDATION, &ours) ||
-            !time_ours(bench, modules, count, 0, &validated) ||
-            (!bench->without_peer &&
-             !link_peer_run(bench->peer_env, words, word_counts, count, clock_cpu, &elapsed)))
-            return false;
-        peer = MIN(peer, elapsed);
+        for (uint32_t i = 0; i < repeats; i++)
+            if (!time_ours(bench, modules, count, SPK_SKIP_VALIDATION, &ours) ||
+                !time_ours(bench, modules, count, 0, &validated))
+                return false;
+        for (uint32_t i = 0; i < repeats && !bench->without_peer; i++) {
+            if (!link_peer_run(bench->peer_env, words, word_counts, count, clock_cpu, &elapsed))
+                return false;
+            peer = peer ? MIN(peer, elapsed) : elapsed;
+        }
     }
     printf("  %7u %9zu %10.3f %10.1f %12.3f", count, bytes, (double)ours / 1e6,
            (double)ours / 1e3 / count, (double)validated / 1e6);
