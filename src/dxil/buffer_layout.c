@@ -1,8 +1,7 @@
 #include "dxil/buffer_layout.h"
 
 enum {
-    MAX_STRIDE = 2048, /* Direct3D's limit */
-    ROW_SIZE = 16
+    MAX_STRIDE = 2048 /* Direct3D's limit */
 };
 
 void layout_note(Translator *t, BufferLayout *layout, uint32_t stride, const LlvmValue *offset,

@@ -5,6 +5,10 @@
 
 #include "dxil/translator.h"
 
+enum {
+    ROW_SIZE = 16
+};
+
 /* What starts at an even offset of the element. */
 typedef struct LayoutSlot {
     uint8_t size;    /* of the number; zero if none starts here */

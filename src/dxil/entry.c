@@ -148,7 +148,11 @@ static void add_modes(Translator *t, Id function, const DxilEntry *entry)
         dx_require(t, CapabilitySignedZeroInfNanPreserve);
         add_mode(t, function, ExecutionModeSignedZeroInfNanPreserve, 32);
     }
-    if (dx_has_flag(t, SPK_DXIL_MAXIMAL_RECONVERGENCE)) {
+    if (dx_has_flag(t, SPK_DXIL_MAXIMAL_RECONVERGENCE) && is_ray_stage(entry->stage)) {
+        report(t->context, SPK_WARNING,
+               "'%s' gets no maximal reconvergence, since tracing rays may repack invocations",
+               mangling_plain_name(t->arena, entry->name));
+    } else if (dx_has_flag(t, SPK_DXIL_MAXIMAL_RECONVERGENCE)) {
         ir_add_extension(t->m, "SPV_KHR_maximal_reconvergence");
         add_mode(t, function, ExecutionModeMaximallyReconvergesKHR);
     }
@@ -213,6 +217,10 @@ static Id translate_hull(Translator *t, const DxilEntry *entry, const char *name
 void dx_translate_entry(Translator *t, const DxilEntry *entry)
 {
     const char *name = mangling_plain_name(t->arena, entry->name);
+    if (entry->stage >= DXIL_RAY_GENERATION && t->m->version < VERSION(1, 4))
+        fail(t->context, SPK_UNSUPPORTED,
+             "ray tracing and mesh stages need SPIR-V 1.4, which %s lacks",
+             t->context->target->name);
     dx_require(t, stages[entry->stage].capability);
     t->stage = entry->stage;
     dx_make_interface(t, entry);

@@ -2,10 +2,6 @@
 #include "dxil/operations.h"
 #include "dxil/resources.h"
 
-enum {
-    ROW_SIZE = 16
-};
-
 /* Where an access to a raw or structured buffer starts. */
 typedef struct Address {
     Access access;

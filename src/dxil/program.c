@@ -276,8 +276,11 @@ static void read_declared_type(DxilResource *resource, const LlvmValue *symbol)
     resource->is_array |= type->kind == LLVM_ARRAY;
     while (type->kind == LLVM_ARRAY)
         type = type->element;
-    if (type->kind == LLVM_STRUCT && type->count)
-        resource->component_count = llvm_is_number(type->members[0]) ? 1 : type->members[0]->count;
+    if (type->kind != LLVM_STRUCT || !type->count)
+        return;
+    const LlvmType *texel = type->members[0];
+    uint32_t words = llvm_scalar(texel)->width == 64 ? 2 : 1; /* DXIL splits each in two */
+    resource->component_count = words * (llvm_is_number(texel) ? 1 : texel->count);
 }
 
 static DxilResource read_resource(const DxilProgram *program, DxilClass resource_class,

@@ -2,7 +2,6 @@
 #include "dxil/resources.h"
 
 enum {
-    ROW_SIZE = 16,
     DEPTH_UNKNOWN = 2,
     IMAGE_SAMPLED = 1,
     IMAGE_STORAGE = 2

@@ -43,6 +43,17 @@ PROGRAM = dict(parts_of(COPY))[b"DXIL"]
 
 
 class Bindings(harness.TestCase):
+    def test_ray_tracing_and_mesh_stages_need_a_newer_target(self):
+        for name in ("ray/scene_raygen.dxil", "stages/meshlet_ms.dxil"):
+            refusal = translate(HLSL / name, "--target-env", "vulkan1.1", status=1)
+            self.assertIn("need SPIR-V 1.4", refusal.stderr)
+            module = translate(HLSL / name, "--target-env", "vulkan1.1spv1.4").stdout
+            harness.validate(module, env="vulkan1.1spv1.4")
+
+    def test_maximal_reconvergence_passes_over_ray_tracing(self):
+        module = translate(HLSL / "ray/scene_raygen.dxil", "-fspv-enable-maximal-reconvergence")
+        self.assertNotIn("MaximallyReconverges", harness.disassemble(module.stdout))
+
     def test_those_without_registers_take_the_lowest_free(self):
         self.assertEqual(
             bindings(),
