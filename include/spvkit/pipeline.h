@@ -50,7 +50,8 @@ SPK_API spk_status spk_pipeline(spk_context *context, const spk_input *inputs, s
                                 spk_buffer *table, spk_buffer *report);
 
 /* Reports each way in which the stages, as declared, break Vulkan's rules for matching interfaces.
- * Of the options only the entry points and specializations count. */
+ * Of the options only the entry points and specializations count, and whether the recipe takes raw
+ * HLSL. */
 SPK_API spk_status spk_pipeline_check(spk_context *context, const spk_input *inputs, size_t count,
                                       const spk_pipeline_options *options);
 

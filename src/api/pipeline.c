@@ -166,6 +166,7 @@ static void check(Context *context, void *argument)
 {
     PipelineCall *call = argument;
     start(context, call);
+    load_relax_for(context, call->options.recipe);
     load_and_specialize(context, call);
     pipeline_check(
         pipeline_select(context, call->modules, (uint32_t)call->count, &call->options, true));

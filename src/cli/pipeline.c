@@ -134,6 +134,10 @@ bool pipeline_request_finish(Cli *cli, PipelineRequest *request)
     settings->vertex_default_count = request->vertex_defaults.count;
 
     const char *const *inputs = request->inputs.data;
+    if (request->vertex_defaults.count &&
+        !(request->options.flags & SPK_PIPELINE_KNOWN_VERTEX_INPUTS))
+        return refuse(cli, request,
+                      "'--vertex-default' needs --vertex-inputs, to say what is supplied");
     if (!request->inputs.count)
         return refuse(cli, request, "no input was given");
     if (request->inputs.count > PIPELINE_MOST_INPUTS)
@@ -200,9 +204,6 @@ static ExitStatus run_one(Cli *cli, PipelineRequest *request)
     request->inputs = cli->inputs;
     if (!pipeline_request_finish(cli, request))
         return STATUS_WRONG_CALL;
-    if (request->vertex_defaults.count && !cli_has(cli, "--vertex-inputs"))
-        return cli_wrong_call(cli,
-                              "'--vertex-default' needs --vertex-inputs, to say what is supplied");
     for (uint32_t i = 0; i < cli->inputs.count; i++)
         cli_depend(cli, cli->inputs.data[i]);
     Log log = {.text = {.arena = cli->arena}};
@@ -213,8 +214,8 @@ static ExitStatus run_one(Cli *cli, PipelineRequest *request)
     return optimize_one(cli, &log, request);
 }
 
-/* --spec comes before the recipe and not within it. The recipe starts with -O unless it names one
- * of the standard recipes itself. */
+/* --spec comes before the recipe and not within it. The recipe ends with -O unless it names -O or
+ * -Os itself. */
 static ExitStatus build_recipe(Cli *cli, const spk_recipe **recipe)
 {
     const Argument *arguments = cli->arguments.data;

@@ -61,6 +61,18 @@ static bool has_branches(const Module *m)
     return false;
 }
 
+/* The caller's recipe has inlined all that it wants to, and what it disables stays off. */
+static void optimize_again(const Pipeline *p, Module *m)
+{
+    Recipe again = recipe_of_flag(m->context, "-O", pipeline_settings(p));
+    recipe_add_flag(m->context, &again, "--disable-pass=inline");
+    if (p->options->recipe)
+        vec_foreach(const Edit, edit, &p->options->recipe->edits)
+            if (edit->kind == EDIT_DISABLE)
+                vec_push(again.memory, &again.edits, *edit);
+    recipe_run(&again, m);
+}
+
 /* Rewriting leaves the module invalid until its dead code has gone, so no recipe can start it. */
 static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup)
 {
@@ -68,7 +80,7 @@ static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup)
         cleanup = CLEANUP_ALL;
     if (cleanup == CLEANUP_ALL) {
         run_pass(p, m, pass_dead_code);
-        recipe_run_flag(m, "-O", pipeline_settings(p));
+        optimize_again(p, m);
     } else {
         if (run_pass(p, m, pass_dead_components))
             run_pass(p, m, pass_simplify);

@@ -62,12 +62,41 @@ TWO_FRAGMENT_SHADERS = """
 
 
 class OnePipeline(PipelineCase):
+    def test_cleaning_up_keeps_to_the_recipe(self):
+        first = """#version 450
+            layout(location = 0) flat out int mode;
+            void main() { mode = 1; gl_Position = vec4(gl_VertexIndex); }"""
+        second = """#version 450
+            #extension GL_EXT_control_flow_attributes : require
+            layout(location = 0) flat in int mode;
+            layout(location = 0) out vec4 color;
+            vec4 bend(vec4 x) { return sin(x) * cos(x.yzwx) + exp(x.wxyz) / tan(x.zzxx) - log(x); }
+            void main() {
+                color = bend(bend(bend(bend(gl_FragCoord))));
+                [[unroll]] for (int i = 0; i < 4; i++) color = tan(color);
+                if (mode == 2) discard;
+            }"""
+        self.write("a.spv", harness.compile_glsl(first, stage="vert"))
+        self.write("b.spv", harness.compile_glsl(second, stage="frag"))
+        self.spvkit(
+            "pipeline", "-Os", "--disable-pass=unroll", "a.spv", "b.spv", "--out-dir", "out"
+        )
+        text = harness.disassemble(self.folder / "out/b.spv")
+        self.assertEqual((text.count("OpFunctionCall"), text.count("OpLoopMerge")), (4, 1))
+        self.assertNotIn("OpTerminateInvocation", text)
+
+    def test_a_manifest_refuses_a_default_without_the_supplied_inputs(self):
+        self.write("list.txt", "a.spv --vertex-default 1=0,0,0,0")
+        result = self.spvkit("pipeline", "--manifest", "list.txt", "--out-dir", "out", status=None)
+        self.assertIn("needs --vertex-inputs", result.stderr)
+
     def test_raw_hlsl_is_taken_with_legalization_only(self):
         self.write("ps.spv", harness.ROOT / "tests/hlsl/stages/ps_evaluate_attribute.raw.spv")
         self.write("list.txt", "ps.spv --out-dir listed")
         self.spvkit("pipeline", "ps.spv", "--out-dir", "out", status=1)
         self.spvkit("pipeline", "--legalize-hlsl", "ps.spv", "--out-dir", "out")
         self.spvkit("pipeline", "--legalize-hlsl", "--manifest", "list.txt")
+        self.spvkit("pipeline", "--legalize-hlsl", "--check", "ps.spv")
         harness.validate(self.folder / "out/ps.spv", env="vulkan1.3")
         harness.validate(self.folder / "listed/ps.spv", env="vulkan1.3")
 
