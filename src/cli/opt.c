@@ -15,6 +15,10 @@ static ExitStatus run(Cli *cli)
     Batch batch = {.run = optimize, .user = recipe, .input_extensions = ".spv"};
     if (cli_has(cli, "--verify"))
         return verify_optimize(cli, batch, recipe);
+    static const Option needs_verify[] = {VERIFIER_OPTIONS};
+    for (size_t i = 0; i < COUNT_OF(needs_verify); i++)
+        if (cli_has(cli, needs_verify[i].name))
+            return cli_wrong_call(cli, "'%s' needs --verify", needs_verify[i].name);
     return cli_run_batch(cli, &batch);
 }
 

@@ -3,7 +3,7 @@
 #include "cli/pipeline.h"
 #include "support/flag_file.h"
 #include "support/json.h"
-#include "support/map.h"
+#include "support/names.h"
 #include "support/thread.h"
 
 #define REPORT_VERSION 1
@@ -20,12 +20,6 @@ typedef struct SharedModule {
     spk_prepared *prepared; /* NULL if it failed */
 } SharedModule;
 
-/* Numbers strings in the order that they are first seen. */
-typedef struct Names {
-    StringVec all;
-    HashTable slots;
-} Names;
-
 typedef struct Manifest {
     Cli *cli;
     const char *path;
@@ -35,20 +29,6 @@ typedef struct Manifest {
     bool wants_reports;
     Mutex mutex; /* guards the program's arena */
 } Manifest;
-
-static uint32_t number_of(Arena *arena, Names *names, const char *name)
-{
-    uint32_t hash = hash_bytes(name, strlen(name));
-    HashSlot *slot = hash_first(&names->slots, hash);
-    for (; slot->value; slot = hash_next(&names->slots, slot, hash)) {
-        assert(names->all.data);
-        if (strcmp(names->all.data[slot->value - 1], name) == 0)
-            return slot->value - 1;
-    }
-    vec_push(arena, &names->all, name);
-    hash_fill(&names->slots, slot, hash, names->all.count);
-    return names->all.count - 1;
-}
 
 /* Reading */
 
@@ -108,7 +88,7 @@ static bool choose_folder(Manifest *m, PipelineRequest *request, const char *roo
     request->out_dir = resolve(arena, root ? root : path_folder(arena, m->path),
                                given ? given : default_folder(arena, request));
     uint32_t known = m->folders.all.count;
-    if (!given && number_of(arena, &m->folders, request->out_dir) < known)
+    if (!given && names_number(arena, &m->folders, request->out_dir) < known)
         request->out_dir = arena_printf(arena, "%s-%u", request->out_dir, line);
     return true;
 }
@@ -160,7 +140,7 @@ static bool list_outputs(Manifest *m)
         for (uint32_t i = 0; i < line->request.inputs.count; i++) {
             const char *path = pipeline_output_path(cli->arena, &line->request, i);
             uint32_t known = outputs.all.count;
-            if (number_of(cli->arena, &outputs, path) < known) {
+            if (names_number(cli->arena, &outputs, path) < known) {
                 cli_error(cli, line->request.origin, "an earlier pipeline also writes '%s'", path);
                 is_good = false;
             }
@@ -181,7 +161,7 @@ static void list_modules(Manifest *m)
             text_put(&key, request->inputs.data[i]);
             for (uint32_t k = 0; k < request->specializations.count; k++)
                 text_printf(&key, "\n%s", request->specializations.data[k]);
-            line->modules[i] = number_of(arena, &keys, text_string(&key));
+            line->modules[i] = names_number(arena, &keys, text_string(&key));
             if (line->modules[i] < m->modules.count)
                 continue;
             vec_push(arena, &m->modules,

@@ -1,7 +1,7 @@
 #include "cli/verify.h"
 
 #include "cli/frame.h"
-#include "support/map.h"
+#include "support/names.h"
 #include "support/numerals.h"
 
 typedef struct Comparison {
@@ -63,23 +63,16 @@ typedef VEC(Group) GroupVec;
 static GroupVec group_modules(Cli *cli, const StringVec *files)
 {
     GroupVec groups = {0};
-    HashTable by_name = hash_make(cli->arena, files->count);
+    Names names = {.slots = hash_make(cli->arena, files->count)};
     bool joins = cli_has(cli, "--pipelines");
     for (uint32_t i = 0; i < files->count; i++) {
         const char *file = files->data[i], *name = joins ? pipeline_name(cli->arena, file) : file;
         if (!is_module(file))
             continue;
-        uint32_t hash = hash_bytes(name, strlen(name));
-        HashSlot *slot = hash_first(&by_name, hash);
-        while (slot->value && strcmp(groups.data[slot->value - 1].name, name) != 0)
-            slot = hash_next(&by_name, slot, hash);
-        uint32_t place = slot->value;
-        if (!place) {
+        uint32_t place = names_number(cli->arena, &names, name);
+        if (place >= groups.count)
             vec_push(cli->arena, &groups, (Group){.name = name});
-            place = groups.count;
-            hash_fill(&by_name, slot, hash, place);
-        }
-        vec_push(cli->arena, &groups.data[place - 1].files, file);
+        vec_push(cli->arena, &groups.data[place].files, file);
     }
     return groups;
 }
@@ -90,7 +83,7 @@ static ExitStatus add_folders(Verification *v)
     Cli *cli = v->cli;
     const char *const *folders = cli->inputs.data, *culprit;
     StringVec files = {0};
-    FileError error = folder_walk(cli->arena, folders[0], NULL, &files, &culprit);
+    FileError error = folder_walk(cli->arena, folders[0], folders[1], &files, &culprit);
     if (error)
         return cli_error(cli, culprit, "cannot read: %s", error);
     GroupVec groups = group_modules(cli, &files);

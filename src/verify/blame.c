@@ -69,9 +69,25 @@ static bool blame_pass(Context *context, spk_verifier *verifier, const Recipe *r
     return false;
 }
 
+/* Passes that give constants their values are meant to change the results. */
+static Words specialize_as_asked(Context *context, const Recipe *recipe, Words original)
+{
+    Recipe asked = {.settings = recipe->settings};
+    StepVec steps = recipe_plan(context, recipe);
+    vec_foreach(const Step, step, &steps)
+        if (step->pass &&
+            (step->pass->run == pass_spec || step->pass->run == pass_freeze_spec_const ||
+             step->pass->run == pass_set_spec_const_default_value))
+            vec_push(&context->arena, &asked.steps, *step);
+    return asked.steps.count ? run_first_steps(context, &asked, original, asked.steps.count)
+                             : original;
+}
+
 spk_verdict verifier_check_recipe(Context *context, spk_verifier *verifier,
                                   const spk_recipe *recipe, Words original, Words optimized)
 {
+    if (recipe)
+        original = specialize_as_asked(context, recipe, original);
     Outcome outcome = compare_words(context, verifier, original, optimized);
     if (outcome.verdict == SPK_UNDECIDED)
         report_outcome(context, SPK_WARNING, "could not verify the result: ", outcome.report);

@@ -61,6 +61,24 @@ class Verify(harness.TestCase):
         )
         harness.validate(self.folder / "out.spv", env="vulkan1.3")
 
+    def test_asked_for_specialization_is_no_difference(self):
+        source = compute("data[i] += <<N|N>>;", "layout(constant_id = 3) const uint N = 5;")
+        module, _ = self.pair(comp=source)
+        arguments = ["opt", "--verify", "--spec", "3=9", "-O", module, "-o", "out.spv"]
+        self.spvkit(*arguments, env=environment())
+        self.assertIn("OpConstant %uint 9", harness.disassemble(self.folder / "out.spv"))
+
+    def test_its_options_need_verify(self):
+        result = self.spvkit("opt", "--rounds", "3", "a.spv", "-o", "b.spv", status=2)
+        self.assertIn("'--rounds' needs --verify", result.stderr)
+
+    def test_the_second_folder_may_be_inside_the_first(self):
+        module, _ = self.pair(comp=compute("data[i] += <<1|1>>;"))
+        self.write("shaders/a.spv", Path(module))
+        self.spvkit("opt", "-O", "shaders", "--out-dir", "shaders/out")
+        result = self.spvkit("verify", "shaders", "shaders/out", env=environment())
+        self.assertIn("1 compared: 1 equal", result.text)
+
     def test_folders(self):
         good, bad = self.pair(comp=compute("data[i] = <<1000|1001>>;"))
         for name, b in {"good": good, "deep/bad": bad, "lost": None}.items():
