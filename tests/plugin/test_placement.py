@@ -29,6 +29,11 @@ class Case(harness.TestCase):
 
 
 class Loading(Case):
+    def test_a_value_in_a_recipe_file_may_be_a_word_of_its_own(self):
+        self.write("a.recipe", "--switch-descriptorset 0:1 --revisit simplify")
+        printed = self.spvkit("passes", "--recipe", "a.recipe").text
+        self.assertIn("--switch-descriptorset=0:1\n--revisit=simplify\n", printed)
+
     def test_each_fault_has_its_message(self):
         self.write("text.so", "not a library")
         for path, message in [
