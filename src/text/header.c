@@ -57,6 +57,12 @@ static const char *const generators[] = {
     "Icyllis Milica Arc3D Shader Compiler",
 };
 
+static void put_field(Text *text, const char *before, uint32_t value)
+{
+    text_put(text, before);
+    text_put_unsigned(text, value);
+}
+
 static uint32_t find_generator(const char *name, size_t length)
 {
     for (uint32_t tool = 0; tool < COUNT_OF(generators); tool++)
@@ -65,19 +71,15 @@ static uint32_t find_generator(const char *name, size_t length)
     return 0;
 }
 
-static void put_field(Text *text, const char *before, uint32_t value)
-{
-    text_put(text, before);
-    text_put_unsigned(text, value);
-}
-
 void header_put(Text *text, const TextHeader *header)
 {
     uint32_t tool = header->generator >> 16;
     put_field(text, "; SPIR-V\n; Version: ", header->version >> 16 & 0xFF);
     put_field(text, ".", header->version >> 8 & 0xFF);
     text_put(text, "\n; Generator: ");
-    if (tool < COUNT_OF(generators))
+    /* Two tools have one name, which reads back as the first. */
+    if (tool < COUNT_OF(generators) &&
+        find_generator(generators[tool], strlen(generators[tool])) == tool)
         text_put(text, generators[tool]);
     else
         text_printf(text, "Unknown(%u)", tool);

@@ -37,6 +37,14 @@ def assembled(source, *flags):
 
 
 class Assembling(harness.TestCase):
+    def test_every_generator_comes_back(self):
+        module = harness.minimal_module()
+        for tool in range(60):
+            stamped = module[:8] + (tool << 16).to_bytes(4, "little") + module[12:]
+            text = self.spvkit("dis", "--raw-id", "-", stdin=stamped).stdout
+            again = self.spvkit("as", "--preserve-numeric-ids", "-", "-o", "-", stdin=text).stdout
+            self.assertEqual(again, stamped, tool)
+
     def test_any_way_of_saving_gives_the_same_bytes(self):
         crlf = FORMS.replace("\n", "\r\n")
         variants = {
