@@ -50,8 +50,7 @@ bool interface_is_arrayed(const Module *m, uint32_t model, Id variable)
     if (placement.built_in == BuiltInTessLevelOuter || placement.built_in == BuiltInTessLevelInner)
         return false;
     /* An array of blocks has Patch on their members. */
-    while (type_is_array(m, type))
-        type = ir_arg(m, type, 0);
+    type = innermost_element(m, type);
     bool is_patch = (placement.flags | placement_of(m, type, 0).flags) & SLOT_PATCH;
     switch (model) {
     case ExecutionModelTessellationControl: return !is_patch;

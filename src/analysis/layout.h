@@ -17,6 +17,13 @@ static inline bool type_is_array(const Module *m, Id type)
     return ir_op(m, type) == OpTypeArray || ir_op(m, type) == OpTypeRuntimeArray;
 }
 
+static inline Id innermost_element(const Module *m, Id type)
+{
+    while (type_is_array(m, type))
+        type = ir_arg(m, type, 0);
+    return type;
+}
+
 /* What a struct says about a member. The last two hold for matrices at any depth of arrays. */
 typedef struct MemberLayout {
     bool has_offset;

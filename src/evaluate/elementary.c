@@ -33,11 +33,6 @@ double math_round_even(double x)
     return away ? whole + math_copy_sign(1, x) : whole;
 }
 
-static FloatParts split(double x)
-{
-    return float_split(float_format(64), double_to_bits(x));
-}
-
 static double join(FloatParts parts)
 {
     return double_from_bits(float_join(float_format(64), parts, NULL));
@@ -45,7 +40,7 @@ static double join(FloatParts parts)
 
 double math_scale(double x, int32_t exponent)
 {
-    FloatParts parts = split(x);
+    FloatParts parts = math_split(x);
     parts.exponent += exponent;
     return join(parts);
 }
@@ -53,7 +48,7 @@ double math_scale(double x, int32_t exponent)
 /* Long-hand extraction, a bit at a time, so that the rounding is exact. */
 double math_sqrt(double x)
 {
-    FloatParts parts = split(x);
+    FloatParts parts = math_split(x);
     if (!parts.significand)
         return x;
     int32_t shift = 63 - (int32_t)bit_length(parts.significand);
@@ -118,7 +113,7 @@ static double odd_series(double x, double ratio, int last_power)
 /* The natural logarithm of x / 2^twos, for the power of two that is nearest to x. */
 static double log_of_fraction(double x, int32_t *twos)
 {
-    FloatParts parts = split(x);
+    FloatParts parts = math_split(x);
     *twos = parts.exponent + (int32_t)bit_length(parts.significand) - 1;
     double fraction = math_scale(x, -*twos);
     if (fraction > SQRT2) {

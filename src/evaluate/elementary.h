@@ -9,6 +9,11 @@
 
 #define MATH_PI 3.14159265358979323846
 
+static inline FloatParts math_split(double x)
+{
+    return float_split(float_format(64), double_to_bits(x));
+}
+
 /* The largest magnitude that sine, cosine and tangent take. */
 #define MATH_LARGEST_ANGLE 1024.0
 

@@ -2,11 +2,6 @@
  * rounding gives the correctly rounded sum, product, quotient and root at every width. */
 #include "evaluate/evaluation.h"
 
-static FloatParts split(double value)
-{
-    return float_split(float_format(64), double_to_bits(value));
-}
-
 double real_operand_or_special(Evaluation *e, uint32_t operand, uint32_t component)
 {
     uint32_t width = e->operands[operand].width;
@@ -40,7 +35,7 @@ double real_join(Evaluation *e, FloatParts parts)
 
 double real_round(Evaluation *e, double value)
 {
-    return real_join(e, split(value));
+    return real_join(e, math_split(value));
 }
 
 double real_add(Evaluation *e, double x, double y)
@@ -64,7 +59,7 @@ static uint64_t odd_part(uint64_t value)
 
 static bool product_fits_double(double x, double y)
 {
-    uint64_t a = split(x).significand, b = split(y).significand;
+    uint64_t a = math_split(x).significand, b = math_split(y).significand;
     return !a || !b || odd_part(a) <= low_bits(53) / odd_part(b);
 }
 

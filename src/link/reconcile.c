@@ -1,6 +1,7 @@
 /* Settling what holds for a whole module, where the inputs differ in it. */
 #include "link/linker.h"
 #include "recipe/recipe.h"
+#include "reflect/resources.h"
 
 enum {
     ADDRESSING_MODEL, /* the args of OpMemoryModel */
@@ -71,16 +72,6 @@ static void reconcile_version(Module **inputs, uint32_t count)
     }
 }
 
-static Id find_workgroup_size(const Module *m)
-{
-    DecorationView view;
-    ir_foreach(m, SECTION_DECORATIONS, id)
-        if (ir_view_decoration(m, id, &view) && view.kind == DecorationBuiltIn &&
-            view.values[0] == BuiltInWorkgroupSize && op_is_constant(ir_op(m, ir_arg(m, id, 0))))
-            return ir_arg(m, id, 0);
-    return 0;
-}
-
 static bool has_workgroups(uint32_t model)
 {
     return model == ExecutionModelGLCompute || model == ExecutionModelKernel ||
@@ -134,12 +125,12 @@ static void confine_workgroup_sizes(Module **inputs, uint32_t count)
         launchers += launches_workgroups(inputs[i]);
     for (uint32_t i = 0; i < count; i++) {
         Module *m = inputs[i];
-        Id size = find_workgroup_size(m);
+        Id size = workgroup_size_constant(m);
         if (!size || (launchers == 1 && launches_workgroups(m)))
             continue;
         if (launches_workgroups(m))
             state_size_in_modes(m, size);
-        for (; size; size = find_workgroup_size(m))
+        for (; size; size = workgroup_size_constant(m))
             ir_remove_decoration(m, size, IR_NO_MEMBER, DecorationBuiltIn);
     }
 }

@@ -99,10 +99,7 @@ void link_unify_resources(Linker *l)
 
 static uint32_t descriptor_op(const Module *m, Id variable)
 {
-    Id type = ir_pointee_of(m, variable);
-    while (type_is_array(m, type))
-        type = ir_element_type(m, type, 0);
-    return ir_op(m, type);
+    return ir_op(m, innermost_element(m, ir_pointee_of(m, variable)));
 }
 
 static bool is_part_of_combined_sampler(uint32_t op)

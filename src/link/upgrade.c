@@ -10,9 +10,7 @@ void link_upgrade_buffer_blocks(Module *m)
     ir_foreach(m, SECTION_GLOBALS, id) {
         if (ir_op(m, id) != OpVariable || ir_storage_of(m, id) != StorageClassUniform)
             continue;
-        Id pointee = ir_pointee_of(m, id), block = pointee;
-        while (type_is_array(m, block))
-            block = ir_element_type(m, block, 0);
+        Id pointee = ir_pointee_of(m, id), block = innermost_element(m, pointee);
         if (!ir_has_decoration(m, block, DecorationBufferBlock))
             continue;
         Id type = ir_type_pointer(m, StorageClassStorageBuffer, pointee);

@@ -24,8 +24,7 @@ static void set_flag(Plan *plan, bool *flag)
 /* Such a struct places its own members, so it cannot be moved into another variable. */
 static bool holds_decorated_struct(const Module *m, Id type)
 {
-    while (type_is_array(m, type))
-        type = ir_arg(m, type, 0);
+    type = innermost_element(m, type);
     if (ir_op(m, type) != OpTypeStruct)
         return false;
     for (uint32_t i = 0; i < ir_element_count(m, type); i++)

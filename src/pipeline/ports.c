@@ -180,9 +180,7 @@ static void add_cells(Stage *stage, PortSet *side, const Port *port, const Inter
                       uint32_t lane)
 {
     const Module *m = stage->m;
-    Id element = slot->type;
-    while (type_is_array(m, element))
-        element = ir_arg(m, element, 0);
+    Id element = innermost_element(m, slot->type);
     Cell cell = {.port = side->ports.count,
                  .member = slot->member,
                  .type = ir_scalar_type(m, element),

@@ -13,13 +13,6 @@ Id variable_data_type(const Module *m, Id variable)
                                                       : ir_pointee_of(m, variable);
 }
 
-Id innermost_element(const Module *m, Id type)
-{
-    while (type_is_array(m, type))
-        type = ir_arg(m, type, 0);
-    return type;
-}
-
 Flow flow_make(const Module *m, Arena *arena)
 {
     return (Flow){.m = m,

@@ -52,7 +52,4 @@ uint32_t flow_trace(const Flow *flow, Id id, uint32_t mark, uint32_t *nodes, uin
 /* What a variable holds, also if its pointer is untyped. */
 Id variable_data_type(const Module *m, Id variable);
 
-/* The type within any number of arrays. */
-Id innermost_element(const Module *m, Id type);
-
 #endif

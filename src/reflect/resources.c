@@ -109,6 +109,8 @@ static uint32_t operand_access(const Module *m, const Inst *inst, Id operand)
     case OpImageQueryLevels:
     case OpImageQuerySamples:
     case OpImageQueryLod: return 0;
+    case OpCooperativeMatrixLoadKHR: return ACCESS_READ;
+    case OpCooperativeMatrixStoreKHR:
     case OpImageWrite: return ACCESS_WRITE;
     case OpCopyMemory:
     case OpCopyMemorySized: return operand == inst->args[0] ? ACCESS_WRITE : ACCESS_READ;
@@ -128,6 +130,18 @@ static uint32_t operand_access(const Module *m, const Inst *inst, Id operand)
     bool may_write =
         ir_effect(m, inst) == EFFECT_ANY && ir_is_pointer_type(m, ir_type_of(m, operand));
     return ACCESS_READ | (may_write ? ACCESS_WRITE : 0);
+}
+
+/* What a callee stores through a pointer reaches the caller's variable. */
+static void follow_out_parameters(Flow *flow, Id call)
+{
+    const Module *m = flow->m;
+    uint32_t place = 1;
+    ir_foreach_param(m, ir_arg(m, call, 0), param) {
+        Id argument = ir_arg(m, call, place++);
+        if (is_local(m, param))
+            flow_link_store(flow, argument, param, FLOW_ALL);
+    }
 }
 
 /* Until HLSL is legalized, references also pass through local variables and structs. */
@@ -151,6 +165,8 @@ static void follow_instruction(Flow *flow, Id id)
             flow_mark(flow, inst->args[0], ACCESS_NAMED | ACCESS_WRITE);
     } else {
         bool is_call = flow_link_call(flow, id);
+        if (inst->op == OpFunctionCall)
+            follow_out_parameters(flow, id);
         bool passes_on = is_reference(m, inst->type) || inst->op == OpPhi ||
                          grammar_instruction(inst->op)->instruction_class == CLASS_COMPOSITE;
         ir_foreach_id(inst, operand) {
@@ -177,17 +193,13 @@ Flow access_analyze(const Module *m, Id entry_point, Arena *arena)
     return flow;
 }
 
-/* The WorkgroupSize built-in overrides any execution mode. */
-static Id find_size_constant(const Module *m)
+Id workgroup_size_constant(const Module *m)
 {
-    ir_foreach(m, SECTION_DECORATIONS, id) {
-        const Inst *inst = ir_inst(m, id);
-        if (inst->op == OpDecorate && inst->args[1] == DecorationBuiltIn &&
-            ir_arg(m, id, 2) == BuiltInWorkgroupSize &&
-            (ir_op(m, inst->args[0]) == OpConstantComposite ||
-             ir_op(m, inst->args[0]) == OpSpecConstantComposite))
-            return inst->args[0];
-    }
+    DecorationView view;
+    ir_foreach(m, SECTION_DECORATIONS, id)
+        if (ir_view_decoration(m, id, &view) && view.kind == DecorationBuiltIn &&
+            view.values[0] == BuiltInWorkgroupSize && op_is_constant(ir_op(m, ir_arg(m, id, 0))))
+            return ir_arg(m, id, 0);
     return 0;
 }
 
@@ -197,7 +209,9 @@ bool workgroup_size(const Module *m, Id entry_point, WorkgroupSize *workgroup)
     Id by_id = ir_find_execution_mode(m, entry.function, ExecutionModeLocalSizeId);
     Id literal = ir_find_execution_mode(m, entry.function, ExecutionModeLocalSize);
     bool has_groups = by_id || literal || entry.model == ExecutionModelGLCompute;
-    Id constant = has_groups ? find_size_constant(m) : 0;
+    Id constant = has_groups ? workgroup_size_constant(m) : 0;
+    if (ir_op(m, constant) != OpConstantComposite && ir_op(m, constant) != OpSpecConstantComposite)
+        constant = 0;
     for (uint32_t i = 0; i < 3; i++) {
         uint64_t size = ir_arg(m, literal, 2 + i);
         workgroup->constants[i] = constant ? ir_arg(m, constant, i) : ir_arg(m, by_id, 2 + i);

@@ -63,4 +63,7 @@ typedef struct WorkgroupSize {
 /* False if the entry point has none. */
 bool workgroup_size(const Module *m, Id entry_point, WorkgroupSize *workgroup);
 
+/* The constant that is the WorkgroupSize built-in, which overrides any execution mode; or zero. */
+Id workgroup_size_constant(const Module *m);
+
 #endif

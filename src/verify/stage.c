@@ -1,4 +1,5 @@
 #include "verify/stage.h"
+#include "analysis/layout.h"
 
 #include "ir/ir.h"
 

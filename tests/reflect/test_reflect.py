@@ -125,6 +125,29 @@ class Reflect(harness.TestCase):
         found = by_name(reflect(raw, "--before-hlsl-legalization")["descriptors"])
         self.assertEqual((found["In"]["access"], found["Out"]["access"]), ("read", "write"))
 
+    def test_access_through_an_out_parameter(self):
+        source = """RWTexture2D<float4> image;
+            void pick(out RWTexture2D<float4> t) { t = image; }
+            [numthreads(1, 1, 1)]
+            void main() { RWTexture2D<float4> t; pick(t); t[uint2(0, 0)] = 1; }"""
+        module = harness.compile_glsl(source, "-D", "-Od", "-e", "main")
+        (image,) = reflect(module, "--before-hlsl-legalization")["descriptors"]
+        self.assertEqual(image["access"], "write")
+
+    def test_access_by_cooperative_matrices(self):
+        module = harness.compile_glsl("""#version 450
+            #extension GL_KHR_cooperative_matrix : require
+            #extension GL_KHR_memory_scope_semantics : require
+            layout(binding = 0) buffer A { float a[]; };
+            layout(binding = 1) buffer B { float b[]; };
+            void main() {
+                coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> m;
+                coopMatLoad(m, a, 0, 16, 0);
+                coopMatStore(m, b, 0, 16, 0);
+            }""")
+        found = {item["binding"]: item["access"] for item in reflect(module)["descriptors"]}
+        self.assertEqual(found, {0: "read", 1: "write"})
+
     def test_bindings_agree_with_spirv_cross(self):
         for path in harness.shaders():
             with self.subTest(path.name):

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis/globals.h"
+#include "analysis/layout.h"
 #include "passes/rewrites/resources.h"
 
 Changes pass_switch_descriptor_set(Pass *pass)
@@ -54,7 +55,7 @@ static ClaimVec sorted_claims(const Module *m, Arena *arena)
         global_uses_reach(&uses, WORDS(ir_view_entry_point(m, id).function), &variables);
         vec_foreach(Id, variable, &variables) {
             Slot slot;
-            Id element = resource_element_type(m, ir_pointee_of(m, *variable));
+            Id element = innermost_element(m, ir_pointee_of(m, *variable));
             if (resource_slot(m, *variable, &slot))
                 vec_push(arena, &claims,
                          (Claim){slot, ir_op(m, element) == OpTypeSampler, *variable, id});

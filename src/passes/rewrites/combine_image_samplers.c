@@ -1,5 +1,6 @@
 /* Makes the images at the given bindings combined image samplers. A sampler at the same binding is
  * absorbed, and so may only ever be used with that image. */
+#include "analysis/layout.h"
 #include "analysis/memory.h"
 #include "analysis/uses.h"
 #include "passes/rewrites/resources.h"
@@ -118,7 +119,7 @@ Changes pass_combine_image_samplers(Pass *pass)
     is_listed(pass, (Slot){0}); /* so that a bad list is reported for any module */
     ir_foreach(m, SECTION_GLOBALS, id) {
         Slot slot;
-        Id type = ir_pointee_of(m, id), element = resource_element_type(m, type);
+        Id type = ir_pointee_of(m, id), element = innermost_element(m, type);
         bool is_image = ir_op(m, element) == OpTypeImage;
         if ((!is_image && ir_op(m, element) != OpTypeSampler) || !resource_slot(m, id, &slot) ||
             !is_listed(pass, slot))
@@ -141,7 +142,7 @@ Changes pass_combine_image_samplers(Pass *pass)
     Uses uses = uses_build(m, pass->scratch);
     vec_foreach(Id, variable, &variables) {
         bool is_sampler =
-            ir_op(m, resource_element_type(m, ir_pointee_of(m, *variable))) == OpTypeSampler;
+            ir_op(m, innermost_element(m, ir_pointee_of(m, *variable))) == OpTypeSampler;
         finish_pointer(m, &uses, *variable, is_sampler, 0);
     }
     return resources_settle(pass);

@@ -19,13 +19,6 @@ void resource_set_binding(Module *m, Id variable, uint32_t binding)
     ir_decorate(m, variable, IR_NO_MEMBER, DecorationBinding, WORDS(binding));
 }
 
-Id resource_element_type(const Module *m, Id type)
-{
-    while (type_is_array(m, type))
-        type = ir_element_type(m, type, 0);
-    return type;
-}
-
 /* Recurses no deeper than LIMIT_TYPE_NESTING. */
 Id resource_rewrap_type(Module *m, Id type, Id element)
 {

@@ -13,9 +13,6 @@ bool resource_slot(const Module *m, Id id, Slot *slot);
 
 void resource_set_binding(Module *m, Id variable, uint32_t binding);
 
-/* The type inside any depth of arrays. */
-Id resource_element_type(const Module *m, Id type);
-
 /* The same arrays around another element type. */
 Id resource_rewrap_type(Module *m, Id type, Id element);
 

@@ -46,6 +46,15 @@ static void inherit_member_decorations(Module *m, Id type, uint32_t member, Id v
             ir_add_decoration(m, variable, view.kind);
 }
 
+/* The elements of an array of input attachments have consecutive indices. */
+static void advance_attachment_index(Module *m, Id variable, uint32_t steps)
+{
+    Id decoration = ir_find_decoration(m, variable, IR_NO_MEMBER, DecorationInputAttachmentIndex);
+    DecorationView view;
+    if (ir_view_decoration(m, decoration, &view))
+        view.values[0] += steps;
+}
+
 static Id element_variable(Splitter *s, uint32_t index)
 {
     Module *m = s->m;
@@ -59,6 +68,7 @@ static Id element_variable(Splitter *s, uint32_t index)
                                                        : arena_printf(m->arena, ".%u", index);
     Id variable = resource_add_variable(m, s->variable, ir_element_type(m, type, index), suffix);
     resource_set_binding(m, variable, s->first_binding + bindings_before(s, type, index));
+    advance_attachment_index(m, variable, bindings_before(s, type, index));
     inherit_member_decorations(m, type, index, variable);
     hash_fill(&s->elements, slot, index, variable);
     return variable;
@@ -147,7 +157,7 @@ static bool should_split(const Splitter *s, Id variable)
         ir_linkage(m, variable, NULL) != IR_NO_LINKAGE)
         return false;
     return (s->arrays && ir_op(m, type) == OpTypeArray) ||
-           (s->structs && is_struct_of_resources(m, resource_element_type(m, type)));
+           (s->structs && is_struct_of_resources(m, innermost_element(m, type)));
 }
 
 static bool split_one_level(Splitter *s)

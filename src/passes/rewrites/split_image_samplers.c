@@ -1,5 +1,6 @@
 /* Splits each combined image sampler, as a variable or a parameter, into an image and a sampler
  * with the same binding. The old id goes on as the image, and gets a twin for the sampler. */
+#include "analysis/layout.h"
 #include "passes/rewrites/resources.h"
 #include "transform/values.h"
 
@@ -14,7 +15,7 @@ static bool holds_combined(const Module *m, Id type)
     Id pointee = ir_pointee_type(m, type);
     if (pointee && ir_arg(m, type, 0) != StorageClassUniformConstant)
         return false;
-    return ir_op(m, resource_element_type(m, pointee ? pointee : type)) == OpTypeSampledImage;
+    return ir_op(m, innermost_element(m, pointee ? pointee : type)) == OpTypeSampledImage;
 }
 
 /* `type` with the image, or else a sampler, in place of the combined image sampler. */
@@ -23,8 +24,8 @@ static Id half_of(Module *m, Id type, bool image)
     Id pointee = ir_pointee_type(m, type);
     if (pointee)
         return ir_type_pointer(m, StorageClassUniformConstant, half_of(m, pointee, image));
-    Id half = image ? ir_arg(m, resource_element_type(m, type), 0)
-                    : ir_intern(m, OpTypeSampler, 0, NULL, 0);
+    Id half =
+        image ? ir_arg(m, innermost_element(m, type), 0) : ir_intern(m, OpTypeSampler, 0, NULL, 0);
     return resource_rewrap_type(m, type, half);
 }
 

@@ -105,7 +105,9 @@ static Id chain_to_switch_on(const Module *m, Id id)
     bool can_move =
         !is_derivation(m, inst) && inst->op != OpPhi && inst->next && !ir_is_debug_info(m, inst);
     Id chain = can_move ? find_chain(m, inst, 0) : 0;
-    return chain && (!is_value(m, id) || type_allows_phi(m, inst->type)) ? chain : 0;
+    bool only_stored = ir_scalar_width(m, inst->type) && !type_allows_arithmetic(m, inst->type);
+    return chain && !only_stored && (!is_value(m, id) || type_allows_phi(m, inst->type)) ? chain
+                                                                                         : 0;
 }
 
 /* What led to the old uses still has the variable index, and would get in the way of splitting. */

@@ -62,7 +62,7 @@ static bool is_relaxed(const Validator *v)
 /* As in spirv-val, a relaxed vector also relaxes the struct that it is a member of. */
 static uint32_t alignment_of(Validator *v, Id type, MemberLayout member, Packing packing)
 {
-    Id inner = without_arrays(v, type);
+    Id inner = innermost_element(v->m, type);
     const Inst *inst = ir_inst(v->m, inner);
     if (inst->op == OpTypeStruct)
         return layout_of(v, inner)->alignments[packing];

@@ -280,7 +280,7 @@ static void check_use(Validator *v, const Entry *entry, Id holder, const Decorat
 
 void check_built_in_use(Validator *v, const Entry *entry, Id variable)
 {
-    Id type = without_arrays(v, data_type(v, variable));
+    Id type = innermost_element(v->m, data_type(v, variable));
     Id holder = contains(v, type, HAS_BUILT_IN) ? type : variable;
     if (holder == variable && !is_decorated(v, variable, DECORATION(BuiltIn)))
         return;

@@ -111,7 +111,7 @@ static void check_vulkan_storage(Validator *v, uint32_t kind, Decorations bit)
 
 static void check_component(Validator *v, Id type, uint32_t component)
 {
-    type = without_arrays(v, type);
+    type = innermost_element(v->m, type);
     const Fact *fact = &v->facts[type];
     if (!v->rules->vulkan ||
         !require(v, fits(v, type, NUMBERS),
@@ -133,7 +133,7 @@ static void check_component(Validator *v, Id type, uint32_t component)
 static void check_access_limit(Validator *v, uint32_t kind)
 {
     uint32_t storage_class = ir_storage_of(v->m, v->id);
-    Id type = without_arrays(v, ir_pointee_of(v->m, v->id));
+    Id type = innermost_element(v->m, ir_pointee_of(v->m, v->id));
     bool allowed;
     switch (storage_class) {
     case StorageClassFunction:

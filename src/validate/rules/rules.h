@@ -181,13 +181,6 @@ static inline FunctionNote *function_note(const Validator *v, Id function)
     return &v->rules->functions.data[note_of(v, function)->index];
 }
 
-static inline Id without_arrays(const Validator *v, Id type)
-{
-    while (type_is_array(v->m, type))
-        type = ir_arg(v->m, type, 0);
-    return type;
-}
-
 /* What a variable holds; zero for an untyped one that does not say. */
 static inline Id data_type(const Validator *v, Id variable)
 {

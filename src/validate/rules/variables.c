@@ -41,7 +41,7 @@ static void check_booleans(Validator *v, uint32_t storage_class, Id type)
 
 static bool may_store_narrow(const Validator *v, uint32_t storage_class, Id type, bool bytes)
 {
-    bool buffer_block = is_decorated(v, without_arrays(v, type), DECORATION(BufferBlock));
+    bool buffer_block = is_decorated(v, innermost_element(v->m, type), DECORATION(BufferBlock));
     switch (storage_class) {
     case StorageClassUniform:
         if (!buffer_block || bytes)
@@ -81,7 +81,7 @@ static void check_held_pointer(Validator *v, uint32_t storage_class)
                         "a variable that holds a pointer"))
         require(v, storage_class == StorageClassFunction || storage_class == StorageClassPrivate,
                 "a logical pointer can be held only in Function or Private");
-    Id held = without_arrays(v, data_type(v, v->id));
+    Id held = innermost_element(v->m, data_type(v, v->id));
     uint32_t target = ir_arg(v->m, held, 0);
     require(v,
             !has_trait(v, held, FORM_POINTER) || target == StorageClassStorageBuffer ||
@@ -211,7 +211,7 @@ void check_variable_rules(Validator *v)
     bool laid_out = is_buffer_storage(storage_class) ||
                     (storage_class == StorageClassWorkgroup &&
                      has_capability(v, CapabilityWorkgroupMemoryExplicitLayoutKHR));
-    Id block = laid_out ? without_arrays(v, type) : 0;
+    Id block = laid_out ? innermost_element(v->m, type) : 0;
     if (is_decorated(v, block, BLOCKS))
         check_block_layout(v, block, storage_class);
 }
