@@ -12,7 +12,8 @@ from collections import defaultdict
 WIDTH, HEIGHT = 680, 380
 LEFT, RIGHT, TOP, BOTTOM = 70, 590, 45, 330
 SIZES = {100: "100 B", 1e3: "1 kB", 1e4: "10 kB", 1e5: "100 kB", 1e6: "1 MB"}
-MICROSECONDS = {1: "1 µs", 100: "100 µs", 1e4: "10 ms", 1e6: "1 s"}
+MICROSECONDS = {1: "1 µs", 10: "10 µs", 100: "100 µs", 1e3: "1 ms", 1e4: "10 ms"}
+MICROSECONDS |= {1e5: "100 ms", 1e6: "1 s", 1e7: "10 s"}
 TOOLS = {"spvkit": "#0969da", "spirv-opt": "#bc4c00"}
 GROUPS_PER_DECADE = 3
 
