@@ -212,6 +212,12 @@ void ir_resolve_function(Module *m, Id function)
             ir_resolve_args(m, ir_inst(m, id));
 }
 
+void ir_resolve_code(Module *m)
+{
+    ir_foreach_function(m, function)
+        ir_resolve_function(m, function);
+}
+
 static void resolve_with_type(const Module *m, Id id)
 {
     Inst *inst = ir_inst(m, id);

@@ -205,6 +205,7 @@ static inline Id ir_resolve(const Module *m, Id id)
 
 /* These resolve operands, as ir_resolve_args does. Only the last also resolves result types. */
 void ir_resolve_function(Module *m, Id function);
+void ir_resolve_code(Module *m); /* of every function */
 void ir_resolve_module(Module *m);
 
 /* Lists */

@@ -281,11 +281,11 @@ static bool has_movable_arrays(const Packer *p)
 /* Arrays are taken apart, and anything is moved, only for a gain. */
 Cleanups boundary_pack(const Boundary *boundary)
 {
-    Plan *in_place = boundary_plan(boundary, true), *best = in_place;
-    Packer present = start(in_place, false);
+    const Plan *in_place = boundary_plan_in_place(boundary), *best = in_place;
+    Plan moved = *in_place, *attempts[2] = {0};
+    Packer present = start(&moved, false);
     Footprint least = present.footprint;
 
-    Plan moved = *in_place, *attempts[2] = {0};
     if (least.end && !is_open_ended(in_place)) {
         moved.pieces.capacity = moved.pieces.count;
         moved.pieces.data =

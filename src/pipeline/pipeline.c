@@ -35,11 +35,15 @@ static BoundaryVec find_boundaries(Pipeline *p)
     return boundaries;
 }
 
-static const Boundary *look_at(const Boundary *boundary, void (*look)(Stage *))
+static const Boundary *look_at(const Boundary *boundary, bool needs_uses)
 {
-    for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++)
-        if (boundary->stages[direction])
-            look(boundary->stages[direction]);
+    for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++) {
+        Stage *stage = boundary->stages[direction];
+        if (stage && needs_uses)
+            ports_survey(stage);
+        else if (stage)
+            ports_declare(stage, direction);
+    }
     boundary_pair(boundary);
     return boundary;
 }
@@ -74,7 +78,7 @@ static void optimize_again(const Pipeline *p, Module *m)
 }
 
 /* Rewriting leaves the module invalid until its dead code has gone, so no recipe can start it. */
-static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup)
+static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup, bool only_moved)
 {
     if (cleanup == CLEANUP_VALUES && run_pass(p, m, pass_simplify) & CHANGED_BRANCHES)
         cleanup = CLEANUP_ALL;
@@ -82,7 +86,7 @@ static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup)
         run_pass(p, m, pass_dead_code);
         optimize_again(p, m);
     } else {
-        if (run_pass(p, m, pass_dead_components))
+        if (!only_moved && run_pass(p, m, pass_dead_components))
             run_pass(p, m, pass_simplify);
         /* A function of one block has none to merge. */
         if (run_pass(p, m, pass_dead_code) & CHANGED_BRANCHES && has_branches(m))
@@ -95,7 +99,7 @@ static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup)
 /* Returns whether the step changed anything. */
 static bool take_step(Pipeline *p, const Boundary *boundary, Cleanups (*step)(const Boundary *))
 {
-    Cleanups cleanups = step(look_at(boundary, ports_survey));
+    Cleanups cleanups = step(look_at(boundary, true));
     Stage *const *stages = boundary->stages;
     if (stages[INPUTS] && stages[OUTPUTS] && stages[INPUTS]->m == stages[OUTPUTS]->m)
         cleanups = (Cleanups){.of[INPUTS] = MAX(cleanups.of[INPUTS], cleanups.of[OUTPUTS])};
@@ -104,10 +108,10 @@ static bool take_step(Pipeline *p, const Boundary *boundary, Cleanups (*step)(co
             continue;
         Module *m = stages[direction]->m;
         if (cleanups.of[direction] >= CLEANUP_USES)
-            run_cleanup(p, m, cleanups.of[direction]);
+            run_cleanup(p, m, cleanups.of[direction], step == boundary_pack);
         for (Stage *stage = p->stages; stage != p->stages + p->stage_count; stage++)
             if (stage->m == m)
-                stage->is_declared = stage->is_surveyed = false;
+                ports_forget(stage);
     }
     return cleanups.of[INPUTS] || cleanups.of[OUTPUTS];
 }
@@ -116,8 +120,7 @@ static void check_all(const Pipeline *p, const BoundaryVec *boundaries, CheckSco
 {
     bool is_matched = true;
     vec_foreach(const Boundary, boundary, boundaries)
-        is_matched &= boundary_check(
-            look_at(boundary, scope == CHECK_READ ? ports_survey : ports_declare), scope);
+        is_matched &= boundary_check(look_at(boundary, scope == CHECK_READ), scope);
     if (!is_matched && scope == CHECK_RESULT)
         fail(p->context, SPK_INVALID_OUTPUT, "the stages could not be made to match");
     if (!is_matched)

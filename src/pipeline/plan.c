@@ -413,7 +413,17 @@ Plan *boundary_plan(const Boundary *boundary, bool keep_arrays)
     return plan;
 }
 
+const Plan *boundary_plan_in_place(const Boundary *boundary)
+{
+    if (!boundary->stages[INPUTS] || !boundary->stages[OUTPUTS])
+        return boundary_plan(boundary, true);
+    PortSet *inputs = boundary_side(boundary, INPUTS), *outputs = boundary_side(boundary, OUTPUTS);
+    if (!inputs->plan || inputs->plan != outputs->plan)
+        inputs->plan = outputs->plan = boundary_plan(boundary, true);
+    return inputs->plan;
+}
+
 Cleanups boundary_prune(const Boundary *boundary)
 {
-    return boundary_rewrite(boundary_plan(boundary, true), false);
+    return boundary_rewrite(boundary_plan_in_place(boundary), false);
 }

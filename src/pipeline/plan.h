@@ -44,6 +44,9 @@ typedef struct Plan {
  * use is a unit. */
 Plan *boundary_plan(const Boundary *boundary, bool keep_arrays);
 
+/* The plan that keeps arrays, made once for as long as neither stage changes. */
+const Plan *boundary_plan_in_place(const Boundary *boundary);
+
 /* Makes the stages follow the plan (rewrite.c). A port that loses nothing stays as it is, unless
  * `replaces_all` and it is not pinned. */
 Cleanups boundary_rewrite(const Plan *plan, bool replaces_all);

@@ -3,7 +3,8 @@
 #include "pipeline/stage.h"
 
 enum {
-    MOST_SCALARS = INTERFACE_MOST_LOCATIONS * LOCATION_COMPONENTS
+    MOST_SCALARS = INTERFACE_MOST_LOCATIONS * LOCATION_COMPONENTS,
+    USUAL_PORTS = 16
 };
 
 /* Here and below, recursion over types goes no deeper than LIMIT_TYPE_NESTING. */
@@ -199,15 +200,20 @@ static void add_cells(Stage *stage, PortSet *side, const Port *port, const Inter
     uint32_t step = ir_scalar_width(m, cell.type) > 32 ? 2 : 1;
     uint32_t count = cell_is_built_in(&cell) ? MAX(part_size(stage, slot->type), 1)
                                              : slot->component_count / step;
-    for (uint32_t i = 0; i < count; i++, cell.lane++, cell.component += step)
-        vec_push(m->arena, &side->cells, cell);
+    vec_reserve(m->arena, &side->cells, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Cell *added = &side->cells.data[side->cells.count++];
+        *added = cell;
+        added->lane += i;
+        added->component += i * step;
+    }
 }
 
-static void add_port(Stage *stage, PortSet *side, Id variable, bool has_feedback)
+static void add_port(Stage *stage, PortSet *side, Id variable, bool has_feedback, SlotVec *slots)
 {
     const Module *m = stage->m;
-    SlotVec slots = {0};
-    if (!interface_add_slots(m, stage->model, variable, m->arena, &slots) ||
+    slots->count = 0;
+    if (!interface_add_slots(m, stage->model, variable, m->arena, slots) ||
         side->cells.count > MOST_SCALARS)
         ir_fail(m, SPK_UNSUPPORTED, variable,
                 "this has a type that cannot pass between stages, or too many locations");
@@ -218,7 +224,7 @@ static void add_port(Stage *stage, PortSet *side, Id variable, bool has_feedback
                  .is_arrayed = interface_is_arrayed(m, stage->model, variable),
                  .is_shared = is_listed_elsewhere(stage, variable)};
     uint32_t lane = 0;
-    vec_foreach(const InterfaceSlot, slot, &slots) {
+    vec_foreach(const InterfaceSlot, slot, slots) {
         if (slot->built_in == INTERFACE_NONE && slot->location == INTERFACE_NONE)
             ir_fail(m, SPK_INVALID_INPUT, variable, "this has neither a Location nor a BuiltIn");
         add_cells(stage, side, &port, slot, lane);
@@ -240,21 +246,25 @@ static void add_port(Stage *stage, PortSet *side, Id variable, bool has_feedback
     vec_push(m->arena, &side->ports, port);
 }
 
-void ports_declare(Stage *stage)
+void ports_declare(Stage *stage, Direction direction)
 {
-    if (stage->is_declared)
+    PortSet *side = &stage->sides[direction];
+    if (side->is_declared)
         return;
     const Module *m = stage->m;
     EntryPointView entry = ir_view_entry_point(m, stage->entry_point);
-    bool has_feedback = ir_find_execution_mode(m, stage->function, ExecutionModeXfb) != 0;
-    BitSet seen = bitset_make(m->arena, 0); /* before SPIR-V 1.4 one may be listed twice */
-    stage->sides[INPUTS] = stage->sides[OUTPUTS] = (PortSet){0};
+    uint32_t storage = direction == INPUTS ? StorageClassInput : StorageClassOutput;
+    bool has_feedback =
+        direction == OUTPUTS && ir_find_execution_mode(m, stage->function, ExecutionModeXfb);
+    BitSet seen =
+        bitset_make(m->arena, m->id_count); /* before SPIR-V 1.4 one may be listed twice */
+    SlotVec slots = {0};
+    vec_reserve(m->arena, &side->cells,
+                MIN(entry.interface_count, USUAL_PORTS) * LOCATION_COMPONENTS);
     for (uint32_t i = 0; i < entry.interface_count; i++) {
         Id variable = entry.interface[i];
-        uint32_t storage = ir_storage_of(m, variable);
-        bool is_output = storage == StorageClassOutput;
-        if ((is_output || storage == StorageClassInput) && bitset_add(&seen, variable))
-            add_port(stage, &stage->sides[is_output], variable, is_output && has_feedback);
+        if (ir_storage_of(m, variable) == storage && bitset_add(&seen, variable))
+            add_port(stage, side, variable, has_feedback, &slots);
     }
-    stage->is_declared = true;
+    side->is_declared = true;
 }

@@ -367,6 +367,6 @@ Cleanups boundary_propagate(const Boundary *boundary)
                 cleanup = CLEANUP_ALL;
     }
     if (cleanup)
-        ir_resolve_module(stage->m);
+        ir_resolve_code(stage->m);
     return (Cleanups){.of[INPUTS] = cleanup};
 }

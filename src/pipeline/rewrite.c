@@ -134,8 +134,10 @@ static void name_piece(const Rewriter *r, const Port *port, const Piece *piece, 
         else
             text_put_unsigned(&name, index);
     }
-    if (!piece->is_unit && piece->count < ir_lane_count(m, goal) && ir_lane_count(m, goal) <= 4)
-        text_printf(&name, "_%.*s", (int)piece->count, &"xyzw"[cell->lane]);
+    if (!piece->is_unit && piece->count < ir_lane_count(m, goal) && ir_lane_count(m, goal) <= 4) {
+        text_put(&name, "_");
+        text_append(&name, &"xyzw"[cell->lane], piece -> count);
+    }
     if (name.size < UINT16_MAX)
         ir_set_name(m, variable, IR_NO_MEMBER, text_string(&name));
 }
@@ -441,6 +443,14 @@ static void rewrite_access(Rewriter *r, const PortAccess *access)
         ir_erase(m, access->id);
 }
 
+static bool keeps_all(const Plan *plan, Direction direction)
+{
+    for (uint32_t i = 0; i < plan->sides[direction]->cells.count; i++)
+        if (!plan->fates[direction][i].is_kept || plan->fates[direction][i].is_blank)
+            return false;
+    return true;
+}
+
 static Cleanup rewrite_side(const Plan *plan, Direction direction, bool replaces_all)
 {
     Stage *stage = plan->boundary->stages[direction];
@@ -464,7 +474,7 @@ static Cleanup rewrite_side(const Plan *plan, Direction direction, bool replaces
         if (bitset_has(&r.replaced, access->port))
             rewrite_access(&r, access);
     if (r.cleanup >= CLEANUP_VALUES)
-        ir_resolve_module(stage->m);
+        ir_resolve_code(stage->m);
     return r.cleanup;
 }
 
@@ -472,7 +482,7 @@ Cleanups boundary_rewrite(const Plan *plan, bool replaces_all)
 {
     Cleanups cleanups = {0};
     for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++)
-        if (plan->boundary->stages[direction])
+        if (plan->boundary->stages[direction] && (replaces_all || !keeps_all(plan, direction)))
             cleanups.of[direction] = rewrite_side(plan, direction, replaces_all);
     if (plan->needs_sample_id)
         add_sample_id(plan->boundary->stages[INPUTS]);

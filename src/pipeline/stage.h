@@ -75,7 +75,8 @@ typedef struct PortSet {
     VEC(Cell) cells;
     VEC(PortAccess) accesses;
     VEC(CellStore) stores;
-    bool is_paired;
+    const struct Plan *plan; /* for pruning; it holds while the other side has the same one */
+    bool is_declared, is_paired;
 } PortSet;
 
 typedef struct Stage {
@@ -86,13 +87,19 @@ typedef struct Stage {
 
     /* A snapshot, which a change to the module makes stale. */
     PortSet sides[DIRECTION_COUNT];
-    bool is_declared, is_surveyed;
+    bool is_surveyed;
 } Stage;
+
+static inline void ports_forget(Stage *stage)
+{
+    stage->sides[INPUTS] = stage->sides[OUTPUTS] = (PortSet){0};
+    stage->is_surveyed = false;
+}
 
 /* Declarations (ports.c) */
 
-/* Lists the ports and cells, unless that is done. */
-void ports_declare(Stage *stage);
+/* Lists one side's ports and cells, unless that is done. */
+void ports_declare(Stage *stage, Direction direction);
 
 /* Zero if the type is not plain data of a known and modest size. */
 uint32_t part_size(Stage *stage, Id type);
@@ -132,7 +139,8 @@ static inline bool cell_is_built_in(const Cell *cell)
 
 /* Uses (survey.c) */
 
-/* Also finds the accesses, what is read and what is stored, unless that is done. */
+/* Declares both sides, and finds the accesses, what is read and what is stored, unless that is
+ * done. */
 void ports_survey(Stage *stage);
 
 /* Looks through instructions that only move data. */

@@ -295,13 +295,20 @@ static void survey_function(Survey *s, Id function)
     }
 }
 
+/* After inlining there is seldom a call graph worth building. */
+static IdVec functions_of(const Survey *s, Id entry_point)
+{
+    bool has_one = ir_first(s->m, SECTION_FUNCTIONS) == ir_last(s->m, SECTION_FUNCTIONS);
+    return functions_of_entry_point(s->m, has_one ? 0 : entry_point, s->scratch);
+}
+
 static BitSet functions_of_other_entry_points(const Survey *s)
 {
     BitSet set = bitset_make(s->scratch, 0);
     ir_foreach(s->m, SECTION_ENTRY_POINTS, id) {
         if (id == s->stage->entry_point)
             continue;
-        IdVec functions = functions_of_entry_point(s->m, id, s->scratch);
+        IdVec functions = functions_of(s, id);
         vec_foreach(const Id, function, &functions)
             bitset_add(&set, *function);
     }
@@ -338,7 +345,8 @@ void ports_survey(Stage *stage)
 {
     if (stage->is_surveyed)
         return;
-    ports_declare(stage);
+    ports_declare(stage, INPUTS);
+    ports_declare(stage, OUTPUTS);
     Module *m = stage->m;
     Arena *scratch = &m->context->scratch;
     ArenaMark mark = arena_mark(scratch);
@@ -348,7 +356,7 @@ void ports_survey(Stage *stage)
     s.may_edit = ir_is_editable(m, stage->function) && !bitset_has(&foreign, stage->function);
     seed_side(&s, &stage->sides[INPUTS]);
     seed_side(&s, &stage->sides[OUTPUTS]);
-    IdVec functions = functions_of_entry_point(m, stage->entry_point, scratch);
+    IdVec functions = functions_of(&s, stage->entry_point);
     for (uint32_t i = 0; s.reaches.count && i < functions.count; i++) {
         s.may_edit = !bitset_has(&foreign, functions.data[i]);
         survey_function(&s, functions.data[i]);
