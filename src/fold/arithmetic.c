@@ -201,12 +201,12 @@ static Id cancel_factor(Folder *f, Id x, Id y)
     return identity(f, product->args[product->args[0] == y], FLOAT_FAST_MATH);
 }
 
+/* 0 / y stays, although Vulkan lets it be 0: where y is 0 too, real shaders count on min and max
+ * to drop the NaN. */
 static Id fold_float_divide(Folder *f, Id x, Id y)
 {
     Module *m = f->m;
     const Algebra *a = &floats;
-    if (is_zero(f, a, x) && !ir_is_constant(m, y))
-        return fold_may(f, FLOAT_IGNORE_ZERO_SIGN | FLOAT_ASSUME_FINITE) ? zero(f) : 0;
     if (!ir_is_constant(m, y))
         return cancel_factor(f, x, y);
     if (ir_is_constant(m, x))
