@@ -11,10 +11,6 @@ typedef enum RunKind {
     RUN_OF_CODE
 } RunKind;
 
-enum {
-    MOST_IDS = 32
-};
-
 static ALWAYS_INLINE bool belongs_to_run(RunKind kind, uint32_t op)
 {
     switch (kind) {
@@ -33,7 +29,7 @@ static ALWAYS_INLINE bool classify(const Module *m, RunKind kind, const GrammarI
 {
     if (kind == RUN_OF_NAMES || kind == RUN_OF_DECORATIONS) {
         inst->id_mask = 1;
-        return inst->count <= MOST_IDS &&
+        return inst->count <= IR_MASK_BITS &&
                (kind == RUN_OF_NAMES ? ir_is_simple_name(inst) : ir_is_simple_decoration(inst));
     }
     if (kind == RUN_OF_GLOBALS && inst->op == OpConstant)

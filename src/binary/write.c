@@ -1,5 +1,6 @@
 #include "binary/binary.h"
 #include "ir/ir.h"
+#include "ir/storage.h"
 #include "support/bounds.h"
 
 typedef struct Writer {
@@ -71,7 +72,7 @@ static ALWAYS_INLINE void write_record(Writer *w, Id id, const Inst *inst)
     if (grammar->has_result)
         *out++ = result_number(w, id);
     const uint32_t *args = inst->args, *numbers = w->numbers;
-    if (count > 32) {
+    if (count > IR_MASK_BITS) {
         write_long_args(w, inst, out);
         return;
     }
@@ -110,8 +111,7 @@ static void write_verbatim_marks(Writer *w, uint32_t location)
 
 static bool same_mark(const Module *m, Id a, Id b)
 {
-    const Inst *x = ir_inst(m, a), *y = ir_inst(m, b);
-    return a == b || (x->count == y->count && !memcmp(x->args, y->args, x->count * sizeof(Id)));
+    return a == b || ir_same_words(ir_inst(m, a), ir_inst(m, b));
 }
 
 /* Brings one kind of mark up to date. `cancel` is the extended instruction that ends it. */
@@ -235,7 +235,7 @@ static void write_leading_section(Writer *w, Section section)
     ir_foreach(m, section, id) {
         const Inst *inst = ir_inst(m, id);
         bool is_gone = annotations && inst->count && ir_is_erased(m, inst->args[0]);
-        if (!is_gone && annotations && inst->id_mask == 1 && inst->count <= 32)
+        if (!is_gone && annotations && inst->id_mask == 1 && inst->count <= IR_MASK_BITS)
             write_annotation(w, inst);
         else if (!is_gone)
             write_rare_record(w, id, inst);

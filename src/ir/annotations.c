@@ -95,12 +95,6 @@ void ir_copy_annotations(Module *m, Id from, Id to)
     }
 }
 
-static bool same_words(const Inst *a, const Inst *b)
-{
-    return a->op == b->op && a->count == b->count &&
-           memcmp(a->args, b->args, a->count * sizeof *a->args) == 0;
-}
-
 /* Groups may apply a decoration twice, which plain decorations may not. */
 static void erase_repeated_decorations(Module *m)
 {
@@ -112,7 +106,7 @@ static void erase_repeated_decorations(Module *m)
             continue;
         uint32_t hash = hash_words(inst->op, inst->args, inst->count);
         HashSlot *slot = hash_first(&seen, hash);
-        while (slot->value && !same_words(ir_inst(m, slot->value), inst))
+        while (slot->value && !ir_same_words(ir_inst(m, slot->value), inst))
             slot = hash_next(&seen, slot, hash);
         if (slot->value)
             ir_erase(m, id);

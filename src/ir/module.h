@@ -150,6 +150,13 @@ static inline const char *ir_string_arg(const Inst *inst, uint32_t index)
     return (const char *)&inst->args[index];
 }
 
+/* Whether the opcodes and args are equal. */
+static inline bool ir_same_words(const Inst *a, const Inst *b)
+{
+    return a->op == b->op && a->count == b->count &&
+           memcmp(a->args, b->args, a->count * sizeof *a->args) == 0;
+}
+
 static inline bool ir_has_result(const Inst *inst)
 {
     return grammar_instruction(inst->op)->has_result;

@@ -70,11 +70,11 @@ static bool classify_quickly(const Module *m, Inst *inst)
     }
     if (inst->op == OpConstant && ir_is_simple_constant(m, inst))
         return true;
-    if (inst->op == OpPhi && inst->count % 2 == 0 && inst->count <= 32) {
+    if (inst->op == OpPhi && inst->count % 2 == 0 && inst->count <= IR_MASK_BITS) {
         inst->id_mask = (uint32_t)low_bits(inst->count);
         return true;
     }
-    if (inst->op != OpExtInst || inst->count < 2 || inst->count > 32 ||
+    if (inst->op != OpExtInst || inst->count < 2 || inst->count > IR_MASK_BITS ||
         ir_op(m, inst->args[0]) != OpExtInstImport)
         return false;
     ExtSet set = ir_ext_set(m, inst);

@@ -8,10 +8,14 @@
 /* Reserves `count` consecutive records, which the caller must fill, and returns the first. */
 Id ir_reserve(Module *m, uint32_t count);
 
+enum {
+    IR_MASK_BITS = 32 /* the args that a record's own mask covers */
+};
+
 /* Whether args can lie anywhere, or need the room that ir_allocate_args leaves around them. */
 static inline bool ir_args_need_room(uint32_t op, uint32_t count)
 {
-    return count > 32 || op == OpLabel || op == OpFunction || op == IR_LIST;
+    return count > IR_MASK_BITS || op == OpLabel || op == OpFunction || op == IR_LIST;
 }
 
 /* Copies `args` for the record `id`, whose op and count are set. A container starts empty. */
