@@ -80,7 +80,7 @@ bool flow_link_chain(Flow *flow, Id chain)
     return base != 0;
 }
 
-bool flow_link_call(Flow *flow, Id id)
+bool flow_link_call(Flow *flow, Id id, bool (*is_out_parameter)(const Module *m, Id parameter))
 {
     const Module *m = flow->m;
     const Inst *inst = ir_inst(m, id);
@@ -90,8 +90,12 @@ bool flow_link_call(Flow *flow, Id id)
         return inst->op == OpReturnValue;
     flow_link(flow, id, inst->args[0], FLOW_ALL);
     uint32_t place = 1;
-    ir_foreach_param(m, inst->args[0], param)
-        flow_link(flow, param, ir_arg(m, id, place++), FLOW_ALL);
+    ir_foreach_param(m, inst->args[0], param) {
+        Id argument = ir_arg(m, id, place++);
+        flow_link(flow, param, argument, FLOW_ALL);
+        if (is_out_parameter(m, param))
+            flow_link_store(flow, argument, param, FLOW_ALL);
+    }
     return true;
 }
 

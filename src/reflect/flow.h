@@ -29,8 +29,10 @@ void flow_link(Flow *flow, Id from, Id to, uint32_t passes);
 /* Links a chain to what it steps into; false for any other instruction. */
 bool flow_link_chain(Flow *flow, Id chain);
 
-/* Links parameters to arguments and calls to returned values; false for any other instruction. */
-bool flow_link_call(Flow *flow, Id id);
+/* Links parameters to arguments and calls to returned values; false for any other instruction.
+ * What is stored through a parameter that `is_out_parameter` accepts reaches the caller's variable.
+ */
+bool flow_link_call(Flow *flow, Id id, bool (*is_out_parameter)(const Module *m, Id parameter));
 
 /* Links the variable or parameter that `pointer` leads into to a value that is stored there. */
 void flow_link_store(Flow *flow, Id pointer, Id value, uint32_t passes);

@@ -132,18 +132,6 @@ static uint32_t operand_access(const Module *m, const Inst *inst, Id operand)
     return ACCESS_READ | (may_write ? ACCESS_WRITE : 0);
 }
 
-/* What a callee stores through a pointer reaches the caller's variable. */
-static void follow_out_parameters(Flow *flow, Id call)
-{
-    const Module *m = flow->m;
-    uint32_t place = 1;
-    ir_foreach_param(m, ir_arg(m, call, 0), param) {
-        Id argument = ir_arg(m, call, place++);
-        if (is_local(m, param))
-            flow_link_store(flow, argument, param, FLOW_ALL);
-    }
-}
-
 /* Until HLSL is legalized, references also pass through local variables and structs. */
 static void follow_instruction(Flow *flow, Id id)
 {
@@ -164,9 +152,7 @@ static void follow_instruction(Flow *flow, Id id)
         else
             flow_mark(flow, inst->args[0], ACCESS_NAMED | ACCESS_WRITE);
     } else {
-        bool is_call = flow_link_call(flow, id);
-        if (inst->op == OpFunctionCall)
-            follow_out_parameters(flow, id);
+        bool is_call = flow_link_call(flow, id, is_local);
         bool passes_on = is_reference(m, inst->type) || inst->op == OpPhi ||
                          grammar_instruction(inst->op)->instruction_class == CLASS_COMPOSITE;
         ir_foreach_id(inst, operand) {

@@ -83,6 +83,11 @@ static void mark_indices(Flow *flow, const Inst *chain)
     }
 }
 
+static bool is_pointer(const Module *m, Id value)
+{
+    return ir_is_pointer_type(m, ir_type_of(m, value));
+}
+
 static void follow_instruction(Stage *stage, Id id)
 {
     Flow *flow = &stage->hints;
@@ -90,15 +95,10 @@ static void follow_instruction(Stage *stage, Id id)
     const Inst *inst = ir_inst(m, id);
     stage->discards |= inst->op == OpKill || inst->op == OpTerminateInvocation ||
                        inst->op == OpDemoteToHelperInvocation;
+    if (flow_link_call(flow, id, is_pointer))
+        return;
     if (flow_link_chain(flow, id)) {
         mark_indices(flow, inst);
-    } else if (flow_link_call(flow, id)) {
-        /* What the callee stores through a pointer reaches the caller's variable. */
-        uint32_t place = 1;
-        if (inst->op == OpFunctionCall)
-            ir_foreach_param(m, inst->args[0], param)
-                flow_link_store(flow, ir_arg(m, id, place++), param,
-                                ir_is_pointer_type(m, ir_type_of(m, param)) ? FLOW_ALL : 0);
     } else if (inst->op == OpStore || inst->op == OpCopyMemory) {
         follow_store(flow, inst->args[0], inst->args[1]);
     } else if (inst->op == OpEmitMeshTasksEXT || inst->op == OpSetMeshOutputsEXT) {
