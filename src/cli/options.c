@@ -173,11 +173,6 @@ static ExitStatus parse_recipe_file(Cli *cli, const char *path)
         ExitStatus status = take_argument(cli, &options, words.data, words.count, &i, &argument);
         if (status != STATUS_DONE)
             return status;
-        /* A recipe has no inputs, so a plain word is the value of the pass before it. */
-        bool is_bare_pass = !argument.option && argument.value &&
-                            starts_with(argument.value, "--") && !strchr(argument.value, '=');
-        if (is_bare_pass && i + 1 < words.count && *words.data[i + 1] != '-')
-            argument.value = arena_printf(cli->arena, "%s=%s", argument.value, words.data[++i]);
         if (is_named(&argument, "--plugin") || names_recipe_file(&argument)) {
             cli_error(cli, path, "a recipe may not hold '%s'; give it on the command line",
                       argument.option->name);

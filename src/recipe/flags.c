@@ -233,24 +233,12 @@ void recipe_add_flag(Context *context, Recipe *recipe, const char *flag)
         refuse_flag(context, recipe, flag);
 }
 
-static bool lacks_value(const Recipe *recipe, const char *flag)
-{
-    if (!starts_with(flag, "--") || strchr(flag, '='))
-        return false;
-    const PassInfo *pass = recipe_find_pass(recipe, flag + 2, strlen(flag + 2));
-    return find_directive(flag + 2) || (pass && pass->options && pass->options[0] != '[');
-}
-
 void recipe_add_file(Context *context, Recipe *recipe, const spk_input *file)
 {
-    StringVec words = {0};
-    FileError error = recipe_file_split(&context->arena, file->data, file->size, &words);
+    StringVec flags = {0};
+    FileError error = recipe_file_split(&context->arena, file->data, file->size, &flags);
     if (error)
         fail(context, SPK_INVALID_INPUT, "%s", error);
-    for (uint32_t i = 0; i < words.count; i++) {
-        const char *flag = words.data[i];
-        if (lacks_value(recipe, flag) && i + 1 < words.count)
-            flag = arena_printf(&context->arena, "%s=%s", flag, words.data[++i]);
-        recipe_add_flag(context, recipe, flag);
-    }
+    for (uint32_t i = 0; i < flags.count; i++)
+        recipe_add_flag(context, recipe, flags.data[i]);
 }

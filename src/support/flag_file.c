@@ -60,7 +60,12 @@ static bool is_of_another_version(const Text *text, const char *header, const ch
     return digits && !equals_span(ours, version, digits);
 }
 
-FileError recipe_file_split(Arena *arena, const void *data, size_t size, StringVec *words)
+static bool lacks_value(const char *flag)
+{
+    return starts_with(flag, "--") && !strchr(flag, '=');
+}
+
+FileError recipe_file_split(Arena *arena, const void *data, size_t size, StringVec *flags)
 {
     Text text = encoding_to_utf8(arena, data, size);
     if (strlen(text.data) != text.size)
@@ -68,7 +73,15 @@ FileError recipe_file_split(Arena *arena, const void *data, size_t size, StringV
     if (is_of_another_version(&text, RECIPE_HEADER, RECIPE_VERSION))
         return "the recipe is of a newer format than version " RECIPE_VERSION
                ", which this release reads: update spvkit";
-    return split(text, words);
+    StringVec words = {0};
+    FileError error = split(text, &words);
+    for (uint32_t i = 0; i < words.count; i++) {
+        const char *flag = words.data[i];
+        if (lacks_value(flag) && i + 1 < words.count && *words.data[i + 1] != '-')
+            flag = arena_printf(arena, "%s=%s", flag, words.data[++i]);
+        vec_push(arena, flags, flag);
+    }
+    return error;
 }
 
 FileError manifest_file_split(Arena *arena, const void *data, size_t size, WordLineVec *lines)

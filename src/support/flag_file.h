@@ -9,13 +9,15 @@
 
 #include "support/file.h"
 
+/* Appends the file's words, and returns NULL or what is wrong with it. */
+FileError response_file_split(Arena *arena, const void *data, size_t size, StringVec *words);
+
 /* A recipe's first line. It is a comment to spirv-opt, whose files lack it and count as this. */
 #define RECIPE_HEADER "# spvkit recipe"
 #define RECIPE_VERSION "1"
 
-/* These append the file's words, and return NULL or what is wrong with it. */
-FileError response_file_split(Arena *arena, const void *data, size_t size, StringVec *words);
-FileError recipe_file_split(Arena *arena, const void *data, size_t size, StringVec *words);
+/* The same, but a recipe has no inputs, so "--NAME VALUE" becomes "--NAME=VALUE". */
+FileError recipe_file_split(Arena *arena, const void *data, size_t size, StringVec *flags);
 
 /* A manifest's first line, which may be left out too. */
 #define MANIFEST_HEADER "# spvkit manifest"
@@ -29,7 +31,7 @@ typedef struct WordLine {
 
 typedef VEC(WordLine) WordLineVec;
 
-/* The same line by line, leaving out those with no words. */
+/* Appends the words of each line that has any. */
 FileError manifest_file_split(Arena *arena, const void *data, size_t size, WordLineVec *lines);
 
 /* Appends `word` in a form that is read back as one word. */
