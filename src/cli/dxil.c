@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "support/numerals.h"
 
 static const Option options[] = {
     {"-fvk-b-shift", "N SPACE", "add N to the bindings of b registers in SPACE, which may be all",
@@ -44,12 +45,13 @@ typedef VEC(Rule) RuleVec;
 /* Reads a decimal number and the space after it. */
 static bool take_number(const char **text, uint32_t *number)
 {
-    const char *start = *text;
-    uint64_t value = 0;
-    for (; **text >= '0' && **text <= '9' && value < ANY; ++*text)
-        value = value * 10 + (uint64_t)(**text - '0');
+    uint64_t value;
+    const char *end = numeral_scan_unsigned(*text, ANY - 1, &value);
+    if (!end || (*end && *end != ' '))
+        return false;
     *number = (uint32_t)value;
-    return *text != start && value < ANY && (!**text || *(*text)++ == ' ');
+    *text = end + (*end == ' ');
+    return true;
 }
 
 static bool parse_rule(const char *name, const char *value, Rule *rule)

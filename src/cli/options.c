@@ -3,6 +3,7 @@
 
 #include "cli/frame.h"
 #include "support/flag_file.h"
+#include "support/numerals.h"
 
 typedef struct SharedOption {
     uint32_t sets; /* it belongs to a subcommand that has any of these */
@@ -264,15 +265,9 @@ bool cli_number(Cli *cli, const char *name, uint64_t least, uint64_t most, uint6
     const char *text = cli_value(cli, name);
     if (!text)
         return true;
-    uint64_t value = 0;
-    const char *next = text;
-    for (; *next >= '0' && *next <= '9'; next++) {
-        uint64_t digit = (uint64_t)(*next - '0');
-        if (value > (UINT64_MAX - digit) / 10)
-            break;
-        value = value * 10 + digit;
-    }
-    if (*next || value < least || value > most) {
+    uint64_t value;
+    const char *end = numeral_scan_unsigned(text, most, &value);
+    if (!end || *end || value < least) {
         cli_wrong_call(cli, "'%s' takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", name,
                        least, most, text);
         return false;

@@ -3,7 +3,9 @@
 #include "support/numerals.h"
 
 enum {
-    FIRST_REQUEST_OPTION = 3
+    VERTEX_LOCATIONS = 64, /* the bits of the masks in spk_pipeline_options */
+    COLOR_LOCATIONS = 32,
+    FIRST_REQUEST_OPTION = 3 /* the options from this one on may stand in a manifest */
 };
 
 static const Option options[] = {
@@ -48,21 +50,13 @@ static bool refuse(Cli *cli, const PipelineRequest *request, const char *message
     return false;
 }
 
-/* Returns where the number ends, or NULL if there is none below `limit`. */
-static const char *scan_location(const char *text, uint32_t limit, uint32_t *location)
-{
-    const char *next = text;
-    for (*location = 0; *next >= '0' && *next <= '9' && *location < limit; next++)
-        *location = *location * 10 + (uint32_t)(*next - '0');
-    return next != text && *location < limit ? next : NULL;
-}
-
 static bool parse_locations(const char *text, uint32_t limit, uint64_t *mask)
 {
     *mask = 0;
     if (strcmp(text, "none") == 0)
         return true;
-    for (uint32_t location; (text = scan_location(text, limit, &location)) != NULL; text++) {
+    for (uint64_t location; (text = numeral_scan_unsigned(text, limit - 1, &location)) != NULL;
+         text++) {
         *mask |= UINT64_C(1) << location;
         if (*text != ',')
             return !*text;
@@ -72,14 +66,13 @@ static bool parse_locations(const char *text, uint32_t limit, uint64_t *mask)
 
 static bool parse_default(const char *text, spk_vertex_default *result)
 {
-    *result = (spk_vertex_default){.value = {0, 0, 0, 1}};
-    text = scan_location(text, 64, &result->location);
+    uint64_t location;
+    text = numeral_scan_unsigned(text, VERTEX_LOCATIONS - 1, &location);
+    *result = (spk_vertex_default){.location = (uint32_t)location, .value = {0, 0, 0, 1}};
     for (uint32_t i = 0; text && i < 4 && *text == (i ? ',' : '='); i++) {
         size_t length = strcspn(++text, ",");
-        FloatParts parts;
-        if (!numeral_parse_decimal(text, length, &parts))
+        if (!numeral_parse_double(text, length, &result->value[i]))
             return false;
-        result->value[i] = double_from_bits(float_join(float_format(64), parts, NULL));
         text += length;
         if (!*text)
             return true;
@@ -93,11 +86,11 @@ bool pipeline_request_set(Cli *cli, PipelineRequest *request, const Option *opti
     const char *wanted = NULL;
     request->options.flags |= option->flag;
     if (option->flag == SPK_PIPELINE_KNOWN_VERTEX_INPUTS) {
-        if (!parse_locations(value, 64, &request->options.vertex_inputs))
+        if (!parse_locations(value, VERTEX_LOCATIONS, &request->options.vertex_inputs))
             wanted = "locations below 64, as in 0,1,4, or none";
     } else if (option->flag == SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS) {
         uint64_t mask;
-        if (!parse_locations(value, 32, &mask))
+        if (!parse_locations(value, COLOR_LOCATIONS, &mask))
             wanted = "locations below 32, as in 0,2, or none";
         request->options.color_attachments = (uint32_t)mask;
     } else if (strcmp(option->name, "--vertex-default") == 0) {

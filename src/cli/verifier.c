@@ -8,15 +8,13 @@
 static bool read_tolerance(Cli *cli, spk_verifier_options *options)
 {
     const char *text = cli_value(cli, "--tolerance");
-    FloatParts parts;
     if (!text)
         return true;
-    if (!numeral_parse_decimal(text, strlen(text), &parts)) {
+    if (!numeral_parse_double(text, strlen(text), &options->tolerance)) {
         cli_wrong_call(cli, "--tolerance takes a number such as 0.001, not '%s'", text);
         return false;
     }
-    options->tolerance = double_from_bits(float_join(float_format(64), parts, NULL));
-    if (!parts.significand)
+    if (options->tolerance == 0)
         options->flags |= SPK_VERIFY_EXACT;
     return true;
 }

@@ -140,6 +140,18 @@ NumeralStatus numeral_parse_integer(const char *text, size_t length, uint32_t wi
     return NUMERAL_OK;
 }
 
+const char *numeral_scan_unsigned(const char *text, uint64_t most, uint64_t *value)
+{
+    const char *next = text;
+    for (*value = 0; *next >= '0' && *next <= '9'; next++) {
+        uint64_t digit = (uint64_t)(*next - '0');
+        if (digit > most || *value > (most - digit) / 10)
+            return NULL;
+        *value = *value * 10 + digit;
+    }
+    return next != text ? next : NULL;
+}
+
 /* For a number in [10^(power-1), 10^power). */
 static void decimal_to_binary(Decimal *number, int32_t power, FloatParts *parts)
 {
@@ -207,6 +219,15 @@ bool numeral_parse_hex_float(const char *text, size_t length, FloatParts *parts)
         return false;
     parts->exponent = (int32_t)MAX(MIN(exponent, HUGE_EXPONENT), -HUGE_EXPONENT);
     return reader.at == reader.end;
+}
+
+bool numeral_parse_double(const char *text, size_t length, double *value)
+{
+    FloatParts parts;
+    if (!numeral_parse_decimal(text, length, &parts))
+        return false;
+    *value = double_from_bits(float_join(float_format(64), parts, NULL));
+    return true;
 }
 
 /* Rounds to nearest, ties to even, and drops trailing zeros. */
