@@ -44,9 +44,6 @@ static ExitStatus run_item(void *user, uint32_t index, spk_context *context, Log
 
 ExitStatus cli_run_batch(Cli *cli, const Batch *batch)
 {
-    uint64_t thread_count = 0;
-    if (!cli_number(cli, "-j", 0, MOST_THREADS, &thread_count))
-        return STATUS_WRONG_CALL;
     BatchRun run = {.batch = batch, .makes_folders = cli_has(cli, "--out-dir")};
     ExitStatus planned = batch_plan(cli, batch, &run.items);
     if (planned == STATUS_WRONG_CALL || !run.items.count)
@@ -63,7 +60,6 @@ ExitStatus cli_run_batch(Cli *cli, const Batch *batch)
     }
     if (run.items.count == 1)
         run.was_refused = &cli->only_input_was_bad;
-    ExitStatus status =
-        queue_run(cli, &(Tasks){run.items.count, "files", run_item, &run}, (uint32_t)thread_count);
+    ExitStatus status = queue_run(cli, &(Tasks){run.items.count, "files", run_item, &run});
     return MAX(planned, status);
 }

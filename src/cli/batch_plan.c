@@ -1,32 +1,21 @@
 /* From the inputs of a command line to a list of files, each with the name of its output. */
 #include "cli/frame.h"
-#include "support/map.h"
+#include "support/names.h"
 
 typedef struct Planner {
     Cli *cli;
     const Batch *batch;
     const char *out_dir;
     BatchItemVec *items;
-    HashTable outputs; /* index + 1 of the item that writes each name */
+    Names outputs; /* numbered as the items that write them */
 } Planner;
-
-/* Two paths with the same key are the same file. */
-static const char *path_key(Arena *arena, const char *path)
-{
-#if defined(_WIN32) || defined(__APPLE__)
-    return path_lower_case(arena, path);
-#else
-    (void)arena;
-    return path;
-#endif
-}
 
 static bool has_input_extension(const Planner *planner, const char *path)
 {
     const char *extension = path_lower_case(planner->cli->arena, path_extension(path));
     for (const char *next = planner->batch->input_extensions; *next; next += strspn(next, " ")) {
         size_t length = strcspn(next, " ");
-        if (length == strlen(extension) && memcmp(next, extension, length) == 0)
+        if (equals_span(extension, next, length))
             return true;
         next += length;
     }
@@ -53,18 +42,14 @@ static ExitStatus add_file(Planner *planner, const char *input, const char *name
     BatchItem item = {input, planner->batch->output == BATCH_NO_OUTPUT ? NULL : "-"};
     if (planner->out_dir) {
         item.output = output_path(planner, name);
-        const char *key = path_key(arena, item.output);
-        uint32_t hash = hash_bytes(key, strlen(key));
-        HashSlot *slot = hash_first(&planner->outputs, hash);
-        for (; slot->value; slot = hash_next(&planner->outputs, slot, hash)) {
-            const BatchItem *other = &planner->items->data[slot->value - 1];
+        uint32_t number = names_number(arena, &planner->outputs, io_path_key(arena, item.output));
+        if (number < planner->items->count) {
+            const BatchItem *other = &planner->items->data[number];
             if (strcmp(other->input, input) == 0 && strcmp(other->output, item.output) == 0)
                 return STATUS_DONE;
-            if (strcmp(path_key(arena, other->output), key) == 0)
-                return cli_wrong_call(planner->cli, "'%s' and '%s' would both be written to '%s'",
-                                      other->input, input, item.output);
+            return cli_wrong_call(planner->cli, "'%s' and '%s' would both be written to '%s'",
+                                  other->input, input, item.output);
         }
-        hash_fill(&planner->outputs, slot, hash, planner->items->count + 1);
     }
     vec_push(arena, planner->items, item);
     return STATUS_DONE;
@@ -119,7 +104,8 @@ ExitStatus batch_plan(Cli *cli, const Batch *batch, BatchItemVec *items)
     if (!out_dir && batch->output == BATCH_TO_FILE)
         return cli_wrong_call(cli, "no output was given; use -o FILE or --out-dir DIR");
 
-    Planner planner = {cli, batch, out_dir, items, hash_make(cli->arena, cli->inputs.count)};
+    Planner planner = {
+        cli, batch, out_dir, items, {.slots = hash_make(cli->arena, cli->inputs.count)}};
     ExitStatus worst = STATUS_DONE;
     for (uint32_t i = 0; i < cli->inputs.count && worst != STATUS_WRONG_CALL; i++) {
         const char *input = cli->inputs.data[i];

@@ -66,6 +66,7 @@ struct Cli {
     StringVec inputs;        /* the words that are not options */
     StringVec files_read, files_written; /* for --depfile */
     spk_recipe *recipe;
+    uint32_t thread_count;   /* from -j; zero is one for each core */
     bool only_input_was_bad; /* a batch had one input, which was read and then refused */
 };
 
@@ -101,6 +102,11 @@ typedef struct Output {
     const void *data;
     size_t size;
 } Output;
+
+static inline bool is_standard_stream(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
 
 /* For these a path of "-" is the standard stream. They report a failure and return false. */
 bool cli_read(Cli *cli, const char *path, spk_input *input);

@@ -19,7 +19,7 @@ static bool writes_to_colour_terminal(const Cli *cli)
 {
     const char *output = cli_value(cli, "-o");
     const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return !cli_has(cli, "--out-dir") && (!output || strcmp(output, "-") == 0) &&
+    return !cli_has(cli, "--out-dir") && (!output || is_standard_stream(output)) &&
            !(no_color && *no_color) && !(terminal && strcmp(terminal, "dumb") == 0) &&
            stream_is_terminal(STREAM_OUTPUT);
 }

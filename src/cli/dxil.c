@@ -150,8 +150,7 @@ const Command dxil_command = {
     .description =
         "Translates DXIL of shader models 6.0 to 6.8 into a validated module with the bindings and "
         "locations that dxc -spirv -fvk-use-dx-layout gives. A library becomes a module for "
-        "'spvkit "
-        "link'. -O, or any other flag of 'spvkit opt', runs on the result.\n"
+        "'spvkit link'. -O, or any other flag of 'spvkit opt', runs on the result.\n"
         "An input is a DXIL container or its bitcode, - for standard input, or a folder, of which "
         "every .dxil and .cso file is taken.",
     .examples =

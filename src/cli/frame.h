@@ -1,4 +1,4 @@
-/* What the files of the frame share among themselves. Subcommands need only cli.h. */
+/* What the files of the frame share among themselves. Most subcommands need only cli.h. */
 #ifndef SPVKIT_CLI_FRAME_H
 #define SPVKIT_CLI_FRAME_H
 
@@ -13,14 +13,14 @@ typedef VEC(const Option *) OptionVec;
 /* A command's own options, then the shared ones. */
 OptionVec options_of(Arena *arena, const Command *command);
 
-/* Fills in the arguments and inputs. */
-ExitStatus options_parse(Cli *cli, const char *const *words, uint32_t count);
-
 /* The option that `word` is most likely a slip for. */
 Spelling options_nearest(const Cli *cli, const char *word);
 
 /* Gives a context the settings of the shared options. */
 spk_status options_configure(const Cli *cli, spk_context *context);
+
+/* Fills in the arguments and inputs. */
+ExitStatus arguments_parse(Cli *cli, const char *const *words, uint32_t count);
 
 /* Appends `word` to `words`, or for "@FILE" the words that the file holds. */
 bool response_expand(Cli *cli, const char *word, StringVec *words);
@@ -52,10 +52,8 @@ bool io_read(Log *log, const char *path, spk_input *input);
 bool io_write(Log *log, const char *path, const void *data, size_t size);
 bool io_write_all(Log *log, const Output *outputs, uint32_t count);
 
-static inline bool is_standard_stream(const char *path)
-{
-    return strcmp(path, "-") == 0;
-}
+/* Two paths with the same key are the same file. */
+const char *io_path_key(Arena *arena, const char *path);
 
 bool depfile_write(Cli *cli, const char *path);
 
@@ -67,12 +65,8 @@ typedef struct Tasks {
     void *user;
 } Tasks;
 
-enum {
-    MOST_THREADS = 1024
-};
-
-/* Returns the worst status. With no count there is a thread for each core. */
-ExitStatus queue_run(Cli *cli, const Tasks *tasks, uint32_t thread_count);
+/* Returns the worst status. */
+ExitStatus queue_run(Cli *cli, const Tasks *tasks);
 
 /* One input of a batch. */
 typedef struct BatchItem {

@@ -1,6 +1,16 @@
 /* Reading inputs and writing outputs, with errors reported and dependencies noted. */
 #include "cli/frame.h"
 
+const char *io_path_key(Arena *arena, const char *path)
+{
+#if defined(_WIN32) || defined(__APPLE__)
+    return path_lower_case(arena, path);
+#else
+    (void)arena;
+    return path;
+#endif
+}
+
 bool io_read(Log *log, const char *path, spk_input *input)
 {
     Text contents = {.arena = log->text.arena};

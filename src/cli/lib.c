@@ -24,7 +24,7 @@ static ExitStatus run(Cli *cli)
         return STATUS_WRONG_CALL;
     if (!path && !lists)
         return cli_wrong_call(cli, "give -o FILE, or --list");
-    if (path && lists && strcmp(path, "-") == 0)
+    if (path && lists && is_standard_stream(path))
         return cli_wrong_call(cli, "--list and '-o -' would both write to standard output");
     spk_input input;
     if (!cli_read(cli, cli->inputs.data[0], &input))

@@ -1,6 +1,10 @@
 #include "cli/frame.h"
 #include "support/encoding.h"
 
+enum {
+    MOST_THREADS = 1024
+};
+
 static ExitStatus print(Cli *cli, const Text *text)
 {
     return cli_write(cli, "-", text->data, text->size) ? STATUS_DONE : STATUS_FAILED;
@@ -49,6 +53,15 @@ static ExitStatus select_command(Cli *cli, const char *name)
     return cli_wrong_call(cli, "unknown subcommand '%s'", name);
 }
 
+static ExitStatus apply_shared_options(Cli *cli)
+{
+    uint64_t thread_count = 0;
+    if (!cli_number(cli, "-j", 0, MOST_THREADS, &thread_count))
+        return STATUS_WRONG_CALL;
+    cli->thread_count = (uint32_t)thread_count;
+    return cli_status(options_configure(cli, cli->context));
+}
+
 static ExitStatus run_command(Cli *cli, const KhronosTool *tool, const char *const *words,
                               uint32_t count)
 {
@@ -58,11 +71,11 @@ static ExitStatus run_command(Cli *cli, const KhronosTool *tool, const char *con
         if (strcmp(words[i], "--version") == 0)
             return print_version(cli);
     }
-    ExitStatus status = options_parse(cli, words, count);
+    ExitStatus status = arguments_parse(cli, words, count);
     if (tool)
         khronos_add_defaults(cli, tool);
     if (status == STATUS_DONE)
-        status = cli_status(options_configure(cli, cli->context));
+        status = apply_shared_options(cli);
     if (status == STATUS_DONE)
         status = cli->command->run(cli);
     const char *depfile = cli_value(cli, "--depfile");

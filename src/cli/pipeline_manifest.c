@@ -256,17 +256,15 @@ static bool write_report(const Manifest *m)
     return cli_write_all(m->cli, &(Output){cli_value(m->cli, "--report"), text.data, text.size}, 1);
 }
 
-static ExitStatus optimize_all(Manifest *m, uint32_t threads)
+static ExitStatus optimize_all(Manifest *m)
 {
     Cli *cli = m->cli;
     if (!list_outputs(m))
         return STATUS_FAILED;
     list_modules(m);
     mutex_init(&m->mutex);
-    ExitStatus prepared =
-        queue_run(cli, &(Tasks){m->modules.count, "modules", prepare_module, m}, threads);
-    ExitStatus status =
-        queue_run(cli, &(Tasks){m->lines.count, "pipelines", optimize_line, m}, threads);
+    ExitStatus prepared = queue_run(cli, &(Tasks){m->modules.count, "modules", prepare_module, m});
+    ExitStatus status = queue_run(cli, &(Tasks){m->lines.count, "pipelines", optimize_line, m});
     mutex_destroy(&m->mutex);
     vec_foreach(const SharedModule, module, &m->modules)
         spk_prepared_destroy(module->prepared);
@@ -277,15 +275,13 @@ static ExitStatus optimize_all(Manifest *m, uint32_t threads)
 
 ExitStatus pipeline_run_manifest(Cli *cli, const PipelineRequest *common)
 {
-    uint64_t threads = 0;
-    if (!cli_number(cli, "-j", 0, MOST_THREADS, &threads) || !cli_expect_inputs(cli, 0, 0))
+    if (!cli_expect_inputs(cli, 0, 0))
         return STATUS_WRONG_CALL;
     Manifest m = {cli, cli_value(cli, "--manifest"), .folders.slots = hash_make(cli->arena, 0),
                   .wants_reports = cli_has(cli, "--report")};
     if (!read_manifest(&m, common))
         return STATUS_FAILED;
     if (cli_has(cli, "--check"))
-        return queue_run(cli, &(Tasks){m.lines.count, "pipelines", check_line, &m},
-                         (uint32_t)threads);
-    return optimize_all(&m, (uint32_t)threads);
+        return queue_run(cli, &(Tasks){m.lines.count, "pipelines", check_line, &m});
+    return optimize_all(&m);
 }

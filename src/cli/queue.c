@@ -139,9 +139,9 @@ static void run_threads(Queue *queue, uint32_t thread_count)
         thread_join(&threads[--started]);
 }
 
-ExitStatus queue_run(Cli *cli, const Tasks *tasks, uint32_t thread_count)
+ExitStatus queue_run(Cli *cli, const Tasks *tasks)
 {
-    uint32_t count = tasks->count;
+    uint32_t count = tasks->count, thread_count = cli->thread_count;
     if (!count)
         return STATUS_DONE;
     if (!thread_count)
