@@ -138,8 +138,9 @@ bool pipeline_request_finish(Cli *cli, PipelineRequest *request)
     for (uint32_t i = 0; i < request->inputs.count && !cli_has(cli, "--check"); i++) {
         if (is_standard_stream(inputs[i]))
             return refuse(cli, request, "standard input has no name to give its output");
+        const char *key = io_path_key(cli->arena, path_name(inputs[i]));
         for (uint32_t k = 0; k < i; k++)
-            if (strcmp(path_name(inputs[i]), path_name(inputs[k])) == 0)
+            if (strcmp(key, io_path_key(cli->arena, path_name(inputs[k]))) == 0)
                 return refuse(cli, request,
                               arena_printf(cli->arena, "'%s' and '%s' would have the same output",
                                            inputs[k], inputs[i]));
@@ -183,9 +184,10 @@ static ExitStatus optimize_one(Cli *cli, Log *log, const PipelineRequest *reques
                      results[i].data, results[i].size};
     if (status == STATUS_DONE && !cli_write_all(cli, outputs, count + (report_path != NULL)))
         status = STATUS_FAILED;
-    if (status == STATUS_DONE)
-        stream_write(report_path && is_standard_stream(report_path) ? STREAM_ERROR : STREAM_OUTPUT,
-                     table.data, table.size);
+    if (status == STATUS_DONE && report_path && is_standard_stream(report_path))
+        stream_write(STREAM_ERROR, table.data, table.size);
+    else if (status == STATUS_DONE && !io_write(log, "-", table.data, table.size))
+        status = STATUS_FAILED;
     for (uint32_t i = 0; i <= count; i++)
         spk_buffer_free(cli->context, &results[i]);
     spk_buffer_free(cli->context, &table);

@@ -88,7 +88,7 @@ static bool choose_folder(Manifest *m, PipelineRequest *request, const char *roo
     request->out_dir = resolve(arena, root ? root : path_folder(arena, m->path),
                                given ? given : default_folder(arena, request));
     uint32_t known = m->folders.all.count;
-    if (!given && names_number(arena, &m->folders, request->out_dir) < known)
+    if (!given && names_number(arena, &m->folders, io_path_key(arena, request->out_dir)) < known)
         request->out_dir = arena_printf(arena, "%s-%u", request->out_dir, line);
     return true;
 }
@@ -140,7 +140,7 @@ static bool list_outputs(Manifest *m)
         for (uint32_t i = 0; i < line->request.inputs.count; i++) {
             const char *path = pipeline_output_path(cli->arena, &line->request, i);
             uint32_t known = outputs.all.count;
-            if (names_number(cli->arena, &outputs, path) < known) {
+            if (names_number(cli->arena, &outputs, io_path_key(cli->arena, path)) < known) {
                 cli_error(cli, line->request.origin, "an earlier pipeline also writes '%s'", path);
                 is_good = false;
             }
