@@ -108,7 +108,8 @@ static ExitStatus dispatch(Cli *cli, const KhronosTool *tool, int argc, char **a
     if (strcmp(first, "--version") == 0)
         return print_version(cli);
     if (is_help(first) || strcmp(first, "help") == 0) {
-        ExitStatus status = words.count > 1 ? select_command(cli, words.data[1]) : STATUS_DONE;
+        bool has_topic = words.count > 1 && *words.data[1] != '-';
+        ExitStatus status = has_topic ? select_command(cli, words.data[1]) : STATUS_DONE;
         return status == STATUS_DONE ? print_help(cli) : status;
     }
     ExitStatus status = select_command(cli, first);

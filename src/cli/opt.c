@@ -36,8 +36,8 @@ const Command opt_command = {
     .description =
         "Runs passes on each module, in the order given. -O optimizes for speed and -Os for size; "
         "--legalize-hlsl makes an HLSL compiler's raw output valid. 'spvkit passes' lists every "
-        "pass, and switches such as --strip-debug, --preserve-bindings, --preserve-interface, "
-        "--preserve-spec-constants, --print-all, --time-report and --stats. "
+        "pass, such as --strip-debug, and the switches: --preserve-bindings, --preserve-interface, "
+        "--preserve-spec-constants, --print-all, --time-report, --stats and --raw-hlsl. "
         "spirv-opt's flags are taken too.\n"
         "An input is a file, - for standard input, or a folder, of which every .spv file is taken. "
         "A bad file is reported, and the others go on.",

@@ -22,7 +22,9 @@ const Command reflect_command = {
              "IN... --out-dir DIR",
     .description = "Lists entry points with their inputs, outputs and workgroup sizes; descriptors "
                    "with their set, binding, kind, count, access and layout; push constants; "
-                   "specialization constants; imports and exports.",
+                   "specialization constants; imports and exports.\n"
+                   "An input is a file, - for standard input, or a folder, of which every .spv and "
+                   ".dxil file is taken.",
     .examples = "spvkit reflect shader.spv\n"
                 "spvkit reflect shaders --out-dir reflection",
     .shared_options = OPTIONS_BATCH | OPTIONS_JOB,

@@ -250,7 +250,7 @@ static const Option options[] = {
     {"--pipelines", NULL, "run a module's entry points together, and a folder's NAME.STAGE.spv", 0},
     {"--pairs", NULL, "compare the first input with the second, the third with the fourth...", 0},
     {"--groups", "X,Y,Z", "how many workgroups to launch", 0},
-    {"--size", "N", "render N by N pixels (16)", 0},
+    {"--size", "N", "render N by N pixels (default: 16)", 0},
     VERIFIER_OPTIONS,
     {"--serve", NULL, "be the process that verify starts to load the driver", 0},
     {0}};

@@ -7,11 +7,11 @@
 /* clang-format off */
 #define VERIFIER_OPTIONS                                                                           \
     {"--device", "NAME", "the Vulkan device, by its index or a part of its name", 0},              \
-    {"--tolerance", "X", "how far floats may differ, relatively (0.0001); 0 is exact", 0},         \
+    {"--tolerance", "X", "how far floats may differ, relatively (default: 0.0001); 0 is exact", 0},\
     {"--seed", "N", "choose other inputs", 0},                                                     \
-    {"--rounds", "N", "how many sets of inputs to try (40 to 600)", 0},                                   \
+    {"--rounds", "N", "how many sets of inputs to try (default: 40 to 600, by the shader)", 0},    \
     {"--default-spec-constants", NULL, "leave specialization constants at their defaults", 0},     \
-    {"--timeout", "SECONDS", "how long the driver may take for one step (60)", 0}
+    {"--timeout", "SECONDS", "how long the driver may take for one step (default: 60)", 0}
 /* clang-format on */
 
 /* Reads those. Reports a bad value and returns false. */

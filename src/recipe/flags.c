@@ -158,7 +158,7 @@ const Directive recipe_directives[] = {
 static const Switch *find_switch(const char *name)
 {
     for (const Switch *entry = recipe_switches; entry->name; entry++)
-        if (strcmp(entry->name, name) == 0)
+        if (equals_span(entry->name, name, strcspn(name, "=")))
             return entry;
     return NULL;
 }
@@ -220,7 +220,9 @@ void recipe_add_flag(Context *context, Recipe *recipe, const char *flag)
     size_t length = strcspn(name, "=");
     const Switch *entry = find_switch(name);
     const Directive *directive = find_directive(name);
-    if (entry)
+    if (entry && name[length])
+        fail(context, SPK_INVALID_ARGUMENT, "--%s takes no value", entry->name);
+    else if (entry)
         *(bool *)((char *)recipe + entry->offset) = true;
     else if (directive && name[length])
         directive->add(context, recipe, name + length + 1);

@@ -63,7 +63,7 @@ void write_man_page(Text *text)
                    ".TP\n.B 0\nDone.\n"
                    ".TP\n.B 1\nA bad input, a failed check or a difference found.\n"
                    ".TP\n.B 2\nA wrong call.\n"
-                   ".TP\n.B 3\nThe verify subcommand could not run the shader.\n"
+                   ".TP\n.B 3\nA verification was undecided.\n"
                    ".SH SEE ALSO\nThe pages in\n.I share/doc/spvkit/docs\n"
                    "under the installation prefix.\n");
 }
