@@ -1,15 +1,15 @@
-# A thin layer over CMake. CONTRIBUTING.md describes the targets.
+# A thin layer over CMake. CONTRIBUTING.md and docs/install.md describe the targets.
 
 BUILD ?= build
 CMAKE_FLAGS ?=
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 PYTHON ?= python3
 PREFIX ?= /usr/local
-KHRONOS_LINKS ?= OFF
 
 GENERATOR := $(if $(shell command -v ninja),-G Ninja)
 CONFIGURE = cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(GENERATOR)) \
-	$(if $(BUILD_TYPE),-DCMAKE_BUILD_TYPE=$(BUILD_TYPE)) --log-level=WARNING $(CMAKE_FLAGS)
+	$(if $(BUILD_TYPE),-DCMAKE_BUILD_TYPE=$(BUILD_TYPE)) --log-level=WARNING \
+	$(if $(KHRONOS_LINKS),-DSPVKIT_KHRONOS_LINKS=$(KHRONOS_LINKS)) $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 MAKEFLAGS += --no-print-directory
 
@@ -23,9 +23,7 @@ all:
 demo: all
 	@sh examples/demo/run.sh $(BUILD)
 
-install:
-	@$(CONFIGURE) -DSPVKIT_KHRONOS_LINKS=$(KHRONOS_LINKS)
-	@$(COMPILE)
+install: all
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
 
 package: all
@@ -63,7 +61,7 @@ bench-processes: bench-build
 	@$(PYTHON) bench/processes.py $(BUILD) $(CORPUS) $(BENCH_FLAGS)
 
 bench-instructions: bench-build
-	@$(PYTHON) bench/instructions.py $(BUILD) $(CORPUS)
+	@$(PYTHON) bench/instructions.py $(BUILD) $(CORPUS) $(BENCH_FLAGS)
 
 # Random programs, until stopped or for SOAK_FLAGS='--count N'.
 soak: tools
