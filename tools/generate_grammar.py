@@ -12,7 +12,7 @@ import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Union
 
 Json = dict[str, Any]
 
@@ -68,7 +68,7 @@ EXT_SETS = [
 ]
 
 
-def number(value: int | str) -> int:
+def number(value: Union[int, str]) -> int:
     return value if isinstance(value, int) else int(value, 0)
 
 
@@ -82,10 +82,10 @@ def minor_version(text: str) -> int:
 
 
 def load_grammars(folder: Path) -> tuple[Json, list[Json]]:
-    core = json.loads((folder / "spirv.core.grammar.json").read_text())
+    core = json.loads((folder / "spirv.core.grammar.json").read_bytes())
     extended = []
     for ext_set in EXT_SETS:
-        grammar = json.loads((folder / f"extinst.{ext_set.file}.grammar.json").read_text())
+        grammar = json.loads((folder / f"extinst.{ext_set.file}.grammar.json").read_bytes())
         own = {kind["kind"] for kind in grammar.get("operand_kinds", [])}
         for kind in grammar.get("operand_kinds", []):
             kind["kind"] = ext_set.kind_prefix + kind["kind"]
@@ -234,7 +234,7 @@ def make_header(core: Json, extended: list[Json]) -> str:
     limit = max(entry["opcode"] for entry in core["instructions"]) + 1
     text += c_block("enum", [f"OPCODE_LIMIT = {limit}", f"GRAMMAR_NAME_PAGE = {NAME_PAGE}"])
     text += instruction_enum("Op", "", core["instructions"])
-    for ext_set, grammar in zip(EXT_SETS, extended, strict=True):
+    for ext_set, grammar in zip(EXT_SETS, extended):
         if ext_set.prefix:
             text += instruction_enum(f"{ext_set.prefix}Op", ext_set.prefix, grammar["instructions"])
     for kind in core["operand_kinds"]:
@@ -263,7 +263,7 @@ def make_tables(core: Json, extended: list[Json]) -> str:
     sets = [
         f"[EXT_SET_{ext_set.constant}] = {{{tables.name(ext_set.import_name)}, "
         f"{tables.add_instruction_set(grammar['instructions'])}}}"
-        for ext_set, grammar in zip(EXT_SETS, extended, strict=True)
+        for ext_set, grammar in zip(EXT_SETS, extended)
     ]
     kinds = [tables.add_kind(kind) for kind in core["operand_kinds"]]
     pages = ["\n    ".join(f'"{name}\\0"' for name in page) for page in tables.name_pages]
@@ -291,8 +291,8 @@ def main() -> None:
         sys.exit(f"no spirv.core.grammar.json under {sys.argv[1]}")
     core, extended = load_grammars(found[-1].parent)
     output = Path(__file__).resolve().parent.parent / "src" / "grammar"
-    (output / "spirv.gen.h").write_text(make_header(core, extended))
-    (output / "tables.gen.c").write_text(make_tables(core, extended))
+    (output / "spirv.gen.h").write_bytes(make_header(core, extended).encode())
+    (output / "tables.gen.c").write_bytes(make_tables(core, extended).encode())
 
 
 if __name__ == "__main__":
