@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Prints a fragment ubershader in GLSL: material layers and lights, each behind a switch.
 
 Usage: ubershader.py [LAYERS] | glslang -V --stdin -S frag -o ubershader.spv

@@ -68,7 +68,7 @@ def size_faults() -> list[str]:
         f"{path.relative_to(ROOT)}: over {MOST_LINES} lines; give each job a file"
         for folder in folders
         for path in sorted((ROOT / folder).rglob("*"))
-        if path.suffix in (".c", ".h", ".py")
+        if path.suffix in (".c", ".cpp", ".h", ".py")
         and ".gen." not in path.name
         and path.read_bytes().count(b"\n") > MOST_LINES
     ]

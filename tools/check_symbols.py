@@ -55,5 +55,11 @@ def faults_in(build: Path) -> list[str]:
     return sorted(faults)
 
 
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    sys.exit("\n".join(faults_in(Path(sys.argv[1]))) or None)
+
+
 if __name__ == "__main__":
-    sys.exit("\n".join(faults_in(Path(sys.argv[1]))) or None if len(sys.argv) == 2 else __doc__)
+    main()

@@ -29,6 +29,7 @@ def table() -> str:
         "| Opcodes | Operations | Supported |",
         "|---|---|---|",
     ]
+    # Consecutive opcodes are all as far from their places in the list.
     runs = itertools.groupby(enumerate(operations), lambda item: (item[1][0] - item[0], item[1][2]))
     for (_, status), items in runs:
         run = [operation for _, operation in items]

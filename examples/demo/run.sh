@@ -4,7 +4,7 @@
 # The .spv files here are `glslang -V` of fade.frag and of tests/shaders/pbr.*.
 set -e
 root=$(cd "$(dirname "$0")/../.." && pwd)
-cd "$1"
+cd "${1:?name the build folder}"
 PATH=$PWD:$PATH
 rm -rf demo
 mkdir demo
