@@ -158,7 +158,7 @@ const Directive recipe_directives[] = {
 static const Switch *find_switch(const char *name)
 {
     for (const Switch *entry = recipe_switches; entry->name; entry++)
-        if (strcmp(entry->name, name) == 0)
+        if (equals_span(entry->name, name, strcspn(name, "=")))
             return entry;
     return NULL;
 }
@@ -220,7 +220,9 @@ void recipe_add_flag(Context *context, Recipe *recipe, const char *flag)
     size_t length = strcspn(name, "=");
     const Switch *entry = find_switch(name);
     const Directive *directive = find_directive(name);
-    if (entry)
+    if (entry && name[length])
+        fail(context, SPK_INVALID_ARGUMENT, "--%s takes no value", entry->name);
+    else if (entry)
         *(bool *)((char *)recipe + entry->offset) = true;
     else if (directive && name[length])
         directive->add(context, recipe, name + length + 1);
@@ -233,24 +235,12 @@ void recipe_add_flag(Context *context, Recipe *recipe, const char *flag)
         refuse_flag(context, recipe, flag);
 }
 
-static bool lacks_value(const Recipe *recipe, const char *flag)
-{
-    if (!starts_with(flag, "--") || strchr(flag, '='))
-        return false;
-    const PassInfo *pass = recipe_find_pass(recipe, flag + 2, strlen(flag + 2));
-    return find_directive(flag + 2) || (pass && pass->options && pass->options[0] != '[');
-}
-
 void recipe_add_file(Context *context, Recipe *recipe, const spk_input *file)
 {
-    StringVec words = {0};
-    FileError error = recipe_file_split(&context->arena, file->data, file->size, &words);
+    StringVec flags = {0};
+    FileError error = recipe_file_split(&context->arena, file->data, file->size, &flags);
     if (error)
         fail(context, SPK_INVALID_INPUT, "%s", error);
-    for (uint32_t i = 0; i < words.count; i++) {
-        const char *flag = words.data[i];
-        if (lacks_value(recipe, flag) && i + 1 < words.count)
-            flag = arena_printf(&context->arena, "%s=%s", flag, words.data[++i]);
-        recipe_add_flag(context, recipe, flag);
-    }
+    for (uint32_t i = 0; i < flags.count; i++)
+        recipe_add_flag(context, recipe, flags.data[i]);
 }
