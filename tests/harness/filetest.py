@@ -15,6 +15,8 @@ disassembly is matched by FileCheck against the CHECK lines.
     ERROR: TEXT         the run must exit with 1 and this text, and write nothing
     UNCHANGED:          the output must be the input, byte for byte
     VERIFY:             `spvkit verify` must find that input and output compute exactly the same
+    REFERENCE: LINE     as VERIFY, but the GLSL of these lines stands in for the input: for one that
+                        Vulkan cannot run, or a pass that is meant to change bindings or values
 """
 
 import re
@@ -27,6 +29,7 @@ import harness
 
 GLSL_STAGES = "vert tesc tese geom frag comp task mesh rgen rint rahit rchit rmiss rcall"
 SUFFIXES = {".spvasm", *(f".{stage}" for stage in GLSL_STAGES.split())}
+STAGE_OF_MODEL = {"GLCompute": "comp", "Vertex": "vert", "Fragment": "frag"}
 DIRECTIVE = re.compile(r"^\s*(?:;|//)\s*([A-Z][A-Z0-9_-]*):[ \t]*(.*?)\s*$", re.MULTILINE)
 
 
@@ -54,8 +57,15 @@ class FileTest(unittest.TestCase):
             harness.validate(module, *self.flags("VAL", "INPUT-VAL"), env=self.env)
         return module
 
+    def make_reference(self):
+        source = "\n".join(["#version 460", *self.values("REFERENCE")])
+        stage = self.path.suffix[1:]
+        if self.is_assembly:
+            model = re.search(r"OpEntryPoint (\w+)", self.path.read_text(encoding="utf-8"))[1]
+            stage = STAGE_OF_MODEL[model]
+        return harness.compile_glsl(source, stage=stage)
+
     def verify(self, before, after):
-        harness.require_pinned_tools()
         with tempfile.TemporaryDirectory() as folder:
             paths = [Path(folder, "before.spv"), Path(folder, "after.spv")]
             paths[0].write_bytes(before)
@@ -77,6 +87,8 @@ class FileTest(unittest.TestCase):
             return
 
         harness.validate(result.stdout, *self.flags("VAL"), env=self.env)
+        if self.values("REFERENCE"):
+            self.verify(self.make_reference(), result.stdout)
         if self.values("VERIFY"):
             self.verify(module, result.stdout)
         if self.values("UNCHANGED"):

@@ -1,9 +1,10 @@
 #version 460
-// Two descriptors at one binding cannot be run, so the halves are joined again.
 // RUN: --split-combined-image-sampler "--convert-to-sampled-image=0:1 0:2"
 // VERIFY:
 // CHECK: %first_image = OpVariable
 // CHECK-NOT: OpSampledImage
+// RUN-SPLIT: --split-combined-image-sampler
+// SPLIT-COUNT-2: = OpSampledImage
 layout(binding = 0) buffer Data { vec2 at; vec4 result; };
 layout(binding = 1) uniform sampler2D first;
 layout(binding = 2) uniform sampler2D others[2];
