@@ -19,9 +19,17 @@ class Wide(harness.TestCase):
 
     def test_the_glsl_and_hlsl_pipelines(self):
         folders = [harness.shaders()[0].parent, harness.ROOT / "tests/hlsl/stages"]
-        cases = [case for folder in folders for case in wide.find_cases(folder)]
+        cases = wide.find_cases(folders)
         self.assertEqual(len(cases), 12)
         # Lavapipe cannot run these inputs: one has halves, the other lacks PerPrimitiveEXT.
         not_run = [case for case in cases if case.name in ("stages.arrays", "stages.meshlet")]
         self.check(not_run, rounds=0)
         self.check([case for case in cases if case not in not_run])
+
+    def test_folders_with_the_same_name_stay_apart(self):
+        for parent, source in (("one", "pbr"), ("two", "post")):
+            for path in harness.shaders(f"{source}.*"):
+                self.write(f"{parent}/spv/{path.name.replace(source, 'scene')}", path)
+        cases = wide.find_cases([self.folder / "one/spv", self.folder / "two/spv"])
+        self.assertEqual([case.name for case in cases], ["spv.scene", "spv-2.scene"])
+        self.check(cases)

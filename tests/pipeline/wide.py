@@ -4,6 +4,7 @@
 It takes folders, in which NAME.STAGE.spv files of one name form a pipeline, or random seeds."""
 
 import argparse
+import itertools
 import re
 import sys
 import tempfile
@@ -42,20 +43,31 @@ def is_valid(path):
     return harness.run(*command, status=None).returncode == 0
 
 
-def find_cases(folder):
-    """Stages that are neither first nor last also go between the others of their sample."""
+def find_pipelines(folder):
+    """The files of each, by name. Middle stages also go between the others of their sample."""
     groups = defaultdict(list)
     for path in sorted(folder.glob("*.spv")):
         if match := GLSL_NAME.fullmatch(path.name) or HLSL_NAME.fullmatch(path.name):
             groups[match[1]].append(path)
-    cases = dict(groups)
+    pipelines = dict(groups)
     for name, middle in groups.items():
         if all(re.search(r"\.(tesc|tese|geom)\.spv", path.name) for path in middle):
             for other, ends in groups.items():
                 is_pair = [path.name.split(".")[-2] for path in ends] == ["frag", "vert"]
                 if is_pair and other.rpartition("_")[0] == name.rpartition("_")[0]:
-                    cases[f"{name}+{other}"] = middle + ends
-    return [Case(f"{folder.name}.{name}", paths) for name, paths in cases.items() if len(paths) > 1]
+                    pipelines[f"{name}+{other}"] = middle + ends
+    return {name: paths for name, paths in pipelines.items() if len(paths) > 1}
+
+
+def find_cases(folders):
+    """A case's name is also its output folder, so a folder whose name is taken gets a number."""
+    cases, labels = [], set()
+    for folder in folders:
+        numbered = (f"{folder.name}-{number}" for number in itertools.count(2))
+        label = next(x for x in itertools.chain([folder.name], numbered) if x not in labels)
+        labels.add(label)
+        cases += [Case(f"{label}.{name}", paths) for name, paths in find_pipelines(folder).items()]
+    return cases
 
 
 def is_matched(case):
@@ -135,7 +147,7 @@ def main():
     with tempfile.TemporaryDirectory() as temporary:
         folder = (arguments.keep or Path(temporary)).resolve()
         folder.mkdir(exist_ok=True)
-        found = [case for source in arguments.folders for case in find_cases(source.resolve())]
+        found = find_cases([source.resolve() for source in arguments.folders])
         cases = [case for case in found if is_matched(case)]
         left_out = len(found) - len(cases)
         if seeds := range(*arguments.seeds):
