@@ -67,6 +67,21 @@ class WrongCalls(harness.TestCase):
                 self.assertEqual(result.stdout, b"")
                 self.assertFalse((self.folder / "out").exists())
 
+    def test_a_bad_value_of_a_pass_is_named(self):
+        for flag, value in [
+            ("--convert-to-sampled-image", "0:1 2"),
+            ("--switch-descriptorset", "1"),
+            ("--switch-descriptorset", "1:2 3:4"),
+            ("--struct-packing", "Data:tight"),
+            ("--loop-unroll-partial", "0"),
+            ("--modify-maximal-reconvergence", "toggle"),
+        ]:
+            with self.subTest(flag=flag, value=value):
+                command = ["opt", f"{flag}={value}", "-", "-o", "-"]
+                result = self.spvkit(*command, stdin=harness.minimal_module(), status=2)
+                self.assertIn(f"'{value}'", result.stderr)
+                self.assertEqual(result.stdout, b"")
+
     def test_control_characters_in_a_name_are_shown_as_text(self):
         name = b"a\x1b[2J\nb\xff\xc2\x9b\xc3\xa9.spv"
         self.assertEqual(

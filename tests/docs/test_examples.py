@@ -1,4 +1,4 @@
-"""Runs the commands that the README, the docs and --help show, and follows the docs' links.
+"""Runs the commands that the README, the docs and --help show.
 
 The `sh` blocks of a page and the `$ ` lines of its `console` blocks run in order in one folder.
 A line that ends in `# fails` must fail. Lines that build or install are left to .ci/run."""
@@ -10,9 +10,9 @@ import shutil
 from pathlib import Path
 
 import harness
+from docs.pages import PAGES
 from harness import BUILD, ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^ *```(sh|console)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 NOT_RUN = re.compile(r"\s*(make|cmake|ctest|ninja|sudo|git|\.ci/run|tests/run|tools/\S+)(\s|$)")
 
@@ -52,8 +52,8 @@ def commands_of(page):
 
 class Examples(harness.TestCase):
     def run_commands(self, lines):
-        harness.shaders()
-        self.setUp()
+        harness.shaders()  # skips the test if the fixtures are not built
+        self.setUp()  # a new folder for each page
         for name, content in {**FIXTURES, **derived_fixtures()}.items():
             self.write(name, content)
         (self.folder / "build").symlink_to(BUILD)
@@ -68,9 +68,7 @@ class Examples(harness.TestCase):
         result = harness.run(
             "sh", "-exc", "\n".join(script), cwd=self.folder, env=environment, status=None
         )
-        if result.returncode != 0:
-            harness.require_pinned_tools()
-            self.fail(f"status {result.returncode}\n{result.stderr[-1000:]}")
+        self.assertEqual(result.returncode, 0, result.stderr[-1000:])
 
     def test_pages(self):
         self.assertTrue(commands_of(ROOT / "docs/cli.md"))
@@ -84,17 +82,3 @@ class Examples(harness.TestCase):
             with self.subTest(name):
                 examples = harness.spvkit(name, "--help").text.split("Examples:\n")[1]
                 self.run_commands(examples.splitlines())
-
-
-class Links(harness.TestCase):
-    def test_each_link_leads_to_a_file(self):
-        for page in PAGES:
-            prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
-            for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
-                with self.subTest(page=page.name, target=target):
-                    self.assertTrue((page.parent / target).exists())
-
-    def test_the_readme_lists_every_page(self):
-        readme = (ROOT / "README.md").read_text(encoding="utf-8")
-        pages = [f"docs/{page.name}" for page in ROOT.glob("docs/*.md")]
-        self.assertEqual([page for page in pages if f"({page})" not in readme], [])

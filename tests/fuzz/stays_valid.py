@@ -7,14 +7,9 @@ import sys
 from pathlib import Path
 
 import harness
+from harness import complaint
 
 MAGIC = (0x07230203).to_bytes(4, "little")
-
-
-def complaint(module):
-    """What spirv-val has against a module; empty if nothing."""
-    result = harness.run(harness.tool("spirv-val"), "-", stdin=module, status=None)
-    return (result.stderr or "spirv-val crashed") if result.returncode else ""
 
 
 def hides_a_fault_in_groups(module):

@@ -93,6 +93,18 @@ def spvkit(*arguments, **options):
     return run(SPVKIT, *arguments, **options)
 
 
+def verify(*arguments, **options):
+    """Runs `spvkit verify` on lavapipe. Status 0, the default, means that all was equal."""
+    options.setdefault("env", with_pinned_libraries())
+    return spvkit("verify", *arguments, **options)
+
+
+def verdicts(report):
+    """From each B of a batch of `verify` to its verdict and the rest of what is said of it."""
+    pattern = r"^(\S.*?): (equal|different|undecided|failed)(.*(?:\n  .*)*)"
+    return {b: (verdict, rest) for b, verdict, rest in re.findall(pattern, report, re.MULTILINE)}
+
+
 def subcommands():
     """The names that `spvkit --help` lists."""
     listing = spvkit("--help").text.split("Subcommands:\n")[1].split("\n\n")[0]
@@ -106,6 +118,13 @@ def _run_peer(*command, **options):
     except AssertionError:
         require_pinned_tools()
         raise
+
+
+def standard_recipes():
+    """The flags of the recipes that `spvkit passes` lists."""
+    recipes = re.findall(r"^  (-\S+)", spvkit("passes").text.split("\n\n")[0], re.MULTILINE)
+    assert "-O" in recipes, recipes
+    return recipes
 
 
 @functools.cache
@@ -160,6 +179,12 @@ def compile_glsl(source, *flags, stage="comp", env="vulkan1.3"):
 def validate(module, *flags, env="spv1.6"):
     """Asserts that spirv-val accepts a module, given as bytes or a Path."""
     _run_peer(tool("spirv-val"), "--target-env", env, *flags, "-", stdin=_as_bytes(module))
+
+
+def complaint(module, *flags):
+    """What spirv-val has against a module, given as bytes or a Path; empty if nothing."""
+    result = run(tool("spirv-val"), *flags, "-", stdin=_as_bytes(module), status=None)
+    return (result.stderr or "spirv-val crashed") if result.returncode else ""
 
 
 def disassemble(module, *flags):

@@ -30,6 +30,9 @@ import harness
 GLSL_STAGES = "vert tesc tese geom frag comp task mesh rgen rint rahit rchit rmiss rcall"
 SUFFIXES = {".spvasm", *(f".{stage}" for stage in GLSL_STAGES.split())}
 STAGE_OF_MODEL = {"GLCompute": "comp", "Vertex": "vert", "Fragment": "frag"}
+SETTINGS = {"RUN", "ENV", "COMPILE", "DIS", "VAL", "INPUT-VAL"}
+EXPECTATIONS = {"STDERR", "ERROR", "UNCHANGED", "VERIFY", "REFERENCE"}
+CHECK_KIND = re.compile(r"-(NOT|DAG|NEXT|SAME|LABEL|EMPTY|COUNT-\d+)$")
 DIRECTIVE = re.compile(r"^\s*(?:;|//)\s*([A-Z][A-Z0-9_-]*):[ \t]*(.*?)\s*$", re.MULTILINE)
 
 
@@ -49,6 +52,14 @@ class FileTest(unittest.TestCase):
 
     def flags(self, *names):
         return [flag for name in names for line in self.values(name) for flag in shlex.split(line)]
+
+    def unread_directives(self, prefixes):
+        """A misspelt line, or one that no run is matched against, would check nothing."""
+        read = SETTINGS | EXPECTATIONS
+        if not self.values("ERROR") and not self.values("UNCHANGED"):
+            read |= prefixes
+        keys = [key for key, _ in self.directives if not key.startswith("RUN-")]
+        return [key for key in keys if CHECK_KIND.sub("", key) not in read]
 
     def make_input(self):
         build = harness.assemble if self.is_assembly else harness.compile_glsl
@@ -70,8 +81,7 @@ class FileTest(unittest.TestCase):
             paths = [Path(folder, "before.spv"), Path(folder, "after.spv")]
             paths[0].write_bytes(before)
             paths[1].write_bytes(after)
-            options = ["--tolerance", "0", "--groups", "1,1,1"]
-            harness.spvkit("verify", *options, *paths, env=harness.with_pinned_libraries())
+            harness.verify("--tolerance", "0", "--groups", "1,1,1", *paths)
 
     def check_run(self, module, flags, prefix):
         errors = self.values("ERROR")
@@ -101,11 +111,16 @@ class FileTest(unittest.TestCase):
             self.fail(f"opt {' '.join(flags)}\n{matched.stderr}\n{text}")
 
     def runTest(self):
-        runs = [(key, value) for key, value in self.directives if key.split("-")[0] == "RUN"]
+        runs = [
+            (key[len("RUN-") :] or "CHECK", flags)
+            for key, flags in self.directives
+            if key.split("-")[0] == "RUN"
+        ]
         self.assertTrue(runs, "the file has no RUN line")
+        self.assertEqual(self.unread_directives({prefix for prefix, _ in runs}), [])
         module = self.make_input()
-        for key, flags in runs:
-            self.check_run(module, shlex.split(flags), key[len("RUN-") :] or "CHECK")
+        for prefix, flags in runs:
+            self.check_run(module, shlex.split(flags), prefix)
 
 
 def load(path):

@@ -113,8 +113,7 @@ class TestCase(harness.TestCase):
 
     def assert_same_results(self, pairs):
         """Runs each named pair of modules on the Vulkan device."""
-        harness.require_pinned_tools()
         for name, (whole, linked) in pairs.items():
             self.write(f"whole/{name}.spv", whole)
             self.write(f"linked/{name}.spv", linked)
-        self.spvkit("verify", "whole", "linked", env=harness.with_pinned_libraries())
+        harness.verify("whole", "linked", cwd=self.folder)

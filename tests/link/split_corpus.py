@@ -63,8 +63,7 @@ def main():
         print(f"{linked} linked and valid, {failed} failed", flush=True)
         if linked and not arguments.no_verify:
             sides = [folder / "whole", folder / "linked"]
-            environment = harness.with_pinned_libraries()
-            result = harness.spvkit("verify", *sides, env=environment, status=None, timeout=None)
+            result = harness.verify(*sides, status=None, timeout=None)
             print(result.text + result.stderr)
             failed += result.returncode
     return 1 if failed or not linked else 0

@@ -80,7 +80,8 @@ class Lib(linking.TestCase):
         self.assertIn("export vec4 blend(vec4&, vec4&)", listing)
 
     def test_a_vulkan_target_lets_linkage_through(self):
-        self.assertTrue(self.lib(glsl(SOURCE), "--export", "fog", "--target-env", "vulkan1.0"))
+        module = self.lib(glsl(SOURCE), "--export", "fog", "--target-env", "vulkan1.0")
+        self.assertIn('LinkageAttributes "fog" Export', harness.disassemble(module))
 
     def test_an_unknown_instruction_is_refused(self):
         module = harness.assemble(assembly()) + (0x0001F000).to_bytes(4, "little")

@@ -46,8 +46,8 @@ class Programs(linking.TestCase):
 
     def test_what_is_common_stands_once_and_what_is_unused_goes(self):
         text = self.linked_text(self.parts(debug={"shade.frag", "noise.frag"}))
-        for once in ["FragCoord\n", "Binding 0", "Binding 2", "SpecId 0", "DebugInfo.100"]:
-            self.assertEqual(text.count(once.replace("Frag", "BuiltIn Frag")), 1, once)
+        for once in ["BuiltIn FragCoord", "Binding 0", "Binding 2", "SpecId 0", "DebugInfo.100"]:
+            self.assertEqual(text.count(once), 1, once)
         self.assertEqual(text.count("OpVariable %_ptr_PushConstant"), 1)
         self.assertEqual(text.count('OpString "float"'), 1)
         for gone in ["Linkage", "DescriptorSet 3", "%unused_vf2_ = OpFunction"]:

@@ -39,7 +39,7 @@ def main():
         names = sorted(path.name for path in debug.iterdir())
         different = [name for name in names if code_of(plain / name) != code_of(debug / name)]
     print(*different, f"{len(names) - len(different)} of {len(names)} have the same code", sep="\n")
-    return 1 if different else 0
+    return 1 if different or not names else 0
 
 
 if __name__ == "__main__":

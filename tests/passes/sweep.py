@@ -57,11 +57,10 @@ def pass_flags():
 
 def refused_by_spirv_val(folder, options):
     """From each path that it refuses to the reason."""
-    command = [harness.tool("spirv-val"), *options]
-    if harness.run(*command, folder, status=None, timeout=None).returncode == 0:
+    command = [harness.tool("spirv-val"), *options, folder]
+    if harness.run(*command, status=None, timeout=None).returncode == 0:
         return {}
-    results = {path: harness.run(*command, path, status=None) for path in folder.iterdir()}
-    return {path: result.stderr for path, result in results.items() if result.returncode != 0}
+    return {path: why for path in folder.iterdir() if (why := harness.complaint(path, *options))}
 
 
 def run_flag(flag, options, inputs, out, seen):
@@ -126,7 +125,7 @@ def main():
             print(f"    {fault}")
         faults += len(outcome.faults)
     print(f"{len(flags)} flags, {len(paths)} files, {faults} faults")
-    return 1 if faults or not paths else 0
+    return 1 if faults or not paths or not flags else 0
 
 
 if __name__ == "__main__":

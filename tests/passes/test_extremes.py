@@ -1,10 +1,10 @@
 """Modules at the edges: huge ids, unknown instructions, and depths that would overflow a stack."""
 
-import itertools
 import resource
 import struct
 
 import harness
+from harness.words import pack
 
 HEAD = """OpCapability Shader
 OpCapability Linkage
@@ -60,9 +60,10 @@ class Extremes(harness.TestCase):
         self.assertLess(len(result.stdout), 262144 * 24)
 
     def test_inlining_that_would_explode_warns_once(self):
+        """Inlining all of it would take 2**40 instructions."""
         text = HEAD + function("g0", "%p = OpIMul %uint %g0_x %g0_x", "OpReturnValue %p")
         names = [f"g{n}" for n in range(40)] + ["f"]
-        for callee, name in itertools.pairwise(names):
+        for callee, name in zip(names, names[1:]):
             text += function(
                 name,
                 f"%{name}_a = OpFunctionCall %uint %{callee} %{name}_x",
@@ -107,8 +108,7 @@ class Extremes(harness.TestCase):
         words = [0x07230203, 0x10600, 0, 4, 0]
         words += instruction(17, 1) + instruction(17, 5) + instruction(14, 0, 1)
         words += instruction(UNKNOWN_OPCODE, 1) + instruction(30, 2, 1, 2)  # %2 = struct %1 %2
-        module = struct.pack(f"<{len(words)}I", *words)
-        result = self.spvkit("reflect", "--skip-validation", "-", stdin=module, status=1)
+        result = self.spvkit("reflect", "--skip-validation", "-", stdin=pack(words), status=1)
         self.assertIn("%2 is used before its definition", result.stderr)
 
     def test_long_chain_of_values_with_one_much_used_operand(self):
@@ -135,12 +135,3 @@ class Extremes(harness.TestCase):
         text = self.optimized_text(HEAD + function("f", *lines))
         self.assertIn("OpReturnValue %uint_1", text)
         self.assertEqual(text.count("OpLabel"), 1)
-
-    def test_calls_that_double_at_each_level(self):
-        """Inlining all of it would take 2**40 instructions."""
-        text = HEAD + function("g0", "%s = OpIMul %uint %g0_x %g0_x", "OpReturnValue %s")
-        for i, name in enumerate([*(f"g{i}" for i in range(1, 40)), "f"]):
-            first = f"%a{i} = OpFunctionCall %uint %g{i} %{name}_x"
-            second = f"%b{i} = OpFunctionCall %uint %g{i} %a{i}"
-            text += function(name, first, second, f"OpReturnValue %b{i}")
-        self.assertIn("warning", self.optimize(text).stderr)

@@ -28,12 +28,12 @@ class OwnShaders(harness.TestCase):
     def check_valid(self, paths, env, flags):
         harness.require_pinned_tools()
         self.copy(paths)
-        seen = {path.read_bytes() for path in paths}
+        unchanged = {path.read_bytes() for path in paths}
         for flag in ["-O", "-Os", *harness.standard_passes()]:
             output = self.folder / "out" / flag.lstrip("-")
             self.spvkit("opt", "--target-env", env, *flags, flag, "in", "--out-dir", output)
             for path in [output / path.name for path in paths]:
-                if path.read_bytes() in seen:
+                if path.read_bytes() in unchanged:
                     path.unlink()
         harness.run(harness.tool("spirv-val"), "--target-env", env, *flags, self.folder / "out")
 
@@ -59,16 +59,15 @@ class OwnShaders(harness.TestCase):
         harness.run(harness.tool("spirv-val"), *flags, self.folder / "out")
 
     def test_compute_shaders_compute_the_same(self):
-        harness.require_pinned_tools()
         self.copy(p for p in harness.shaders("*.comp") if p.name != "linked_list.comp.spv")
         self.spvkit("opt", "-O", "in", "--out-dir", "out")
-        self.spvkit("verify", "in", "out", env=harness.with_pinned_libraries())
+        harness.verify("in", "out", cwd=self.folder)
 
     def test_debug_information_does_not_change_the_code(self):
         debug = harness.shaders(folder="shaders-debug")
         plain = [harness.shaders(path.name.rsplit(".", 2)[0])[0] for path in debug]
         self.spvkit("opt", "-O", "--strip-debug", *debug, *set(plain), "--out-dir", "out")
-        for ours, theirs in zip(debug, plain, strict=True):
+        for ours, theirs in zip(debug, plain):
             with self.subTest(ours.name):
                 self.assertEqual(
                     code_of(self.folder / "out" / ours.name),

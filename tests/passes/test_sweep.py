@@ -11,7 +11,6 @@ class Sweep(harness.TestCase):
     maxDiff = None
 
     def test_each_flag_alone_gives_valid_output(self):
-        harness.require_pinned_tools()
         paths = harness.shaders() + harness.shaders("[pt]*.gVS", folder="shaders-debug")
         paths += sorted(harness.ROOT.glob("tests/hlsl/*/*.ref.spv"))
         flags = [flag for flag in sweep.pass_flags() if flag not in harness.standard_passes()]

@@ -19,6 +19,8 @@ EXTENSIONS = {
 }
 FLOAT16_CAPABILITY = (2 << 16 | 17, 9)
 POSITION = "gl_Position = vec4(gl_VertexIndex % 3 & 1, gl_VertexIndex % 3 >> 1, 0.5, 1) * 2 - 1;"
+TESSELLATION_LEVELS = "".join(f"gl_TessLevelOuter[{i}] = 2;" for i in range(3))
+TESSELLATION_LEVELS += "gl_TessLevelInner[0] = 2;"
 
 
 def vertex(declarations, body):

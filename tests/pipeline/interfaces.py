@@ -1,7 +1,8 @@
 """Reads a module's interfaces and checks that stages match, sharing no code with spvkit."""
 
-import struct
 from collections import defaultdict, namedtuple
+
+from harness.words import instructions, unpack
 
 VERTEX, CONTROL, EVALUATION, GEOMETRY, FRAGMENT, TASK, MESH = 0, 1, 2, 3, 4, 5364, 5365
 ORDER = [VERTEX, CONTROL, EVALUATION, GEOMETRY, TASK, MESH, FRAGMENT]
@@ -13,6 +14,7 @@ INTERPOLATION = {"noperspective", "flat", "centroid", "sample", "pervertex"}
 OP_ENTRY_POINT, OP_INT, OP_FLOAT, OP_VECTOR, OP_MATRIX, OP_ARRAY = 15, 21, 22, 23, 24, 28
 OP_STRUCT, OP_CONSTANT, OP_SPEC_CONSTANT, OP_VARIABLE = 30, 43, 50, 59
 OP_DECORATE, OP_MEMBER_DECORATE = 71, 72
+TYPE_OPCODES = range(19, 33)  # OpTypeVoid to OpTypePointer
 
 # One 32-bit word of a location. `lanes` is the length of the vector that it is in.
 Word = namedtuple("Word", "location component scalar lanes flags")
@@ -76,11 +78,9 @@ class Module:
     def __init__(self, data):
         self.types, self.values, self.variables = {}, {}, {}
         self.decorations = defaultdict(dict)
-        words = struct.unpack(f"<{len(data) // 4}I", data)
-        entry_points, at = [], 5
-        while at < len(words):
-            opcode, operands = words[at] & 0xFFFF, words[at + 1 : at + (words[at] >> 16)]
-            at += 1 + len(operands)
+        words, entry_points = unpack(data), []
+        for start, opcode, count in instructions(words):
+            operands = tuple(words[start + 1 : start + count])
             if opcode == OP_ENTRY_POINT and operands[0] in ORDER:
                 name_end = next(i for i in range(2, len(operands)) if operands[i] >> 24 == 0)
                 entry_points.append((operands[0], operands[name_end + 1 :]))
@@ -89,7 +89,7 @@ class Module:
         self.stages = [Stage(self, *entry_point) for entry_point in entry_points]
 
     def _note(self, opcode, operands):
-        if 19 <= opcode <= 32:
+        if opcode in TYPE_OPCODES:
             self.types[operands[0]] = (opcode, *operands[1:])
         elif opcode in (OP_CONSTANT, OP_SPEC_CONSTANT):
             self.values[operands[1]] = operands[2]
@@ -118,7 +118,7 @@ def _by_place(words):
 def mismatches(stages, same_vectors=False):
     """What breaks Vulkan's rules. With `same_vectors`, also what would need maintenance4."""
     faults = []
-    for producer, consumer in zip(stages, stages[1:], strict=False):
+    for producer, consumer in zip(stages, stages[1:]):
         outputs, inputs = _by_place(producer.outputs), _by_place(consumer.inputs)
         if len(outputs) != len(producer.outputs) or len(inputs) != len(consumer.inputs):
             faults.append("variables overlap")

@@ -85,11 +85,6 @@ class OnePipeline(PipelineCase):
         self.assertEqual((text.count("OpFunctionCall"), text.count("OpLoopMerge")), (4, 1))
         self.assertNotIn("OpTerminateInvocation", text)
 
-    def test_a_manifest_refuses_a_default_without_the_supplied_inputs(self):
-        self.write("list.txt", "a.spv --vertex-default 1=0,0,0,0")
-        result = self.spvkit("pipeline", "--manifest", "list.txt", "--out-dir", "out", status=None)
-        self.assertIn("needs --vertex-inputs", result.stderr)
-
     def test_raw_hlsl_is_taken_with_legalization_only(self):
         self.write("ps.spv", harness.ROOT / "tests/hlsl/stages/ps_evaluate_attribute.raw.spv")
         self.write("list.txt", "ps.spv --out-dir listed")
@@ -259,6 +254,7 @@ class Manifests(PipelineCase):
             ("a.spv --plugin x.so", "list:6: error: '--plugin' is no option of a manifest"),
             ('"a.spv', "list:6: error: a quote is not closed"),
             ("a.spv --spec", "'--spec' needs a value"),
+            ("a.spv --vertex-default 1=0,0,0,0", "needs --vertex-inputs"),
             ("--exact", "no input was given"),
             ("vert.spv --out-dir on", "an earlier pipeline also writes 'out/on/vert.spv'"),
         ]:

@@ -1,7 +1,6 @@
 """What looks dead or movable and is not."""
 
-from cases import PipelineCase, fragment, vertex
-from test_optimum import TESSELLATION_LEVELS
+from cases import TESSELLATION_LEVELS, PipelineCase, fragment, vertex
 
 PLAIN = fragment("", "vec4(1)")
 

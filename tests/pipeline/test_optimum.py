@@ -1,10 +1,10 @@
 """Pipelines whose best result is known."""
 
-from cases import PipelineCase, fragment, vertex
+from cases import TESSELLATION_LEVELS, PipelineCase, fragment, vertex
+from interfaces import INPUT, OUTPUT
 
+INVOCATION_ID = 8
 UNIFORMS = "layout(binding = 0) uniform U { vec4 tint; layout(row_major) mat3x2 m; float k; } u;"
-TESSELLATION_LEVELS = "".join(f"gl_TessLevelOuter[{i}] = 2;" for i in range(3))
-TESSELLATION_LEVELS += "gl_TessLevelInner[0] = 2;"
 
 
 class DeadData(PipelineCase):
@@ -57,7 +57,8 @@ class DeadData(PipelineCase):
         )
         self.assertEqual((result.attributes, result.components), ([0], [2, 3, 2, 2]))
         self.assertEqual(result.count("vert", "BuiltIn (PointSize|ClipDistance)"), 0)
-        self.assertEqual(result.stages[0].built_ins[3], result.stages[1].built_ins[1] - {8})
+        written, read = result.stages[0].built_ins[OUTPUT], result.stages[1].built_ins[INPUT]
+        self.assertEqual(written, read - {INVOCATION_ID})
 
     def test_a_mesh_stage_loses_primitive_data_and_its_id(self):
         result = self.link(

@@ -21,7 +21,6 @@ import harness
 
 GLSL_NAME = re.compile(r"(.*)\.(?:vert|tesc|tese|geom|task|mesh|frag)\.spv")
 HLSL_NAME = re.compile(r"(.*)_(?:vs|hs|ds|gs|as|ms|ps)(\.ref\.spv)")
-HOURS = 24 * 3600
 
 
 @dataclass
@@ -33,14 +32,7 @@ class Case:
 
 
 def is_valid(path):
-    command = [
-        harness.tool("spirv-val"),
-        "--target-env",
-        "vulkan1.3",
-        "--scalar-block-layout",
-        path,
-    ]
-    return harness.run(*command, status=None).returncode == 0
+    return not harness.complaint(path, "--target-env", "vulkan1.3", "--scalar-block-layout")
 
 
 def find_pipelines(folder):
@@ -87,7 +79,7 @@ def make_random_cases(seeds, folder, halves=False):
         for suffix, text in modules.items():
             (folder / f"text/{seed}.{suffix}.spvasm").write_text(text)
         cases.append(Case(str(seed), [folder / f"in/{seed}.{s}.spv" for s in modules], options))
-    harness.spvkit("as", folder / "text", "--out-dir", folder / "in", timeout=HOURS)
+    harness.spvkit("as", folder / "text", "--out-dir", folder / "in", timeout=None)
     return cases
 
 
@@ -101,7 +93,7 @@ def optimize(cases, folder):
     (folder / "manifest").write_text("\n".join(lines))
     command = ["--manifest", folder / "manifest", "--out-dir", folder / "out", "-j", "1"]
     result = harness.spvkit(
-        "pipeline", *command, "--scalar-block-layout", status=None, timeout=HOURS
+        "pipeline", *command, "--scalar-block-layout", status=None, timeout=None
     )
     faults = {"spvkit pipeline": result.stderr or "crashed"} if result.returncode else {}
     for case in cases:
@@ -116,13 +108,10 @@ def verify(cases, folder, rounds):
     """Returns each verdict with its explanation, by name."""
     pairs = [",".join(map(str, paths)) for case in cases for paths in (case.inputs, case.outputs)]
     (folder / "pairs").write_text("\n".join(f'"{pair}"' for pair in pairs))
-    command = ["verify", "--pipelines", "--rounds", rounds, "--pairs", f"@{folder / 'pairs'}"]
-    result = harness.spvkit(
-        *command, status=None, timeout=HOURS, env=harness.with_pinned_libraries()
-    )
-    pattern = r"/out/([^/\n]+)/[^/\n]*: (equal|different|undecided)(.*(?:\n .*)*)"
-    verdicts = {name: (verdict, why) for name, verdict, why in re.findall(pattern, result.text)}
-    return {case.name: verdicts.get(case.name, ("undecided", result.stderr)) for case in cases}
+    options = ["--pipelines", "--rounds", rounds, "--pairs", f"@{folder / 'pairs'}"]
+    result = harness.verify(*options, status=None, timeout=None)
+    verdicts, missing = harness.verdicts(result.text), ("undecided", result.stderr)
+    return {case.name: verdicts.get(b, missing) for case, b in zip(cases, pairs[1::2])}
 
 
 def check(cases, folder, rounds):

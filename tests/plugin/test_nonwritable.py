@@ -20,12 +20,12 @@ OpDecorate %Block Block
 %void = OpTypeVoid
 %bool = OpTypeBool
 %uint = OpTypeInt 32 0
-%0 = OpConstant %uint 0
-%1 = OpConstant %uint 1
+%zero = OpConstant %uint 0
+%one = OpConstant %uint 1
 %true = OpConstantTrue %bool
 %Inner = OpTypeStruct %uint
 %Block = OpTypeStruct {members}
-%Array = OpTypeArray %Block %1
+%Array = OpTypeArray %Block %one
 %to_block = OpTypePointer StorageBuffer %Block
 %to_array = OpTypePointer StorageBuffer %Array
 %to_uint = OpTypePointer StorageBuffer %uint
@@ -36,7 +36,7 @@ OpDecorate %Block Block
 %write = OpFunction %void None %takes_pointer
 %target = OpFunctionParameter %to_uint
 %write_entry = OpLabel
-OpStore %target %1
+OpStore %target %one
 OpReturn
 OpFunctionEnd
 %read = OpFunction %void None %takes_pointer
@@ -50,7 +50,7 @@ OpFunctionEnd
 {code}
 OpReturn
 OpFunctionEnd
-""".replace("%0", "%zero").replace("%1", "%one")
+"""
 
 A = "%a = OpVariable %to_block StorageBuffer\n"
 B = "%b = OpVariable %to_block StorageBuffer\n"
@@ -143,7 +143,7 @@ class Rules(harness.TestCase):
         self.check(["a"], decorations="OpDecorate %a NonWritable")
 
     def test_it_is_in_no_recipe(self):
-        for recipe in re.findall(r"^  (-\S+)", self.spvkit("passes").text.split("\n\n")[0], re.M):
+        for recipe in harness.standard_recipes():
             self.assertNotIn(FLAG, self.spvkit("passes", recipe).text)
 
     def test_it_includes_only_the_plugin_header(self):
@@ -192,5 +192,4 @@ class DxcOutput(harness.TestCase):
                     kind = "writable" if not read_only else "arrays" if is_array else "promoted"
                     counts[kind] += result is arrays
             self.assertNotRegex(texts[arrays], "OpMemberDecorate .* NonWritable", name)
-        print(counts)
-        self.assertTrue(all(counts.values()))
+        self.assertTrue(all(counts.values()), counts)

@@ -29,11 +29,6 @@ class Case(harness.TestCase):
 
 
 class Loading(Case):
-    def test_a_value_in_a_recipe_file_may_be_a_word_of_its_own(self):
-        self.write("a.recipe", "--switch-descriptorset 0:1 --revisit simplify")
-        printed = self.spvkit("passes", "--recipe", "a.recipe").text
-        self.assertIn("--switch-descriptorset=0:1\n--revisit=simplify\n", printed)
-
     def test_each_fault_has_its_message(self):
         self.write("text.so", "not a library")
         for path, message in [
@@ -91,10 +86,7 @@ class Loading(Case):
 class Placement(Case):
     def test_every_standard_recipe_has_the_stable_points(self):
         points = ["start", "after-inlining", "after-ssa", "before-cleanup", "end"]
-        listing = self.spvkit("passes").text.split("\n\n")[0]
-        recipes = [line.split()[0] for line in listing.splitlines() if line.startswith("  -")]
-        self.assertIn("-O", recipes)
-        for recipe in recipes:
+        for recipe in harness.standard_recipes():
             plan = self.plan(*(f"--insert=say=text={point}@{point}" for point in points), recipe)
             for point in points:
                 self.assertEqual(plan[plan.index(f"--point={point}") + 1], f"--say=text={point}")
@@ -180,6 +172,11 @@ class RecipeFiles(Case):
         ]:
             self.write("recipe", content)
             self.assertEqual(self.passes("--recipe", "recipe"), ['"--say=text=é b"', STRIP])
+
+    def test_a_value_may_be_a_word_of_its_own(self):
+        self.write("a.recipe", "--switch-descriptorset 0:1 --revisit simplify")
+        printed = self.spvkit("passes", "--recipe", "a.recipe").text
+        self.assertIn("--switch-descriptorset=0:1\n--revisit=simplify\n", printed)
 
     def test_spirv_opt_files_stand_where_they_are_named(self):
         self.write("opts.cfg", f"# flags\n{LISTS}\t--say\n--target-env=spv1.6 --skip-validation")

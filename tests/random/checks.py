@@ -1,7 +1,5 @@
 """Optimizes cases in two ways each, and asks spirv-val and `spvkit verify` about the results."""
 
-import array
-import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +8,7 @@ from cases import random_order
 
 import harness
 import khronos
+from harness import words
 
 OPTIMIZER_SECONDS = 20
 DRIVER_SECONDS = 30
@@ -36,12 +35,11 @@ class Failure:
 
 def with_rolled_loops(module):
     """Forbids the driver to unroll: lavapipe miscounts the trips of some loops that wrap around."""
-    words, at = array.array("I", module), 5
-    while at < len(words):
-        if words[at] & 0xFFFF == OP_LOOP_MERGE:
-            words[at + 3] = words[at + 3] & ~UNROLL | DONT_UNROLL
-        at += words[at] >> 16
-    return words.tobytes()
+    code = words.unpack(module)
+    for start, opcode, _ in words.instructions(code):
+        if opcode == OP_LOOP_MERGE:
+            code[start + 3] = code[start + 3] & ~UNROLL | DONT_UNROLL
+    return words.pack(code)
 
 
 def recipes(seed):
@@ -72,15 +70,13 @@ def verify(*folders):
     environment = harness.with_pinned_libraries()
     environment["LP_NATIVE_VECTOR_WIDTH"] = "128"
     environment["MESA_SHADER_CACHE_DIR"] = str(folders[0].parent / "cache")
-    result = harness.spvkit(
-        "verify", *options, *folders, env=environment, status=None, timeout=None
-    )
-    verdicts = re.findall(r"^(.*\.spv): (\w+):? ?(.*(?:\n .*)*)", result.text, re.MULTILINE)
+    result = harness.verify(*options, *folders, env=environment, status=None, timeout=None)
+    verdicts = harness.verdicts(result.text)
     if len(verdicts) != sum(len(list(folder.iterdir())) for folder in folders[1:]):
         raise AssertionError(f"verify did not answer for every file:\n{result.stderr}")
     return [
-        (Path(path), "different" if verdict == "different" else "not run", reason)
-        for path, verdict, reason in verdicts
+        (Path(path), "different" if verdict == "different" else "not run", rest.lstrip(": "))
+        for path, (verdict, rest) in verdicts.items()
         if verdict != "equal"
     ]
 

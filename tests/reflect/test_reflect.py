@@ -1,3 +1,5 @@
+"""`spvkit reflect`."""
+
 import json
 import re
 

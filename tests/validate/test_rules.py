@@ -3,7 +3,6 @@
 import json
 
 import harness
-from validate import peer
 
 TEMPLATE = """OpCapability Shader
 {capabilities}
@@ -185,17 +184,12 @@ VALID = {
 
 class Rules(harness.TestCase):
     def reports(self, cases, status):
-        """One for each case, after checking that spirv-val gives the same verdicts."""
+        """Each case's name with the report on it."""
         for index, text in enumerate(cases.values()):
             self.write(f"text/{index:03}.spvasm", text)
-        self.spvkit("as", "text", "--out-dir", "binary")
         result = self.spvkit(
             "val", "--target-env", "vulkan1.3", "--format=json", "text", status=status
         )
-        if harness.PINNED:
-            disagreements, _ = peer.compare(sorted((self.folder / "binary").iterdir()))
-            # It also tries --before-hlsl-legalization, which we take more widely than spirv-val.
-            self.assertEqual([line for line in disagreements if line.startswith("refused")], [])
         reports = [json.loads(line) for line in result.text.splitlines()]
         self.assertEqual(len(reports), len(cases))
         return zip(cases, reports)
@@ -210,6 +204,13 @@ class Rules(harness.TestCase):
         for name, report in self.reports(VALID, status=0):
             with self.subTest(name):
                 self.assertEqual(report["diagnostics"], [])
+
+    def test_spirv_val_agrees_on_each_case(self):
+        harness.require_pinned_tools()
+        for name, text in {**INVALID, **VALID}.items():
+            with self.subTest(name):
+                complaint = harness.complaint(harness.assemble(text), "--target-env", "vulkan1.3")
+                self.assertEqual(bool(complaint), name in INVALID, complaint)
 
     def test_layout_flags(self):
         self.write("a.spvasm", buffer(12))
@@ -279,7 +280,6 @@ class Rules(harness.TestCase):
         self.spvkit("opt", "a.spvasm", "-o", "out.spv")
 
     def test_khronos_validator(self):
-        harness.require_pinned_tools()
         # We take this for granted, though it needs a feature of the device.
         self.write("a.spvasm", module(modes="OpExecutionModeId %main LocalSizeId %u1 %u1 %u1"))
         self.write("b.spvasm", module())

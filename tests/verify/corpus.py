@@ -7,7 +7,6 @@ cross     checks that SPIRV-Cross takes the -O output wherever it takes the inpu
 """
 
 import argparse
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -38,14 +37,10 @@ def verify(pairs, folder, *options):
     """From the second file of each pair to its verdict and the rest of its report."""
     listing = folder / "pairs"
     listing.write_text("".join(f'"{a}" "{b}"\n' for a, b in pairs), encoding="utf-8")
-    environment = harness.with_pinned_libraries()
-    result = harness.spvkit(
-        "verify", "--pairs", f"@{listing}", *options, status=None, timeout=None, env=environment
-    )
-    pattern = r"^(\S.*?): (equal|different|undecided|failed)(.*(?:\n  .*)*)"
-    found = re.findall(pattern, result.text, re.MULTILINE)
+    result = harness.verify("--pairs", f"@{listing}", *options, status=None, timeout=None)
+    found = harness.verdicts(result.text)
     assert len(found) == len(pairs), result.stderr
-    return {Path(path): (verdict, report) for path, verdict, report in found}
+    return {Path(path): outcome for path, outcome in found.items()}
 
 
 def check_same(pairs, folder):
@@ -114,15 +109,15 @@ def main():
         if arguments.check == "same":
             equal, different = check_same(pairs, folder)
             print(f"{len(modules)} modules: {equal} equal, {different} different")
-            return different > 0
+            return different > 0 or not equal
         if arguments.check == "mutants":
             caught, made = check_mutants(pairs, folder, arguments.count, arguments.seed)
             print(f"caught {caught} of {made} mutants ({100 * caught / max(made, 1):.1f}%)")
-            return caught < 0.9 * made
+            return caught < 0.9 * made or not made
         counts = {name: check_cross(pairs, flags) for name, flags in CROSS_TARGETS.items()}
         for name, (taken, lost) in counts.items():
             print(f"{name}: takes {taken} of {len(pairs)}; refuses {lost} whose input it takes")
-        return any(lost for _, lost in counts.values())
+        return any(lost for _, lost in counts.values()) or not pairs
 
 
 if __name__ == "__main__":

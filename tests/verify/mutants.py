@@ -1,7 +1,8 @@
 """Seeded single faults in the arithmetic of a binary module."""
 
 import random
-import struct
+
+from harness.words import instructions, pack, unpack
 
 OP_EXT_INST_IMPORT, OP_EXT_INST, OP_FUNCTION = 11, 12, 54
 OP_COPY_OBJECT = 83
@@ -41,9 +42,8 @@ ORDERED_FUNCTIONS = {46, 48, 68, 71}
 
 def _faults(words):
     """Each fault as a dictionary from the index of a word to its new value."""
-    start, in_function, glsl = 5, False, None
-    while start < len(words):
-        opcode, count = words[start] & 0xFFFF, words[start] >> 16
+    in_function, glsl = False, None
+    for start, opcode, count in instructions(words):
         in_function |= opcode == OP_FUNCTION
         if opcode == OP_EXT_INST_IMPORT and words[start + 2] == int.from_bytes(b"GLSL", "little"):
             glsl = words[start + 1]
@@ -54,15 +54,13 @@ def _faults(words):
                 yield {start + 4: FUNCTIONS[words[start + 4]]}
             elif words[start + 4] in ORDERED_FUNCTIONS:
                 yield {start + 5: words[start + 6], start + 6: words[start + 5]}
-        start += count
 
 
 def mutants(module, count, seed):
     """Up to `count` copies of a module, each with another instruction changed.
 
     Optimize the module first, so that no fault lands in dead code."""
-    words = struct.unpack(f"<{len(module) // 4}I", module)
+    words = unpack(module)
     faults = list(_faults(words))
     for fault in random.Random(seed).sample(faults, min(count, len(faults))):
-        changed = [fault.get(index, word) for index, word in enumerate(words)]
-        yield struct.pack(f"<{len(words)}I", *changed)
+        yield pack([fault.get(index, word) for index, word in enumerate(words)])

@@ -45,11 +45,10 @@ def fragment(body, declarations=""):
 @functools.cache
 def environment():
     """Skips the test where there is no device."""
-    harness.require_pinned_tools()
     return {**harness.with_pinned_libraries(), "MESA_SHADER_CACHE_DISABLE": "true"}
 
 
 def verify(*arguments, **options):
     options.setdefault("env", environment())
     options.setdefault("timeout", 4 * harness.TIMEOUT)
-    return harness.spvkit("verify", *arguments, **options)
+    return harness.verify(*arguments, **options)

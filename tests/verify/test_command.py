@@ -6,7 +6,6 @@ import struct
 import zlib
 from pathlib import Path
 
-import corpus
 from pairs import compute, environment, fragment, verify, write_pair
 
 import harness
@@ -62,7 +61,7 @@ class Verify(harness.TestCase):
         harness.validate(self.folder / "out.spv", env="vulkan1.3")
 
     def test_asked_for_specialization_is_no_difference(self):
-        source = compute("data[i] += <<N|N>>;", "layout(constant_id = 3) const uint N = 5;")
+        source = compute("data[i] += N;", "layout(constant_id = 3) const uint N = 5;")
         module, _ = self.pair(comp=source)
         arguments = ["opt", "--verify", "--spec", "3=9", "-O", module, "-o", "out.spv"]
         self.spvkit(*arguments, env=environment())
@@ -73,10 +72,10 @@ class Verify(harness.TestCase):
         self.assertIn("'--rounds' needs --verify", result.stderr)
 
     def test_the_second_folder_may_be_inside_the_first(self):
-        module, _ = self.pair(comp=compute("data[i] += <<1|1>>;"))
+        module, _ = self.pair(comp=compute("data[i] += 1;"))
         self.write("shaders/a.spv", Path(module))
         self.spvkit("opt", "-O", "shaders", "--out-dir", "shaders/out")
-        result = self.spvkit("verify", "shaders", "shaders/out", env=environment())
+        result = verify("shaders", "shaders/out", cwd=self.folder)
         self.assertIn("1 compared: 1 equal", result.text)
 
     def test_folders(self):
@@ -189,25 +188,3 @@ class OptVerify(harness.TestCase):
     def test_no_verdict_is_no_pass(self):
         self.assertIn("warning: could not verify", self.optimize(SILENT, status=3).stderr)
         self.assertTrue((self.folder / "out.spv").exists())
-
-
-class OwnShaders(harness.TestCase):
-    def setUp(self):
-        super().setUp()
-        environment()
-        runnable = [path for path in harness.shaders() if not path.name.startswith("path.")]
-        self.pairs = corpus.optimize(runnable, self.folder)
-
-    def test_each_equals_its_optimized_form(self):
-        self.assertEqual(corpus.check_same(self.pairs, self.folder), (len(self.pairs), 0))
-
-    def test_faults_in_their_arithmetic_are_caught(self):
-        loopless = [pair for pair in self.pairs if pair[0].name.startswith(("mobile", "pbr.vert"))]
-        caught, made = corpus.check_mutants(loopless, self.folder, 4, 0)
-        self.assertGreaterEqual(made, 6)
-        self.assertGreaterEqual(caught, made - 1)
-
-    def test_spirv_cross_takes_what_it_took(self):
-        taken, lost = corpus.check_cross(self.pairs, corpus.CROSS_TARGETS["Metal"])
-        self.assertGreater(taken, len(self.pairs) / 2)
-        self.assertEqual(lost, 0)

@@ -11,6 +11,7 @@ CASES = {}
 
 def case(name, expected, **stages):
     """`expected` is a regular expression for the start of the report."""
+    assert name not in CASES, name
     CASES[name] = expected, stages
 
 
