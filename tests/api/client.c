@@ -61,6 +61,11 @@ spk_status client_recipe(spk_context *context, spk_recipe **recipe)
     return status == SPK_OK ? spk_recipe_check(context, *recipe) : status;
 }
 
+void count_errors(void *user, const spk_diagnostic *diagnostic)
+{
+    *(unsigned *)user += diagnostic->severity == SPK_ERROR;
+}
+
 bool buffers_equal(spk_buffer a, spk_buffer b)
 {
     return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);

@@ -17,6 +17,9 @@ spk_input client_shader(void);
  * caller destroys `*recipe` whatever the status. */
 spk_status client_recipe(spk_context *context, spk_recipe **recipe);
 
+/* A diagnostic callback, whose `user` points at an unsigned. */
+void count_errors(void *user, const spk_diagnostic *diagnostic);
+
 bool buffers_equal(spk_buffer a, spk_buffer b);
 
 #endif

@@ -124,17 +124,12 @@ enum {
     ROUNDS = 200
 };
 
-static void count(void *user, const spk_diagnostic *diagnostic)
-{
-    *(unsigned *)user += diagnostic->severity == SPK_ERROR;
-}
-
 /* Failures are mixed in, as they take another way out of a job. */
 static void work(void *argument)
 {
     Worker *worker = argument;
     spk_context *context = spk_context_create(NULL);
-    spk_set_diagnostic_callback(context, count, &worker->diagnostics);
+    spk_set_diagnostic_callback(context, count_errors, &worker->diagnostics);
     const spk_input good = client_shader(), bad = input_of("");
     for (int i = 0; i < ROUNDS; i++) {
         spk_buffer output;

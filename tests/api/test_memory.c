@@ -33,11 +33,6 @@ static void release(void *user, void *memory, size_t size)
 
 typedef spk_status (*Job)(spk_context *context, spk_buffer *output);
 
-static void count_errors(void *user, const spk_diagnostic *diagnostic)
-{
-    *(unsigned *)user += diagnostic->severity == SPK_ERROR;
-}
-
 /* Returns whether the failing request was reached. */
 static bool starve_once(Job job, size_t failing, spk_buffer expected)
 {

@@ -66,24 +66,21 @@ static void expect_variant(const spk_spec_value *values, size_t count, const cha
     spk_variants_destroy(variants);
 }
 
-static void each_kind_of_value_is_folded(void **state)
+TEST(each_kind_of_value_is_folded)
 {
-    (void)state;
     expect_variant((spk_spec_value[]){{1, 1}, {2, 0x40600000}, {3, 2}}, 3, "OpConstant %float 7",
                    "Spec");
     expect_variant((spk_spec_value[]){{1, 0}, {3, 6}, {99, 1}}, 3, "OpConstant %float 5", "Spec");
 }
 
-static void constants_without_a_value_stay(void **state)
+TEST(constants_without_a_value_stay)
 {
-    (void)state;
     expect_variant((spk_spec_value[]){{1, 1}}, 1, "SpecId 2", "OpSelect");
     expect_variant(NULL, 0, "SpecId 1", "OpConstantTrue");
 }
 
-static void an_empty_array_is_refused_without_validation_too(void **state)
+TEST(an_empty_array_is_refused_without_validation_too)
 {
-    (void)state;
     spk_variants *variants = prepare();
     spk_context *context = spk_context_create(NULL);
     spk_buffer binary;

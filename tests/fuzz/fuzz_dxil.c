@@ -4,8 +4,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     spk_context *context = fuzz_context();
+    const uint32_t every_flag = 2 * SPK_DXIL_MAXIMAL_RECONVERGENCE - 1;
     spk_dxil_options options = {.size = sizeof options,
-                                .flags = size && data[size - 1] & 1 ? 0xFF : 0};
+                                .flags = size && data[size - 1] & 1 ? every_flag : 0};
     spk_buffer module;
     if (spk_translate_dxil(context, &options, &(spk_input){data, size, NULL}, &module) == SPK_OK)
         fuzz_module(context, module.data, module.size);

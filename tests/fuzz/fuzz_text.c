@@ -58,7 +58,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
         uint32_t instruction = grammar_core.first + fuzz_random(&state, grammar_core.count);
         word = old.length && data[old.start] == 'O'
                    ? grammar_name(grammar_instructions[instruction].name)
-                   : literals[fuzz_random(&state, sizeof literals / sizeof *literals)];
+                   : literals[fuzz_random(&state, COUNT_OF(literals))];
         length = strlen(word);
     }
     char copy[128];

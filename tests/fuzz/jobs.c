@@ -25,7 +25,7 @@ static void read_diagnostic(void *user, const spk_diagnostic *diagnostic)
     const char *texts[] = {diagnostic->message, diagnostic->instruction, diagnostic->function,
                            diagnostic->source_file, diagnostic->excerpt};
     size_t length = 0;
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
         length += texts[i] ? strlen(texts[i]) : 0;
     fuzz_require(length > 0, "a diagnostic says something");
 }

@@ -99,7 +99,7 @@ static uint32_t new_value(Mutator *m, OperandKind kind, uint32_t old)
         return grammar_enumerants[range->first + below(m, range->count)].value;
     if (below(m, 2))
         return old + below(m, 5) - 2;
-    return edges[below(m, sizeof edges / sizeof *edges)];
+    return edges[below(m, COUNT_OF(edges))];
 }
 
 /* Replaces `removed` words with `added` ones, which must not be among the module's. */
@@ -254,7 +254,7 @@ size_t fuzz_mutate_module(uint8_t *data, size_t size, size_t max_size, unsigned 
     memcpy(m.words, data, size);
     for (uint32_t left = 1 + (below(&m, 4) == 0); left && split(&m); left--) {
         uint32_t at = any_instruction(&m);
-        changes[below(&m, sizeof changes / sizeof *changes)](&m, at);
+        changes[below(&m, COUNT_OF(changes))](&m, at);
     }
     memcpy(data, m.words, m.count * 4);
     free(m.words);

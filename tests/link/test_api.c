@@ -17,9 +17,8 @@ static const spk_input inputs[] = {{program_text, sizeof program_text - 1, NULL}
                                    {library_text, sizeof library_text - 1, NULL}};
 static const char *const work[] = {"work"};
 
-static void a_stub_becomes_an_import_and_links(void **state)
+TEST(a_stub_becomes_an_import_and_links)
 {
-    (void)state;
     spk_context *context = spk_context_create(NULL);
     spk_buffer program, text, linked;
     spk_library_options options = {.size = sizeof options, .imports = {work, 1}};
@@ -37,9 +36,8 @@ static void a_stub_becomes_an_import_and_links(void **state)
     spk_context_destroy(context);
 }
 
-static void wrong_calls_are_refused(void **state)
+TEST(wrong_calls_are_refused)
 {
-    (void)state;
     spk_context *context = spk_context_create(NULL);
     spk_buffer linked;
     spk_link_options unsized = {0}, nameless = {.size = sizeof nameless, .overrides = {NULL, 1}};

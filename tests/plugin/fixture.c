@@ -153,7 +153,7 @@ static const spk_plugin *describe(const spk_host *host)
     return host->abi >= SPK_PLUGIN_ABI ? &plugin : NULL;
 }
 
-Outcome run_pass_on(const char *module, void (*run)(spk_pass *), void *user, const char *flag)
+Outcome run_pass_on(const char *module, void (*run)(spk_pass *), void *user)
 {
     Outcome outcome = {0};
     current_pass()->run = run;
@@ -164,8 +164,6 @@ Outcome run_pass_on(const char *module, void (*run)(spk_pass *), void *user, con
     spk_recipe_create(context, &recipe);
     spk_recipe_add_plugin(context, recipe, describe);
     spk_recipe_add(context, recipe, "--probe=level=3");
-    if (flag)
-        spk_recipe_add(context, recipe, flag);
 
     spk_buffer output, text, again;
     outcome.status =

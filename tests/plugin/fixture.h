@@ -19,12 +19,12 @@ extern const char fixture_shader[];
 /* An empty shader with two unused variables, which debug information describes. */
 extern const char fixture_debug_shader[];
 
-/* Runs `run` on `module`, and then `flag` unless that is NULL. */
-Outcome run_pass_on(const char *module, void (*run)(spk_pass *), void *user, const char *flag);
+/* Runs `run` on `module`, with `user` as the pass's own pointer. */
+Outcome run_pass_on(const char *module, void (*run)(spk_pass *), void *user);
 
 static inline Outcome run_pass(void (*run)(spk_pass *))
 {
-    return run_pass_on(fixture_shader, run, NULL, NULL);
+    return run_pass_on(fixture_shader, run, NULL);
 }
 
 /* The id with this OpName, or zero. */

@@ -295,7 +295,7 @@ static void erase_what_is_unused(spk_pass *pass)
 
 TEST(debug_information_is_no_use_and_keeps_what_it_needs)
 {
-    Outcome outcome = run_pass_on(fixture_debug_shader, erase_what_is_unused, NULL, NULL);
+    Outcome outcome = run_pass_on(fixture_debug_shader, erase_what_is_unused, NULL);
     assert_string_equal(outcome.messages, "");
     assert_true(outcome.reads_back);
     assert_holds(outcome.text, "DebugLine");
@@ -327,7 +327,7 @@ TEST(code_with_unknown_words_can_be_read_and_not_edited)
                                  "!0x0001EA60\n"
                                  "OpReturn\n"
                                  "OpFunctionEnd\n";
-    Outcome outcome = run_pass_on(module, edit_frozen_code, NULL, NULL);
+    Outcome outcome = run_pass_on(module, edit_frozen_code, NULL);
     assert_holds(outcome.messages, "split_block: this is frozen");
 }
 
@@ -399,8 +399,9 @@ static void go_on_after_a_mistake(spk_pass *pass)
 TEST(the_first_error_sticks_and_the_pass_returns_normally)
 {
     bool returned = false;
-    Outcome outcome = run_pass_on(fixture_shader, go_on_after_a_mistake, &returned, NULL);
+    Outcome outcome = run_pass_on(fixture_shader, go_on_after_a_mistake, &returned);
     assert_true(returned);
+    assert_holds(outcome.messages, "erase: the handle is zero");
     assert_ptr_equal(strchr(outcome.messages, '\n'), strrchr(outcome.messages, '\n'));
 }
 

@@ -162,7 +162,7 @@ TEST(no_sequence_of_calls_breaks_the_host)
         Sequence sequence = {0};
         for (uint32_t attempt = 0; attempt < MOST_CALLS; attempt++) {
             sequence.seeds[sequence.count++] = random_bits(&seed);
-            Outcome outcome = run_pass_on(module, play, &sequence, NULL);
+            Outcome outcome = run_pass_on(module, play, &sequence);
             if (outcome.status == SPK_OK && !outcome.reads_back)
                 fail_msg("sequence %u gave output that cannot be read:\n%s", i, outcome.text);
             accepted += sequence.was_accepted;
@@ -244,7 +244,7 @@ TEST(dominators_and_loops_stay_right_through_splits)
 {
     for (uint64_t seed = 0; seed < *(const uint32_t *)*state; seed++) {
         Outcome outcome =
-            run_pass_on(seed % 2 ? fixture_shader : one_block_loop, split_at_random, &seed, NULL);
+            run_pass_on(seed % 2 ? fixture_shader : one_block_loop, split_at_random, &seed);
         if (outcome.status != SPK_OK)
             fail_msg("seed %u: %s", (unsigned)seed, outcome.messages);
     }

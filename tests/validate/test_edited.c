@@ -54,22 +54,19 @@ static void check_edit(Edit edit)
     spk_context_destroy(context);
 }
 
-static void decorations_go_with_their_target(void **state)
+TEST(decorations_go_with_their_target)
 {
-    (void)state;
     check_edit((Edit){.apply = ir_erase, .place = 1});
 }
 
-static void lost_definitions_are_caught(void **state)
+TEST(lost_definitions_are_caught)
 {
-    (void)state;
     check_edit((Edit){.apply = ir_erase, .message = "used after it was erased"});
     check_edit((Edit){.apply = ir_unlink, .message = "not part of the module"});
 }
 
-static void lost_terminators_are_caught(void **state)
+TEST(lost_terminators_are_caught)
 {
-    (void)state;
     check_edit((Edit){.apply = ir_erase, .place = 2, .message = "does not end with a terminator"});
 }
 
