@@ -15,6 +15,8 @@ disassembly is matched by FileCheck against the CHECK lines.
     ERROR: TEXT         the run must exit with 1 and this text, and write nothing
     UNCHANGED:          the output must be the input, byte for byte
     VERIFY:             `spvkit verify` must find that input and output compute exactly the same
+    REFERENCE: LINE     as VERIFY, but the GLSL of these lines stands in for the input: for one that
+                        Vulkan cannot run, or a pass that is meant to change bindings or values
 """
 
 import re
@@ -27,6 +29,10 @@ import harness
 
 GLSL_STAGES = "vert tesc tese geom frag comp task mesh rgen rint rahit rchit rmiss rcall"
 SUFFIXES = {".spvasm", *(f".{stage}" for stage in GLSL_STAGES.split())}
+STAGE_OF_MODEL = {"GLCompute": "comp", "Vertex": "vert", "Fragment": "frag"}
+SETTINGS = {"RUN", "ENV", "COMPILE", "DIS", "VAL", "INPUT-VAL"}
+EXPECTATIONS = {"STDERR", "ERROR", "UNCHANGED", "VERIFY", "REFERENCE"}
+CHECK_KIND = re.compile(r"-(NOT|DAG|NEXT|SAME|LABEL|EMPTY|COUNT-\d+)$")
 DIRECTIVE = re.compile(r"^\s*(?:;|//)\s*([A-Z][A-Z0-9_-]*):[ \t]*(.*?)\s*$", re.MULTILINE)
 
 
@@ -47,6 +53,14 @@ class FileTest(unittest.TestCase):
     def flags(self, *names):
         return [flag for name in names for line in self.values(name) for flag in shlex.split(line)]
 
+    def unread_directives(self, prefixes):
+        """A misspelt line, or one that no run is matched against, would check nothing."""
+        read = SETTINGS | EXPECTATIONS
+        if not self.values("ERROR") and not self.values("UNCHANGED"):
+            read |= prefixes
+        keys = [key for key, _ in self.directives if not key.startswith("RUN-")]
+        return [key for key in keys if CHECK_KIND.sub("", key) not in read]
+
     def make_input(self):
         build = harness.assemble if self.is_assembly else harness.compile_glsl
         module = build(self.path, *self.flags("COMPILE"), env=self.env)
@@ -54,14 +68,20 @@ class FileTest(unittest.TestCase):
             harness.validate(module, *self.flags("VAL", "INPUT-VAL"), env=self.env)
         return module
 
+    def make_reference(self):
+        source = "\n".join(["#version 460", *self.values("REFERENCE")])
+        stage = self.path.suffix[1:]
+        if self.is_assembly:
+            model = re.search(r"OpEntryPoint (\w+)", self.path.read_text(encoding="utf-8"))[1]
+            stage = STAGE_OF_MODEL[model]
+        return harness.compile_glsl(source, stage=stage)
+
     def verify(self, before, after):
-        harness.require_pinned_tools()
         with tempfile.TemporaryDirectory() as folder:
             paths = [Path(folder, "before.spv"), Path(folder, "after.spv")]
             paths[0].write_bytes(before)
             paths[1].write_bytes(after)
-            options = ["--tolerance", "0", "--groups", "1,1,1"]
-            harness.spvkit("verify", *options, *paths, env=harness.with_pinned_libraries())
+            harness.verify("--tolerance", "0", "--groups", "1,1,1", *paths)
 
     def check_run(self, module, flags, prefix):
         errors = self.values("ERROR")
@@ -77,6 +97,8 @@ class FileTest(unittest.TestCase):
             return
 
         harness.validate(result.stdout, *self.flags("VAL"), env=self.env)
+        if self.values("REFERENCE"):
+            self.verify(self.make_reference(), result.stdout)
         if self.values("VERIFY"):
             self.verify(module, result.stdout)
         if self.values("UNCHANGED"):
@@ -89,11 +111,16 @@ class FileTest(unittest.TestCase):
             self.fail(f"opt {' '.join(flags)}\n{matched.stderr}\n{text}")
 
     def runTest(self):
-        runs = [(key, value) for key, value in self.directives if key.split("-")[0] == "RUN"]
+        runs = [
+            (key[len("RUN-") :] or "CHECK", flags)
+            for key, flags in self.directives
+            if key.split("-")[0] == "RUN"
+        ]
         self.assertTrue(runs, "the file has no RUN line")
+        self.assertEqual(self.unread_directives({prefix for prefix, _ in runs}), [])
         module = self.make_input()
-        for key, flags in runs:
-            self.check_run(module, shlex.split(flags), key[len("RUN-") :] or "CHECK")
+        for prefix, flags in runs:
+            self.check_run(module, shlex.split(flags), prefix)
 
 
 def load(path):

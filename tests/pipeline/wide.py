@@ -4,6 +4,7 @@
 It takes folders, in which NAME.STAGE.spv files of one name form a pipeline, or random seeds."""
 
 import argparse
+import itertools
 import re
 import sys
 import tempfile
@@ -20,7 +21,6 @@ import harness
 
 GLSL_NAME = re.compile(r"(.*)\.(?:vert|tesc|tese|geom|task|mesh|frag)\.spv")
 HLSL_NAME = re.compile(r"(.*)_(?:vs|hs|ds|gs|as|ms|ps)(\.ref\.spv)")
-HOURS = 24 * 3600
 
 
 @dataclass
@@ -32,30 +32,34 @@ class Case:
 
 
 def is_valid(path):
-    command = [
-        harness.tool("spirv-val"),
-        "--target-env",
-        "vulkan1.3",
-        "--scalar-block-layout",
-        path,
-    ]
-    return harness.run(*command, status=None).returncode == 0
+    return not harness.complaint(path, "--target-env", "vulkan1.3", "--scalar-block-layout")
 
 
-def find_cases(folder):
-    """Stages that are neither first nor last also go between the others of their sample."""
+def find_pipelines(folder):
+    """The files of each, by name. Middle stages also go between the others of their sample."""
     groups = defaultdict(list)
     for path in sorted(folder.glob("*.spv")):
         if match := GLSL_NAME.fullmatch(path.name) or HLSL_NAME.fullmatch(path.name):
             groups[match[1]].append(path)
-    cases = dict(groups)
+    pipelines = dict(groups)
     for name, middle in groups.items():
         if all(re.search(r"\.(tesc|tese|geom)\.spv", path.name) for path in middle):
             for other, ends in groups.items():
                 is_pair = [path.name.split(".")[-2] for path in ends] == ["frag", "vert"]
                 if is_pair and other.rpartition("_")[0] == name.rpartition("_")[0]:
-                    cases[f"{name}+{other}"] = middle + ends
-    return [Case(f"{folder.name}.{name}", paths) for name, paths in cases.items() if len(paths) > 1]
+                    pipelines[f"{name}+{other}"] = middle + ends
+    return {name: paths for name, paths in pipelines.items() if len(paths) > 1}
+
+
+def find_cases(folders):
+    """A case's name is also its output folder, so a folder whose name is taken gets a number."""
+    cases, labels = [], set()
+    for folder in folders:
+        numbered = (f"{folder.name}-{number}" for number in itertools.count(2))
+        label = next(x for x in itertools.chain([folder.name], numbered) if x not in labels)
+        labels.add(label)
+        cases += [Case(f"{label}.{name}", paths) for name, paths in find_pipelines(folder).items()]
+    return cases
 
 
 def is_matched(case):
@@ -75,7 +79,7 @@ def make_random_cases(seeds, folder, halves=False):
         for suffix, text in modules.items():
             (folder / f"text/{seed}.{suffix}.spvasm").write_text(text)
         cases.append(Case(str(seed), [folder / f"in/{seed}.{s}.spv" for s in modules], options))
-    harness.spvkit("as", folder / "text", "--out-dir", folder / "in", timeout=HOURS)
+    harness.spvkit("as", folder / "text", "--out-dir", folder / "in", timeout=None)
     return cases
 
 
@@ -89,7 +93,7 @@ def optimize(cases, folder):
     (folder / "manifest").write_text("\n".join(lines))
     command = ["--manifest", folder / "manifest", "--out-dir", folder / "out", "-j", "1"]
     result = harness.spvkit(
-        "pipeline", *command, "--scalar-block-layout", status=None, timeout=HOURS
+        "pipeline", *command, "--scalar-block-layout", status=None, timeout=None
     )
     faults = {"spvkit pipeline": result.stderr or "crashed"} if result.returncode else {}
     for case in cases:
@@ -104,13 +108,10 @@ def verify(cases, folder, rounds):
     """Returns each verdict with its explanation, by name."""
     pairs = [",".join(map(str, paths)) for case in cases for paths in (case.inputs, case.outputs)]
     (folder / "pairs").write_text("\n".join(f'"{pair}"' for pair in pairs))
-    command = ["verify", "--pipelines", "--rounds", rounds, "--pairs", f"@{folder / 'pairs'}"]
-    result = harness.spvkit(
-        *command, status=None, timeout=HOURS, env=harness.with_pinned_libraries()
-    )
-    pattern = r"/out/([^/\n]+)/[^/\n]*: (equal|different|undecided)(.*(?:\n .*)*)"
-    verdicts = {name: (verdict, why) for name, verdict, why in re.findall(pattern, result.text)}
-    return {case.name: verdicts.get(case.name, ("undecided", result.stderr)) for case in cases}
+    options = ["--pipelines", "--rounds", rounds, "--pairs", f"@{folder / 'pairs'}"]
+    result = harness.verify(*options, status=None, timeout=None)
+    verdicts, missing = harness.verdicts(result.text), ("undecided", result.stderr)
+    return {case.name: verdicts.get(b, missing) for case, b in zip(cases, pairs[1::2])}
 
 
 def check(cases, folder, rounds):
@@ -135,7 +136,7 @@ def main():
     with tempfile.TemporaryDirectory() as temporary:
         folder = (arguments.keep or Path(temporary)).resolve()
         folder.mkdir(exist_ok=True)
-        found = [case for source in arguments.folders for case in find_cases(source.resolve())]
+        found = find_cases([source.resolve() for source in arguments.folders])
         cases = [case for case in found if is_matched(case)]
         left_out = len(found) - len(cases)
         if seeds := range(*arguments.seeds):
