@@ -13,8 +13,7 @@ typedef struct Node {
 typedef struct Graph {
     Node *nodes; /* from 1 */
     uint32_t count;
-    uint32_t *edges;
-    uint32_t edge_count;
+    WordVec edges;
 } Graph;
 
 static void add_edge(Graph *g, uint32_t from, uint32_t to)
@@ -22,29 +21,29 @@ static void add_edge(Graph *g, uint32_t from, uint32_t to)
     if (!to || g->nodes[to].parent == from)
         return;
     g->nodes[to].parent = from;
-    g->edges[g->edge_count++] = to;
+    g->edges.data[g->edges.count++] = to;
     g->nodes[from].edge_count++;
 }
 
+/* In a large function each step along the list of blocks waits for memory, so it is walked once. */
 static Graph collect_graph(const Module *m, Id function, Arena *arena, bool structural)
 {
-    Graph g = {0};
-    size_t most_edges = 0;
-    ir_foreach(m, function, label) {
-        Children *children = ir_children(m, label);
-        children->index = ++g.count;
-        most_edges += ir_inst(m, children->last)->count + (structural ? 2u : 0u);
+    IdVec labels = {0};
+    ir_skim_blocks(m, function, label) {
+        vec_push(arena, &labels, label);
+        ir_children(m, label)->index = labels.count;
     }
-    g.nodes = arena_zeroed(arena, Node, g.count + 1);
-    g.edges = arena_array(arena, uint32_t, most_edges);
+    Graph g = {arena_zeroed(arena, Node, labels.count + 1), labels.count, {0}};
+    vec_reserve(arena, &g.edges, 2 * (size_t)g.count);
 
-    uint32_t position = 0;
-    ir_foreach(m, function, label) {
-        Node *node = &g.nodes[++position];
-        const Inst *terminator = ir_inst(m, ir_terminator(m, label));
+    for (uint32_t position = 1; position <= g.count; position++) {
+        Node *node = &g.nodes[position];
+        node->label = labels.data[position - 1];
+        node->first_edge = g.edges.count;
+        ir_fetch_ahead(m, node->label);
+        const Inst *terminator = ir_inst(m, ir_terminator(m, node->label));
         const Inst *merge = ir_inst(m, terminator->prev);
-        node->label = label;
-        node->first_edge = g.edge_count;
+        vec_reserve(arena, &g.edges, terminator->count + 2u);
         if (op_is_merge(merge->op))
             node->merge = ir_children(m, merge->args[0])->index;
         if (merge->op == OpLoopMerge)
@@ -64,7 +63,7 @@ static uint32_t next_unvisited(Graph *g, Node *node, bool follow_merges)
 {
     while (node->step < node->edge_count + 3) {
         uint32_t step = node->step++;
-        uint32_t next = step > 2         ? g->edges[node->first_edge + node->edge_count + 2 - step]
+        uint32_t next = step > 2 ? g->edges.data[node->first_edge + node->edge_count + 2 - step]
                         : !follow_merges ? 0
                         : step == 1      ? node->merge
                                          : node->continue_target;
@@ -98,21 +97,23 @@ static uint32_t order_nodes(Graph *g, bool follow_merges)
     return finished;
 }
 
-static void fill_blocks(Cfg *cfg, const Graph *g)
+/* Labels start out numbered by position, which is mostly their place in the order too. */
+static void fill_blocks(Cfg *cfg, const Graph *g, bool renumbers_all)
 {
     memset(cfg->blocks, 0, (cfg->count + 1) * sizeof *cfg->blocks);
     for (uint32_t i = 1; i <= g->count; i++) {
         const Node *node = &g->nodes[i];
         CfgBlock *block = &cfg->blocks[node->index];
-        ir_children(cfg->m, node->label)->index = node->index;
+        if (node->index != i || renumbers_all)
+            ir_children(cfg->m, node->label)->index = node->index;
         block->label = node->label;
         block->first_succ = node->first_edge;
         block->succ_count = node->edge_count;
         block->merge = g->nodes[node->merge].index;
         block->continue_target = g->nodes[node->continue_target].index;
     }
-    for (uint32_t i = 0; i < g->edge_count; i++) {
-        cfg->succs[i] = g->nodes[g->edges[i]].index;
+    for (uint32_t i = 0; i < g->edges.count; i++) {
+        cfg->succs[i] = g->nodes[g->edges.data[i]].index;
         cfg->blocks[cfg->succs[i]].pred_count++;
     }
     for (uint32_t b = 1, total = 0; b <= cfg->count; b++) {
@@ -234,18 +235,18 @@ static Cfg build(const Module *m, Id function, Arena *arena, bool structural)
                .function = function,
                .blocks = arena_array(arena, CfgBlock, g.count + 1),
                .count = g.count,
-               .succs = arena_array(arena, BlockIndex, g.edge_count),
-               .preds = arena_array(arena, BlockIndex, g.edge_count)};
+               .succs = arena_array(arena, BlockIndex, g.edges.count),
+               .preds = arena_array(arena, BlockIndex, g.edges.count)};
     assert(g.count);
 
     cfg.ordered_count = order_nodes(&g, true);
-    fill_blocks(&cfg, &g);
+    fill_blocks(&cfg, &g, false);
     refine_dominators(&cfg, false);
     number_dominator_tree(&cfg, arena);
     if (!is_reducible(&cfg)) {
         /* The graph is not structured, so its merge instructions may have spoilt the order. */
         cfg.ordered_count = order_nodes(&g, false);
-        fill_blocks(&cfg, &g);
+        fill_blocks(&cfg, &g, true);
         while (refine_dominators(&cfg, true))
             continue;
         number_dominator_tree(&cfg, arena);

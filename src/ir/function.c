@@ -150,7 +150,7 @@ void ir_take_over_edges(Module *m, Id block, Id former)
 
 void ir_resolve_labels(Module *m, Id function)
 {
-    ir_foreach(m, function, block) {
+    ir_skim_blocks(m, function, block) {
         ir_foreach_phi(m, block, phi)
             ir_resolve_args(m, ir_inst(m, phi));
         for (Id id = ir_block_exit(m, block); id; id = ir_next(m, id))
@@ -160,7 +160,7 @@ void ir_resolve_labels(Module *m, Id function)
 
 bool ir_has_loop(const Module *m, Id function)
 {
-    ir_foreach(m, function, block)
+    ir_skim_blocks(m, function, block)
         if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge)
             return true;
     return false;

@@ -30,6 +30,22 @@ static inline Id ir_entry_block(const Module *m, Id function)
     return ir_first(m, function);
 }
 
+/* Blocks mostly lie in order, so this fetches the records of one that is soon to come. Unless it
+ * is inlined early, GCC takes it to have no effect. */
+static ALWAYS_INLINE void ir_fetch_ahead(const Module *m, Id block)
+{
+    const uint32_t distance = 80, count = 8;
+    if (block + distance + count < m->room)
+        for (size_t offset = 0; offset < count * sizeof(Inst); offset += CACHE_LINE_SIZE)
+            PREFETCH((const char *)&m->records[block + distance] + offset);
+}
+
+/* For a walk that looks at only the ends of each block. The processor cannot foresee its strides,
+ * so in a large function it would wait for memory at each step. */
+#define ir_skim_blocks(m, function, block)                                                         \
+    for (Id block = ir_first(m, function); block;                                                  \
+         ir_fetch_ahead(m, block), block = ir_next(m, block))
+
 /* Whether passes may work on this function: it has a body and is not frozen. */
 static inline bool ir_is_editable(const Module *m, Id function)
 {

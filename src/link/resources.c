@@ -168,10 +168,7 @@ void link_check_resources(Linker *l, const IdVec *variables, spk_severity severi
 static bool same_default(const Module *m, Id a, Id b)
 {
     const Inst *x = ir_inst(m, a), *y = ir_inst(m, b);
-    const Inst *s = ir_inst(m, x->type), *t = ir_inst(m, y->type);
-    return x->op == y->op && x->count == y->count && s->op == t->op && s->count == t->count &&
-           memcmp(x->args, y->args, x->count * sizeof *x->args) == 0 &&
-           memcmp(s->args, t->args, s->count * sizeof *s->args) == 0;
+    return ir_same_words(x, y) && ir_same_words(ir_inst(m, x->type), ir_inst(m, y->type));
 }
 
 static void note_spec_constant(const Linker *l, Id constant)

@@ -139,8 +139,10 @@ static Changes convert_in_function(void *state, Id function)
         return 0;
     bool changed = false;
     Cfg cfg = prune_and_build_cfg(c->m, function, c->scratch, &changed);
-    for (BlockIndex b = CFG_ENTRY + 1; b <= cfg.count; b++)
+    for (BlockIndex b = CFG_ENTRY + 1; b <= cfg.count; b++) {
+        ir_fetch_ahead(c->m, cfg.blocks[b].label);
         changed |= convert_if(c, &cfg, b);
+    }
     if (changed)
         ir_resolve_labels(c->m, function);
     return changed ? CHANGED_VALUES | CHANGED_BRANCHES : 0;

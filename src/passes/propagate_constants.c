@@ -134,7 +134,7 @@ static bool has_candidate_phi(const Module *m, Id header)
 
 static bool function_has_candidate(const Module *m, Id function)
 {
-    ir_foreach(m, function, block)
+    ir_skim_blocks(m, function, block)
         if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge && has_candidate_phi(m, block))
             return true;
     return false;

@@ -162,6 +162,7 @@ static bool join_blocks(Tidy *t)
         t->heads[b] = b;
     for (BlockIndex b = CFG_ENTRY + 1; b <= t->cfg.count; b++) {
         BlockIndex pred = sole_pred(&t->cfg, b);
+        ir_fetch_ahead(t->m, t->cfg.blocks[b].label);
         if (pred && terminator_of(t, pred)->op == OpBranch && can_join(t, t->heads[pred], b)) {
             join(t, t->heads[pred], b);
             changed = true;

@@ -14,6 +14,7 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define COLD __attribute__((cold))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define PREFETCH(address) __builtin_prefetch(address)
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
 #else
@@ -26,8 +27,13 @@
 #define ALWAYS_INLINE __forceinline
 #define COLD
 #define LIKELY(condition) (condition)
+#define PREFETCH(address) (void)(address)
 #define PRINTF_LIKE(string, first)
 #endif
+
+enum {
+    CACHE_LINE_SIZE = 64
+};
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

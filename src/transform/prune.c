@@ -105,6 +105,7 @@ static Cfg finish(Module *m, Cfg cfg, bool pruned, Arena *arena)
     PhiRepair repair = {m, &cfg, arena_zeroed(arena, Id, cfg.count + 1), {0}, arena};
     for (BlockIndex b = CFG_ENTRY + 1; b <= cfg.count; b++) {
         Id label = cfg.blocks[b].label, previous = cfg.blocks[b - 1].label;
+        ir_fetch_ahead(m, label);
         if (ir_prev(m, label) != previous)
             ir_insert_after(m, previous, label);
         ir_foreach_phi(m, label, phi)

@@ -58,7 +58,7 @@ static bool check_block_ends(Validator *v)
 {
     const Module *m = v->m;
     bool sound = true;
-    ir_foreach(m, v->function, block) {
+    ir_skim_blocks(m, v->function, block) {
         const Inst *terminator = validator_enter(v, ir_terminator(m, block));
         if (!op_is_terminator(terminator->op))
             return reject_at(v, block, "the block does not end with a terminator");

@@ -13,9 +13,7 @@ static void check_unique(Validator *v)
     uint32_t hash = hash_words(inst->op, inst->args, inst->count);
     HashSlot *slot = hash_first(table, hash);
     for (; slot->value; slot = hash_next(table, slot, hash)) {
-        const Inst *other = ir_inst(v->m, slot->value);
-        if (other->op == inst->op && other->count == inst->count &&
-            !memcmp(other->args, inst->args, inst->count * sizeof *inst->args)) {
+        if (ir_same_words(ir_inst(v->m, slot->value), inst)) {
             require(v, v->rules->repeats_types, "this type was already declared as %s",
                     ir_describe(v->m, slot->value));
             return;
