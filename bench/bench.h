@@ -50,9 +50,9 @@ void sample_stop(Sample *sample);
 /* Notes the size of the output, and its instructions if it is a module. Calls add up. */
 void sample_output(Sample *sample, const void *data, size_t size);
 
-/* One run of libSPIRV-Tools-opt. */
+/* One run of libSPIRV-Tools-opt. If `kept` is not NULL it gets the output, to destroy. */
 bool peer_optimize(const Bench *bench, const spk_input *input, const char **flags, size_t count,
-                   bool validates, Sample *sample);
+                   bool validates, Sample *sample, spv_binary *kept);
 
 /* Runs one tool on one input, and returns whether it succeeded. */
 typedef bool (*Side)(Bench *bench, const spk_input *input, const void *user, Sample *sample);

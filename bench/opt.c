@@ -21,7 +21,7 @@ static bool run_ours(Bench *bench, const spk_input *input, const void *user, Sam
 
 /* An optimizer is good for one run. Making it is not counted against the peer. */
 bool peer_optimize(const Bench *bench, const spk_input *input, const char **flags, size_t count,
-                   bool validates, Sample *sample)
+                   bool validates, Sample *sample, spv_binary *kept)
 {
     spv_optimizer_t *optimizer = spvOptimizerCreate(bench->peer_env);
     spvOptimizerRegisterPassesFromFlags(optimizer, flags, count);
@@ -36,7 +36,10 @@ bool peer_optimize(const Bench *bench, const spk_input *input, const char **flag
     if (result == SPV_SUCCESS)
         sample_output(sample, output->code, output->wordCount * 4);
 
-    spvBinaryDestroy(output);
+    if (kept)
+        *kept = output;
+    else
+        spvBinaryDestroy(output);
     spvOptimizerOptionsDestroy(options);
     spvOptimizerDestroy(optimizer);
     return result == SPV_SUCCESS;
@@ -49,7 +52,7 @@ static bool run_peer(Bench *bench, const spk_input *input, const void *user, Sam
     while (settings->flags[count])
         count++;
     return peer_optimize(bench, input, (const char **)settings->flags, count, settings->validates,
-                         sample);
+                         sample, NULL);
 }
 
 static bool run_with(Bench *bench, Settings settings)

@@ -87,19 +87,12 @@ static bool run_peer(Bench *bench, const Set *set, Totals *totals)
 {
     bool succeeded = true;
     vec_foreach(const spk_input, stage, &set->stages) {
-        spv_optimizer_t *optimizer = spvOptimizerCreate(bench->peer_env);
-        spvOptimizerRegisterPerformancePasses(optimizer);
-        spv_optimizer_options options = spvOptimizerOptionsCreate();
-        spvOptimizerOptionsSetRunValidator(options, false);
-        spv_binary output = NULL;
-        if (spvOptimizerRun(optimizer, stage->data, stage->size / 4, &output, options) ==
-            SPV_SUCCESS)
+        spv_binary output;
+        if (peer_optimize(bench, stage, (const char *[]){"-O"}, 1, false, &(Sample){0}, &output))
             add_module(bench, totals, output->code, output->wordCount * 4);
         else
             succeeded = false;
         spvBinaryDestroy(output);
-        spvOptimizerOptionsDestroy(options);
-        spvOptimizerDestroy(optimizer);
     }
     return succeeded;
 }

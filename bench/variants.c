@@ -41,7 +41,7 @@ static bool run_peer(Bench *bench, const spk_input *input, const void *user, Sam
         length += (size_t)snprintf(defaults + length, sizeof defaults - length, "%u:%u ", id,
                                    value_of(id));
     const char *flags[] = {defaults, "--freeze-spec-const", "--fold-spec-const-op-composite", "-O"};
-    return peer_optimize(bench, input, flags, COUNT_OF(flags), false, sample);
+    return peer_optimize(bench, input, flags, COUNT_OF(flags), false, sample, NULL);
 }
 
 static bool run_variants(Bench *bench)

@@ -1,5 +1,6 @@
 #include "analysis/memory.h"
 
+#include "analysis/layout.h"
 #include "ir/ir.h"
 
 enum {
@@ -85,9 +86,7 @@ static bool input_may_change(const MemoryFacts *facts, Id root)
 static bool is_uniform_block(const MemoryFacts *facts, Id root)
 {
     const Module *m = facts->m;
-    Id type = ir_pointee_of(m, root);
-    while (ir_op(m, type) == OpTypeArray || ir_op(m, type) == OpTypeRuntimeArray)
-        type = ir_element_type(m, type, 0);
+    Id type = innermost_element(m, ir_pointee_of(m, root));
     return ir_op(m, root) == OpVariable && bitset_has(&facts->blocks, type);
 }
 

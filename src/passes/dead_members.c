@@ -1,6 +1,7 @@
 /* Removes the members of structs that nothing selects. A block's other members keep their offsets,
  * so the host's data still fits; reflection no longer shows the removed ones. Structs that are used
  * whole, that another stage sees, or that are in writable or physical memory stay as they are. */
+#include "analysis/layout.h"
 #include "passes/pass.h"
 
 typedef struct Members {
@@ -52,9 +53,7 @@ static void note_whole_use(Members *s, const Inst *inst)
 static bool hides_members(const Pass *pass, Id variable)
 {
     const Module *m = pass->m;
-    Id type = ir_pointee_of(m, variable);
-    while (ir_op(m, type) == OpTypeArray || ir_op(m, type) == OpTypeRuntimeArray)
-        type = ir_element_type(m, type, 0);
+    Id type = innermost_element(m, ir_pointee_of(m, variable));
     switch (ir_storage_of(m, variable)) {
     case StorageClassUniform:
     case StorageClassPushConstant:

@@ -73,6 +73,12 @@ static void set_default(Module *m, Id constant, Assignment given)
             given.spec_id, wanted, given.value);
 }
 
+static bool find_spec_id(const Module *m, Id id, uint32_t *spec_id)
+{
+    return is_scalar_spec_constant(m, id) &&
+           ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, spec_id);
+}
+
 /* Returns the constants that got a value. */
 static IdVec set_defaults(Pass *pass, char sign)
 {
@@ -81,8 +87,7 @@ static IdVec set_defaults(Pass *pass, char sign)
     IdVec constants = {0};
     ir_foreach(m, SECTION_GLOBALS, id) {
         uint32_t spec_id;
-        if (!is_scalar_spec_constant(m, id) ||
-            !ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, &spec_id))
+        if (!find_spec_id(m, id, &spec_id))
             continue;
         vec_foreach(const Assignment, given, &list) {
             if (given->spec_id == spec_id) {
@@ -250,8 +255,7 @@ void specialize_by_bits(Module *m, const spk_spec_value *values, size_t count)
     bool changed = false;
     ir_foreach(m, SECTION_GLOBALS, id) {
         uint32_t spec_id;
-        if (!is_scalar_spec_constant(m, id) ||
-            !ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, &spec_id))
+        if (!find_spec_id(m, id, &spec_id))
             continue;
         size_t i = count;
         while (i && values[i - 1].id != spec_id)

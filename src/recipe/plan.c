@@ -1,6 +1,7 @@
 /* Applying a recipe's edits to its steps. Insertions come first, in the order given, so that their
  * places may name a pass that is then replaced or disabled. */
 #include "recipe/recipe.h"
+#include "support/numerals.h"
 
 typedef struct Planner {
     Context *context;
@@ -20,10 +21,11 @@ Placement recipe_parse_place(Context *context, const Recipe *recipe, const char 
     }
     size_t length = strcspn(name, ":");
     const char *rest = name + length;
+    uint64_t run = 0;
     if (*rest && place.kind != PLACE_POINT)
-        for (rest++; *rest >= '0' && *rest <= '9' && place.run < UINT16_MAX; rest++)
-            place.run = place.run * 10 + (uint32_t)(*rest - '0');
-    if (!length || *rest || (name[length] && !place.run))
+        rest = numeral_scan_unsigned(rest + 1, UINT16_MAX, &run);
+    place.run = (uint32_t)run;
+    if (!length || !rest || *rest || (name[length] && !place.run))
         fail(context, SPK_INVALID_ARGUMENT,
              "'%s' is no place; give a point such as start or end, before:PASS[:N] or "
              "after:PASS[:N]",
