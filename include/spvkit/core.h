@@ -64,7 +64,8 @@ typedef struct spk_input {
     const char *name; /* for diagnostics; may be NULL */
 } spk_input;
 
-/* A job's result, followed by a NUL that `size` leaves out. Empty after a failure. */
+/* A job's result, followed by a NUL that `size` leaves out. Empty after a failure, except for
+ * spk_validate's JSON. */
 typedef struct spk_buffer {
     void *data;
     size_t size;

@@ -48,10 +48,10 @@ typedef struct spk_dxil_binding {
 typedef void (*spk_dxil_binding_callback)(void *user, spk_dxil_binding *binding);
 
 typedef struct spk_dxil_options {
-    size_t size;              /* sizeof(spk_dxil_options) */
-    uint32_t flags;           /* SPK_DXIL_* */
-    const spk_recipe *recipe; /* runs on the result; may be NULL */
-    spk_dxil_binding_callback remap;
+    size_t size;                     /* sizeof(spk_dxil_options) */
+    uint32_t flags;                  /* SPK_DXIL_* */
+    const spk_recipe *recipe;        /* runs on the result; may be NULL */
+    spk_dxil_binding_callback remap; /* a binding of UINT32_MAX fails the job */
     void *remap_user;
 } spk_dxil_options;
 

@@ -40,7 +40,8 @@ static bool put_paths(Cli *cli, Text *text, const StringVec *paths)
 bool depfile_write(Cli *cli, const char *path)
 {
     Text text = {.arena = cli->arena};
-    if (!put_paths(cli, &text, &cli->files_written))
+    if (!io_is_apart(cli, "--depfile", &cli->files_written) ||
+        !put_paths(cli, &text, &cli->files_written))
         return false;
     if (!text.size) {
         cli_error(cli, path, "a depfile needs an output that is a file");

@@ -98,7 +98,8 @@ static void remap(void *user, spk_dxil_binding *binding)
         }
     }
     if (best && best->set == ANY) {
-        binding->binding += best->binding;
+        /* The translator refuses the highest number, so a sum that does not fit is an error. */
+        binding->binding = (uint32_t)MIN((uint64_t)binding->binding + best->binding, UINT32_MAX);
     } else if (best) {
         binding->set = best->set;
         binding->binding = best->binding;

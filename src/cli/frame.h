@@ -55,6 +55,10 @@ bool io_write_all(Log *log, const Output *outputs, uint32_t count);
 /* Two paths with the same key are the same file. */
 const char *io_path_key(Arena *arena, const char *path);
 
+/* For an option that names a side file, such as a report. Reports it and returns false if that is
+ * one of the outputs, which it would replace. */
+bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs);
+
 bool depfile_write(Cli *cli, const char *path);
 
 typedef struct Tasks {

@@ -11,6 +11,21 @@ const char *io_path_key(Arena *arena, const char *path)
 #endif
 }
 
+bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs)
+{
+    const char *path = cli_value(cli, option);
+    if (!path || is_standard_stream(path))
+        return true;
+    const char *key = io_path_key(cli->arena, path);
+    for (uint32_t i = 0; i < outputs->count; i++) {
+        if (strcmp(key, io_path_key(cli->arena, outputs->data[i])) == 0) {
+            cli_error(cli, path, "'%s' names a file that is also an output", option);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool io_read(Log *log, const char *path, spk_input *input)
 {
     Text contents = {.arena = log->text.arena};

@@ -206,7 +206,11 @@ static ExitStatus run_one(Cli *cli, PipelineRequest *request)
         return pipeline_request_check(cli->context, &log, request);
     if (!request->out_dir)
         return cli_wrong_call(cli, "no output was named: give --out-dir DIR, or --check");
-    return optimize_one(cli, &log, request);
+    StringVec outputs = {0};
+    for (uint32_t i = 0; i < cli->inputs.count; i++)
+        vec_push(cli->arena, &outputs, pipeline_output_path(cli->arena, request, i));
+    return io_is_apart(cli, "--report", &outputs) ? optimize_one(cli, &log, request)
+                                                  : STATUS_FAILED;
 }
 
 /* --spec comes before the recipe and not within it. The recipe ends with -O unless it names -O or

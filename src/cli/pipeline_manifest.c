@@ -259,7 +259,7 @@ static bool write_report(const Manifest *m)
 static ExitStatus optimize_all(Manifest *m)
 {
     Cli *cli = m->cli;
-    if (!list_outputs(m))
+    if (!list_outputs(m) || !io_is_apart(cli, "--report", &cli->files_written))
         return STATUS_FAILED;
     list_modules(m);
     mutex_init(&m->mutex);

@@ -205,16 +205,16 @@ static bool read_groups(Cli *cli, uint32_t groups[3])
 {
     const char *whole = cli_value(cli, "--groups"), *text = whole;
     for (int i = 0; i < 3 && text; i++) {
-        size_t length = i < 2 ? strcspn(text, ",") : strlen(text);
         uint64_t count;
-        if (numeral_parse_integer(text, length, 32, false, &count) != NUMERAL_OK || !count) {
+        text = numeral_scan_unsigned(text, UINT32_MAX, &count);
+        if (!text || !count || (*text && (*text != ',' || i == 2))) {
             cli_wrong_call(cli, "--groups takes up to three counts, as in 4,2, not '%s'", whole);
             return false;
         }
         groups[i] = (uint32_t)count;
         for (int later = i + 1; later < 3; later++)
             groups[later] = 1;
-        text = text[length] ? text + length + 1 : NULL;
+        text = *text ? text + 1 : NULL;
     }
     return true;
 }

@@ -82,6 +82,9 @@ static Binding assign(Assigner *a, spk_dxil_role role, Resource *resource)
     spk_dxil_binding answer = request;
     if (t->options->remap)
         t->options->remap(t->options->remap_user, &answer);
+    if (answer.binding == UINT32_MAX)
+        fail(t->context, SPK_INVALID_INPUT, "the binding of %s would be above %u",
+             describe(t, &request), UINT32_MAX - 1);
     if (answer.image_format != request.image_format) {
         if (!grammar_enumerant(OPERAND_IMAGE_FORMAT, answer.image_format))
             fail(t->context, SPK_INVALID_ARGUMENT, "%u is not an image format",

@@ -2,6 +2,7 @@
 
 #include "dxil/library.h"
 #include "dxil/resources.h"
+#include "passes/pass.h"
 #include "support/bounds.h"
 #include "transform/promote.h"
 #include "validate/validate.h"
@@ -68,5 +69,7 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
     dx_complete_entries(&t);
     dx_mark_aliases(&t);
     restore_phis(t.m);
+    if (dx_has_flag(&t, SPK_DXIL_MAXIMAL_RECONVERGENCE))
+        pass_maximal_reconvergence(&(Pass){t.m, arena, .options = "add"});
     return t.m;
 }

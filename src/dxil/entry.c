@@ -148,14 +148,6 @@ static void add_modes(Translator *t, Id function, const DxilEntry *entry)
         dx_require(t, CapabilitySignedZeroInfNanPreserve);
         add_mode(t, function, ExecutionModeSignedZeroInfNanPreserve, 32);
     }
-    if (dx_has_flag(t, SPK_DXIL_MAXIMAL_RECONVERGENCE) && is_ray_stage(entry->stage)) {
-        report(t->context, SPK_WARNING,
-               "'%s' gets no maximal reconvergence, since tracing rays may repack invocations",
-               mangling_plain_name(t->arena, entry->name));
-    } else if (dx_has_flag(t, SPK_DXIL_MAXIMAL_RECONVERGENCE)) {
-        ir_add_extension(t->m, "SPV_KHR_maximal_reconvergence");
-        add_mode(t, function, ExecutionModeMaximallyReconvergesKHR);
-    }
 }
 
 /* A ray tracing shader's parameters are its payload and the hit's attributes. */

@@ -26,6 +26,39 @@ class Numbers(harness.TestCase):
                 for bad in (largest + 1, 2**64 + 1, "0x1", "+1", "1x"):
                     self.assertIn(f"{bad}'", self.spvkit(*words, bad, status=2).stderr)
 
+    def test_groups_are_decimal_too(self):
+        harness.shaders()
+        for bad in ("0x1", "0", "1,", "1,1,1,1", 2**32):
+            result = self.spvkit("verify", STAGES[0], STAGES[0], "--groups", bad, status=2)
+            self.assertIn("--groups takes up to three counts", result.stderr)
+
+    def test_a_shift_does_not_wrap_a_binding_round(self):
+        source = harness.ROOT / "tests/dxil/shaders/memory.dxil"  # it has u1
+        self.spvkit("dxil", source, "-o", "out", "-fvk-u-shift", 2**32 - 3, "all")
+        result = self.spvkit(
+            "dxil", source, "-o", "out", "-fvk-u-shift", 2**32 - 2, "all", status=1
+        )
+        self.assertIn("the binding of 'Out' (u1) would be above", result.stderr)
+
+
+class SideFiles(harness.TestCase):
+    def test_a_depfile_does_not_replace_the_output(self):
+        harness.shaders()
+        result = self.spvkit("opt", STAGES[0], "-o", "out", "--depfile", "out", status=1)
+        self.assertIn("'--depfile' names a file that is also an output", result.stderr)
+        self.assertEqual((self.folder / "out").read_bytes(), STAGES[0].read_bytes())
+
+    def test_a_report_does_not_replace_a_stage(self):
+        harness.shaders()
+        self.write("manifest", " ".join(f'"{stage}"' for stage in STAGES) + " --out-dir both")
+        for inputs in (
+            [*STAGES, "--out-dir", "out/both"],
+            ["--manifest=manifest", "--out-dir=out"],
+        ):
+            result = self.spvkit("pipeline", *inputs, "--report=out/both/pbr.vert.spv", status=1)
+            self.assertIn("'--report' names a file that is also an output", result.stderr)
+            self.assertFalse((self.folder / "out").exists())
+
 
 class RecipeFiles(harness.TestCase):
     def test_a_plain_word_is_the_value_of_the_flag_before_it(self):

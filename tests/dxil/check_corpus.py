@@ -56,9 +56,11 @@ def main(words):
             command = ["verify", "--scalar-block-layout", "--pairs", *pairs]
             environment = harness.with_pinned_libraries()
             lines = harness.spvkit(*command, status=None, env=environment, timeout=None).text
+            counts.update(re.findall(r"(?m)^.*: (equal|different|undecided)", lines))
             print(re.sub(r"(?m)^(.*: equal.*|  .*)\n", "", lines), end="")
     print(", ".join(f"{count} {outcome}" for outcome, count in counts.most_common()))
-    return 1 if counts["crashed"] or counts["invalid"] or not counts["valid"] else 0
+    faults = counts["crashed"] + counts["invalid"] + counts["different"]
+    return 1 if faults or not counts["equal" if "--verify" in words else "valid"] else 0
 
 
 if __name__ == "__main__":
