@@ -5,6 +5,14 @@ add_compile_definitions(SPK_PLUGIN_STATIC
     "SHARED_PLUGIN=\"${PROJECT_BINARY_DIR}/examples/plugins/safe-pow${CMAKE_SHARED_MODULE_SUFFIX}\"")
 spvkit_add_tests(client.c ${linked})
 
+if(TARGET test_api_memory)
+    file(GLOB driver ${SPVKIT_TOOLS}/tools/lib/libvulkan_lvp.*)
+    target_compile_definitions(test_api_memory PRIVATE
+        WORKER="$<TARGET_FILE:spvkit>" HAS_PINNED_DRIVER=$<BOOL:${driver}>)
+    set_property(TEST api.memory APPEND PROPERTY ENVIRONMENT
+                 LD_LIBRARY_PATH=${SPVKIT_TOOLS}/tools/lib)
+endif()
+
 include(CheckLanguage)
 check_language(CXX)
 if(CMAKE_CXX_COMPILER)

@@ -198,6 +198,51 @@ static spk_status translate_dxil(spk_context *context, spk_buffer *output)
     return spk_translate_dxil(context, NULL, &input, output);
 }
 
+static spk_status start_verifier(spk_context *context, spk_verifier **verifier)
+{
+    const spk_verifier_options options = {sizeof options, WORKER, .rounds = 1};
+    return spk_verifier_create(context, &options, verifier);
+}
+
+/* One for all runs, as each needs a process. Without a device the test is skipped. */
+static spk_verifier **shared_verifier(void)
+{
+    static spk_verifier *verifier;
+    return &verifier;
+}
+
+static spk_status create_verifier(spk_context *context, spk_buffer *output)
+{
+    spk_verifier *verifier;
+    spk_status status = start_verifier(context, &verifier);
+    spk_verifier_destroy(verifier);
+    (void)output;
+    return status;
+}
+
+static spk_status verify(spk_context *context, spk_buffer *output)
+{
+    spk_input input = client_shader();
+    spk_verdict verdict;
+    spk_status status =
+        spk_verify(context, *shared_verifier(), &input, 1, &input, 1, &verdict, output);
+    assert_int_equal(verdict, status == SPK_OK ? SPK_EQUAL : SPK_UNDECIDED);
+    return status;
+}
+
+TEST(verifying)
+{
+    spk_context *context = spk_context_create(NULL);
+    spk_status status = start_verifier(context, shared_verifier());
+    spk_context_destroy(context);
+    if (status == SPK_UNSUPPORTED && !HAS_PINNED_DRIVER)
+        skip();
+    assert_int_equal(status, SPK_OK);
+    starve(&(void *){&(Job){create_verifier}});
+    starve(&(void *){&(Job){verify}});
+    spk_verifier_destroy(*shared_verifier());
+}
+
 /* clang-format off */
 #define STARVE(job) {#job, starve, NULL, NULL, &(Job){job}}
 /* clang-format on */
@@ -209,7 +254,7 @@ int main(void)
         STARVE(assemble),     STARVE(disassemble),       STARVE(draw_cfg),
         STARVE(validate),     STARVE(reflect),           STARVE(translate_dxil),
         STARVE(make_library), STARVE(list_symbols),      STARVE(link_modules),
-        STARVE(make_variant), STARVE(optimize_pipeline),
+        STARVE(make_variant), STARVE(optimize_pipeline), cmocka_unit_test(verifying),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
