@@ -37,6 +37,11 @@ class Running(harness.TestCase):
     def test_casts_widths_and_stored_handles(self):
         self.verify("memory.comp")
 
+    def test_64_bit_texels_are_pairs_of_integers(self):
+        self.verify("wide_texels.comp")
+        formats = re.findall(r"OpTypeImage .* (\w+)", text_of(SHADERS / "wide_texels.dxil"))
+        self.assertEqual(formats, ["Rg32ui", "Rgba32ui", "Rg32ui"])
+
     def test_offsets(self):
         self.verify("pixel.frag")
 
