@@ -58,6 +58,14 @@ class OwnShaders(harness.TestCase):
         self.spvkit("opt", *flags, "--legalize-hlsl", "in", "--out-dir", "out")
         harness.run(harness.tool("spirv-val"), *flags, self.folder / "out")
 
+    def test_legalized_hlsl_runs_as_that_of_dxc(self):
+        harness.require_pinned_tools()
+        raw = [path for path in hlsl("raw") if path.parent.name in ("flow", "memory")]
+        recipe = ["--legalize-hlsl", "-O", "--trim-capabilities", *HLSL_FLAGS]
+        self.spvkit("opt", *recipe, *raw, "--out-dir", "out")
+        pairs = [(p.with_name(f"{p.name.split('.')[0]}.ref.spv"), f"out/{p.name}") for p in raw]
+        harness.verify(*HLSL_FLAGS, "--rounds", "3", "--pairs", *sum(pairs, ()), cwd=self.folder)
+
     def test_compute_shaders_compute_the_same(self):
         self.copy(p for p in harness.shaders("*.comp") if p.name != "linked_list.comp.spv")
         self.spvkit("opt", "-O", "in", "--out-dir", "out")
