@@ -48,7 +48,7 @@ CORPUS ?= $(BUILD)/shaders
 
 bench-build: tools
 	@$(CONFIGURE) -DSPVKIT_BUILD_TESTS=ON -DSPVKIT_PREFIX_SYMBOLS=OFF
-	@$(COMPILE) --target spvkit shaders bench_measure bench_nothing
+	@$(COMPILE) --target spvkit shaders bench_measure bench_nothing bench_replace
 
 bench: bench-build
 	@$(COMPILE) --target bench_compare

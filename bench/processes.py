@@ -16,6 +16,12 @@ def start_up(build: Path, module: Path, folder: Path) -> None:
     optimize: list[Word] = [build / "spvkit", "opt", "-O", module, "-o"]
     commands: dict[str, list[Word]] = {
         "a C program that does nothing": [build / "bench_nothing"],
+        "one that only replaces a file": [
+            build / "bench_replace",
+            module,
+            folder / "new",
+            folder / "copy",
+        ],
         "spvkit --version": [build / "spvkit", "--version"],
         "spvkit opt -O, output discarded": [*optimize, os.devnull],
         "spvkit opt -O, replacing a file": [*optimize, folder / "out.spv"],
