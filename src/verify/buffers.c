@@ -141,11 +141,24 @@ static void claim_scalar(Walk *walk, Scalar scalar, uint64_t offset, Role role)
                           walk->landmarks.data});
 }
 
+/* Slang keeps a matrix in a struct that holds only an array of its rows or columns. */
+static bool wraps_matrix(const Module *m, const Inst *type)
+{
+    if (type->count != 1 || ir_op(m, type->args[0]) != OpTypeArray)
+        return false;
+    uint32_t count = ir_element_count(m, type->args[0]);
+    Id vector = ir_arg(m, type->args[0], 0);
+    return count >= 2 && count <= 4 && ir_op(m, vector) == OpTypeVector &&
+           scalar_is_real(scalar_of_type(m, vector));
+}
+
+/* `type` is a matrix, or an array of vectors. */
 static void claim_matrix(Walk *walk, Id type, MemberLayout member, uint64_t offset)
 {
-    Scalar scalar = scalar_of_type(walk->m, type);
-    uint32_t rows = ir_lane_count(walk->m, ir_arg(walk->m, type, 0));
-    for (uint64_t column = 0; column < ir_arg(walk->m, type, 1); column++) {
+    Id vector = ir_arg(walk->m, type, 0);
+    Scalar scalar = scalar_of_type(walk->m, vector);
+    uint32_t rows = ir_lane_count(walk->m, vector);
+    for (uint64_t column = 0; column < ir_element_count(walk->m, type); column++) {
         for (uint64_t row = 0; row < rows; row++) {
             uint64_t major = member.row_major ? row : column, minor = row + column - major;
             claim_scalar(walk, scalar,
@@ -162,7 +175,12 @@ static void claim_type(Walk *walk, Id type, MemberLayout member, uint64_t offset
     if (!walk->steps_left)
         return;
     walk->steps_left--;
-    if (inst->op == OpTypeStruct) {
+    if (inst->op == OpTypeStruct && wraps_matrix(m, inst)) {
+        uint32_t start = 0;
+        ir_decoration_value(m, type, 0, DecorationOffset, &start);
+        MemberLayout columns = {.matrix_stride = layout_array_stride(m, inst->args[0])};
+        claim_matrix(walk, inst->args[0], columns, offset + start);
+    } else if (inst->op == OpTypeStruct) {
         ArenaMark mark = arena_mark(&m->context->scratch);
         const MemberLayout *members = layout_members(m, type, &m->context->scratch);
         for (uint32_t i = 0; i < inst->count; i++)

@@ -182,6 +182,16 @@ case(
 
 # Stages on their own
 case(
+    "a_matrix_as_slang_stores_it_is_near_the_identity",
+    "equal",
+    comp=compute(
+        """float gap = 0;
+        for (int k = 0; k < 4; k++) gap = max(gap, distance(view.rows[k], mat4(1)[k]));
+        if (gap < 0.6) data[i]++;""",
+        "struct Matrix { vec4 rows[4]; }; layout(binding = 1) uniform Camera { Matrix view; };",
+    ),
+)
+case(
     "a_vertex_out_of_view",
     r"different.*\n  vertex 0, location 2, component 1: A",
     vert="""layout(location = 0) in vec4 p; layout(location = 2) out vec2 v;
