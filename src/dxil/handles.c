@@ -146,13 +146,20 @@ Resource *dx_resource_of(Translator *t, const LlvmValue *handle)
     return info->resource;
 }
 
+/* A handle's own value is its index, so an index that was a handle could lead round in a circle. */
+static const LlvmValue *as_index(Translator *t, const LlvmValue *value)
+{
+    dx_check(t, value->type->kind == LLVM_INTEGER, "the index of a resource is not an integer");
+    return value;
+}
+
 /* DXC adds the first register to the index. */
 static Id index_in_range(Translator *t, const LlvmValue *index, uint32_t first_register)
 {
     if (index->kind == LLVM_BINARY && index->bits == LLVM_ADD &&
         index->operands[1]->kind == LLVM_NUMBER && index->operands[1]->bits == first_register)
-        return dx_typed_value(t, index->operands[0], t->u32);
-    return dx_binary_with(t, OpISub, dx_typed_value(t, index, t->u32), first_register);
+        return dx_typed_value(t, as_index(t, index->operands[0]), t->u32);
+    return dx_binary_with(t, OpISub, dx_typed_value(t, as_index(t, index), t->u32), first_register);
 }
 
 /* How many resources an array holds, in all its dimensions. */
@@ -173,7 +180,7 @@ static Descriptor element_of_library_array(Translator *t, const LlvmValue *point
         descriptor.is_non_uniform |= (pointer->flags & LLVM_IS_NON_UNIFORM) != 0;
         for (uint32_t i = 1; i < pointer->operand_count && type->element; i++) {
             type = type->element;
-            Id index = dx_index(t, pointer->operands[i]);
+            Id index = dx_index(t, as_index(t, pointer->operands[i]));
             descriptor.index =
                 dx_add(t, descriptor.index, dx_binary_with(t, OpIMul, index, resources_in(type)));
         }
@@ -187,7 +194,8 @@ static Descriptor descriptor_at(Translator *t, const LlvmValue *handle)
     const Resource *resource = declared_resource(t, origin);
     LlvmValue *const *operands = origin->operands;
     if (dx_opcode(origin) == DxCreateHandleFromHeap)
-        return (Descriptor){dx_typed_value(t, operands[1], t->u32), operands[3]->bits != 0};
+        return (Descriptor){dx_typed_value(t, as_index(t, operands[1]), t->u32),
+                            operands[3]->bits != 0};
     if (!resource) {
         Id index = origin->kind <= LLVM_ZERO ? dx_uint(t, 0) : dx_info(t, origin)->id;
         dx_check(t, dx_type_of(t, index) == t->u32, "a handle is used before it is defined");

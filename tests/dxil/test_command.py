@@ -156,6 +156,11 @@ class Inputs(harness.TestCase):
         harness.validate(optimized, env="vulkan1.3")
         self.assertEqual(json.loads(harness.spvkit("reflect", "-", stdin=COPY).text), reflect(COPY))
 
+    def test_a_handle_cannot_be_its_own_index(self):
+        """The file is a fuzzer's mutant of one of the project's shaders."""
+        refusal = translate(SWITCHES.with_name("circular_handle.bc"), status=1)
+        self.assertIn("the index of a resource is not an integer", refusal.stderr)
+
     def test_refusals_name_the_cause(self):
         for data, cause in [
             (container_of((b"SHEX", bytes(16))), "shader model 5"),
