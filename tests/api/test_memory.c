@@ -31,7 +31,10 @@ static void release(void *user, void *memory, size_t size)
     free(memory);
 }
 
-typedef spk_status (*Job)(spk_context *context, spk_buffer *output);
+typedef struct Job {
+    spk_status (*run)(spk_context *context, spk_buffer *output, void *user);
+    void *user;
+} Job;
 
 /* Returns whether the failing request was reached. */
 static bool starve_once(Job job, size_t failing, spk_buffer expected)
@@ -45,12 +48,12 @@ static bool starve_once(Job job, size_t failing, spk_buffer expected)
     spk_set_diagnostic_callback(context, count_errors, &errors);
 
     spk_buffer output = {0};
-    spk_status status = job(context, &output);
+    spk_status status = job.run(context, &output, job.user);
     bool reached = heap.requests >= failing;
     if (reached) {
         assert_int_equal(status, SPK_OUT_OF_MEMORY);
         assert_true(errors && !output.data);
-        status = job(context, &output);
+        status = job.run(context, &output, job.user);
     }
     assert_int_equal(status, SPK_OK);
     assert_true(buffers_equal(output, expected));
@@ -65,7 +68,7 @@ static void starve(void **state)
     Job job = *(const Job *)*state;
     spk_context *context = spk_context_create(NULL);
     spk_buffer expected = {0};
-    assert_int_equal(job(context, &expected), SPK_OK);
+    assert_int_equal(job.run(context, &expected, job.user), SPK_OK);
     size_t failing = 1;
     while (starve_once(job, failing, expected))
         failing++;
@@ -84,8 +87,9 @@ static spk_status optimize_with(spk_context *context, spk_status status, spk_rec
     return status;
 }
 
-static spk_status optimize(spk_context *context, spk_buffer *output)
+static spk_status optimize(spk_context *context, spk_buffer *output, void *user)
 {
+    (void)user;
     spk_recipe *recipe;
     spk_status status = client_recipe(context, &recipe);
     return optimize_with(context, status, recipe, output);
@@ -117,8 +121,9 @@ static const spk_plugin *greedy_plugin(const spk_host *host)
     return &plugin;
 }
 
-static spk_status run_a_plugin(spk_context *context, spk_buffer *output)
+static spk_status run_a_plugin(spk_context *context, spk_buffer *output, void *user)
 {
+    (void)user;
     spk_recipe *recipe;
     spk_status status = spk_recipe_create(context, &recipe);
     if (status == SPK_OK)
@@ -131,9 +136,10 @@ static spk_status run_a_plugin(spk_context *context, spk_buffer *output)
 }
 
 #define JOB(name, call)                                                                            \
-    static spk_status name(spk_context *context, spk_buffer *output)                               \
+    static spk_status name(spk_context *context, spk_buffer *output, void *user)                   \
     {                                                                                              \
         const spk_input shader = client_shader(), *input = &shader;                                \
+        (void)user;                                                                                \
         (void)input;                                                                               \
         (void)output;                                                                              \
         return call;                                                                               \
@@ -149,8 +155,9 @@ JOB(list_symbols, spk_list_symbols(context, input, output))
 JOB(link_modules, spk_link(context, input, 1, NULL, output))
 JOB(reflect, spk_reflect(context, input, output))
 
-static spk_status make_variant(spk_context *context, spk_buffer *output)
+static spk_status make_variant(spk_context *context, spk_buffer *output, void *user)
 {
+    (void)user;
     spk_input input = client_shader();
     spk_variants *variants;
     spk_status status = spk_variants_create(context, NULL, &input, &variants);
@@ -160,8 +167,9 @@ static spk_status make_variant(spk_context *context, spk_buffer *output)
     return status;
 }
 
-static spk_status optimize_pipeline(spk_context *context, spk_buffer *output)
+static spk_status optimize_pipeline(spk_context *context, spk_buffer *output, void *user)
 {
+    (void)user;
     static const char text[] = "OpCapability Shader OpMemoryModel Logical GLSL450\n"
                                "OpEntryPoint Vertex %vs \"vs\" %out\n"
                                "OpEntryPoint Fragment %fs \"fs\"\n"
@@ -188,8 +196,9 @@ static spk_status optimize_pipeline(spk_context *context, spk_buffer *output)
     return status;
 }
 
-static spk_status translate_dxil(spk_context *context, spk_buffer *output)
+static spk_status translate_dxil(spk_context *context, spk_buffer *output, void *user)
 {
+    (void)user;
     char bytes[1 << 14];
     FILE *file = fopen(TEST_SOURCE_DIR "/../hlsl/basic/cs_copy.dxil", "rb");
     assert_non_null(file);
@@ -204,15 +213,9 @@ static spk_status start_verifier(spk_context *context, spk_verifier **verifier)
     return spk_verifier_create(context, &options, verifier);
 }
 
-/* One for all runs, as each needs a process. Without a device the test is skipped. */
-static spk_verifier **shared_verifier(void)
+static spk_status create_verifier(spk_context *context, spk_buffer *output, void *user)
 {
-    static spk_verifier *verifier;
-    return &verifier;
-}
-
-static spk_status create_verifier(spk_context *context, spk_buffer *output)
-{
+    (void)user;
     spk_verifier *verifier;
     spk_status status = start_verifier(context, &verifier);
     spk_verifier_destroy(verifier);
@@ -220,31 +223,32 @@ static spk_status create_verifier(spk_context *context, spk_buffer *output)
     return status;
 }
 
-static spk_status verify(spk_context *context, spk_buffer *output)
+static spk_status verify(spk_context *context, spk_buffer *output, void *verifier)
 {
     spk_input input = client_shader();
     spk_verdict verdict;
-    spk_status status =
-        spk_verify(context, *shared_verifier(), &input, 1, &input, 1, &verdict, output);
+    spk_status status = spk_verify(context, verifier, &input, 1, &input, 1, &verdict, output);
     assert_int_equal(verdict, status == SPK_OK ? SPK_EQUAL : SPK_UNDECIDED);
     return status;
 }
 
+/* One verifier serves all runs, as each needs a process. */
 TEST(verifying)
 {
     spk_context *context = spk_context_create(NULL);
-    spk_status status = start_verifier(context, shared_verifier());
+    spk_verifier *verifier;
+    spk_status status = start_verifier(context, &verifier);
     spk_context_destroy(context);
     if (status == SPK_UNSUPPORTED && !HAS_PINNED_DRIVER)
         skip();
     assert_int_equal(status, SPK_OK);
-    starve(&(void *){&(Job){create_verifier}});
-    starve(&(void *){&(Job){verify}});
-    spk_verifier_destroy(*shared_verifier());
+    starve(&(void *){&(Job){create_verifier, NULL}});
+    starve(&(void *){&(Job){verify, verifier}});
+    spk_verifier_destroy(verifier);
 }
 
 /* clang-format off */
-#define STARVE(job) {#job, starve, NULL, NULL, &(Job){job}}
+#define STARVE(job) {#job, starve, NULL, NULL, &(Job){job, NULL}}
 /* clang-format on */
 
 int main(void)
