@@ -87,8 +87,10 @@ fuzz: tools
 			-max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=10 \
 			-entropic_scale_per_exec_time=1 $(FUZZ_FLAGS); \
 	done
+ifneq ($(filter binary,$(FUZZ)),)
 	@SPVKIT_BUILD=$(BUILD) PYTHONPATH=tests \
 		$(PYTHON) tests/fuzz/stays_valid.py $(BUILD)/corpus
+endif
 
 clean:
 	rm -rf $(BUILD) build-*/

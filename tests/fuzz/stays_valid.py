@@ -37,7 +37,7 @@ def main():
             failed += 1
             print(f"{path}: {problem.strip()}", flush=True)
     print(f"{valid} valid modules, {failed} failures")
-    return 1 if failed else 0
+    return 1 if failed or not valid else 0
 
 
 if __name__ == "__main__":
