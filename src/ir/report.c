@@ -35,8 +35,9 @@ static void put_operand(Text *text, const Module *m, const Inst *inst, Operand o
 {
     uint32_t word = inst->args[operand.offset];
     const GrammarEnumerant *enumerant = grammar_enumerant(operand.kind, word);
-    const GrammarInstruction *extended = operand.kind == OPERAND_LITERAL_EXT_INST_INTEGER &&
-                                                 ir_op(m, inst->args[0]) == OpExtInstImport
+    /* OpSpecConstantOp can wrap an OpExtInst, and then its first operand is no id. */
+    bool has_set = op_is_ext_inst(inst->op) && ir_op(m, inst->args[0]) == OpExtInstImport;
+    const GrammarInstruction *extended = operand.kind == OPERAND_LITERAL_EXT_INST_INTEGER && has_set
                                              ? grammar_ext_instruction(ir_ext_set(m, inst), word)
                                              : NULL;
     if (operand_is_id(operand.kind))

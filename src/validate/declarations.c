@@ -187,6 +187,9 @@ static bool check_constant_operands(Validator *v)
 static void check_spec_operation(Validator *v)
 {
     const Inst *outer = v->inst;
+    /* The opcode is a whole word here, and an unknown one's low half may be a known one. */
+    if (!op_is_known(outer->args[0]))
+        return;
     Inst inner = {.op = (uint16_t)outer->args[0],
                   .count = (uint16_t)(outer->count - 1),
                   .type = outer->type,
@@ -203,9 +206,7 @@ static void check_spec_operation(Validator *v)
             check_operation(v);
         v->inst = outer;
         break;
-    default:
-        require(v, grammar->has_type || !op_is_known(inner.op), "%s cannot make a constant",
-                op_name(inner.op));
+    default: require(v, grammar->has_type, "%s cannot make a constant", op_name(inner.op));
     }
 }
 
