@@ -13,10 +13,12 @@ MAGIC = (0x07230203).to_bytes(4, "little")
 
 
 def hides_a_fault_in_groups(module):
-    """spirv-val does not check all that a decoration group applies, so ask again without them."""
+    """spirv-val does not check all that a decoration group applies, so ask again without them.
+    Users are safe from such a module only if our own validator refuses it."""
     command = [harness.tool("spirv-opt"), "--flatten-decorations", "-", "-o", "-"]
     flattened = harness.run(*command, stdin=module, status=None)
-    return flattened.returncode == 0 and "cannot be applied" in complaint(flattened.stdout)
+    is_faulty = flattened.returncode == 0 and complaint(flattened.stdout)
+    return is_faulty and harness.spvkit("val", "-", stdin=module, status=None).returncode == 1
 
 
 def optimize(path, *flags):

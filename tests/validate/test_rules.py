@@ -266,6 +266,19 @@ class Rules(harness.TestCase):
         error = self.spvkit("val", self.write("a.spvasm", text), status=1).stderr
         self.assertIn("DescriptorSet cannot decorate a struct member", error)
 
+    def test_a_group_may_repeat_a_decoration_but_not_contradict_it(self):
+        # spirv-val misses these too until the group is flattened.
+        for grouped, applied, message in [
+            ("Binding", "OpGroupDecorate %group %r", "Binding is applied with different"),
+            ("Offset", "OpGroupMemberDecorate %group %s 0", "to member 0 with different"),
+        ]:
+            for value, status in [(0, 0), (16, 1)]:
+                with self.subTest(grouped, value=value):
+                    group = f"OpDecorate %group {grouped} {value}\n%group = OpDecorationGroup"
+                    text = buffer(16).replace("%void =", f"{group}\n{applied}\n%void =")
+                    result = self.spvkit("val", self.write("a.spvasm", text), status=status)
+                    self.assertEqual(message in result.stderr, bool(status))
+
     def test_skipping_keeps_the_essentials(self):
         self.write("rule.spvasm", INVALID["needs the capability Float64"])
         self.write("essential.spvasm", INVALID["has no part 2"])

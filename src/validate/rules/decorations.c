@@ -302,10 +302,39 @@ static Decorations decoration_bit(uint32_t kind)
     return 0;
 }
 
+static const char *member_phrase(const Validator *v, uint32_t member)
+{
+    return member == IR_NO_MEMBER ? "" : arena_printf(v->arena, " to member %u", member);
+}
+
+/* Flattening the groups drops exact repeats only, so any other would make the result invalid. */
+static void check_repeats_agree(Validator *v)
+{
+    const Module *m = v->m;
+    HashTable seen = hash_make(v->arena, 0);
+    DecorationView view, first;
+    ir_foreach_annotation(m, v->id, id) {
+        if (!ir_view_decoration(m, id, &view) || !decoration_bit(view.kind))
+            continue;
+        uint32_t hash = hash_words(view.kind, &view.member, 1);
+        HashSlot *slot = hash_first(&seen, hash);
+        while (slot->value && !(ir_view_decoration(m, slot->value, &first) &&
+                                first.kind == view.kind && first.member == view.member))
+            slot = hash_next(&seen, slot, hash);
+        if (!slot->value)
+            hash_fill(&seen, slot, hash, id);
+        else
+            require(v, ir_same_words(ir_inst(m, slot->value), ir_inst(m, id)),
+                    "%s is applied%s with different values", decoration_name(view.kind),
+                    member_phrase(v, view.member));
+    }
+}
+
 void check_decorations(Validator *v)
 {
     DecorationView view;
     bool has_group = false; /* a group may repeat what is there */
+    bool has_repeat = false;
     ir_foreach_annotation(v->m, v->id, id) {
         if (!ir_view_decoration(v->m, id, &view))
             continue;
@@ -317,8 +346,8 @@ void check_decorations(Validator *v)
         Decorations *all = on_member ? &struct_note(v, v->id)->members[view.member]
                                      : &note_of(v, v->id)->decorations;
         require(v, !(*all & bit) || has_group, "%s is applied more than once%s",
-                decoration_name(view.kind),
-                on_member ? arena_printf(v->arena, " to member %u", view.member) : "");
+                decoration_name(view.kind), member_phrase(v, view.member));
+        has_repeat |= (*all & bit) != 0;
         if (*all || bit & (DECORATION(Coherent) | DECORATION(Volatile) | ON_STRUCTS))
             check_company(v, *all | bit);
         *all |= bit;
@@ -331,4 +360,6 @@ void check_decorations(Validator *v)
         else
             check_on_target(v, &view, bit);
     }
+    if (has_group && has_repeat)
+        check_repeats_agree(v);
 }
