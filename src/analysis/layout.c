@@ -39,9 +39,11 @@ static bool default_bits(const Module *m, Id id, uint32_t *budget, uint64_t *bit
         return inst->count == 3 && ir_op(m, composite) == OpSpecConstantComposite &&
                default_bits(m, ir_arg(m, composite, inst->args[2]), budget, bits);
     }
+    if (ir_is_encoded_float(m, inst->type))
+        return false;
     Constant operands[MOST_OPERANDS], result[2] = {scalar_of_type(m, inst->type)};
     for (uint32_t i = 1; i < inst->count; i++) {
-        if (!ir_arg_is_id(inst, i))
+        if (!ir_arg_is_id(inst, i) || ir_is_encoded_float(m, ir_type_of(m, inst->args[i])))
             return false;
         operands[i - 1] = scalar_of_type(m, ir_type_of(m, inst->args[i]));
         if (!default_bits(m, inst->args[i], budget, operands[i - 1].bits))

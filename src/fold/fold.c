@@ -42,8 +42,10 @@ bool fold_is_float(const Module *m, Id value, double number)
     uint64_t bits;
     if (!ir_const_splat_bits(m, value, &bits))
         return false;
-    uint32_t width = ir_scalar_width(m, ir_type_of(m, value));
-    return (width == 16 || width == 32 || width == 64) && bits == float_from_double(number, width);
+    Id type = ir_type_of(m, value);
+    uint32_t width = ir_scalar_width(m, type);
+    return !ir_is_encoded_float(m, type) && (width == 16 || width == 32 || width == 64) &&
+           bits == float_from_double(number, width);
 }
 
 static Id fold_copy(Folder *f)

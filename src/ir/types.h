@@ -99,6 +99,14 @@ static inline uint32_t ir_scalar_width(const Module *m, Id type)
     return scalar->op == OpTypeInt || scalar->op == OpTypeFloat ? scalar->args[0] : 0;
 }
 
+/* Whether the components are floats that are not IEEE 754's, such as bfloat16. Their width does not
+ * tell their format. */
+static inline bool ir_is_encoded_float(const Module *m, Id type)
+{
+    const Inst *scalar = ir_inst(m, ir_scalar_type(m, type));
+    return scalar->op == OpTypeFloat && scalar->count > 1;
+}
+
 /* The members, elements, columns or components; zero also if the length is not a plain constant. */
 uint32_t ir_element_count(const Module *m, Id type);
 

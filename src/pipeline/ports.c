@@ -227,6 +227,9 @@ static void add_port(Stage *stage, PortSet *side, Id variable, bool has_feedback
     vec_foreach(const InterfaceSlot, slot, slots) {
         if (slot->built_in == INTERFACE_NONE && slot->location == INTERFACE_NONE)
             ir_fail(m, SPK_INVALID_INPUT, variable, "this has neither a Location nor a BuiltIn");
+        if (ir_is_encoded_float(m, slot->type))
+            ir_fail(m, SPK_UNSUPPORTED, variable,
+                    "a float with an encoding, such as bfloat16, cannot pass between stages");
         add_cells(stage, side, &port, slot, lane);
         /* A vector of 64-bit scalars may go on in the next slot. */
         lane = side->cells.count ? vec_last(&side->cells).lane + 1 : 0;

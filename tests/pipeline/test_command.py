@@ -95,6 +95,17 @@ class OnePipeline(PipelineCase):
         harness.validate(self.folder / "out/ps.spv", env="vulkan1.3")
         harness.validate(self.folder / "listed/ps.spv", env="vulkan1.3")
 
+    def test_floats_with_an_encoding_are_refused(self):
+        for encoded in ("16 BFloat16KHR", "8 Float8E4M3EXT", "1 !2"):
+            with self.subTest(encoded):
+                text = TWO_FRAGMENT_SHADERS.replace("OpTypeFloat 32", f"OpTypeFloat {encoded}")
+                self.write(
+                    "a.spvasm", text.replace('OpEntryPoint Fragment %red "red" %in %color', "")
+                )
+                flags = ["--skip-validation", "--vertex-inputs", "1", "--out-dir", "out"]
+                result = self.spvkit("pipeline", *flags, "a.spvasm", status=1)
+                self.assertIn("a float with an encoding", result.stderr)
+
     def test_check_names_each_mismatch_and_writes_nothing(self):
         self.compile(vert=VERTEX, frag=MISMATCHED)
         result = self.spvkit("pipeline", "--check", "frag.spv", "vert.spv", status=1)

@@ -165,6 +165,23 @@ class Reflect(harness.TestCase):
                 found = reflect(path.read_bytes())["descriptors"]
                 self.assertEqual({(d["set"], d["binding"], d.get("size")) for d in found}, expected)
 
+    def test_a_count_is_not_computed_from_a_bfloat_as_if_it_were_a_half(self):
+        text = """OpCapability Shader
+            OpMemoryModel Logical GLSL450
+            OpDecorate %samplers DescriptorSet 0
+            OpDecorate %samplers Binding 0
+            %uint = OpTypeInt 32 0
+            %float = OpTypeFloat {}
+            %four = OpSpecConstant %float 4
+            %length = OpSpecConstantOp %uint ConvertFToU %four
+            %sampler = OpTypeSampler
+            %array = OpTypeArray %sampler %length
+            %pointer = OpTypePointer UniformConstant %array
+            %samplers = OpVariable %pointer UniformConstant"""
+        for operands, count in [("16", 4), ("16 BFloat16KHR", None)]:
+            result = reflect(text.format(operands).encode(), "--skip-validation")
+            self.assertEqual(result["descriptors"][0]["count"], count)
+
     def test_bad_input_leaves_no_output(self):
         self.write("bad.spv", harness.compile_glsl(CONTROL, stage="tesc")[:-4])
         self.assertIn(
