@@ -31,14 +31,12 @@ static bool is_signed(const Module *m, Id type)
     return ir_op(m, type) == OpTypeInt && ir_arg(m, type, 1);
 }
 
-static void put_operand(Text *text, const Module *m, const Inst *inst, Operand operand)
+static void put_operand(Text *text, const Module *m, const Inst *inst, ExtSet set, Operand operand)
 {
     uint32_t word = inst->args[operand.offset];
     const GrammarEnumerant *enumerant = grammar_enumerant(operand.kind, word);
-    /* OpSpecConstantOp can wrap an OpExtInst, and then its first operand is no id. */
-    bool has_set = op_is_ext_inst(inst->op) && ir_op(m, inst->args[0]) == OpExtInstImport;
-    const GrammarInstruction *extended = operand.kind == OPERAND_LITERAL_EXT_INST_INTEGER && has_set
-                                             ? grammar_ext_instruction(ir_ext_set(m, inst), word)
+    const GrammarInstruction *extended = operand.kind == OPERAND_LITERAL_EXT_INST_INTEGER
+                                             ? grammar_ext_instruction(set, word)
                                              : NULL;
     if (operand_is_id(operand.kind))
         put_id(text, m, word);
@@ -79,7 +77,7 @@ const char *ir_instruction_text(const Module *m, Id id)
     ir_walk_operands(m, inst, &walker);
     while (text.size < LONGEST_TEXT && walker_next(&walker, &operand) == WALK_OPERAND) {
         text_put_char(&text, ' ');
-        put_operand(&text, m, inst, operand);
+        put_operand(&text, m, inst, walker.pattern.ext_set, operand);
     }
     if (walker.offset < inst->count)
         text_put(&text, " ...");

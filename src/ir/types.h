@@ -107,6 +107,11 @@ static inline bool ir_is_encoded_float(const Module *m, Id type)
     return scalar->op == OpTypeFloat && scalar->count > 1;
 }
 
+static inline bool ir_is_ieee_float(const Module *m, Id type)
+{
+    return ir_op(m, ir_scalar_type(m, type)) == OpTypeFloat && !ir_is_encoded_float(m, type);
+}
+
 /* The members, elements, columns or components; zero also if the length is not a plain constant. */
 uint32_t ir_element_count(const Module *m, Id type);
 

@@ -179,8 +179,7 @@ static void note_spec_constant(const Linker *l, Id constant)
     Text value = {.arena = l->arena};
     Id type = ir_type_of(m, constant);
     uint32_t width = ir_scalar_width(m, type);
-    bool is_ieee = ir_op(m, type) == OpTypeFloat && !ir_is_encoded_float(m, type);
-    if (is_ieee && float_classify(float_format(width), bits) < FLOAT_INFINITE)
+    if (ir_is_ieee_float(m, type) && float_classify(float_format(width), bits) < FLOAT_INFINITE)
         numeral_put_shortest(&value, float_format(width), bits);
     else if (ir_op(m, type) == OpTypeFloat)
         text_printf(&value, "0x%llx", (unsigned long long)bits);

@@ -287,7 +287,7 @@ static void put_spec_constant(Reflector *r, Id constant)
         json_string(&r->json, "default", NULL);
     else if (type->op == OpTypeBool)
         json_bool(&r->json, "default", bits);
-    else if (type->op == OpTypeFloat && type->count == 1 &&
+    else if (ir_is_ieee_float(m, ir_type_of(m, constant)) &&
              (width == 16 || width == 32 || width == 64))
         put_float(r, "default", width, bits);
     else if (type->op == OpTypeInt && type->args[1] && width)

@@ -102,7 +102,7 @@ bool type_allows_arithmetic(const Module *m, Id type)
         return scalar->args[0] == 8    ? ir_has_capability(m, CapabilityInt8)
                : scalar->args[0] == 16 ? ir_has_capability(m, CapabilityInt16)
                                        : scalar->args[0] == 32 || scalar->args[0] == 64;
-    if (scalar->op == OpTypeFloat && scalar->count == 1)
+    if (ir_is_ieee_float(m, type))
         return scalar->args[0] == 16 ? ir_has_capability(m, CapabilityFloat16)
                                      : scalar->args[0] == 32 || scalar->args[0] == 64;
     return scalar->op == OpTypeBool;

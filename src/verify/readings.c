@@ -24,8 +24,7 @@ static Id filling(Filler *f, Id type)
     Id constant = 0;
     uint32_t count = ir_element_count(m, type), width = ir_scalar_width(m, type);
     if (ir_is_scalar_type(m, type) && width <= 64) {
-        bool is_real = ir_op(m, type) == OpTypeFloat && !ir_is_encoded_float(m, type);
-        uint64_t bits = is_real ? float_from_double(0.618, width) : 1;
+        uint64_t bits = ir_is_ieee_float(m, type) ? float_from_double(0.618, width) : 1;
         constant = ir_const_scalar(m, type, f->nonzero ? bits : 0);
     } else if (count && count <= LONGEST_FILLED_ARRAY) {
         Id *parts = arena_array(m->arena, Id, count);

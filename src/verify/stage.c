@@ -94,14 +94,15 @@ const InterfaceSlot *stage_find_built_in(const Stage *stage, const SlotVec *slot
 
 Scalar scalar_of_type(const Module *m, Id type)
 {
-    const Inst *scalar = ir_inst(m, ir_scalar_type(m, innermost_element(m, type)));
+    Id element = innermost_element(m, type);
+    const Inst *scalar = ir_inst(m, ir_scalar_type(m, element));
     if (scalar->op != OpTypeInt && scalar->op != OpTypeFloat)
         return SCALAR_NONE;
     uint32_t width = scalar->args[0];
     if (width != 8 && width != 16 && width != 32 && width != 64)
         return SCALAR_NONE;
     uint32_t order = lowest_bit_index(width / 8);
-    if (scalar->op == OpTypeFloat && scalar->count == 1 && order)
+    if (ir_is_ieee_float(m, element) && order)
         return (Scalar)(SCALAR_F16 + order - 1);
     /* Floats of another encoding count as their bits. */
     return (Scalar)((scalar->op == OpTypeInt && scalar->args[1] ? SCALAR_I8 : SCALAR_U8) + order);
