@@ -54,7 +54,8 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
                     .m = create_module(context, size),
                     .values = arena_zeroed(arena, ValueInfo, program->module->value_count),
                     .types = arena_zeroed(arena, TypeInfo, program->module->type_count),
-                    .file_strings = map_make(arena, 0)};
+                    .file_strings = map_make(arena, 0),
+                    .functions_with_quads = bitset_make(arena, 0)};
     t.boolean = ir_type_bool(t.m);
     t.u32 = ir_type_int(t.m, 32, false);
     t.f32 = ir_type_float(t.m, 32);

@@ -54,6 +54,13 @@ static void add_pixel_modes(Translator *t, Id function, const DxilEntry *entry)
     add_mode(t, function, ExecutionModeOriginUpperLeft);
     if (entry->has_early_tests)
         add_mode(t, function, ExecutionModeEarlyFragmentTests);
+    if (entry->function->attributes.waves_include_helpers) {
+        /* Without these, Vulkan may leave helper lanes out. */
+        dx_require(t, CapabilityQuadControlKHR);
+        ir_add_extension(t->m, "SPV_KHR_maximal_reconvergence");
+        add_mode(t, function, ExecutionModeMaximallyReconvergesKHR);
+        add_mode(t, function, ExecutionModeRequireFullQuadsKHR);
+    }
     const DxilSignature *outputs = &entry->signatures[DXIL_OUTPUTS];
     for (uint32_t i = 0; i < outputs->count; i++) {
         DxilSemantic semantic = outputs->elements[i].semantic;
@@ -125,6 +132,23 @@ static void add_group_modes(Translator *t, Id function, const DxilEntry *entry)
     add_mode(t, function, ExecutionModeOutputPrimitivesEXT, MAX(entry->output_primitives, 1));
 }
 
+static void add_float_modes(Translator *t, Id function, const DxilEntry *entry)
+{
+    LlvmAttributes attributes = entry->function ? entry->function->attributes : (LlvmAttributes){0};
+    if (attributes.preserves_denormals || attributes.flushes_denormals) {
+        bool preserves = attributes.preserves_denormals;
+        dx_require(t, preserves ? CapabilityDenormPreserve : CapabilityDenormFlushToZero);
+        add_mode(t, function,
+                 preserves ? ExecutionModeDenormPreserve : ExecutionModeDenormFlushToZero, 32);
+    }
+    /* All that -Gis leaves in DXIL is that no arithmetic is fast. */
+    bool is_strict = t->has_precise_arithmetic && !t->has_fast_arithmetic;
+    if (is_strict || t->tests_for_special_floats) {
+        dx_require(t, CapabilitySignedZeroInfNanPreserve);
+        add_mode(t, function, ExecutionModeSignedZeroInfNanPreserve, 32);
+    }
+}
+
 static void add_modes(Translator *t, Id function, const DxilEntry *entry)
 {
     switch (entry->stage) {
@@ -137,17 +161,7 @@ static void add_modes(Translator *t, Id function, const DxilEntry *entry)
     case DXIL_AMPLIFICATION: add_group_modes(t, function, entry); break;
     default: break;
     }
-    LlvmAttributes attributes = entry->function ? entry->function->attributes : (LlvmAttributes){0};
-    if (attributes.preserves_denormals || attributes.flushes_denormals) {
-        bool preserves = attributes.preserves_denormals;
-        dx_require(t, preserves ? CapabilityDenormPreserve : CapabilityDenormFlushToZero);
-        add_mode(t, function,
-                 preserves ? ExecutionModeDenormPreserve : ExecutionModeDenormFlushToZero, 32);
-    }
-    if (t->tests_for_special_floats) {
-        dx_require(t, CapabilitySignedZeroInfNanPreserve);
-        add_mode(t, function, ExecutionModeSignedZeroInfNanPreserve, 32);
-    }
+    add_float_modes(t, function, entry);
 }
 
 /* A ray tracing shader's parameters are its payload and the hit's attributes. */
@@ -224,24 +238,27 @@ void dx_translate_entry(Translator *t, const DxilEntry *entry)
     t->interface = NULL;
 }
 
-static bool is_derivative(uint32_t op)
-{
-    bool is_gather = op == OpImageGather || op == OpImageDrefGather || op == OpImageSparseGather ||
-                     op == OpImageSparseDrefGather;
-    return op_effect(op) == EFFECT_DERIVATIVE && !is_gather;
-}
-
-static bool takes_derivatives(Translator *t, const CallGraph *graph, Id root)
+static bool reaches_quad_operation(Translator *t, const CallGraph *graph, Id root)
 {
     BitSet seen = bitset_make(t->arena, 0);
     IdVec functions = {0};
     calls_reach(t->m, graph, root, &seen, &functions, t->arena);
     vec_foreach(const Id, function, &functions)
-        ir_foreach(t->m, *function, block)
-            ir_foreach(t->m, block, id)
-                if (is_derivative(ir_op(t->m, id)))
-                    return true;
+        if (bitset_has(&t->functions_with_quads, *function))
+            return true;
     return false;
+}
+
+/* A group of any other shape has no defined quads. */
+static void add_quad_layout(Translator *t, Id function, const uint32_t size[3])
+{
+    if (size[0] % 4 == 0 && size[1] == 1 && size[2] == 1) {
+        dx_require(t, CapabilityComputeDerivativeGroupLinearKHR);
+        add_mode(t, function, ExecutionModeDerivativeGroupLinearKHR);
+    } else if (size[0] % 2 == 0 && size[1] % 2 == 0) {
+        dx_require(t, CapabilityComputeDerivativeGroupQuadsKHR);
+        add_mode(t, function, ExecutionModeDerivativeGroupQuadsKHR);
+    }
 }
 
 static void decorate_input_for_stage(Translator *t, Id variable, DxilStage stage)
@@ -297,14 +314,8 @@ static void complete_entry(Translator *t, const CallGraph *graph, GlobalUses *us
         function = wrap_in_interlock(t, entry_point, view);
         add_mode(t, function, ExecutionModePixelInterlockOrderedEXT);
     }
-    if (entry->group_size[0] && takes_derivatives(t, graph, view.function)) {
-        bool is_linear = entry->group_size[1] == 1 && entry->group_size[2] == 1;
-        dx_require(t, is_linear ? CapabilityComputeDerivativeGroupLinearKHR
-                                : CapabilityComputeDerivativeGroupQuadsKHR);
-        add_mode(t, function,
-                 is_linear ? ExecutionModeDerivativeGroupLinearKHR
-                           : ExecutionModeDerivativeGroupQuadsKHR);
-    }
+    if (entry->group_size[0] && reaches_quad_operation(t, graph, view.function))
+        add_quad_layout(t, function, entry->group_size);
     add_modes(t, function, entry);
     ir_set_interface(t->m, entry_point, listed.data, listed.count);
 }

@@ -141,8 +141,7 @@ static Id adapt_argument(Translator *t, Boundary boundary, Id parameter, bool is
     if (is_value)
         return is_export ? load_across(t, boundary, parameter, false)
                          : local_holding(t, dx_cross_boundary(t, boundary, parameter, true));
-    Id source_type = dx_source_type(t, boundary);
-    if (source_type == dx_type(t, boundary.type))
+    if (dx_crosses_unchanged(t, boundary))
         return parameter;
     return local_holding(t, load_across(t, boundary, parameter, !is_export));
 }

@@ -1,6 +1,7 @@
 /* Constant, raw and structured buffers, counters and atomics. */
 #include "dxil/operations.h"
 #include "dxil/resources.h"
+#include "dxil/source_types.h"
 
 /* Where an access to a raw or structured buffer starts. */
 typedef struct Address {
@@ -184,14 +185,29 @@ Id dx_op_load_buffer(Translator *t, DxCall *call)
     return 0;
 }
 
+/* Before shader model 6.2, a minimum-precision integer is stored with no word of its sign. */
+static Id fill_word(Translator *t, const Address *address, const LlvmType *type, Id value)
+{
+    if (!t->types[type->id].has_loose_bits)
+        return value;
+    const DxilResource *declared = &address->access.resource->declared;
+    uint64_t offset;
+    bool is_unsigned = declared->type && dx_size_of(t, declared->type) == declared->size &&
+                       ir_const_bits(t->m, address->offset, &offset) &&
+                       dx_is_unsigned_at(t, declared->type, offset);
+    return dx_extend(t, type, value, !is_unsigned);
+}
+
 Id dx_op_store_buffer(Translator *t, DxCall *call)
 {
-    const Id *values = call->args + 3;
+    Id *values = call->args + 3;
     if (dx_is_image(dx_resource_of(t, call->operands[0])))
         return dx_store_texel(t, call, call->args + 1, 3, 0);
     Address address =
         address_of(t, call->operands[0], call->args + 1, dx_type_of(t, values[0]), false);
     uint32_t mask = call->args[7] & 0xF;
+    for (uint32_t i = 0; i < 4; i++)
+        values[i] = fill_word(t, &address, call->operands[3 + i]->type, values[i]);
     for (uint32_t i = 0; i < 4; i++) {
         if (!(mask >> i & 1))
             continue;

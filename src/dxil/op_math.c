@@ -246,6 +246,7 @@ Id dx_op_pack_half(Translator *t, DxCall *call)
 Id dx_op_derivative(Translator *t, DxCall *call)
 {
     dx_require(t, CapabilityDerivativeControl);
+    dx_use_quads(t);
     Id result = dx_emit(t, call->detail, t->f32, dx_convert(t, t->f32, call->args[0], false));
     return dx_convert(t, call->type, result, false);
 }

@@ -19,6 +19,15 @@ static Port *port_of(const Translator *t, const DxCall *call, uint32_t kind)
     return port;
 }
 
+/* If the row has a port of its own and is known, that port. */
+static Port *port_of_row(const Translator *t, Port *port, Id row)
+{
+    uint32_t index;
+    if (!port->rows || !ir_const_index(t->m, row, &index))
+        return port;
+    return &port->rows[MIN(index, port->element->rows - 1)];
+}
+
 /* Points at a row; in an array of numbers, at the one in `column`. */
 static Id pointer_to_row(Translator *t, Port *port, Id vertex, Id row, uint32_t column)
 {
@@ -64,13 +73,33 @@ static Id load_number(Translator *t, Port *port, Id vertex, Id row, uint32_t col
     return value;
 }
 
-Id dx_op_load_signature(Translator *t, DxCall *call)
+/* Rows that have ports of their own are all read, unless it is known which one is meant. */
+static Id read_row(Translator *t, DxCall *call, uint32_t kind,
+                   Id (*read)(Translator *t, DxCall *call, Port *port))
 {
-    Port *port = port_of(t, call, call->detail);
+    Id row = call->args[ARG_ROW];
+    Port *port = port_of_row(t, port_of(t, call, kind), row);
+    if (!port->rows)
+        return read(t, call, port);
+    Id value = read(t, call, &port->rows[0]);
+    for (uint32_t i = 1; i < port->element->rows; i++) {
+        Id other = read(t, call, &port->rows[i]);
+        value = dx_select(t, dx_compare_with(t, OpIEqual, row, i), other, value);
+    }
+    return value;
+}
+
+static Id load_port(Translator *t, DxCall *call, Port *port)
+{
     if (port->storage == StorageClassOutput)
         dx_flush_outputs(t);
     Id value = load_number(t, port, call->args[3], call->args[ARG_ROW], call->args[ARG_COLUMN]);
     return dx_convert(t, call->type, value, port->element->component.is_signed);
+}
+
+Id dx_op_load_signature(Translator *t, DxCall *call)
+{
+    return read_row(t, call, call->detail, load_port);
 }
 
 /* The offset is in sixteenths of a pixel, as a signed number of four bits. */
@@ -82,9 +111,8 @@ static Id snapped_offset(Translator *t, const Id *sixteenths)
     return dx_binary(t, OpFMul, pair, dx_float_like(t, pair, 1.0 / 16));
 }
 
-Id dx_op_evaluate_input(Translator *t, DxCall *call)
+static Id evaluate_port(Translator *t, DxCall *call, Port *port)
 {
-    Port *port = port_of(t, call, DXIL_INPUTS);
     uint32_t column = call->args[ARG_COLUMN];
     if (port->element->interpolation == DXIL_CONSTANT)
         return dx_convert(t, call->type, load_number(t, port, 0, call->args[ARG_ROW], column),
@@ -96,6 +124,11 @@ Id dx_op_evaluate_input(Translator *t, DxCall *call)
     Id row = build_glsl(&t->b, (GlslOp)call->detail, ir_pointee_of(t->m, args[0]), args,
                         args[1] ? 2 : 1);
     return dx_convert(t, call->type, column_of(t, row, column), false);
+}
+
+Id dx_op_evaluate_input(Translator *t, DxCall *call)
+{
+    return read_row(t, call, DXIL_INPUTS, evaluate_port);
 }
 
 static Id invocation_id(Translator *t)
@@ -151,10 +184,21 @@ static void store_number(Translator *t, Port *port, Id vertex, Id row, uint32_t 
 
 Id dx_op_store_signature(Translator *t, DxCall *call)
 {
-    Port *port = port_of(t, call, call->detail);
+    Id row = call->args[ARG_ROW];
+    Port *port = port_of_row(t, port_of(t, call, call->detail), row);
     Id value =
         dx_extend(t, call->operands[3]->type, call->args[3], port->element->component.is_signed);
-    store_number(t, port, call->args[4], call->args[ARG_ROW], call->args[ARG_COLUMN], value);
+    if (!port->rows) {
+        store_number(t, port, call->args[4], row, call->args[ARG_COLUMN], value);
+        return 0;
+    }
+    dx_flush_outputs(t);
+    for (uint32_t i = 0; i < port->element->rows; i++) {
+        Id end = dx_begin_if(t, dx_compare_with(t, OpIEqual, row, i));
+        store_number(t, &port->rows[i], call->args[4], row, call->args[ARG_COLUMN], value);
+        dx_flush_outputs(t);
+        dx_enter(t, end);
+    }
     return 0;
 }
 
@@ -172,8 +216,8 @@ void dx_pass_control_point_through(Translator *t)
             Id row = dx_uint(t, index);
             for (uint32_t column = 0;
                  column < MIN(input->element->columns, output->element->columns); column++)
-                store_number(t, output, vertex, row, column,
-                             load_number(t, input, vertex, row, column));
+                store_number(t, port_of_row(t, output, row), vertex, row, column,
+                             load_number(t, port_of_row(t, input, row), vertex, row, column));
         }
     }
     dx_flush_outputs(t);

@@ -115,8 +115,6 @@ Id dx_indexed_by_arguments(Translator *t, Id value, const Id *indices, uint32_t 
 Id dx_op_built_in(Translator *t, DxCall *call)
 {
     Id value = build_load(&t->b, dx_built_in_variable(t, (BuiltIn)call->detail));
-    if (call->detail == BuiltInSampleMask)
-        value = build_extract(&t->b, value, 0);
     return dx_convert(t, call->type, dx_indexed_by_arguments(t, value, call->args, call->count),
                       false);
 }
@@ -129,6 +127,20 @@ Id dx_op_is_helper(Translator *t, DxCall *call)
     dx_require(t, CapabilityDemoteToHelperInvocation);
     ir_add_extension(t->m, "SPV_EXT_demote_to_helper_invocation");
     return build(&t->b, OpIsHelperInvocationEXT, t->boolean, NULL, 0);
+}
+
+/* Direct3D gives a helper lane no coverage, which is how DXC finds one before shader model 6.6.
+ * A lane that discards keeps its own, so this asks before any code has run. */
+Id dx_op_coverage(Translator *t, DxCall *call)
+{
+    Id mask = dx_load(t, dx_built_in_variable(t, BuiltInSampleMask), WORDS(dx_uint(t, 0)));
+    if (!dx_guards(t))
+        return mask;
+    Builder here = t->b;
+    t->b = builder_before(t->m, ir_terminator(t->m, ir_entry_block(t->m, t->function)));
+    Id began_as_helper = dx_op_is_helper(t, call);
+    t->b = here;
+    return dx_select(t, began_as_helper, dx_uint(t, 0), mask);
 }
 
 /* The lane goes on as a helper, so that its neighbours' derivatives stay right. */

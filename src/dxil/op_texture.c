@@ -131,6 +131,7 @@ static Id query_level(Translator *t, const Image *image, Id sampled, const Id *c
                       bool is_clamped)
 {
     dx_require(t, CapabilityImageQuery);
+    dx_use_quads(t);
     Id position = dx_vector(t, coordinates, image->shape->axes);
     Id levels = dx_emit(t, OpImageQueryLod, ir_type_vector(t->m, t->f32, 2), sampled, position);
     return build_extract(&t->b, levels, !is_clamped);
@@ -162,6 +163,8 @@ Id dx_op_sample(Translator *t, DxCall *call)
     uint32_t form = call->detail;
     bool compares = form & SAMPLE_COMPARE;
     bool is_explicit = form & (SAMPLE_LEVEL | SAMPLE_LEVEL_ZERO | SAMPLE_GRADIENT);
+    if (!is_explicit)
+        dx_use_quads(t);
     Image image = load_image(t, call->operands[0]);
     Id sampled = with_sampler(t, &image, call->operands[1]);
     Id *coordinates = call->args + SAMPLE_COORDINATES;

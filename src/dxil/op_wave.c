@@ -185,6 +185,7 @@ Id dx_op_wave_multi_prefix(Translator *t, DxCall *call)
 
 Id dx_op_quad_read(Translator *t, DxCall *call)
 {
+    dx_use_quads(t);
     if (ir_is_constant(t->m, call->args[1]))
         return group_op(t, OpGroupNonUniformQuadBroadcast, call->type, call->args, 2);
     Id own = build_load(&t->b, dx_built_in_variable(t, BuiltInSubgroupLocalInvocationId));
@@ -194,6 +195,7 @@ Id dx_op_quad_read(Translator *t, DxCall *call)
 
 static Id swap_in_quad(Translator *t, Id value, uint32_t direction)
 {
+    dx_use_quads(t);
     return group_op(t, OpGroupNonUniformQuadSwap, dx_type_of(t, value),
                     WORDS(value, dx_uint(t, direction)));
 }

@@ -124,6 +124,16 @@ DxilComponent dxil_component(uint32_t component_type)
     }
 }
 
+static const uint32_t *read_semantic_indices(const LlvmModule *module, Arena *arena,
+                                             const LlvmMetadata *list, uint32_t rows)
+{
+    uint32_t *indices = arena_array(arena, uint32_t, rows);
+    for (uint32_t row = 0; row < rows; row++)
+        indices[row] =
+            row && row >= list->count ? indices[row - 1] + 1 : dxil_number(module, list, row);
+    return indices;
+}
+
 static DxilSignature read_signature(const DxilProgram *program, Arena *arena,
                                     const LlvmMetadata *list)
 {
@@ -138,7 +148,6 @@ static DxilSignature read_signature(const DxilProgram *program, Arena *arena,
         DxilElement element = {
             .name = string_at(module, node, ELEMENT_NAME),
             .semantic = (DxilSemantic)semantic,
-            .semantic_index = dxil_number(module, llvm_operand(module, node, ELEMENT_INDICES), 0),
             .component = dxil_component(dxil_number(module, node, ELEMENT_TYPE)),
             .interpolation = (DxilInterpolation)interpolation,
             .rows = dxil_number(module, node, ELEMENT_ROWS),
@@ -150,6 +159,8 @@ static DxilSignature read_signature(const DxilProgram *program, Arena *arena,
             element.rows > MAX_ROWS || element.columns < 1 || element.columns > 4)
             dxil_malformed(program->context, "the signature element '%s' is not valid",
                            element.name);
+        element.semantic_indices = read_semantic_indices(
+            module, arena, llvm_operand(module, node, ELEMENT_INDICES), element.rows);
         signature.elements[i] = element;
     }
     return signature;
@@ -278,6 +289,7 @@ static void read_declared_type(DxilResource *resource, const LlvmValue *symbol)
         type = type->element;
     if (type->kind != LLVM_STRUCT || !type->count)
         return;
+    resource->type = type;
     const LlvmType *texel = type->members[0];
     uint32_t words = llvm_scalar(texel)->width == 64 ? 2 : 1; /* DXIL splits each in two */
     resource->component_count = words * (llvm_is_number(texel) ? 1 : texel->count);

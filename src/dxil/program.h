@@ -79,7 +79,7 @@ typedef struct DxilComponent {
 typedef struct DxilElement {
     const char *name;
     DxilSemantic semantic;
-    uint32_t semantic_index;
+    const uint32_t *semantic_indices; /* one for each row */
     DxilComponent component;
     DxilInterpolation interpolation;
     uint32_t rows, columns, stream;
@@ -149,6 +149,7 @@ typedef struct DxilResource {
     uint32_t id, space, first_register, count;
     bool is_array, is_coherent, is_ordered, has_counter;
     const LlvmValue *global; /* what a library's code calls it, or NULL */
+    const LlvmType *type;    /* the HLSL class, whose first member is an element; or NULL */
     DxilComponent component;
     uint32_t component_count;
     uint32_t size; /* of a structured buffer's element or a constant buffer, in bytes */

@@ -51,8 +51,7 @@ ImageFormat dx_guess_format(const Translator *t, const Resource *resource)
         return (ImageFormat)formats[0][kind][1];
     if (dx_has_flag(t, SPK_DXIL_UNKNOWN_IMAGE_FORMATS) || declared->component_count > 4)
         return ImageFormatUnknown;
-    bool is_narrow = component.width == 16 && t->program->has_native_16_bits;
-    return (ImageFormat)formats[is_narrow][kind][declared->component_count];
+    return (ImageFormat)formats[component.width == 16][kind][declared->component_count];
 }
 
 static void require_for_image(Translator *t, const Resource *resource, const ImageShape *shape)

@@ -1,7 +1,5 @@
-/* Gives signature elements the built-ins, locations and variables that dxc -spirv would. */
+/* Gives signature elements the built-ins and variables that dxc -spirv would. */
 #include "dxil/signature.h"
-
-#include <stdlib.h>
 
 #include "dxil/operations.h"
 
@@ -9,14 +7,6 @@ enum {
     MESH_TOPOLOGY_LINE = 1,
     TRIANGLE_VERTICES = 3
 };
-
-typedef struct NamedPort {
-    const char *semantic;
-    uint32_t order;
-    Port *port;
-} NamedPort;
-
-typedef VEC(NamedPort) NamedPortVec;
 
 Interface *dx_interface(const Translator *t)
 {
@@ -119,7 +109,7 @@ static void share_built_ins(Port *ports, uint32_t count)
                 uint32_t numbers = other->element->rows * other->element->columns;
                 port->owner = MIN(port->owner, other);
                 port->number_count += numbers;
-                if (other->element->semantic_index < port->element->semantic_index)
+                if (*other->element->semantic_indices < *port->element->semantic_indices)
                     port->first_number += numbers;
             }
         }
@@ -127,44 +117,6 @@ static void share_built_ins(Port *ports, uint32_t count)
             port->owner = port;
             port->number_count = 0;
         }
-    }
-}
-
-static const char *semantic_text(const Translator *t, const DxilElement *element)
-{
-    return element->semantic_index
-               ? arena_printf(t->arena, "%s%u", element->name, element->semantic_index)
-               : element->name;
-}
-
-static int compare_semantics(const void *left, const void *right)
-{
-    const NamedPort *a = left, *b = right;
-    int order = strcmp(a->semantic, b->semantic);
-    return order ? order : (a->order > b->order) - (a->order < b->order);
-}
-
-static void assign_locations(Translator *t, Interface *interface, StorageClass storage)
-{
-    const DxilEntry *entry = interface->entry;
-    NamedPortVec ports = {0};
-    for (uint32_t kind = 0; kind < DXIL_SIGNATURE_KINDS; kind++) {
-        for (uint32_t i = 0; i < entry->signatures[kind].count; i++) {
-            Port *port = &interface->ports[kind][i];
-            if (port->storage == storage && !port->is_built_in)
-                vec_push(t->arena, &ports,
-                         (NamedPort){semantic_text(t, port->element), ports.count, port});
-        }
-    }
-    bool is_between_tessellation_stages =
-        entry->stage == (storage == StorageClassInput ? DXIL_DOMAIN : DXIL_HULL);
-    if (ports.count && (is_between_tessellation_stages || dx_has_flag(t, SPK_DXIL_SORT_LOCATIONS)))
-        qsort(ports.data, ports.count, sizeof *ports.data, compare_semantics);
-    uint32_t next = 0;
-    vec_foreach(const NamedPort, named, &ports) {
-        const DxilElement *element = named->port->element;
-        named->port->location = element->semantic == SV_TARGET ? element->semantic_index : next;
-        next += element->rows * (element->component.width == 64 && element->columns > 2 ? 2 : 1);
     }
 }
 
@@ -245,7 +197,7 @@ static void declare(Translator *t, Port *port)
         dx_decorate(t, variable, DecorationLocation, port->location);
         dx_name(t, variable,
                 arena_printf(t->arena, "%s.var.%s", is_input ? "in" : "out",
-                             semantic_text(t, port->element)));
+                             dx_semantic_text(t, port)));
     }
     if (port->is_per_patch)
         ir_add_decoration(t->m, variable, DecorationPatch);
@@ -262,6 +214,14 @@ Id dx_port_variable(Translator *t, Port *port)
     if (!port->owner->variable)
         declare(t, port->owner);
     return port->owner->variable;
+}
+
+static void declare_even_if_unused(Translator *t, Port *port)
+{
+    for (uint32_t i = 0; i < (port->rows ? port->element->rows : 1); i++) {
+        Id variable = dx_port_variable(t, port->rows ? &port->rows[i] : port);
+        vec_push(t->arena, &t->interface->variables, variable);
+    }
 }
 
 static void declare_primitive_indices(Translator *t, Interface *interface)
@@ -286,10 +246,9 @@ void dx_make_interface(Translator *t, const DxilEntry *entry)
             ports[i] = make_port(entry, (DxilSignatureKind)kind, &signature->elements[i]);
         share_built_ins(ports, signature->count);
     }
-    assign_locations(t, interface, StorageClassInput);
-    assign_locations(t, interface, StorageClassOutput);
     if (entry->stage == DXIL_PIXEL)
         note_input_uses(interface, entry->function);
+    dx_assign_locations(t, interface);
     if (entry->stage == DXIL_MESH)
         declare_primitive_indices(t, interface);
 
@@ -299,10 +258,8 @@ void dx_make_interface(Translator *t, const DxilEntry *entry)
             bool shades_each_sample =
                 entry->stage == DXIL_PIXEL && (port->element->semantic == SV_SAMPLE_INDEX ||
                                                port->element->interpolation >= DXIL_SAMPLE);
-            if (port->storage == StorageClassOutput || shades_each_sample) {
-                Id variable = dx_port_variable(t, port);
-                vec_push(t->arena, &interface->variables, variable);
-            }
+            if (port->storage == StorageClassOutput || shades_each_sample)
+                declare_even_if_unused(t, port);
         }
     }
 }

@@ -18,6 +18,9 @@ typedef struct Port {
     struct Port *owner; /* has the variable; may be the port itself */
     uint32_t first_number, number_count;
 
+    /* If the rows' locations are not adjacent, each has a port, and this one has no variable. */
+    struct Port *rows;
+
     Id variable;
 } Port;
 
@@ -44,6 +47,13 @@ void dx_make_interface(Translator *t, const DxilEntry *entry);
 Interface *dx_interface(const Translator *t);
 
 Id dx_port_variable(Translator *t, Port *port);
+
+/* locations.c */
+
+void dx_assign_locations(Translator *t, Interface *interface);
+
+/* Such as TEXCOORD1. */
+const char *dx_semantic_text(const Translator *t, const Port *port);
 
 /* op_signature.c */
 

@@ -67,6 +67,22 @@ static Boundary member_of(Translator *t, Boundary outer, uint32_t index)
     return member;
 }
 
+bool dx_is_unsigned_at(Translator *t, const LlvmType *type, uint64_t offset)
+{
+    Boundary part = {.type = type};
+    while (llvm_is_composite(part.type) && part.type->count && !rows_of_matrix(part.type)) {
+        uint32_t member = 0;
+        offset %= dx_size_of(t, part.type);
+        if (part.type->kind == LLVM_STRUCT && !annotation_of(t, part.type)->count)
+            return false;
+        while (part.type->kind == LLVM_STRUCT &&
+               offset >= dx_size_of(t, part.type->members[member]))
+            offset -= dx_size_of(t, part.type->members[member++]);
+        part = member_of(t, part, member);
+    }
+    return !part.source.is_signed;
+}
+
 static Id source_number_type(Translator *t, const LlvmType *type, SourceType source)
 {
     Id own = dx_type(t, type);
@@ -160,11 +176,17 @@ static void transpose(Id *numbers, uint32_t rows, uint32_t columns)
         numbers[i % columns * rows + i / columns] = copy[i];
 }
 
+bool dx_crosses_unchanged(Translator *t, Boundary boundary)
+{
+    return dx_source_type(t, boundary) == dx_type(t, boundary.type) &&
+           !t->types[boundary.type->id].has_loose_bits;
+}
+
 Id dx_cross_boundary(Translator *t, Boundary boundary, Id value, bool to_source)
 {
     const LlvmType *type = boundary.type, *rows = rows_of_matrix(type);
     Id result_type = to_source ? dx_source_type(t, boundary) : dx_type(t, type);
-    if (dx_type_of(t, value) == result_type)
+    if (dx_crosses_unchanged(t, boundary))
         return value;
     if (dx_size_of(t, type) > MAX_CONVERTED_SIZE)
         fail(t->context, SPK_LIMIT_EXCEEDED,
@@ -178,10 +200,14 @@ Id dx_cross_boundary(Translator *t, Boundary boundary, Id value, bool to_source)
                                          build_extract(&t->b, value, i), to_source);
         return build(&t->b, OpCompositeConstruct, result_type, parts, type->count);
     }
-    if (!rows && type->count != 1 && type->count <= 4)
+    bool extends = to_source && t->types[type->id].has_loose_bits;
+    if (!rows && !extends && type->count != 1 && type->count <= 4)
         return dx_convert(t, result_type, value, false);
     IdVec numbers = {0};
     flatten(t, value, &numbers);
+    for (uint32_t i = 0; extends && i < numbers.count; i++)
+        numbers.data[i] = dx_extend(t, llvm_scalar(rows ? rows->element : type), numbers.data[i],
+                                    boundary.source.is_signed);
     if (rows && boundary.is_column_major)
         transpose(numbers.data, to_source ? rows->element->count : rows->count,
                   to_source ? rows->count : rows->element->count);

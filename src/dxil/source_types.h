@@ -14,6 +14,12 @@ typedef struct Boundary {
 
 Id dx_source_type(Translator *t, Boundary boundary);
 
+/* Whether the annotations say that the integer at this offset of a struct without padding is
+ * unsigned. */
+bool dx_is_unsigned_at(Translator *t, const LlvmType *type, uint64_t offset);
+
+bool dx_crosses_unchanged(Translator *t, Boundary boundary);
+
 /* Converts DXIL's form of a value to the source's, or back. */
 Id dx_cross_boundary(Translator *t, Boundary boundary, Id value, bool to_source);
 

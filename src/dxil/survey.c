@@ -50,7 +50,12 @@ static void note_atomic(Translator *t, const LlvmValue *call, uint32_t offset_at
     /* Vulkan compares and exchanges only integers. */
     if (dx_opcode(call) == DxAtomicCompareExchange)
         resource->declared.component.is_float = false;
-    resource->has_64_bit_atomics |= call->type->width == 64;
+    if (call->type->width == 64) {
+        resource->has_64_bit_atomics = true;
+        /* Such texels are recorded as unsigned words. Only the name of the class has their sign. */
+        const LlvmType *type = resource->declared.type;
+        resource->declared.component.is_signed |= type && strstr(type->name, "<long long");
+    }
     note_buffer_access(t, call, offset_at, call->type, 1);
 }
 
@@ -114,6 +119,10 @@ static void note_memory_atomic(Translator *t, const LlvmValue *pointer)
 static void survey_instruction(Translator *t, const LlvmValue *value)
 {
     note_uses(t, value);
+    if (value->kind == LLVM_BINARY && llvm_scalar(value->type)->kind == LLVM_FLOAT) {
+        t->has_precise_arithmetic |= (value->flags & LLVM_IS_PRECISE) != 0;
+        t->has_fast_arithmetic |= !(value->flags & LLVM_IS_PRECISE);
+    }
     if (value->kind == LLVM_ATOMIC || value->kind == LLVM_COMPARE_EXCHANGE)
         note_memory_atomic(t, value->operands[0]);
 }

@@ -36,6 +36,7 @@ typedef struct TypeInfo {
     Id source_type; /* of a struct, at a library's boundary */
     const LlvmMetadata *annotation;
     uint64_t size;
+    bool has_loose_bits; /* it holds an integer in more bits than that has; known with `id` */
 } TypeInfo;
 
 /* A global variable that is made when it is first needed. */
@@ -62,7 +63,10 @@ typedef struct Translator {
     IndexMap file_strings;             /* from the metadata of a file's name */
     Id sample_count;                   /* of the render target */
     bool has_warned_of_gather;
-    bool tests_for_special_floats; /* which a driver may otherwise assume never to occur */
+    BitSet functions_with_quads; /* that take derivatives or read other lanes of a quad */
+
+    /* What decides whether a driver may assume that floats are finite. */
+    bool tests_for_special_floats, has_precise_arithmetic, has_fast_arithmetic;
 
     /* If any ray query is chosen at run time, all are elements of one array. */
     WordVec query_flags;
@@ -203,6 +207,11 @@ Id dx_load(Translator *t, Id base, const Id *indices, uint32_t count);
 Id dx_new_block(Translator *t);
 Id dx_begin_if(Translator *t, Id condition);
 void dx_enter(Translator *t, Id block);
+
+static inline void dx_use_quads(Translator *t)
+{
+    bitset_add(&t->functions_with_quads, t->function);
+}
 
 /* Emits a terminator. What is emitted after it is unreachable. */
 void dx_terminate(Translator *t, Op op, const Id *operands, uint32_t count);

@@ -70,11 +70,24 @@ static Id lower_new_type(Translator *t, const LlvmType *type, bool with_integers
     }
 }
 
+static bool has_loose_bits(const Translator *t, const LlvmType *type)
+{
+    if (llvm_is_number(type))
+        return type->kind == LLVM_INTEGER && type->width > 1 &&
+               type->width < held_width(t, type->width);
+    bool has_any = false;
+    for (uint32_t i = 0; i < (type->kind == LLVM_STRUCT ? type->count : 1); i++)
+        has_any |= t->types[llvm_member(type, i)->id].has_loose_bits;
+    return has_any;
+}
+
 static Id lower_type(Translator *t, const LlvmType *type, bool with_integers)
 {
     Id *known = with_integers ? &t->types[type->id].with_integers : &t->types[type->id].id;
-    if (!*known)
+    if (!*known) {
         *known = lower_new_type(t, type, with_integers);
+        t->types[type->id].has_loose_bits = has_loose_bits(t, type);
+    }
     return *known;
 }
 

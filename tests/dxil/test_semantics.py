@@ -45,6 +45,19 @@ class Running(harness.TestCase):
     def test_offsets(self):
         self.verify("pixel.frag")
 
+    def test_quads_of_a_compute_group(self):
+        self.verify("quads.comp")
+
+    def test_helper_lanes_have_no_coverage(self):
+        self.verify("coverage.frag")
+        self.verify("coverage.frag", "-O")
+
+    def test_minimum_precision_fills_its_word_in_a_buffer(self):
+        self.verify("min_precision.comp")
+
+    def test_arrays_of_structs_are_laid_out_struct_by_struct(self):
+        self.verify("struct_arrays.vert")
+
 
 class Linking(harness.TestCase):
     def verify(self, *links):
@@ -66,15 +79,36 @@ class Linking(harness.TestCase):
                 )
 
     def test_glsl_calls_dxil_with_the_types_of_the_source(self):
-        self.write("whole.spv", harness.compile_glsl(SHADERS / "boundary.comp"))
-        self.spvkit("lib", "whole.spv", "--import", "update", "-o", "caller.spv")
-        self.verify(["whole.spv"], ["caller.spv", SHADERS / "boundary.dxil"])
+        for name in ["boundary", "narrow_boundary"]:
+            with self.subTest(name):
+                self.write("whole.spv", harness.compile_glsl(SHADERS / f"{name}.comp"))
+                self.spvkit("lib", "whole.spv", "--import", "update", "-o", "caller.spv")
+                self.verify(["whole.spv"], ["caller.spv", SHADERS / f"{name}.dxil"])
 
 
 class Annotations(harness.TestCase):
     def test_precise_arithmetic_is_not_contracted(self):
         self.assertIn("NoContraction", text_of(HLSL / "arith/precise_compensated_sum.dxil"))
         self.assertNotIn("NoContraction", text_of(HLSL / "arith/float_operators.dxil"))
+
+    def test_modes_keep_special_floats_and_helper_lanes(self):
+        module = harness.spvkit("dxil", SHADERS / "modes.dxil", "-o", "-").stdout
+        harness.validate(module, env="vulkan1.3")
+        self.assertCountEqual(
+            re.findall(r"OpExecutionMode %main (.*)", harness.disassemble(module)),
+            [
+                "OriginUpperLeft",
+                "MaximallyReconvergesKHR",
+                "RequireFullQuadsKHR",
+                "SignedZeroInfNanPreserve 32",
+            ],
+        )
+
+    def test_image_formats_are_those_of_dxc(self):
+        module = harness.spvkit("dxil", SHADERS / "formats.dxil", "-o", "-").stdout
+        harness.validate(module, env="vulkan1.3")
+        formats = re.findall(r"OpTypeImage .* (\w+)", harness.disassemble(module))
+        self.assertEqual(formats, ["R64i", "R64ui", "Rg16f"])
 
     def test_read_only_buffers_are_non_writable(self):
         text = text_of(HLSL / "basic/cs_copy.dxil")
