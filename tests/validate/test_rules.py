@@ -73,7 +73,19 @@ def buffer(offset, body=""):
     )
 
 
+def mesh(counts):
+    return module(
+        f"OpSetMeshOutputsEXT {counts}",
+        capabilities='OpCapability MeshShadingEXT; OpExtension "SPV_EXT_mesh_shader"',
+        stage="MeshEXT",
+        modes="""OpExecutionMode %main LocalSize 1 1 1; OpExecutionMode %main OutputPoints
+            OpExecutionMode %main OutputVertices 2; OpExecutionMode %main OutputPrimitivesEXT 1""",
+    )
+
+
 INVALID = {
+    "sets 3 vertices, but 'main' declares at most 2": mesh("%u3 %u1"),
+    "sets 2 primitives, but 'main' declares at most 1": mesh("%u2 %u2"),
     "operand 2, %": module("%x = OpFAdd %float %f %u0"),
     "the result must be an integer scalar": module("%x = OpIAdd %float %u0 %u0"),
     "is used before its definition": module("%x = OpFNegate %float %x"),
@@ -132,6 +144,7 @@ INVALID = {
 
 VALID = {
     "relaxed vector": buffer(4),
+    "mesh counts at their limits": mesh("%u2 %u1"),
     "components": module(
         interface="%a %b",
         decorations="OpDecorate %a Location 1; OpDecorate %b Location 1; OpDecorate %b Component 2",

@@ -98,6 +98,16 @@ static Stages traits_of(const Validator *v, const Entry *entry)
     return traits | LACKS_INTERLOCK;
 }
 
+static void check_mesh_count(Validator *v, const Entry *entry, Id function, uint32_t mode,
+                             uint32_t count)
+{
+    const Inst *limit = count ? find_mode(v, entry, mode) : NULL;
+    if (limit && count > limit->args[2])
+        reject_at(v, function, "OpSetMeshOutputsEXT sets %u %s, but '%s' declares at most %u",
+                  count, mode == ExecutionModeOutputVertices ? "vertices" : "primitives",
+                  entry->view.name, limit->args[2]);
+}
+
 static void check_reached_function(Validator *v, const Sweep *sweep, const CallNode *node,
                                    const Stages *traits)
 {
@@ -111,6 +121,10 @@ static void check_reached_function(Validator *v, const Sweep *sweep, const CallN
             if (restriction->forbidden & traits[entry - sweep->entries])
                 reject_at(v, restriction->id, "%s, but the %s shader '%s' reaches this",
                           restriction->message, model_name(entry), entry->view.name);
+        check_mesh_count(v, entry, node->function, ExecutionModeOutputVertices,
+                         note->mesh_vertices);
+        check_mesh_count(v, entry, node->function, ExecutionModeOutputPrimitivesEXT,
+                         note->mesh_primitives);
     }
 }
 

@@ -83,6 +83,18 @@ static void check_clock(Validator *v)
                        "the scope must be Subgroup or Device" VUID("OpReadClockKHR-04652"));
 }
 
+static void note_mesh_counts(Validator *v)
+{
+    if (!v->function)
+        return;
+    FunctionNote *note = function_note(v, v->function);
+    uint32_t count;
+    if (ir_const_index(v->m, v->inst->args[0], &count))
+        note->mesh_vertices = MAX(note->mesh_vertices, count);
+    if (ir_const_index(v->m, v->inst->args[1], &count))
+        note->mesh_primitives = MAX(note->mesh_primitives, count);
+}
+
 void check_extension_rules(Validator *v)
 {
     uint32_t op = v->inst->op;
@@ -125,6 +137,7 @@ void check_extension_rules(Validator *v)
     case OpSetMeshOutputsEXT:
         restrict_stages(v, STAGE_MESH_EXT, "only mesh shaders set mesh outputs");
         expect_shape(v, 0, UINT32, UINT32);
+        note_mesh_counts(v);
         break;
     case OpBeginInvocationInterlockEXT:
     case OpEndInvocationInterlockEXT:

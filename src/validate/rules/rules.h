@@ -95,8 +95,9 @@ typedef struct FunctionNote {
     IdVec variables;               /* the globals that it names, each once */
     VEC(Restriction) restrictions; /* each forbids something that those before it do not */
     Stages forbidden;
-    Stages stages; /* of the entry points that name it */
-    IdVec modes;   /* its execution modes */
+    Stages stages;                           /* of the entry points that name it */
+    IdVec modes;                             /* its execution modes */
+    uint32_t mesh_vertices, mesh_primitives; /* the most that it sets by a constant */
 } FunctionNote;
 
 typedef struct Note {
