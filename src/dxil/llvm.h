@@ -147,7 +147,8 @@ enum {
     LLVM_IS_EXTERNAL = 1 << 2, /* of globals and functions */
     LLVM_HINT_BRANCH = 1 << 3,
     LLVM_HINT_FLATTEN = 1 << 4,
-    LLVM_HINT_LOOP = 1 << 5 /* not to be unrolled */
+    LLVM_HINT_LOOP = 1 << 5,  /* not to be unrolled */
+    LLVM_IS_CONSTANT = 1 << 6 /* an aggregate or a constant expression */
 };
 
 typedef struct LlvmFunction LlvmFunction;
@@ -215,6 +216,11 @@ const LlvmMetadata *llvm_operand(const LlvmModule *module, const LlvmMetadata *n
 static inline bool llvm_is_number(const LlvmType *type)
 {
     return type->kind == LLVM_INTEGER || type->kind == LLVM_FLOAT;
+}
+
+static inline bool llvm_is_constant(const LlvmValue *value)
+{
+    return value->kind <= LLVM_DATA || value->flags & LLVM_IS_CONSTANT;
 }
 
 static inline bool llvm_is_composite(const LlvmType *type)

@@ -31,6 +31,12 @@ enum {
     CONSTANT_BINARY = 10,
     CONSTANT_CAST = 11,
     CONSTANT_GEP = 12,
+    CONSTANT_SELECT = 13,
+    CONSTANT_EXTRACT_ELEMENT = 14,
+    CONSTANT_INSERT_ELEMENT = 15,
+    CONSTANT_SHUFFLE = 16,
+    CONSTANT_COMPARE = 17,
+    CONSTANT_RESIZING_SHUFFLE = 19,
     CONSTANT_INBOUNDS_GEP = 20,
     CONSTANT_DATA = 22
 };
@@ -159,11 +165,22 @@ static LlvmValue *read_operands(LlvmReader *reader, LlvmKind kind, const LlvmTyp
                                 uint32_t count, bool each_has_type)
 {
     LlvmValue *value = reader_make_value(reader, kind, type, count);
+    value->flags = LLVM_IS_CONSTANT;
     for (uint32_t i = 0; i < count; i++) {
         if (each_has_type)
             reader_type(reader);
         reader_use(reader, &value->operands[i], reader_field(reader));
     }
+    return value;
+}
+
+/* The condition comes first here, and last in an instruction. */
+static LlvmValue *read_select(LlvmReader *reader, const LlvmType *type)
+{
+    LlvmValue *value = reader_make_value(reader, LLVM_SELECT, type, 3);
+    value->flags = LLVM_IS_CONSTANT;
+    for (uint32_t i = 0; i < 3; i++)
+        reader_use(reader, &value->operands[(i + 2) % 3], reader_field(reader));
     return value;
 }
 
@@ -192,6 +209,19 @@ static LlvmValue *read_constant(LlvmReader *reader, const LlvmType *type)
         value->bits = operation;
         return value;
     }
+    case CONSTANT_COMPARE: {
+        reader_type(reader);
+        LlvmValue *value = read_operands(reader, LLVM_COMPARE, type, 2, false);
+        value->bits = reader_field(reader);
+        return value;
+    }
+    case CONSTANT_SELECT: return read_select(reader, type);
+    case CONSTANT_EXTRACT_ELEMENT:
+        return read_operands(reader, LLVM_EXTRACT_ELEMENT, type, 2, true);
+    /* LLVM folds these unless an index is undefined, and then so is the result. */
+    case CONSTANT_INSERT_ELEMENT:
+    case CONSTANT_SHUFFLE:
+    case CONSTANT_RESIZING_SHUFFLE: return reader_make_value(reader, LLVM_UNDEF, type, 0);
     case CONSTANT_GEP:
     case CONSTANT_INBOUNDS_GEP:
         check_constant(reader, type->kind == LLVM_POINTER && count >= 2);

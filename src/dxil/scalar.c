@@ -209,6 +209,13 @@ Id dx_cast(Translator *t, LlvmCast cast, const LlvmType *from, const LlvmType *t
 {
     Id type = dx_type(t, to);
     bool is_signed = cast == LLVM_SEXT || cast == LLVM_FPTOSI || cast == LLVM_SITOFP;
+    bool resizes_float = cast == LLVM_FPTRUNC || cast == LLVM_FPEXT;
+    bool takes_float = resizes_float || cast == LLVM_FPTOUI || cast == LLVM_FPTOSI;
+    bool gives_float = resizes_float || cast == LLVM_UITOFP || cast == LLVM_SITOFP;
+    dx_check(t,
+             cast == LLVM_BITCAST || (takes_float == (from->kind == LLVM_FLOAT) &&
+                                      gives_float == (to->kind == LLVM_FLOAT)),
+             "a cast is between the wrong kinds of number");
     switch (cast) {
     case LLVM_TRUNC: return narrow(t, to, value);
     case LLVM_ZEXT:

@@ -119,7 +119,8 @@ static void note_memory_atomic(Translator *t, const LlvmValue *pointer)
 static void survey_instruction(Translator *t, const LlvmValue *value)
 {
     note_uses(t, value);
-    if (value->kind == LLVM_BINARY && llvm_scalar(value->type)->kind == LLVM_FLOAT) {
+    bool computes = value->kind == LLVM_BINARY || dx_opcode(value) != DX_NO_OPERATION;
+    if (computes && llvm_scalar(value->type)->kind == LLVM_FLOAT) {
         t->has_precise_arithmetic |= (value->flags & LLVM_IS_PRECISE) != 0;
         t->has_fast_arithmetic |= !(value->flags & LLVM_IS_PRECISE);
     }

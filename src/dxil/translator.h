@@ -29,6 +29,7 @@ typedef struct ValueInfo {
     uint8_t used_members;
     bool holds_integers; /* memory whose floats are the target of integer atomics */
     bool is_task_payload;
+    bool awaits_operands; /* a constant that is being lowered, or has been */
 } ValueInfo;
 
 typedef struct TypeInfo {
@@ -138,6 +139,9 @@ Id dx_value(Translator *t, const LlvmValue *value);
 
 /* The same, for a value that must have that type. */
 Id dx_typed_value(Translator *t, const LlvmValue *value, Id type);
+
+/* For dx_value (constants.c). It sets the value's id. */
+Id dx_constant(Translator *t, const LlvmValue *root);
 
 /* Instructions (emit.c). Unless one is given, the result has the type of the first operand. */
 

@@ -1,7 +1,5 @@
-/* LLVM's types and constants as SPIR-V's. Recursion is bounded by the nesting of types. */
+/* LLVM's types and values as SPIR-V's. Recursion is bounded by the nesting of types. */
 #include "dxil/resources.h"
-#include "support/bounds.h"
-#include "support/floats.h"
 
 #define MAX_OBJECT_SIZE UINT32_MAX
 
@@ -118,38 +116,6 @@ uint64_t dx_size_of(Translator *t, const LlvmType *type)
     return t->types[type->id].size = size ? size : 4;
 }
 
-static Id lower_number(Translator *t, const LlvmType *type, uint64_t bits)
-{
-    Id id = dx_type(t, type);
-    if (type->kind == LLVM_INTEGER)
-        bits = (uint64_t)sign_extend(bits, type->width);
-    else if (type->width != held_width(t, type->width))
-        bits = float_from_double(float_to_double(bits & 0xFFFF, 16), 32);
-    return ir_const_scalar(t->m, id, bits);
-}
-
-static Id lower_composite(Translator *t, const LlvmValue *value)
-{
-    const LlvmType *type = value->type;
-    if (type->count == 0)
-        return ir_const_null(t->m, dx_type(t, type));
-    if (type->count > LIMIT_INSTRUCTION_WORDS - 3)
-        fail(t->context, SPK_LIMIT_EXCEEDED, "a constant has %u elements", type->count);
-    Id *parts = arena_array(t->arena, Id, type->count);
-    for (uint32_t i = 0; i < type->count; i++) {
-        const LlvmType *member = llvm_member(type, i);
-        if (value->kind == LLVM_DATA) {
-            parts[i] = lower_number(t, member, value->literals[i]);
-            continue;
-        }
-        const LlvmValue *part = value->operands[i];
-        dx_check(t, part->type == member && part->kind <= LLVM_DATA,
-                 "a constant does not fit its type");
-        parts[i] = dx_value(t, part);
-    }
-    return ir_const_composite(t->m, dx_type(t, type), parts, type->count);
-}
-
 Id dx_value(Translator *t, const LlvmValue *value)
 {
     ValueInfo *info = dx_info(t, value);
@@ -157,20 +123,13 @@ Id dx_value(Translator *t, const LlvmValue *value)
         dx_type(t, value->type); /* refuses it */
     if (info->id)
         return info->id;
-    switch (value->kind) {
-    case LLVM_NUMBER: return info->id = lower_number(t, value->type, value->bits);
-    case LLVM_UNDEF:
-    case LLVM_ZERO: return info->id = ir_const_null(t->m, dx_type(t, value->type));
-    case LLVM_AGGREGATE:
-    case LLVM_DATA: return info->id = lower_composite(t, value);
-    default: {
-        if (dx_is_handle(value->type))
-            return dx_handle_value(t, value);
-        Id type = dx_type(t, value->type);
-        dx_check(t, info->members, "a value is used before it is defined");
-        return build(&t->b, OpCompositeConstruct, type, info->members, value->type->count);
-    }
-    }
+    if (llvm_is_constant(value))
+        return dx_constant(t, value);
+    if (dx_is_handle(value->type))
+        return dx_handle_value(t, value);
+    Id type = dx_type(t, value->type);
+    dx_check(t, info->members, "a value is used before it is defined");
+    return build(&t->b, OpCompositeConstruct, type, info->members, value->type->count);
 }
 
 Id dx_typed_value(Translator *t, const LlvmValue *value, Id type)

@@ -45,6 +45,9 @@ class Running(harness.TestCase):
     def test_offsets(self):
         self.verify("pixel.frag")
 
+    def test_arithmetic_on_uninitialized_variables(self):
+        self.verify("uninitialized.comp")
+
     def test_quads_of_a_compute_group(self):
         self.verify("quads.comp")
 
