@@ -33,10 +33,7 @@ enum {
     CONSTANT_GEP = 12,
     CONSTANT_SELECT = 13,
     CONSTANT_EXTRACT_ELEMENT = 14,
-    CONSTANT_INSERT_ELEMENT = 15,
-    CONSTANT_SHUFFLE = 16,
     CONSTANT_COMPARE = 17,
-    CONSTANT_RESIZING_SHUFFLE = 19,
     CONSTANT_INBOUNDS_GEP = 20,
     CONSTANT_DATA = 22
 };
@@ -218,10 +215,6 @@ static LlvmValue *read_constant(LlvmReader *reader, const LlvmType *type)
     case CONSTANT_SELECT: return read_select(reader, type);
     case CONSTANT_EXTRACT_ELEMENT:
         return read_operands(reader, LLVM_EXTRACT_ELEMENT, type, 2, true);
-    /* LLVM folds these unless an index is undefined, and then so is the result. */
-    case CONSTANT_INSERT_ELEMENT:
-    case CONSTANT_SHUFFLE:
-    case CONSTANT_RESIZING_SHUFFLE: return reader_make_value(reader, LLVM_UNDEF, type, 0);
     case CONSTANT_GEP:
     case CONSTANT_INBOUNDS_GEP:
         check_constant(reader, type->kind == LLVM_POINTER && count >= 2);
