@@ -20,11 +20,6 @@ const char *dx_semantic_text(const Translator *t, const Port *port)
                : element->name;
 }
 
-static int compare_numbers(uint32_t a, uint32_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_ranks(const void *left, const void *right)
 {
     const PortRank *a = left, *b = right;

@@ -271,13 +271,7 @@ static Id number_at(Translator *t, const Place *start, uint64_t offset, const Ll
             step_into(&place, take_element_index(t, &place), 0);
             continue;
         }
-        uint32_t member = 0;
-        for (; member + 1 < place.type->count; member++) {
-            uint64_t size = dx_size_of(t, place.type->members[member]);
-            if (place.offset < size)
-                break;
-            place.offset -= size;
-        }
+        uint32_t member = dx_member_at(t, place.type, &place.offset);
         step_into(&place, dx_uint(t, member), member);
     }
     if (place.offset || place.term_count || !llvm_is_number(place.type) ||

@@ -71,14 +71,11 @@ bool dx_is_unsigned_at(Translator *t, const LlvmType *type, uint64_t offset)
 {
     Boundary part = {.type = type};
     while (llvm_is_composite(part.type) && part.type->count && !rows_of_matrix(part.type)) {
-        uint32_t member = 0;
-        offset %= dx_size_of(t, part.type);
-        if (part.type->kind == LLVM_STRUCT && !annotation_of(t, part.type)->count)
+        bool is_struct = part.type->kind == LLVM_STRUCT;
+        if (is_struct && !annotation_of(t, part.type)->count)
             return false;
-        while (part.type->kind == LLVM_STRUCT &&
-               offset >= dx_size_of(t, part.type->members[member]))
-            offset -= dx_size_of(t, part.type->members[member++]);
-        part = member_of(t, part, member);
+        offset %= dx_size_of(t, part.type);
+        part = member_of(t, part, is_struct ? dx_member_at(t, part.type, &offset) : 0);
     }
     return !part.source.is_signed;
 }

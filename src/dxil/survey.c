@@ -68,6 +68,14 @@ static void note_task_payload(Translator *t, const LlvmValue *pointer)
         dx_info(t, root)->is_task_payload = true;
 }
 
+static void note_precision(Translator *t, const LlvmValue *value)
+{
+    if (llvm_scalar(value->type)->kind != LLVM_FLOAT)
+        return;
+    t->has_precise_arithmetic |= (value->flags & LLVM_IS_PRECISE) != 0;
+    t->has_fast_arithmetic |= !(value->flags & LLVM_IS_PRECISE);
+}
+
 static bool takes_query(DxOpcode opcode)
 {
     return opcode >= DxRayQuery_TraceRayInline && opcode != DxGeometryIndex &&
@@ -77,6 +85,7 @@ static bool takes_query(DxOpcode opcode)
 static void note_operation(Translator *t, const LlvmValue *call, DxOpcode opcode)
 {
     dx_check_operation(t, call);
+    note_precision(t, call);
     switch (opcode) {
     case DxIsNaN:
     case DxIsInf:
@@ -119,11 +128,8 @@ static void note_memory_atomic(Translator *t, const LlvmValue *pointer)
 static void survey_instruction(Translator *t, const LlvmValue *value)
 {
     note_uses(t, value);
-    bool computes = value->kind == LLVM_BINARY || dx_opcode(value) != DX_NO_OPERATION;
-    if (computes && llvm_scalar(value->type)->kind == LLVM_FLOAT) {
-        t->has_precise_arithmetic |= (value->flags & LLVM_IS_PRECISE) != 0;
-        t->has_fast_arithmetic |= !(value->flags & LLVM_IS_PRECISE);
-    }
+    if (value->kind == LLVM_BINARY)
+        note_precision(t, value);
     if (value->kind == LLVM_ATOMIC || value->kind == LLVM_COMPARE_EXCHANGE)
         note_memory_atomic(t, value->operands[0]);
 }

@@ -134,6 +134,9 @@ Id dx_type_with_integers(Translator *t, const LlvmType *type);
 /* In bytes, without padding. */
 uint64_t dx_size_of(Translator *t, const LlvmType *type);
 
+/* The member of a struct that has this byte, or else the last. Makes `offset` relative to it. */
+uint32_t dx_member_at(Translator *t, const LlvmType *type, uint64_t *offset);
+
 bool dx_is_handle(const LlvmType *type);
 Id dx_value(Translator *t, const LlvmValue *value);
 

@@ -116,6 +116,14 @@ uint64_t dx_size_of(Translator *t, const LlvmType *type)
     return t->types[type->id].size = size ? size : 4;
 }
 
+uint32_t dx_member_at(Translator *t, const LlvmType *type, uint64_t *offset)
+{
+    uint32_t member = 0;
+    while (member + 1 < type->count && *offset >= dx_size_of(t, type->members[member]))
+        *offset -= dx_size_of(t, type->members[member++]);
+    return member;
+}
+
 Id dx_value(Translator *t, const LlvmValue *value)
 {
     ValueInfo *info = dx_info(t, value);

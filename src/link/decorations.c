@@ -21,11 +21,6 @@ static bool is_qualifier(uint32_t kind)
            kind == DecorationUserTypeGOOGLE;
 }
 
-static int compare_numbers(uint32_t a, uint32_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_places(const void *a, const void *b)
 {
     const DecorationView *x = &((const Annotation *)a)->view, *y = &((const Annotation *)b)->view;

@@ -43,6 +43,12 @@ enum {
 #define WORDS(...)                                                                                 \
     (const uint32_t[]){__VA_ARGS__}, (uint32_t)COUNT_OF(((const uint32_t[]){__VA_ARGS__}))
 
+/* Negative, zero or positive, for qsort. */
+static inline int compare_numbers(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
 /* `bits` must not be zero. */
 static inline uint32_t lowest_bit_index(uint32_t bits)
 {

@@ -35,12 +35,12 @@ static int compare_claims(const void *left, const void *right)
 {
     const Claim *a = left, *b = right;
     if (a->slot.set != b->slot.set)
-        return a->slot.set < b->slot.set ? -1 : 1;
+        return compare_numbers(a->slot.set, b->slot.set);
     if (a->slot.binding != b->slot.binding)
-        return a->slot.binding < b->slot.binding ? -1 : 1;
+        return compare_numbers(a->slot.binding, b->slot.binding);
     if (a->is_sampler != b->is_sampler)
         return a->is_sampler - b->is_sampler;
-    return (a->variable > b->variable) - (a->variable < b->variable);
+    return compare_numbers(a->variable, b->variable);
 }
 
 typedef VEC(Claim) ClaimVec;

@@ -120,7 +120,7 @@ static bool is_member_complete(Validator *v, Id type, uint32_t index)
 static int compare_places(const void *a, const void *b)
 {
     uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
+    return compare_numbers(x, y);
 }
 
 static StructLayout *layout_of(Validator *v, Id type)
