@@ -31,6 +31,8 @@ static const char *output_path(const Planner *planner, const char *name)
         size_t kept = has_input_extension(planner, name) ? (size_t)(path_extension(name) - name)
                                                          : strlen(name);
         name = arena_printf(arena, "%.*s%s", (int)kept, name, extension);
+    } else {
+        name = io_module_name(arena, name);
     }
     return path_join(arena, planner->out_dir, name);
 }

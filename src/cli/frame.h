@@ -55,6 +55,10 @@ bool io_write_all(Log *log, const Output *outputs, uint32_t count);
 /* Two paths with the same key are the same file. */
 const char *io_path_key(Arena *arena, const char *path);
 
+/* The name of the SPIR-V that is made from the file `name`. DXIL does not keep its extension, or
+ * the result would pass for DXIL and could replace its source. */
+const char *io_module_name(Arena *arena, const char *name);
+
 /* For an option that names a side file, such as a report. Reports it and returns false if that is
  * one of the outputs, which it would replace. */
 bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs);

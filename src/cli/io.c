@@ -11,6 +11,15 @@ const char *io_path_key(Arena *arena, const char *path)
 #endif
 }
 
+const char *io_module_name(Arena *arena, const char *name)
+{
+    const char *dot = path_extension(name), *extension = path_lower_case(arena, dot);
+    if (strcmp(extension, ".dxil") != 0 && strcmp(extension, ".cso") != 0 &&
+        strcmp(extension, ".bc") != 0)
+        return name;
+    return arena_printf(arena, "%.*s.spv", (int)(dot - name), name);
+}
+
 bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs)
 {
     const char *path = cli_value(cli, option);

@@ -110,9 +110,14 @@ bool pipeline_request_set(Cli *cli, PipelineRequest *request, const Option *opti
                   arena_printf(cli->arena, "'%s' takes %s, not '%s'", option->name, wanted, value));
 }
 
+static const char *output_name(Arena *arena, const char *input)
+{
+    return io_module_name(arena, path_name(input));
+}
+
 const char *pipeline_output_path(Arena *arena, const PipelineRequest *request, uint32_t input)
 {
-    return path_join(arena, request->out_dir, path_name(request->inputs.data[input]));
+    return path_join(arena, request->out_dir, output_name(arena, request->inputs.data[input]));
 }
 
 bool pipeline_request_finish(Cli *cli, PipelineRequest *request)
@@ -138,9 +143,9 @@ bool pipeline_request_finish(Cli *cli, PipelineRequest *request)
     for (uint32_t i = 0; i < request->inputs.count && !cli_has(cli, "--check"); i++) {
         if (is_standard_stream(inputs[i]))
             return refuse(cli, request, "standard input has no name to give its output");
-        const char *key = io_path_key(cli->arena, path_name(inputs[i]));
+        const char *key = io_path_key(cli->arena, output_name(cli->arena, inputs[i]));
         for (uint32_t k = 0; k < i; k++)
-            if (strcmp(key, io_path_key(cli->arena, path_name(inputs[k]))) == 0)
+            if (strcmp(key, io_path_key(cli->arena, output_name(cli->arena, inputs[k]))) == 0)
                 return refuse(cli, request,
                               arena_printf(cli->arena, "'%s' and '%s' would have the same output",
                                            inputs[k], inputs[i]));

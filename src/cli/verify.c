@@ -77,6 +77,13 @@ static GroupVec group_modules(Cli *cli, const StringVec *files)
     return groups;
 }
 
+/* Where a folder lacks a DXIL file, the SPIR-V that was made from it stands in. */
+static const char *find_namesake(Arena *arena, const char *folder, const char *name)
+{
+    const char *path = path_join(arena, folder, name);
+    return file_kind(arena, path) == FILE_MISSING ? io_module_name(arena, path) : path;
+}
+
 /* What is compared with the same A comes together, so that A is compiled once. */
 static ExitStatus add_folders(Verification *v)
 {
@@ -93,8 +100,9 @@ static ExitStatus add_folders(Verification *v)
         for (uint32_t other = 1; other < cli->inputs.count; other++) {
             Comparison comparison = {.name = path_join(cli->arena, folders[other], group->name)};
             for (uint32_t i = 0; i < 2 * group->files.count; i++)
-                vec_push(cli->arena, &comparison.sides[i % 2],
-                         path_join(cli->arena, folders[i % 2 * other], group->files.data[i / 2]));
+                vec_push(
+                    cli->arena, &comparison.sides[i % 2],
+                    find_namesake(cli->arena, folders[i % 2 * other], group->files.data[i / 2]));
             vec_push(cli->arena, &v->comparisons, comparison);
         }
     }

@@ -156,6 +156,39 @@ class Inputs(harness.TestCase):
         harness.validate(optimized, env="vulkan1.3")
         self.assertEqual(json.loads(harness.spvkit("reflect", "-", stdin=COPY).text), reflect(COPY))
 
+    def test_results_do_not_replace_their_dxil(self):
+        vertex, pixel = [(HLSL / f"stages/lit_{stage}.dxil").read_bytes() for stage in ["vs", "ps"]]
+        for job in ["opt", "pipeline"]:
+            for extension in ["dxil", "CSO", "bc"]:
+                with self.subTest(job=job, extension=extension):
+                    folder = self.folder / f"{job}-{extension}"
+                    folder.mkdir()
+                    sources = {
+                        folder / f"vs.{extension}": vertex,
+                        folder / f"ps.{extension}": pixel,
+                    }
+                    for path, data in sources.items():
+                        path.write_bytes(data)
+                    self.spvkit(job, "-O", *sources, "--out-dir", folder)
+                    for path, data in sources.items():
+                        self.assertEqual(path.read_bytes(), data)
+                        harness.validate(path.with_suffix(".spv"), env="vulkan1.3")
+
+    def test_dxil_and_its_namesake_cannot_share_an_output(self):
+        (self.folder / "a.dxil").write_bytes(COPY)
+        (self.folder / "a.spv").write_bytes(translate(COPY).stdout)
+        for job in ["opt", "pipeline"]:
+            refusal = self.spvkit(job, "a.dxil", "a.spv", "--out-dir", "out", status=2)
+            self.assertIn("'a.dxil' and 'a.spv' would", refusal.stderr)
+
+    def test_verify_pairs_dxil_with_its_translation(self):
+        harness.require_pinned_tools()
+        (self.folder / "before").mkdir()
+        (self.folder / "before/copy.dxil").write_bytes(COPY)
+        self.spvkit("dxil", "-O", "before", "--out-dir", "after")
+        verdict = self.spvkit("verify", "before", "after", env=harness.with_pinned_libraries())
+        self.assertIn("1 compared: 1 equal", verdict.text)
+
     def test_a_handle_cannot_be_its_own_index(self):
         """The file is a fuzzer's mutant of one of the project's shaders."""
         refusal = translate(SWITCHES.with_name("circular_handle.bc"), status=1)
