@@ -12,14 +12,7 @@ typedef struct Planner {
 
 static bool has_input_extension(const Planner *planner, const char *path)
 {
-    const char *extension = path_lower_case(planner->cli->arena, path_extension(path));
-    for (const char *next = planner->batch->input_extensions; *next; next += strspn(next, " ")) {
-        size_t length = strcspn(next, " ");
-        if (equals_span(extension, next, length))
-            return true;
-        next += length;
-    }
-    return false;
+    return path_has_extension(planner->cli->arena, path, planner->batch->input_extensions);
 }
 
 static const char *output_path(const Planner *planner, const char *name)

@@ -135,8 +135,7 @@ typedef struct Batch {
     const void *user;
     BatchOutput output;
     const char *input_extensions; /* of the files taken from a folder, as in ".spv .spvasm" */
-    const char
-        *output_extension; /* replaces the input's under --out-dir; NULL for a module's name */
+    const char *output_extension; /* replaces the input's under --out-dir; NULL: io_module_name */
 } Batch;
 
 /* Runs the job on every file and folder of the command line, as -o, --out-dir and -j say. */

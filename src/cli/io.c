@@ -13,11 +13,9 @@ const char *io_path_key(Arena *arena, const char *path)
 
 const char *io_module_name(Arena *arena, const char *name)
 {
-    const char *dot = path_extension(name), *extension = path_lower_case(arena, dot);
-    if (strcmp(extension, ".dxil") != 0 && strcmp(extension, ".cso") != 0 &&
-        strcmp(extension, ".bc") != 0)
+    if (!path_has_extension(arena, name, ".dxil .cso .bc"))
         return name;
-    return arena_printf(arena, "%.*s.spv", (int)(dot - name), name);
+    return arena_printf(arena, "%.*s.spv", (int)(path_extension(name) - name), name);
 }
 
 bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs)

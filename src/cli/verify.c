@@ -99,10 +99,12 @@ static ExitStatus add_folders(Verification *v)
     vec_foreach(const Group, group, &groups) {
         for (uint32_t other = 1; other < cli->inputs.count; other++) {
             Comparison comparison = {.name = path_join(cli->arena, folders[other], group->name)};
-            for (uint32_t i = 0; i < 2 * group->files.count; i++)
-                vec_push(
-                    cli->arena, &comparison.sides[i % 2],
-                    find_namesake(cli->arena, folders[i % 2 * other], group->files.data[i / 2]));
+            for (uint32_t i = 0; i < group->files.count; i++) {
+                const char *file = group->files.data[i];
+                vec_push(cli->arena, &comparison.sides[0], path_join(cli->arena, folders[0], file));
+                vec_push(cli->arena, &comparison.sides[1],
+                         find_namesake(cli->arena, folders[other], file));
+            }
             vec_push(cli->arena, &v->comparisons, comparison);
         }
     }

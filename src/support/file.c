@@ -62,6 +62,18 @@ const char *path_extension(const char *path)
     return dot && dot != name ? dot : name + strlen(name);
 }
 
+bool path_has_extension(Arena *arena, const char *path, const char *extensions)
+{
+    const char *extension = path_lower_case(arena, path_extension(path));
+    for (const char *next = extensions; *next; next += strspn(next, " ")) {
+        size_t length = strcspn(next, " ");
+        if (equals_span(extension, next, length))
+            return true;
+        next += length;
+    }
+    return false;
+}
+
 const char *path_folder(Arena *arena, const char *path)
 {
     return arena_string(arena, path, (size_t)(path_name(path) - path));

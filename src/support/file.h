@@ -69,6 +69,9 @@ const char *path_lower_case(Arena *arena, const char *path);
 const char *path_name(const char *path);
 const char *path_extension(const char *path);
 
+/* `extensions` is a list such as ".spv .spvasm". The path's may be in any case. */
+bool path_has_extension(Arena *arena, const char *path, const char *extensions);
+
 /* What comes before the last component, its separator included; "" if nothing does. */
 const char *path_folder(Arena *arena, const char *path);
 
