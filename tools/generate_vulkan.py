@@ -45,7 +45,12 @@ EXTRA_EXTENSIONS = {
     "VK_NV_shader_subgroup_partitioned",
 }
 # These need pipelines or descriptors of a kind that verify does not make.
-UNUSED_EXTENSIONS = {"VK_EXT_descriptor_heap", "VK_EXT_shader_tile_image"}
+UNUSED_EXTENSIONS = {
+    "VK_EXT_buffer_device_address",
+    "VK_EXT_descriptor_heap",
+    "VK_EXT_fragment_density_map",
+    "VK_EXT_shader_tile_image",
+}
 OPAQUE_TYPES = {"VkAllocationCallbacks"}
 
 

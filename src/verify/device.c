@@ -202,6 +202,15 @@ static void query_features(Device *device, Support *support)
     }
     device->vk.vkGetPhysicalDeviceFeatures2(device->physical, (void *)chain);
     memcpy(&device->features, chain->values, sizeof device->features);
+
+    /* Some devices cannot have these together with robust access. */
+    VkPhysicalDeviceVulkan12Features core;
+    memcpy(&core, &support->features[2], sizeof core);
+    core.descriptorBindingUniformBufferUpdateAfterBind = false;
+    core.descriptorBindingStorageBufferUpdateAfterBind = false;
+    core.descriptorBindingUniformTexelBufferUpdateAfterBind = false;
+    core.descriptorBindingStorageTexelBufferUpdateAfterBind = false;
+    memcpy(&support->features[2], &core, sizeof core);
 }
 
 static void list_capabilities(Device *device, const Support *support)

@@ -4,9 +4,7 @@
 #define SPVKIT_VERIFY_FEATURES_GEN_H
 
 static const char *const extension_names[] = {
-    "VK_EXT_buffer_device_address",
     "VK_EXT_conservative_rasterization",
-    "VK_EXT_fragment_density_map",
     "VK_EXT_fragment_shader_interlock",
     "VK_EXT_mesh_shader",
     "VK_EXT_opacity_micromap",
@@ -59,47 +57,45 @@ static const FeatureStruct feature_structs[] = {
     {49, 12, NONE}, /* VkPhysicalDeviceVulkan11Features */
     {51, 47, NONE}, /* VkPhysicalDeviceVulkan12Features */
     {53, 15, NONE}, /* VkPhysicalDeviceVulkan13Features */
-    {1000244000, 3, 0}, /* VkPhysicalDeviceBufferDeviceAddressFeaturesEXT */
-    {1000218000, 3, 2}, /* VkPhysicalDeviceFragmentDensityMapFeaturesEXT */
-    {1000251000, 3, 3}, /* VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT */
-    {1000328000, 5, 4}, /* VkPhysicalDeviceMeshShaderFeaturesEXT */
-    {1000396005, 3, 5}, /* VkPhysicalDeviceOpacityMicromapFeaturesEXT */
-    {1000581000, 1, 7}, /* VkPhysicalDeviceRayTracingInvocationReorderFeaturesEXT */
-    {1000286000, 3, 8}, /* VkPhysicalDeviceRobustness2FeaturesKHR */
-    {1000627000, 1, 9}, /* VkPhysicalDeviceShader64BitIndexingFeaturesEXT */
-    {1000260000, 12, 10}, /* VkPhysicalDeviceShaderAtomicFloatFeaturesEXT */
-    {1000273000, 12, 11}, /* VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT */
-    {1000567000, 2, 12}, /* VkPhysicalDeviceShaderFloat8FeaturesEXT */
-    {1000234000, 2, 13}, /* VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT */
-    {1000635000, 1, 14}, /* VkPhysicalDeviceShaderLongVectorFeaturesEXT */
-    {1000564000, 1, 15}, /* VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT */
-    {1000662000, 1, 18}, /* VkPhysicalDeviceShaderSubgroupPartitionedFeaturesEXT */
-    {1000028000, 2, 20}, /* VkPhysicalDeviceTransformFeedbackFeaturesEXT */
-    {1000150013, 5, 21}, /* VkPhysicalDeviceAccelerationStructureFeaturesKHR */
-    {1000201000, 2, 22}, /* VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR */
-    {1000506000, 2, 23}, /* VkPhysicalDeviceCooperativeMatrixFeaturesKHR */
-    {1000203000, 1, 25}, /* VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR */
-    {1000226003, 3, 26}, /* VkPhysicalDeviceFragmentShadingRateFeaturesKHR */
-    {1000470000, 1, 27}, /* VkPhysicalDeviceMaintenance5Features */
-    {1000574000, 1, 28}, /* VkPhysicalDeviceMaintenance8FeaturesKHR */
-    {1000584000, 1, 29}, /* VkPhysicalDeviceMaintenance9FeaturesKHR */
-    {1000163000, 15, 30}, /* VkPhysicalDevicePortabilitySubsetFeaturesKHR */
-    {1000348013, 1, 31}, /* VkPhysicalDeviceRayQueryFeaturesKHR */
-    {1000386000, 2, 32}, /* VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR */
-    {1000347000, 5, 33}, /* VkPhysicalDeviceRayTracingPipelineFeaturesKHR */
-    {1000481000, 1, 34}, /* VkPhysicalDeviceRayTracingPositionFetchFeaturesKHR */
-    {1000141000, 3, 35}, /* VkPhysicalDeviceShaderBfloat16FeaturesKHR */
-    {1000181000, 2, 36}, /* VkPhysicalDeviceShaderClockFeaturesKHR */
-    {1000544000, 1, 37}, /* VkPhysicalDeviceShaderExpectAssumeFeatures */
-    {1000528000, 1, 38}, /* VkPhysicalDeviceShaderFloatControls2Features */
-    {1000579000, 3, 39}, /* VkPhysicalDeviceShaderFmaFeaturesKHR */
-    {1000434000, 1, 40}, /* VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR */
-    {1000235000, 1, 41}, /* VkPhysicalDeviceShaderQuadControlFeaturesKHR */
-    {1000558000, 1, 42}, /* VkPhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR */
-    {1000416000, 2, 43}, /* VkPhysicalDeviceShaderSubgroupRotateFeatures */
-    {1000323000, 1, 44}, /* VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR */
-    {1000387000, 1, 45}, /* VkPhysicalDeviceShaderUntypedPointersFeaturesKHR */
-    {1000336000, 4, 46}, /* VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR */
+    {1000251000, 3, 1}, /* VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT */
+    {1000328000, 5, 2}, /* VkPhysicalDeviceMeshShaderFeaturesEXT */
+    {1000396005, 3, 3}, /* VkPhysicalDeviceOpacityMicromapFeaturesEXT */
+    {1000581000, 1, 5}, /* VkPhysicalDeviceRayTracingInvocationReorderFeaturesEXT */
+    {1000286000, 3, 6}, /* VkPhysicalDeviceRobustness2FeaturesKHR */
+    {1000627000, 1, 7}, /* VkPhysicalDeviceShader64BitIndexingFeaturesEXT */
+    {1000260000, 12, 8}, /* VkPhysicalDeviceShaderAtomicFloatFeaturesEXT */
+    {1000273000, 12, 9}, /* VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT */
+    {1000567000, 2, 10}, /* VkPhysicalDeviceShaderFloat8FeaturesEXT */
+    {1000234000, 2, 11}, /* VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT */
+    {1000635000, 1, 12}, /* VkPhysicalDeviceShaderLongVectorFeaturesEXT */
+    {1000564000, 1, 13}, /* VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT */
+    {1000662000, 1, 16}, /* VkPhysicalDeviceShaderSubgroupPartitionedFeaturesEXT */
+    {1000028000, 2, 18}, /* VkPhysicalDeviceTransformFeedbackFeaturesEXT */
+    {1000150013, 5, 19}, /* VkPhysicalDeviceAccelerationStructureFeaturesKHR */
+    {1000201000, 2, 20}, /* VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR */
+    {1000506000, 2, 21}, /* VkPhysicalDeviceCooperativeMatrixFeaturesKHR */
+    {1000203000, 1, 23}, /* VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR */
+    {1000226003, 3, 24}, /* VkPhysicalDeviceFragmentShadingRateFeaturesKHR */
+    {1000470000, 1, 25}, /* VkPhysicalDeviceMaintenance5Features */
+    {1000574000, 1, 26}, /* VkPhysicalDeviceMaintenance8FeaturesKHR */
+    {1000584000, 1, 27}, /* VkPhysicalDeviceMaintenance9FeaturesKHR */
+    {1000163000, 15, 28}, /* VkPhysicalDevicePortabilitySubsetFeaturesKHR */
+    {1000348013, 1, 29}, /* VkPhysicalDeviceRayQueryFeaturesKHR */
+    {1000386000, 2, 30}, /* VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR */
+    {1000347000, 5, 31}, /* VkPhysicalDeviceRayTracingPipelineFeaturesKHR */
+    {1000481000, 1, 32}, /* VkPhysicalDeviceRayTracingPositionFetchFeaturesKHR */
+    {1000141000, 3, 33}, /* VkPhysicalDeviceShaderBfloat16FeaturesKHR */
+    {1000181000, 2, 34}, /* VkPhysicalDeviceShaderClockFeaturesKHR */
+    {1000544000, 1, 35}, /* VkPhysicalDeviceShaderExpectAssumeFeatures */
+    {1000528000, 1, 36}, /* VkPhysicalDeviceShaderFloatControls2Features */
+    {1000579000, 3, 37}, /* VkPhysicalDeviceShaderFmaFeaturesKHR */
+    {1000434000, 1, 38}, /* VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR */
+    {1000235000, 1, 39}, /* VkPhysicalDeviceShaderQuadControlFeaturesKHR */
+    {1000558000, 1, 40}, /* VkPhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR */
+    {1000416000, 2, 41}, /* VkPhysicalDeviceShaderSubgroupRotateFeatures */
+    {1000323000, 1, 42}, /* VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR */
+    {1000387000, 1, 43}, /* VkPhysicalDeviceShaderUntypedPointersFeaturesKHR */
+    {1000336000, 4, 44}, /* VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR */
 };
 
 static const CapabilityRule capability_rules[] = {
@@ -118,22 +114,22 @@ static const CapabilityRule capability_rules[] = {
     {11, NONE, 0, 40}, /* Int64 */
     {12, NONE, 2, 5}, /* Int64Atomics */
     {12, NONE, 2, 6}, /* Int64Atomics */
-    {12, NONE, 15, 0}, /* Int64Atomics */
-    {6095, NONE, 13, 1}, /* AtomicFloat16AddEXT */
-    {6095, NONE, 13, 6}, /* AtomicFloat16AddEXT */
-    {6033, NONE, 12, 1}, /* AtomicFloat32AddEXT */
-    {6033, NONE, 12, 5}, /* AtomicFloat32AddEXT */
-    {6033, NONE, 12, 9}, /* AtomicFloat32AddEXT */
-    {6034, NONE, 12, 3}, /* AtomicFloat64AddEXT */
-    {6034, NONE, 12, 7}, /* AtomicFloat64AddEXT */
-    {5616, NONE, 13, 2}, /* AtomicFloat16MinMaxEXT */
-    {5616, NONE, 13, 7}, /* AtomicFloat16MinMaxEXT */
-    {5612, NONE, 13, 3}, /* AtomicFloat32MinMaxEXT */
-    {5612, NONE, 13, 8}, /* AtomicFloat32MinMaxEXT */
-    {5612, NONE, 13, 10}, /* AtomicFloat32MinMaxEXT */
-    {5613, NONE, 13, 4}, /* AtomicFloat64MinMaxEXT */
-    {5613, NONE, 13, 9}, /* AtomicFloat64MinMaxEXT */
-    {5016, NONE, 15, 0}, /* Int64ImageEXT */
+    {12, NONE, 13, 0}, /* Int64Atomics */
+    {6095, NONE, 11, 1}, /* AtomicFloat16AddEXT */
+    {6095, NONE, 11, 6}, /* AtomicFloat16AddEXT */
+    {6033, NONE, 10, 1}, /* AtomicFloat32AddEXT */
+    {6033, NONE, 10, 5}, /* AtomicFloat32AddEXT */
+    {6033, NONE, 10, 9}, /* AtomicFloat32AddEXT */
+    {6034, NONE, 10, 3}, /* AtomicFloat64AddEXT */
+    {6034, NONE, 10, 7}, /* AtomicFloat64AddEXT */
+    {5616, NONE, 11, 2}, /* AtomicFloat16MinMaxEXT */
+    {5616, NONE, 11, 7}, /* AtomicFloat16MinMaxEXT */
+    {5612, NONE, 11, 3}, /* AtomicFloat32MinMaxEXT */
+    {5612, NONE, 11, 8}, /* AtomicFloat32MinMaxEXT */
+    {5612, NONE, 11, 10}, /* AtomicFloat32MinMaxEXT */
+    {5613, NONE, 11, 4}, /* AtomicFloat64MinMaxEXT */
+    {5613, NONE, 11, 9}, /* AtomicFloat64MinMaxEXT */
+    {5016, NONE, 13, 0}, /* Int64ImageEXT */
     {22, NONE, 0, 41}, /* Int16 */
     {23, NONE, 0, 27}, /* TessellationPointSize */
     {24, NONE, 0, 27}, /* GeometryPointSize */
@@ -163,10 +159,10 @@ static const CapabilityRule capability_rules[] = {
     {4437, NONE, NONE, 0}, /* DeviceGroup */
     {4441, NONE, 1, 7}, /* VariablePointersStorageBuffer */
     {4442, NONE, 1, 8}, /* VariablePointers */
-    {5055, 36, NONE, 0}, /* ShaderClockKHR */
-    {5013, 16, NONE, 0}, /* StencilExportEXT */
-    {4423, 17, NONE, 0}, /* SubgroupBallotKHR */
-    {4431, 19, NONE, 0}, /* SubgroupVoteKHR */
+    {5055, 34, NONE, 0}, /* ShaderClockKHR */
+    {5013, 14, NONE, 0}, /* StencilExportEXT */
+    {4423, 15, NONE, 0}, /* SubgroupBallotKHR */
+    {4431, 17, NONE, 0}, /* SubgroupVoteKHR */
     {70, NONE, 2, 44}, /* ShaderViewportIndex */
     {69, NONE, 2, 45}, /* ShaderLayer */
     {4433, NONE, 1, 0}, /* StorageBuffer16BitAccess */
@@ -181,9 +177,9 @@ static const CapabilityRule capability_rules[] = {
     {66, NONE, NONE, 0}, /* GroupNonUniformShuffleRelative */
     {67, NONE, NONE, 0}, /* GroupNonUniformClustered */
     {68, NONE, NONE, 0}, /* GroupNonUniformQuad */
-    {5297, NONE, 18, 0}, /* GroupNonUniformPartitionedEXT */
-    {5297, 47, NONE, 0}, /* GroupNonUniformPartitionedEXT */
-    {4447, 6, NONE, 0}, /* SampleMaskPostDepthCoverage */
+    {5297, NONE, 16, 0}, /* GroupNonUniformPartitionedEXT */
+    {5297, 45, NONE, 0}, /* GroupNonUniformPartitionedEXT */
+    {4447, 4, NONE, 0}, /* SampleMaskPostDepthCoverage */
     {5301, NONE, NONE, 0}, /* ShaderNonUniform */
     {5302, NONE, 2, 29}, /* RuntimeDescriptorArray */
     {5303, NONE, 2, 10}, /* InputAttachmentArrayDynamicIndexing */
@@ -196,7 +192,7 @@ static const CapabilityRule capability_rules[] = {
     {5310, NONE, 2, 17}, /* InputAttachmentArrayNonUniformIndexing */
     {5311, NONE, 2, 18}, /* UniformTexelBufferArrayNonUniformIndexing */
     {5312, NONE, 2, 19}, /* StorageTexelBufferArrayNonUniformIndexing */
-    {5265, 1, NONE, 0}, /* FragmentFullyCoveredEXT */
+    {5265, 0, NONE, 0}, /* FragmentFullyCoveredEXT */
     {9, NONE, 2, 7}, /* Float16 */
     {39, NONE, 2, 8}, /* Int8 */
     {4448, NONE, 2, 2}, /* StorageBuffer8BitAccess */
@@ -219,58 +215,56 @@ static const CapabilityRule capability_rules[] = {
     {4468, NONE, NONE, 0}, /* RoundingModeRTZ */
     {4468, NONE, NONE, 0}, /* RoundingModeRTZ */
     {4468, NONE, NONE, 0}, /* RoundingModeRTZ */
-    {5288, NONE, 21, 0}, /* ComputeDerivativeGroupQuadsKHR */
-    {5288, NONE, 21, 0}, /* ComputeDerivativeGroupQuadsKHR */
-    {5350, NONE, 21, 1}, /* ComputeDerivativeGroupLinearKHR */
-    {5350, NONE, 21, 1}, /* ComputeDerivativeGroupLinearKHR */
-    {4479, NONE, 31, 0}, /* RayTracingKHR */
-    {4472, NONE, 29, 0}, /* RayQueryKHR */
-    {4478, NONE, 31, 4}, /* RayTraversalPrimitiveCullingKHR */
-    {4478, NONE, 29, 0}, /* RayTraversalPrimitiveCullingKHR */
-    {6020, NONE, 30, 0}, /* RayCullMaskKHR */
-    {53, NONE, 19, 0}, /* TransformFeedback */
-    {54, NONE, 19, 1}, /* GeometryStreams */
-    {5291, NONE, 5, 0}, /* FragmentDensityEXT */
+    {5288, NONE, 19, 0}, /* ComputeDerivativeGroupQuadsKHR */
+    {5288, NONE, 19, 0}, /* ComputeDerivativeGroupQuadsKHR */
+    {5350, NONE, 19, 1}, /* ComputeDerivativeGroupLinearKHR */
+    {5350, NONE, 19, 1}, /* ComputeDerivativeGroupLinearKHR */
+    {4479, NONE, 29, 0}, /* RayTracingKHR */
+    {4472, NONE, 27, 0}, /* RayQueryKHR */
+    {4478, NONE, 29, 4}, /* RayTraversalPrimitiveCullingKHR */
+    {4478, NONE, 27, 0}, /* RayTraversalPrimitiveCullingKHR */
+    {6020, NONE, 28, 0}, /* RayCullMaskKHR */
+    {53, NONE, 17, 0}, /* TransformFeedback */
+    {54, NONE, 17, 1}, /* GeometryStreams */
     {5347, NONE, 2, 38}, /* PhysicalStorageBufferAddresses */
-    {5347, NONE, 4, 0}, /* PhysicalStorageBufferAddresses */
-    {5363, NONE, 6, 0}, /* FragmentShaderSampleInterlockEXT */
-    {5378, NONE, 6, 1}, /* FragmentShaderPixelInterlockEXT */
-    {5372, NONE, 6, 2}, /* FragmentShaderShadingRateInterlockEXT */
+    {5363, NONE, 4, 0}, /* FragmentShaderSampleInterlockEXT */
+    {5378, NONE, 4, 1}, /* FragmentShaderPixelInterlockEXT */
+    {5372, NONE, 4, 2}, /* FragmentShaderShadingRateInterlockEXT */
     {5379, NONE, 3, 5}, /* DemoteToHelperInvocation */
-    {4422, NONE, 24, 0}, /* FragmentShadingRateKHR */
-    {4422, NONE, 24, 1}, /* FragmentShadingRateKHR */
-    {4422, NONE, 24, 2}, /* FragmentShadingRateKHR */
-    {4428, NONE, 44, 0}, /* WorkgroupMemoryExplicitLayoutKHR */
-    {4429, NONE, 44, 2}, /* WorkgroupMemoryExplicitLayout8BitAccessKHR */
-    {4430, NONE, 44, 3}, /* WorkgroupMemoryExplicitLayout16BitAccessKHR */
+    {4422, NONE, 22, 0}, /* FragmentShadingRateKHR */
+    {4422, NONE, 22, 1}, /* FragmentShadingRateKHR */
+    {4422, NONE, 22, 2}, /* FragmentShadingRateKHR */
+    {4428, NONE, 42, 0}, /* WorkgroupMemoryExplicitLayoutKHR */
+    {4429, NONE, 42, 2}, /* WorkgroupMemoryExplicitLayout8BitAccessKHR */
+    {4430, NONE, 42, 3}, /* WorkgroupMemoryExplicitLayout16BitAccessKHR */
     {6016, NONE, 3, 13}, /* DotProductInputAll */
     {6017, NONE, 3, 13}, /* DotProductInput4x8Bit */
     {6018, NONE, 3, 13}, /* DotProductInput4x8BitPacked */
     {6019, NONE, 3, 13}, /* DotProduct */
-    {5284, NONE, 23, 0}, /* FragmentBarycentricKHR */
-    {5284, NONE, 23, 0}, /* FragmentBarycentricKHR */
-    {5283, 4, NONE, 0}, /* MeshShadingEXT */
-    {5381, 5, NONE, 0}, /* RayTracingOpacityMicromapEXT */
-    {5336, NONE, 32, 0}, /* RayTracingPositionFetchKHR */
-    {5391, NONE, 32, 0}, /* RayQueryPositionFetchKHR */
-    {6022, NONE, 22, 0}, /* CooperativeMatrixKHR */
-    {6026, NONE, 41, 0}, /* GroupNonUniformRotateKHR */
-    {5629, NONE, 35, 0}, /* ExpectAssumeKHR */
-    {6029, NONE, 36, 0}, /* FloatControls2 */
-    {5087, NONE, 39, 0}, /* QuadControlKHR */
-    {5116, NONE, 33, 0}, /* BFloat16TypeKHR */
-    {5117, NONE, 33, 1}, /* BFloat16DotProductKHR */
-    {5118, NONE, 33, 2}, /* BFloat16CooperativeMatrixKHR */
-    {6024, NONE, 17, 0}, /* ReplicatedCompositesEXT */
-    {5388, 7, NONE, 0}, /* ShaderInvocationReorderEXT */
-    {4212, NONE, 14, 0}, /* Float8EXT */
-    {4213, NONE, 14, 1}, /* Float8CooperativeMatrixEXT */
-    {4473, NONE, 43, 0}, /* UntypedPointersKHR */
-    {6030, NONE, 37, 0}, /* FMAKHR */
-    {6030, NONE, 37, 1}, /* FMAKHR */
-    {6030, NONE, 37, 2}, /* FMAKHR */
-    {5426, NONE, 11, 0}, /* Shader64BitIndexingEXT */
-    {5425, NONE, 16, 0}, /* LongVectorEXT */
+    {5284, NONE, 21, 0}, /* FragmentBarycentricKHR */
+    {5284, NONE, 21, 0}, /* FragmentBarycentricKHR */
+    {5283, 2, NONE, 0}, /* MeshShadingEXT */
+    {5381, 3, NONE, 0}, /* RayTracingOpacityMicromapEXT */
+    {5336, NONE, 30, 0}, /* RayTracingPositionFetchKHR */
+    {5391, NONE, 30, 0}, /* RayQueryPositionFetchKHR */
+    {6022, NONE, 20, 0}, /* CooperativeMatrixKHR */
+    {6026, NONE, 39, 0}, /* GroupNonUniformRotateKHR */
+    {5629, NONE, 33, 0}, /* ExpectAssumeKHR */
+    {6029, NONE, 34, 0}, /* FloatControls2 */
+    {5087, NONE, 37, 0}, /* QuadControlKHR */
+    {5116, NONE, 31, 0}, /* BFloat16TypeKHR */
+    {5117, NONE, 31, 1}, /* BFloat16DotProductKHR */
+    {5118, NONE, 31, 2}, /* BFloat16CooperativeMatrixKHR */
+    {6024, NONE, 15, 0}, /* ReplicatedCompositesEXT */
+    {5388, 5, NONE, 0}, /* ShaderInvocationReorderEXT */
+    {4212, NONE, 12, 0}, /* Float8EXT */
+    {4213, NONE, 12, 1}, /* Float8CooperativeMatrixEXT */
+    {4473, NONE, 41, 0}, /* UntypedPointersKHR */
+    {6030, NONE, 35, 0}, /* FMAKHR */
+    {6030, NONE, 35, 1}, /* FMAKHR */
+    {6030, NONE, 35, 2}, /* FMAKHR */
+    {5426, NONE, 9, 0}, /* Shader64BitIndexingEXT */
+    {5425, NONE, 14, 0}, /* LongVectorEXT */
 };
 
 #endif

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -22,10 +23,23 @@ TIMEOUT = 120
 # A sanitizer's report must not pass for the status 1 of a bad input.
 os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
-if PINNED:
-    for driver in (TOOLS / "tools/share/vulkan/icd.d").glob("lvp_icd*.json"):
-        os.environ.setdefault("VK_DRIVER_FILES", str(driver))
 os.environ.setdefault("LP_NUM_THREADS", "1")
+
+# The folder and name of each Vulkan driver's manifest, and what else it needs in the environment.
+# RADV's null device takes every call and compiles for an AMD chip, but runs nothing.
+DRIVERS = {
+    "lavapipe": (TOOLS / "tools/share/vulkan/icd.d", "lvp_icd*.json", {}),
+    "swiftshader": (Path("/usr/lib/chromium"), "vk_swiftshader_icd.json", {}),
+    "radv-null": (
+        Path("/usr/share/vulkan/icd.d"),
+        f"radeon_icd.{platform.machine()}.json",
+        {"RADV_FORCE_FAMILY": "navi21"},
+    ),
+}
+DRIVER = os.environ.get("SPVKIT_DRIVER", "lavapipe")
+
+# What `verify` says whenever a module asks more of a device than it has.
+DEVICE_LACKS = ", which cannot be had on "
 
 
 def skip_all(reason):
@@ -63,11 +77,25 @@ def shaders(pattern="*", folder="shaders"):
     return sorted((BUILD / folder).glob(f"{pattern}.spv"))
 
 
-def with_pinned_libraries():
-    """An environment in which spvkit finds the Vulkan loader and libSPIRV-Tools."""
+def driver_variables(driver):
+    """What makes the Vulkan loader offer one of DRIVERS alone. Without it the test is skipped."""
+    folder, pattern, variables = DRIVERS[driver]
+    for manifest in folder.glob(pattern):
+        only = {"VK_DRIVER_FILES": str(manifest), "VK_LOADER_LAYERS_DISABLE": "~implicit~"}
+        return {**only, **variables}
+    raise unittest.SkipTest(f"{driver} is not installed")
+
+
+def with_pinned_libraries(driver=None):
+    """An environment in which spvkit finds libSPIRV-Tools, the Vulkan loader and a driver.
+
+    That is `driver`, else what the user's VK_DRIVER_FILES or SPVKIT_DRIVER names, else lavapipe."""
     require_pinned_tools()
     paths = [str(TOOLS / "tools/lib"), os.environ.get("LD_LIBRARY_PATH", "")]
-    return {**os.environ, "LD_LIBRARY_PATH": os.pathsep.join(filter(None, paths))}
+    environment = {**os.environ, "LD_LIBRARY_PATH": os.pathsep.join(filter(None, paths))}
+    if driver or "VK_DRIVER_FILES" not in os.environ:
+        environment.update(driver_variables(driver or DRIVER))
+    return environment
 
 
 def run(*command, status=0, stdin=b"", **options):
@@ -93,9 +121,9 @@ def spvkit(*arguments, **options):
     return run(SPVKIT, *arguments, **options)
 
 
-def verify(*arguments, **options):
-    """Runs `spvkit verify` on lavapipe. Status 0, the default, means that all was equal."""
-    options.setdefault("env", with_pinned_libraries())
+def verify(*arguments, driver=None, **options):
+    """Runs `spvkit verify`. Status 0, the default, means that all was equal."""
+    options.setdefault("env", with_pinned_libraries(driver))
     return spvkit("verify", *arguments, **options)
 
 

@@ -14,7 +14,8 @@ disassembly is matched by FileCheck against the CHECK lines.
     STDERR: TEXT        standard error must hold this text; without such a line it must be empty
     ERROR: TEXT         the run must exit with 1 and this text, and write nothing
     UNCHANGED:          the output must be the input, byte for byte
-    VERIFY:             `spvkit verify` must find that input and output compute exactly the same
+    VERIFY:             `spvkit verify` must find that input and output compute exactly the same,
+                        on lavapipe and, unless it lacks something that they need, on SwiftShader
     REFERENCE: LINE     as VERIFY, but the GLSL of these lines stands in for the input: for one that
                         Vulkan cannot run, or a pass that is meant to change bindings or values
 """
@@ -81,7 +82,11 @@ class FileTest(unittest.TestCase):
             paths = [Path(folder, "before.spv"), Path(folder, "after.spv")]
             paths[0].write_bytes(before)
             paths[1].write_bytes(after)
-            harness.verify("--tolerance", "0", "--groups", "1,1,1", *paths)
+            arguments = ["--tolerance", "0", "--groups", "1,1,1", *paths]
+            harness.verify(*arguments)
+            second = harness.verify(*arguments, driver="swiftshader", status=None)
+            if harness.DEVICE_LACKS not in second.text:
+                self.assertEqual(second.returncode, 0, f"SwiftShader: {second.text}{second.stderr}")
 
     def check_run(self, module, flags, prefix):
         errors = self.values("ERROR")

@@ -43,9 +43,9 @@ def fragment(body, declarations=""):
 
 
 @functools.cache
-def environment():
+def environment(driver=None):
     """Skips the test where there is no device."""
-    return {**harness.with_pinned_libraries(), "MESA_SHADER_CACHE_DISABLE": "true"}
+    return {**harness.with_pinned_libraries(driver), "MESA_SHADER_CACHE_DISABLE": "true"}
 
 
 def verify(*arguments, **options):

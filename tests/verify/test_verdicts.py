@@ -1,10 +1,11 @@
 """What verify says of pairs that are known to be equal or not. All run in one process."""
 
-import re
 import tempfile
 import unittest
 
-from pairs import compute, fragment, verify, write_pair
+from pairs import compute, environment, fragment, verify, write_pair
+
+import harness
 
 CASES = {}
 
@@ -332,13 +333,32 @@ case(
     frag="layout(location = 0) out vec4 color; void main() { color = vec4(1); }",
 )
 
+# These draw nothing, so only transform feedback shows their outputs.
+NEED_TRANSFORM_FEEDBACK = {"a_vertex_out_of_view", "outputs_grouped_differently"}
+
 
 class Verdicts(unittest.TestCase):
-    def test_each_case(self):
+    def reports(self, driver):
         with tempfile.TemporaryDirectory() as folder:
             pairs = [write_pair(folder, name, **stages) for name, (_, stages) in CASES.items()]
-            result = verify("--pairs", *(side for pair in pairs for side in pair), status=1)
-        for (name, (expected, _)), (_, b) in zip(CASES.items(), pairs):
+            sides = [side for pair in pairs for side in pair]
+            result = verify("--pairs", *sides, env=environment(driver), status=1)
+        found = harness.verdicts(result.text)
+        return {name: "".join(found[b]) for name, (_, b) in zip(CASES, pairs)}
+
+    def check(self, reports):
+        for name, report in reports.items():
             with self.subTest(name):
-                report = re.search(rf"^{re.escape(b)}: (.*(\n  .*)*)", result.text, re.MULTILINE)
-                self.assertRegex(report[1], f"^{expected}")
+                self.assertRegex(report, f"^{CASES[name][0]}")
+
+    def test_each_case(self):
+        self.check(self.reports("lavapipe"))
+
+    def test_each_case_that_swiftshader_can_run(self):
+        reports = {
+            name: report
+            for name, report in self.reports("swiftshader").items()
+            if harness.DEVICE_LACKS not in report and name not in NEED_TRANSFORM_FEEDBACK
+        }
+        self.assertGreater(len(reports), len(CASES) / 2)
+        self.check(reports)
