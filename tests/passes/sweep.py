@@ -1,14 +1,17 @@
-"""Runs each pass flag alone over folders of modules, and has spirv-val check what comes out.
+"""Runs each recipe and each pass flag alone over folders of modules, and checks what comes out.
 
-    PYTHONPATH=tests python3 tests/passes/sweep.py [--flags "SPIRV-VAL FLAGS"] FOLDER...
+    PYTHONPATH=tests python3 tests/passes/sweep.py [--only PATTERN] [--cache FILE] FOLDER...
 
-The flags are those of `spvkit passes` and each combination that one of spirv-opt's flags runs.
-Inputs that spirv-val refuses are left out, and equal outputs are checked once."""
+spvkit is given no target. Khronos' validator must accept a result in each environment in which it
+accepts the input, and the only errors allowed are those of a flag that does not apply. The flags
+are those of `spvkit passes` and each combination that one of spirv-opt's flags runs."""
 
 import argparse
 import collections
+import contextlib
 import hashlib
 import re
+import shelve
 import shutil
 import sys
 import tempfile
@@ -16,6 +19,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import harness
+from harness.validator import ENVIRONMENTS, Validator, minor_version
 
 VALUES = {
     "--convert-to-sampled-image": ["0:0 0:1 0:2 1:0 1:1"],
@@ -31,16 +35,22 @@ VALUES = {
 }
 
 # The only errors that a valid module may get: a pass says what it cannot do, or lacks its subject.
-REFUSAL = re.compile(
-    r"cannot be (split|absorbed|combined|converted|made robust)|can only be made robust"
-    r"|no struct is named|specialization constant"
-)
+REFUSALS = {
+    "--check-legal": "",
+    "--convert-to-sampled-image": "cannot be (absorbed|combined|converted)",
+    "--descriptor-": "cannot be split",
+    "--graphics-robust-access": "cannot be made robust|can only be made robust",
+    "--set-spec-const-default-value": "specialization constant",
+    "--spec": "specialization constant",
+    "--split-combined-image-sampler": "cannot be split",
+    "--struct-packing": "no struct is named",
+}
 
 
 @dataclass
 class Outcome:
     changed: int = 0
-    refused: int = 0
+    refusals: list = field(default_factory=list)
     faults: list = field(default_factory=list)
 
 
@@ -55,77 +65,95 @@ def pass_flags():
     return list(dict.fromkeys(flags))
 
 
-def refused_by_spirv_val(folder, options):
-    """From each path that it refuses to the reason."""
-    command = [harness.tool("spirv-val"), *options, folder]
-    if harness.run(*command, status=None, timeout=None).returncode == 0:
-        return {}
-    return {path: why for path in folder.iterdir() if (why := harness.complaint(path, *options))}
+def may_refuse(flag, error):
+    return any(flag.startswith(name) and re.search(why, error) for name, why in REFUSALS.items())
 
 
-def run_flag(flag, options, inputs, out, seen):
-    """Leaves in `out` the outputs that are new."""
-    command = ["opt", *options, flag, "-j1", inputs, "--out-dir", out]
-    result = harness.spvkit(*command, status=None, timeout=None)
-    outcome = Outcome()
-    if result.returncode not in (0, 1):
-        outcome.faults.append(f"exit status {result.returncode}: {result.stderr[-500:]}")
-    errors = re.findall(r"^(?!spvkit: ).*: error: .*", result.stderr, re.M)
-    outcome.faults += [error for error in errors if not REFUSAL.search(error)]
-    for path in inputs.iterdir():
-        output = out / path.name
-        if not output.exists():
-            outcome.refused += 1
-            if not any(path.name in error for error in errors):
-                outcome.faults.append(f"{path.name}: neither output nor an error")
-            continue
-        content = output.read_bytes()
-        outcome.changed += content != path.read_bytes()
-        digest = hashlib.sha256(content).digest()
-        if digest in seen:
-            output.unlink()
-        seen.add(digest)
-    return outcome
+class Sweep:
+    """The valid modules among `paths`, copied below `folder` so that one batch takes them all."""
 
-
-def sweep(paths, options, flags):
-    """Yields each flag with its Outcome."""
-    with tempfile.TemporaryDirectory() as folder:
-        inputs, out = Path(folder, "in"), Path(folder, "out")
-        inputs.mkdir()
+    def __init__(self, paths, folder, cache, scalar_layout=False):
+        self.validator = Validator(scalar_layout)
+        self.options = ["--scalar-block-layout"] if scalar_layout else []
+        self.cache = cache
+        self.inputs, self.outputs = folder / "in", folder / "out"
+        self.inputs.mkdir()
+        self.modules = {}
         repeats = collections.Counter()
         for path in paths:
-            repeats[path.name] += 1
-            shutil.copy(path, inputs / f"{repeats[path.name]}-{path.name}")
-        for path in refused_by_spirv_val(inputs, options):
-            path.unlink()
-        seen = {hashlib.sha256(path.read_bytes()).digest() for path in inputs.iterdir()}
-        for flag in flags:
-            out.mkdir()
-            outcome = run_flag(flag, options, inputs, out, seen)
-            if any(out.iterdir()):
-                invalid = refused_by_spirv_val(out, options)
-                outcome.faults += [f"{path.name}: {why}" for path, why in invalid.items()]
-            shutil.rmtree(out)
-            yield flag, outcome
+            module = path.read_bytes()
+            if environments := self.remembered(self.validator.accepting, module):
+                name = "_" * repeats[path.name] + path.name
+                repeats[path.name] += 1
+                (self.inputs / name).write_bytes(module)
+                self.modules[name] = module, environments
+
+    def close(self):
+        self.validator.close()
+
+    def remembered(self, question, module, *rest):
+        key = f"{hashlib.sha256(module).hexdigest()}{self.options}{rest}"
+        if key not in self.cache:
+            self.cache[key] = question(module, *rest)
+        return self.cache[key]
+
+    def complaints(self, flag, result, environments):
+        if flag == "--upgrade-memory-model":  # which raises the version, and is for Vulkan
+            minor = minor_version(result)
+            environments = [name for name in environments if ENVIRONMENTS[name] >= minor]
+            environments = environments or [f"spv1.{minor}"]
+        return self.remembered(self.validator.complaints, result, environments)
+
+    def run(self, flag):
+        command = ["opt", *self.options, flag, "-j1", self.inputs, "--out-dir", self.outputs]
+        run = harness.spvkit(*command, status=None, timeout=None)
+        outcome = Outcome()
+        if run.returncode not in (0, 1):
+            outcome.faults.append(f"exit status {run.returncode}: {run.stderr[-500:]}")
+            return outcome
+        pattern = rf"^{re.escape(str(self.inputs))}.(.*?\.spv)\S*: error: (.*)"
+        errors = dict(reversed(re.findall(pattern, run.stderr, re.M)))
+        for name, (module, environments) in self.modules.items():
+            if not (self.outputs / name).exists():
+                error = errors.get(name, "neither output nor an error")
+                allowed = name in errors and may_refuse(flag, error)
+                (outcome.refusals if allowed else outcome.faults).append(f"{name}: {error}")
+            elif (result := (self.outputs / name).read_bytes()) != module:
+                outcome.changed += 1
+                if complaints := self.complaints(flag, result, environments):
+                    why = " ".join([*complaints.values()][-1].split())
+                    outcome.faults.append(f"{name}: invalid for {','.join(complaints)}: {why}")
+        shutil.rmtree(self.outputs, ignore_errors=True)
+        return outcome
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--flags", default="", help="for both tools, such as a target")
-    parser.add_argument("--only", default="", help="a pattern that the passes' flags must hold")
+    parser.add_argument("--only", default="", help="a pattern that the flags must hold")
+    parser.add_argument("--cache", help="a file that keeps the validator's answers between runs")
+    parser.add_argument("--scalar-block-layout", action="store_true", help="for both tools")
+    parser.add_argument("--refusals", action="store_true", help="list those that are allowed too")
     arguments = parser.parse_args()
     paths = [path for folder in arguments.folders for path in sorted(folder.rglob("*.spv"))]
-    flags = [flag for flag in pass_flags() if re.search(arguments.only, flag)]
+    flags = [flag for flag in ["-O", "-Os", *pass_flags()] if re.search(arguments.only, flag)]
     faults = 0
-    for flag, outcome in sweep(paths, arguments.flags.split(), flags):
-        print(f"{flag}: {outcome.changed} changed, {outcome.refused} refused", flush=True)
-        for fault in outcome.faults:
-            print(f"    {fault}")
-        faults += len(outcome.faults)
-    print(f"{len(flags)} flags, {len(paths)} files, {faults} faults")
-    return 1 if faults or not paths or not flags else 0
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        cache = stack.enter_context(shelve.open(arguments.cache)) if arguments.cache else {}
+        sweep = Sweep(paths, folder, cache, arguments.scalar_block_layout)
+        stack.callback(sweep.close)
+        for flag in flags:
+            outcome = sweep.run(flag)
+            print(f"{flag}: {outcome.changed} changed, {len(outcome.refusals)} refused")
+            for line in outcome.refusals if arguments.refusals else []:
+                print(f"    refused {line}")
+            for line in outcome.faults:
+                print(f"    {line}")
+            sys.stdout.flush()
+            faults += len(outcome.faults)
+    print(f"{len(flags)} flags, {len(sweep.modules)} valid of {len(paths)} files, {faults} faults")
+    return 1 if faults or not sweep.modules or not flags else 0
 
 
 if __name__ == "__main__":

@@ -4,8 +4,6 @@ import sweep
 
 import harness
 
-OPTIONS = ["--target-env", "vulkan1.3", "--scalar-block-layout"]
-
 
 class Sweep(harness.TestCase):
     maxDiff = None
@@ -14,6 +12,8 @@ class Sweep(harness.TestCase):
         paths = harness.shaders() + harness.shaders("[pt]*.gVS", folder="shaders-debug")
         paths += sorted(harness.ROOT.glob("tests/hlsl/*/*.ref.spv"))
         flags = [flag for flag in sweep.pass_flags() if flag not in harness.standard_passes()]
-        outcomes = dict(sweep.sweep(paths, OPTIONS, flags))
+        modules = sweep.Sweep(paths, self.folder, cache={}, scalar_layout=True)
+        self.addCleanup(modules.close)
+        outcomes = {flag: modules.run(flag) for flag in flags}
         self.assertEqual({flag: o.faults for flag, o in outcomes.items() if o.faults}, {})
         self.assertGreater(outcomes["--upgrade-memory-model"].changed, len(harness.shaders()))
