@@ -1,3 +1,5 @@
+#include <signal.h>
+
 #include "cli/frame.h"
 #include "support/encoding.h"
 
@@ -151,6 +153,8 @@ int wmain(int argc, wchar_t **wide_argv)
 #else
 int main(int argc, char **argv)
 {
+    /* A write past `ulimit -f` then fails as any other does, and its temporary file is removed. */
+    (void)signal(SIGXFSZ, SIG_IGN);
     return run_program(memory_create(), argc, argv);
 }
 #endif

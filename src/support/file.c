@@ -34,7 +34,7 @@ static FileError describe(int error)
     case ENFILE: return "too many open files";
     case EPIPE: return "the pipe is closed";
     case EBADF: return "the stream is closed";
-    case EFBIG: return "the file is too large";
+    case EFBIG: return "the file is too large for the file size limit or the file system";
     default: return "input/output error";
     }
 }

@@ -2,7 +2,6 @@
 
 import os
 import resource
-import signal
 import stat
 import subprocess
 
@@ -96,16 +95,30 @@ class Outputs(FileTestCase):
                 self.assertEqual(result.stderr, f"{path}: error: cannot write: {cause}\n")
                 self.assertEqual(self.files(), ["in.spv"])
 
-    def test_a_write_that_stops_halfway_leaves_the_old_file(self):
+    def test_a_file_size_limit_leaves_the_old_file_and_no_other(self):
         def limit_file_size():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
 
-        output = self.write("out.spv", b"old")
-        result = self.spvkit("opt", "in.spv", "-o", "out.spv", status=1, preexec_fn=limit_file_size)
-        self.assertIn("cannot write: the file is too large", result.stderr)
-        self.assertEqual(output.read_bytes(), b"old")
-        self.assertEqual(self.files(), ["in.spv", "out.spv"])
+        self.write("in.spvasm", harness.disassemble(self.module))
+        self.write("in.dxil", min((harness.ROOT / "tests").rglob("*.dxil")).read_bytes())
+        stages = [harness.shaders(f"pbr.{stage}")[0] for stage in ["vert", "frag"]]
+        self.write("pipelines", " ".join(f'"{stage}"' for stage in stages))
+        output = self.write("out", b"old")
+        before = self.files()
+        for command in [
+            *([name, "in.spv", "-o", "out"] for name in ["opt", "dis", "cfg", "reflect", "lib"]),
+            ["as", "in.spvasm", "-o", "out"],
+            ["dxil", "in.dxil", "-o", "out"],
+            ["link", stages[0], "-o", "out"],
+            ["opt", *stages, "--out-dir", "new", "-j2"],
+            ["pipeline", *stages, "--out-dir", "new", "--report", "out"],
+            ["pipeline", "--manifest", "pipelines", "--out-dir", "new"],
+        ]:
+            with self.subTest(command):
+                result = self.spvkit(*command, status=1, preexec_fn=limit_file_size)
+                self.assertRegex(result.stderr, "error: cannot write: .* the file size limit")
+                self.assertEqual(output.read_bytes(), b"old")
+                self.assertEqual(self.files(), before)
 
 
 class Depfiles(FileTestCase):
