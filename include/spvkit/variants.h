@@ -2,6 +2,8 @@
 #ifndef SPVKIT_VARIANTS_H
 #define SPVKIT_VARIANTS_H
 
+#include <stdbool.h>
+
 #include "optimize.h"
 
 #ifdef __cplusplus
@@ -31,6 +33,12 @@ SPK_API void spk_variants_destroy(spk_variants *variants);
 SPK_API spk_status spk_variants_make(spk_context *context, const spk_variants *variants,
                                      const spk_spec_value *values, size_t count,
                                      spk_buffer *output);
+
+/* Sets found[i] to whether `input` has the specialization constant that keys[i] stands for: an id
+ * or a name, as before the '=' of --spec. spk_optimize and spk_link ignore a --spec for a constant
+ * that they do not meet, since a recipe may serve many modules; this finds one that none has. */
+SPK_API spk_status spk_find_spec_constants(spk_context *context, const spk_input *input,
+                                           const char *const *keys, size_t count, bool *found);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 
 #include "api/job.h"
 #include "api/load.h"
+#include "passes/spec_keys.h"
 #include "passes/specialize.h"
 #include "recipe/recipe.h"
 
@@ -83,4 +84,37 @@ spk_status spk_variants_make(spk_context *context, const spk_variants *variants,
                              const spk_spec_value *values, size_t count, spk_buffer *output)
 {
     return job_run(context, make, &(MakeCall){variants, values, count, output}, output);
+}
+
+typedef struct FindCall {
+    const spk_input *input;
+    const char *const *keys;
+    size_t count;
+    bool *found;
+} FindCall;
+
+static void find(Context *context, void *argument)
+{
+    const FindCall *call = argument;
+    if (call->count) {
+        job_require(context, call->keys, "keys");
+        job_require(context, call->found, "found");
+    }
+    Module *m = binary_read(context, load_words(context, call->input));
+    spec_keys_keep_names(m);
+    for (size_t i = 0; i < call->count; i++) {
+        SpecKey key;
+        job_require(context, call->keys[i], "keys[i]");
+        if (!spec_key_parse(call->keys[i], &key))
+            fail(context, SPK_INVALID_ARGUMENT, "'%s' is neither an id nor a name", call->keys[i]);
+        call->found[i] = false;
+        ir_foreach(m, SECTION_GLOBALS, id)
+            call->found[i] |= spec_key_picks(m, key, id);
+    }
+}
+
+spk_status spk_find_spec_constants(spk_context *context, const spk_input *input,
+                                   const char *const *keys, size_t count, bool *found)
+{
+    return job_run(context, find, &(FindCall){input, keys, count, found}, NULL);
 }

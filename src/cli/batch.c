@@ -22,10 +22,10 @@ static ExitStatus run_item(void *user, uint32_t index, spk_context *context, Log
 {
     const BatchRun *run = user;
     const BatchItem *item = &run->items.data[index];
-    spk_input input;
+    spk_input input = item->contents;
     spk_buffer output = {0};
     ExitStatus status = STATUS_FAILED;
-    if (io_read(log, item->input, &input)) {
+    if (input.data || io_read(log, item->input, &input)) {
         status = cli_status(run->batch->run(context, &input, &output, run->batch->user));
         if (run->was_refused)
             *run->was_refused = status == STATUS_FAILED;
@@ -42,12 +42,30 @@ static ExitStatus run_item(void *user, uint32_t index, spk_context *context, Log
     return status;
 }
 
+static bool check_specs(Cli *cli, const BatchItemVec *items)
+{
+    StringVec values = cli_values(cli, "--spec");
+    SpecSearch search = spec_search_start(cli, &values);
+    for (uint32_t i = 0; i < items->count && search.missing.count; i++) {
+        BatchItem *item = &items->data[i];
+        if (!is_standard_stream(item->input) && file_kind(cli->arena, item->input) != FILE_SPECIAL)
+            spec_search_file(&search, item->input);
+        else if (io_read(&(Log){.text = {.arena = cli->arena}}, item->input, &item->contents))
+            spec_search_input(&search, &item->contents);
+        else
+            return false;
+    }
+    return spec_search_finish(&search, NULL);
+}
+
 ExitStatus cli_run_batch(Cli *cli, const Batch *batch)
 {
     BatchRun run = {.batch = batch, .makes_folders = cli_has(cli, "--out-dir")};
     ExitStatus planned = batch_plan(cli, batch, &run.items);
     if (planned == STATUS_WRONG_CALL || !run.items.count)
         return planned;
+    if (cli->recipe && !check_specs(cli, &run.items))
+        return STATUS_FAILED;
 
     const char *out_dir = cli_value(cli, "--out-dir");
     FileError error = out_dir ? folder_make(cli->arena, out_dir) : NULL;

@@ -34,7 +34,8 @@ static const char *output_path(const Planner *planner, const char *name)
 static ExitStatus add_file(Planner *planner, const char *input, const char *name)
 {
     Arena *arena = planner->cli->arena;
-    BatchItem item = {input, planner->batch->output == BATCH_NO_OUTPUT ? NULL : "-"};
+    BatchItem item = {.input = input,
+                      .output = planner->batch->output == BATCH_NO_OUTPUT ? NULL : "-"};
     if (planner->out_dir) {
         item.output = output_path(planner, name);
         uint32_t number = names_number(arena, &planner->outputs, io_path_key(arena, item.output));
@@ -85,7 +86,7 @@ static ExitStatus plan_one_output(Cli *cli, const char *output, BatchItemVec *it
                               cli->inputs.data[1]);
     if (!is_standard_stream(input) && file_kind(cli->arena, input) == FILE_FOLDER)
         return cli_wrong_call(cli, "'%s' is a folder; use --out-dir DIR", input);
-    vec_push(cli->arena, items, (BatchItem){input, output});
+    vec_push(cli->arena, items, (BatchItem){.input = input, .output = output});
     return STATUS_DONE;
 }
 

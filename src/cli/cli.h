@@ -88,6 +88,9 @@ bool cli_expect_inputs(Cli *cli, uint32_t least, uint32_t most);
 ExitStatus cli_wrong_call(Cli *cli, const char *format, ...) PRINTF_LIKE(2, 3);
 ExitStatus cli_error(Cli *cli, const char *file, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Prints a warning, or under --werror an error. Returns whether the run may go on. */
+bool cli_warning(Cli *cli, const char *file, const char *format, ...) PRINTF_LIKE(3, 4);
+
 ExitStatus cli_status(spk_status status);
 
 /* Builds the recipe that the command line names, once; the frame destroys it. Reports a bad flag

@@ -65,6 +65,20 @@ bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs);
 
 bool depfile_write(Cli *cli, const char *path);
 
+/* Looks through a run's inputs for the constants that values of --spec name. */
+typedef struct SpecSearch {
+    Cli *cli;
+    StringVec missing; /* the ids and names that no input so far has */
+    bool *found;
+} SpecSearch;
+
+SpecSearch spec_search_start(Cli *cli, const StringVec *values);
+void spec_search_input(SpecSearch *search, const spk_input *input);
+void spec_search_file(SpecSearch *search, const char *path);
+
+/* Warns of each that is missing, and returns whether the run may go on. `origin` may be NULL. */
+bool spec_search_finish(const SpecSearch *search, const char *origin);
+
 typedef struct Tasks {
     uint32_t count;
     const char *noun; /* for the progress line, such as "files" */
@@ -80,6 +94,7 @@ ExitStatus queue_run(Cli *cli, const Tasks *tasks);
 typedef struct BatchItem {
     const char *input;
     const char *output; /* NULL if there is none */
+    spk_input contents; /* of a stream that has been read already; else its data is NULL */
 } BatchItem;
 
 typedef VEC(BatchItem) BatchItemVec;

@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/frame.h"
 
 static const Option options[] = {
     {"--override", "NAME", "let a library's NAME replace another input's stub of it", 0},
@@ -29,6 +29,15 @@ static bool parse_rename(Cli *cli, const char *value, spk_entry_rename *rename)
     return *rename->from && *rename->to;
 }
 
+static bool check_specs(Cli *cli, const spk_input *inputs)
+{
+    StringVec values = cli_values(cli, "--spec");
+    SpecSearch search = spec_search_start(cli, &values);
+    for (uint32_t i = 0; i < cli->inputs.count; i++)
+        spec_search_input(&search, &inputs[i]);
+    return spec_search_finish(&search, NULL);
+}
+
 static ExitStatus run(Cli *cli)
 {
     const char *path = cli_value(cli, "-o");
@@ -56,7 +65,7 @@ static ExitStatus run(Cli *cli)
     bool all_read = true;
     for (uint32_t i = 0; i < cli->inputs.count; i++)
         all_read &= cli_read(cli, cli->inputs.data[i], &inputs[i]);
-    if (!all_read)
+    if (!all_read || !check_specs(cli, inputs))
         return STATUS_FAILED;
     spk_buffer module;
     spk_status linked = spk_link(cli->context, inputs, cli->inputs.count, &link, &module);

@@ -131,6 +131,25 @@ static bool read_manifest(Manifest *m, const PipelineRequest *common)
     return is_good;
 }
 
+/* A line's own --spec is for its modules, and the command line's is for any. */
+static bool check_specs(const Manifest *m, const StringVec *common)
+{
+    SpecSearch shared = spec_search_start(m->cli, common);
+    bool may_go_on = true;
+    vec_foreach(const Line, line, &m->lines) {
+        StringVec values = {0};
+        for (uint32_t i = common->count; i < line->request.specializations.count; i++)
+            vec_push(m->cli->arena, &values, line->request.specializations.data[i]);
+        SpecSearch own = spec_search_start(m->cli, &values);
+        for (uint32_t i = 0; i < line->request.inputs.count; i++) {
+            spec_search_file(&shared, line->request.inputs.data[i]);
+            spec_search_file(&own, line->request.inputs.data[i]);
+        }
+        may_go_on &= spec_search_finish(&own, line->request.origin);
+    }
+    return spec_search_finish(&shared, NULL) && may_go_on;
+}
+
 static bool list_outputs(Manifest *m)
 {
     Cli *cli = m->cli;
@@ -283,5 +302,5 @@ ExitStatus pipeline_run_manifest(Cli *cli, const PipelineRequest *common)
         return STATUS_FAILED;
     if (cli_has(cli, "--check"))
         return queue_run(cli, &(Tasks){m.lines.count, "pipelines", check_line, &m});
-    return optimize_all(&m);
+    return check_specs(&m, &common->specializations) ? optimize_all(&m) : STATUS_FAILED;
 }

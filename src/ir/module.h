@@ -77,6 +77,13 @@ typedef struct Aside {
     Id after; /* what preceded it in the section */
 } Aside;
 
+/* A specialization constant as its input had it. */
+typedef struct SpecName {
+    const char *name;
+    Id constant;
+    uint32_t spec_id, type_op;
+} SpecName;
+
 enum {
     IR_PAGE_BITS = 10,
     IR_PAGE_SIZE = 1 << IR_PAGE_BITS
@@ -108,6 +115,8 @@ typedef struct Module {
     VEC(Location) locations;
     BitSet capabilities; /* declared or implied */
     HashTable interned;  /* made on first use */
+
+    VEC(SpecName) spec_names; /* see passes/spec_keys.h */
 
     /* Words that the grammar cannot explain stay as they are. What they might name is pinned: it
      * must keep its number and stay alive. Functions that involve such words are frozen: no pass

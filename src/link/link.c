@@ -5,6 +5,7 @@
 #include "link/library.h"
 #include "link/linker.h"
 #include "link/names.h"
+#include "passes/spec_keys.h"
 
 const Unit *link_unit_of(const Linker *l, Id id)
 {
@@ -129,6 +130,7 @@ Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *op
     absorb_inputs(&l, inputs, count, true);
     absorb_inputs(&l, inputs, count, false);
     check_entry_point_names(&l);
+    spec_keys_keep_names(l.m);
     link_check_spec_ids(&l);
     link_remove_duplicates(&l);
 

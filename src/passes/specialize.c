@@ -5,41 +5,14 @@
 #include "fold/fold.h"
 #include "ir/order.h"
 #include "passes/pass.h"
+#include "passes/spec_keys.h"
+#include "support/assignments.h"
 #include "support/bounds.h"
 #include "text/literals.h"
-
-static const char SEPARATORS[] = " \t\r\n,";
 
 enum {
     MOST_REBUILT_PARTS = 4096
 };
-
-typedef struct Assignment {
-    uint32_t spec_id;
-    const char *value;
-} Assignment;
-
-typedef VEC(Assignment) AssignmentVec;
-
-/* Reads "ID=VALUE ID=VALUE", where `sign` stands for the equals sign. */
-static AssignmentVec parse_assignments(const Pass *pass, char sign)
-{
-    AssignmentVec list = {0};
-    const char *next = pass->options;
-    while (*(next += strspn(next, SEPARATORS))) {
-        const char *word = arena_string(pass->scratch, next, strcspn(next, SEPARATORS));
-        const char *middle = strchr(word, sign);
-        uint64_t id;
-        if (!middle || !middle[1] ||
-            numeral_parse_integer(word, (size_t)(middle - word), 32, false, &id) != NUMERAL_OK)
-            fail(pass->m->context, SPK_INVALID_ARGUMENT,
-                 "'%s' should be a specialization constant's id and value, as in 3%c1.5", word,
-                 sign);
-        vec_push(pass->scratch, &list, (Assignment){(uint32_t)id, middle + 1});
-        next += strlen(word);
-    }
-    return list;
-}
 
 static bool is_scalar_spec_constant(const Module *m, Id id)
 {
@@ -69,8 +42,8 @@ static void set_default(Module *m, Id constant, Assignment given)
         }
         wanted = literal_type_name(m->arena, literal);
     }
-    ir_fail(m, SPK_INVALID_ARGUMENT, constant, "specialization constant %u takes %s, not '%s'",
-            given.spec_id, wanted, given.value);
+    ir_fail(m, SPK_INVALID_ARGUMENT, constant, "specialization constant %s takes %s, not '%s'",
+            given.key, wanted, given.value);
 }
 
 static bool find_spec_id(const Module *m, Id id, uint32_t *spec_id)
@@ -79,18 +52,22 @@ static bool find_spec_id(const Module *m, Id id, uint32_t *spec_id)
            ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, spec_id);
 }
 
-/* Returns the constants that got a value. */
+/* Returns the constants that got a value. `sign` stands between a key and its value. */
 static IdVec set_defaults(Pass *pass, char sign)
 {
     Module *m = pass->m;
-    AssignmentVec list = parse_assignments(pass, sign);
+    AssignmentVec list = {0};
     IdVec constants = {0};
-    ir_foreach(m, SECTION_GLOBALS, id) {
-        uint32_t spec_id;
-        if (!find_spec_id(m, id, &spec_id))
-            continue;
-        vec_foreach(const Assignment, given, &list) {
-            if (given->spec_id == spec_id) {
+    assignments_split(pass->scratch, pass->options, sign, &list);
+    vec_foreach(const Assignment, given, &list) {
+        SpecKey key;
+        bool takes_names = sign == '='; /* spirv-opt's flag does not */
+        if (!given->value || !spec_key_parse(given->key, &key) || (key.name && !takes_names))
+            fail(m->context, SPK_INVALID_ARGUMENT,
+                 "'%s' should be a specialization constant's id%s and value, as in 3%c1.5",
+                 given->text, takes_names ? " or name" : "", sign);
+        ir_foreach(m, SECTION_GLOBALS, id) {
+            if (is_scalar_spec_constant(m, id) && spec_key_picks(m, key, id)) {
                 set_default(m, id, *given);
                 vec_push(pass->scratch, &constants, id);
             }

@@ -1,5 +1,6 @@
 /* Running a recipe's steps on a module. */
 #include "binary/binary.h"
+#include "passes/spec_keys.h"
 #include "recipe/recipe.h"
 #include "recipe/statistics.h"
 #include "support/clock.h"
@@ -116,6 +117,9 @@ bool recipe_run(const Recipe *recipe, Module *m)
     Statistics before = recipe->stats ? statistics_gather(m) : (Statistics){0};
     if (count)
         prepare(m);
+    vec_foreach(const Step, step, &steps)
+        if (step->pass && step->pass->run == pass_spec)
+            spec_keys_keep_names(m);
 
     Changes changes = 0;
     for (uint32_t i = 0; i < count; i++) {
