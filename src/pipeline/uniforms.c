@@ -7,6 +7,7 @@
 #include "analysis/layout.h"
 #include "analysis/memory.h"
 #include "fold/fold.h"
+#include "reflect/resources.h"
 #include "support/bounds.h"
 
 enum {
@@ -15,6 +16,10 @@ enum {
     POSSIBLE = 1 /* stands for a result when nothing is being built */
 };
 
+typedef struct ByteRange {
+    uint64_t begin, end;
+} ByteRange;
+
 struct UniformMover {
     Stage *from, *to;
     Arena *arena;
@@ -22,7 +27,8 @@ struct UniformMover {
 
     bool is_ready; /* the rest is made on first need */
     MemoryFacts from_memory, to_memory;
-    IdVec blocks; /* the variables that the later stage uses */
+    IdVec blocks;     /* the variables that the later stage uses */
+    ByteRange pushed; /* the push constants that the later stage reads */
     Cfg cfg;
     WordVec exits;
     bool computes_alike;
@@ -39,27 +45,6 @@ UniformMover *uniforms_start(const Boundary *boundary)
                         .may_add_blocks = boundary->options->flags & SPK_PIPELINE_MOVE_UNIFORMS,
                         .copied_types = {.arena = boundary->arena}};
     return u;
-}
-
-static void get_ready(UniformMover *u)
-{
-    if (u->is_ready)
-        return;
-    const Module *from = u->from->m, *to = u->to->m;
-    u->is_ready = true;
-    u->from_memory = memory_facts(from, u->arena);
-    u->to_memory = memory_facts(to, u->arena);
-    GlobalUses uses = global_uses_build(to, u->arena);
-    global_uses_reach(&uses, &u->to->function, 1, &u->blocks);
-
-    u->cfg = cfg_build(from, u->from->function, u->arena);
-    for (BlockIndex b = CFG_ENTRY; b <= u->cfg.count; b++)
-        if (cfg_is_reachable(&u->cfg, b) && op_is_return(cfg_terminator(&u->cfg, b)->op))
-            vec_push(u->arena, &u->exits, b);
-
-    FloatFreedoms ours = float_freedoms(from), theirs = float_freedoms(to);
-    u->computes_alike = float_freedom_at(&ours, 32) == float_freedom_at(&theirs, 32) &&
-                        (float_freedom_at(&ours, 32) & FLOAT_FAST_MATH) == FLOAT_FAST_MATH;
 }
 
 /* A load that may be skipped could be of a descriptor that is then not bound. */
@@ -89,6 +74,7 @@ typedef struct Spot {
     Id type;
     uint64_t offset;
     MemberLayout member;
+    bool is_relaxed;
 } Spot;
 
 /* The bytes from one element of an array, matrix or vector to the next. */
@@ -108,6 +94,8 @@ static void step_to(const UniformMover *u, Spot *spot, uint32_t index)
     if (ir_op(spot->m, spot->type) == OpTypeStruct) {
         spot->member = layout_members(spot->m, spot->type, u->arena)[index];
         spot->offset += spot->member.offset;
+        spot->is_relaxed |=
+            ir_find_decoration(spot->m, spot->type, index, DecorationRelaxedPrecision) != 0;
     } else {
         spot->offset += (uint64_t)index * stride_at(spot);
     }
@@ -115,18 +103,91 @@ static void step_to(const UniformMover *u, Spot *spot, uint32_t index)
 }
 
 /* Where a pointer leads, which memory_is_in_bounds accepted; that bounds the recursion too. */
-static Spot spot_of_pointer(const UniformMover *u, Id pointer)
+static Spot spot_of_pointer(const UniformMover *u, const Module *m, Id pointer)
 {
-    const Module *m = u->from->m;
     const Inst *chain = ir_inst(m, pointer);
     if (!op_is_access_chain(chain->op))
-        return (Spot){.m = m, .type = ir_pointee_of(m, pointer)};
-    Spot spot = spot_of_pointer(u, chain->args[0]);
+        return (Spot){.m = m,
+                      .type = ir_pointee_of(m, pointer),
+                      .is_relaxed = ir_has_decoration(m, pointer, DecorationRelaxedPrecision)};
+    Spot spot = spot_of_pointer(u, m, chain->args[0]);
     for (uint32_t i = 1, index = 0; i < chain->count; i++) {
         ir_const_index(m, chain->args[i], &index);
         step_to(u, &spot, index);
     }
     return spot;
+}
+
+static ByteRange bytes_at(const UniformMover *u, Spot spot)
+{
+    const Module *m = spot.m;
+    uint64_t end = spot.offset + layout_size(m, spot.type, spot.member);
+    while (ir_is_aggregate_type(m, spot.type) && ir_element_count(m, spot.type)) {
+        uint32_t first = 0;
+        if (ir_op(m, spot.type) == OpTypeStruct) {
+            const MemberLayout *members = layout_members(m, spot.type, u->arena);
+            for (uint32_t i = 0; i < ir_element_count(m, spot.type); i++)
+                first = members[i].offset < members[first].offset ? i : first;
+        }
+        step_to(u, &spot, first);
+    }
+    return (ByteRange){spot.offset, end};
+}
+
+/* A pipeline's layout gives a stage one range of push constants, which need cover no more than
+ * this. A load with a variable index adds nothing, since it may never reach all of its array. */
+static ByteRange find_pushed_range(const UniformMover *u)
+{
+    const Module *m = u->to->m;
+    ByteRange range = {UINT64_MAX, 0};
+    IdVec functions = functions_of_entry_point(m, u->to->entry_point, u->arena);
+    vec_foreach(const Id, function, &functions) {
+        ir_foreach(m, *function, block) {
+            ir_foreach(m, block, id) {
+                Id pointer = ir_op(m, id) == OpLoad ? ir_arg(m, id, 0) : 0;
+                if (!pointer || ir_storage_of(m, pointer) != StorageClassPushConstant ||
+                    !memory_is_in_bounds(m, pointer))
+                    continue;
+                ByteRange read = bytes_at(u, spot_of_pointer(u, m, pointer));
+                range = (ByteRange){MIN(range.begin, read.begin), MAX(range.end, read.end)};
+            }
+        }
+    }
+    return range;
+}
+
+static bool may_read(const UniformMover *u, Id variable, uint64_t begin, uint64_t end)
+{
+    return u->may_add_blocks || ir_storage_of(u->to->m, variable) != StorageClassPushConstant ||
+           (begin >= u->pushed.begin && end <= u->pushed.end);
+}
+
+/* A module's freedoms do not say which of its entry points has a mode, so none may have one. */
+static bool has_default_float_modes(const Module *m)
+{
+    const uint32_t all = FLOAT_FAST_MATH | FLOAT_KEEP_DENORMALS | FLOAT_ROUND_TO_NEAREST;
+    FloatFreedoms freedoms = float_freedoms(m);
+    return (float_freedom_at(&freedoms, 32) & all) == all;
+}
+
+static void get_ready(UniformMover *u)
+{
+    if (u->is_ready)
+        return;
+    const Module *from = u->from->m, *to = u->to->m;
+    u->is_ready = true;
+    u->from_memory = memory_facts(from, u->arena);
+    u->to_memory = memory_facts(to, u->arena);
+    GlobalUses uses = global_uses_build(to, u->arena);
+    global_uses_reach(&uses, &u->to->function, 1, &u->blocks);
+
+    u->cfg = cfg_build(from, u->from->function, u->arena);
+    for (BlockIndex b = CFG_ENTRY; b <= u->cfg.count; b++)
+        if (cfg_is_reachable(&u->cfg, b) && op_is_return(cfg_terminator(&u->cfg, b)->op))
+            vec_push(u->arena, &u->exits, b);
+
+    u->computes_alike = has_default_float_modes(from) && has_default_float_modes(to);
+    u->pushed = find_pushed_range(u);
 }
 
 static uint64_t index_toward(const UniformMover *u, const Spot *spot, uint64_t distance)
@@ -151,23 +212,29 @@ static bool is_word(const Module *m, Id type)
     return ir_is_scalar_type(m, type) && ir_scalar_width(m, type) == 32;
 }
 
-/* Loads the word at a byte offset in a block of the later stage, if the block declares one. The
- * whole vector is loaded, so that its lanes share the load. */
-static Id load_word(const UniformMover *u, Id variable, uint64_t offset)
+/* Loads a word of the earlier stage from a block of the later one, if that declares it with no less
+ * precision. Where the whole vector may be read it is, so that its lanes share the load. */
+static Id load_word(const UniformMover *u, Id variable, const Spot *word)
 {
     Module *m = u->to->m;
-    Spot spot = {.m = m, .type = ir_pointee_of(m, variable)};
+    Spot spot = spot_of_pointer(u, m, variable);
     IdVec path = {0};
     bool is_lane = false;
     while (!ir_is_scalar_type(m, spot.type)) {
-        uint64_t index = index_toward(u, &spot, offset - spot.offset);
-        if (index >= ir_element_count(m, spot.type))
+        uint64_t index = index_toward(u, &spot, word->offset - spot.offset);
+        uint32_t count = ir_element_count(m, spot.type);
+        if (index >= count)
             return 0;
-        is_lane = ir_op(m, spot.type) == OpTypeVector;
+        is_lane = ir_op(m, spot.type) == OpTypeVector &&
+                  may_read(u, variable, spot.offset,
+                           spot.offset + (count - 1) * (uint64_t)stride_at(&spot) + SCALAR_BYTES);
         vec_push(u->arena, &path, (uint32_t)index);
         step_to(u, &spot, (uint32_t)index);
     }
-    if (spot.offset != offset || !is_word(m, spot.type))
+    if (spot.offset != word->offset || !is_word(m, spot.type) ||
+        (spot.is_relaxed &&
+         !(word->is_relaxed && part_types_agree(m, spot.type, word->m, word->type))) ||
+        !may_read(u, variable, spot.offset, spot.offset + SCALAR_BYTES))
         return 0;
     if (!u->builder)
         return POSSIBLE;
@@ -259,14 +326,14 @@ static bool same_binding(const UniformMover *u, Id ours, Id theirs)
            same_decoration(u, ours, theirs, DecorationBinding);
 }
 
-static Id load_from_binding(UniformMover *u, Id variable, uint64_t offset)
+static Id load_from_binding(UniformMover *u, Id variable, const Spot *word)
 {
     bool is_bound = false;
     vec_foreach(const Id, block, &u->blocks) {
         if (!same_binding(u, variable, *block))
             continue;
         is_bound = true;
-        Id value = is_uniform_block(&u->to_memory, *block) ? load_word(u, *block, offset) : 0;
+        Id value = is_uniform_block(&u->to_memory, *block) ? load_word(u, *block, word) : 0;
         if (value)
             return value;
     }
@@ -274,7 +341,7 @@ static Id load_from_binding(UniformMover *u, Id variable, uint64_t offset)
     if (is_bound || !u->may_add_blocks || !part_size(u->from, type) ||
         !is_made_of_words(u->from->m, type))
         return 0;
-    return u->builder ? load_word(u, add_block(u, variable), offset) : POSSIBLE;
+    return u->builder ? load_word(u, add_block(u, variable), word) : POSSIBLE;
 }
 
 static Id move_load(UniformMover *u, Origin origin)
@@ -291,14 +358,14 @@ static Id move_load(UniformMover *u, Origin origin)
         (storage == StorageClassUniform && !always_runs(u, origin.value)))
         return 0;
 
-    Spot spot = spot_of_pointer(u, load->args[0]);
+    Spot spot = spot_of_pointer(u, m, load->args[0]);
     if (spot.type != load->type)
         return 0;
     while (!ir_is_scalar_type(m, spot.type)) {
         Id type = spot.type;
         step_to(u, &spot, part_descend(u->from, &type, &origin.scalar));
     }
-    Id value = is_word(m, spot.type) ? load_from_binding(u, variable, spot.offset) : 0;
+    Id value = is_word(m, spot.type) ? load_from_binding(u, variable, &spot) : 0;
     if (!value || !u->builder)
         return value;
     Id type = part_import_scalar(u->to->m, m, spot.type);
@@ -333,8 +400,11 @@ static Id move_operation(UniformMover *u, Origin origin)
             return 0;
     }
     get_ready(u);
+    if (!u->computes_alike ||
+        (ir_effect(m, inst) == EFFECT_GUARDED && !always_runs(u, origin.value)))
+        return 0;
     if (!u->builder)
-        return u->computes_alike ? POSSIBLE : 0;
+        return POSSIBLE;
     type = part_import_scalar(u->to->m, m, type);
     if (ir_glsl_op(m, inst))
         return build_glsl(u->builder, (GlslOp)ir_glsl_op(m, inst), type, moved, count);
