@@ -36,7 +36,8 @@ static void start(Context *context, PipelineCall *call)
 {
     spk_pipeline_options *options = &call->options;
     job_options(context, options, sizeof *options, call->given);
-    job_check_flags(context, options->flags, SPK_PIPELINE_NO_ALPHA_TO_COVERAGE);
+    job_check_flags(context, options->flags | options->shared_flags,
+                    SPK_PIPELINE_NO_ALPHA_TO_COVERAGE);
     require_strings(context, options->entry_points, options->entry_point_count, "entry_points");
     require_strings(context, options->specializations, options->specialization_count,
                     "specializations");
@@ -60,7 +61,7 @@ static void load_and_specialize(Context *context, PipelineCall *call)
     const spk_pipeline_options *options = &call->options;
     for (size_t i = 0; i < call->count; i++) {
         call->modules[i] = load_module(context, &call->inputs[i]);
-        if (call->table || call->report || call->result)
+        if (call->table || call->report || call->result || options->vertex_default_count)
             call->before[i] = pipeline_measure(call->modules[i]);
     }
     for (size_t k = 0; k < options->specialization_count; k++) {
@@ -101,6 +102,14 @@ static void load_prepared(Context *context, PipelineCall *call)
     }
 }
 
+static Pipeline *select_stages(Context *context, const PipelineCall *call, bool only_checks)
+{
+    Pipeline *pipeline =
+        pipeline_select(context, call->modules, (uint32_t)call->count, &call->options, only_checks);
+    pipeline_check_options(pipeline, call->before);
+    return pipeline;
+}
+
 static void run_pipeline(Context *context, void *argument)
 {
     PipelineCall *call = argument;
@@ -110,8 +119,7 @@ static void run_pipeline(Context *context, void *argument)
         load_prepared(context, call);
     else
         load_and_optimize_each(context, call);
-    Pipeline *pipeline =
-        pipeline_select(context, call->modules, (uint32_t)call->count, &call->options, false);
+    Pipeline *pipeline = select_stages(context, call, false);
     pipeline_optimize(pipeline);
     for (size_t i = 0; i < call->count; i++) {
         context->input_name = call->modules[i]->name;
@@ -168,8 +176,7 @@ static void check(Context *context, void *argument)
     start(context, call);
     load_relax_for(context, call->options.recipe);
     load_and_specialize(context, call);
-    pipeline_check(
-        pipeline_select(context, call->modules, (uint32_t)call->count, &call->options, true));
+    pipeline_check(select_stages(context, call, true));
 }
 
 spk_status spk_pipeline_check(spk_context *context, const spk_input *inputs, size_t count,

@@ -23,6 +23,12 @@ static inline bool boundary_is_rasterized(const Boundary *boundary)
     return boundary->stages[INPUTS] && boundary->stages[INPUTS]->model == ExecutionModelFragment;
 }
 
+static inline bool pipeline_supplies_attribute(const spk_pipeline_options *options,
+                                               uint32_t location)
+{
+    return location < 64 && options->vertex_inputs >> location & 1;
+}
+
 /* What a step leaves for the passes to do in a stage. */
 typedef enum Cleanup {
     CLEANUP_NONE,

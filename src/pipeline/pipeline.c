@@ -11,16 +11,6 @@ enum {
 
 typedef VEC(Boundary) BoundaryVec;
 
-/* False where a stage between them is missing. */
-static bool feeds(uint32_t producer, uint32_t consumer)
-{
-    if (producer == ExecutionModelTessellationControl ||
-        consumer == ExecutionModelTessellationEvaluation)
-        return producer == ExecutionModelTessellationControl &&
-               consumer == ExecutionModelTessellationEvaluation;
-    return producer != ExecutionModelTaskEXT;
-}
-
 static Boundary boundary_between(const Pipeline *p, Stage *producer, Stage *consumer)
 {
     return (Boundary){{[OUTPUTS] = producer, [INPUTS] = consumer}, p->options, &p->context->arena};
@@ -30,7 +20,7 @@ static BoundaryVec find_boundaries(Pipeline *p)
 {
     BoundaryVec boundaries = {0};
     for (Stage *stage = p->stages + 1; stage < p->stages + p->stage_count; stage++)
-        if (feeds(stage[-1].model, stage->model))
+        if (stage_feeds(stage - 1, stage))
             vec_push(&p->context->arena, &boundaries, boundary_between(p, stage - 1, stage));
     return boundaries;
 }

@@ -59,7 +59,13 @@ typedef struct Usages {
 
 Usages pipeline_measure(const Module *m);
 
-/* `before` has one for each module. Either text may be NULL. */
+/* Here and below, `before` has one for each module as it was read. */
+bool pipeline_declared_attribute(const Pipeline *pipeline, const Usages *before, uint32_t location);
+
+/* Either text may be NULL. */
 void pipeline_report(Pipeline *pipeline, const Usages *before, Text *table, Text *json);
+
+/* Fails the job on an option that can have no effect on these stages (options.c). */
+void pipeline_check_options(const Pipeline *pipeline, const Usages *before);
 
 #endif

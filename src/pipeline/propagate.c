@@ -46,7 +46,7 @@ static Known know_attribute(const Propagator *p, const Cell *cell)
 {
     const spk_pipeline_options *options = p->boundary->options;
     const Cell *first = cell - cell->lane;
-    if (first->location < 64 && options->vertex_inputs >> first->location & 1)
+    if (pipeline_supplies_attribute(options, first->location))
         return (Known){0};
     uint32_t lane =
         first->component / (ir_scalar_width(p->m, cell->type) > 32 ? 2 : 1) + cell->lane;
@@ -335,15 +335,15 @@ static void patch_access(Propagator *p, const PortAccess *access)
     p->access = access;
     p->builder = builder_before(m, access->id);
     if (access_is_indexed(access)) {
-        ir_replace(m, access->id, patch_indexed(p));
+        value_replace(m, access->id, patch_indexed(p));
         return;
     }
     const Inst *inst = ir_inst(m, access->id);
     Id value = access_repeat_read(&p->builder, access, inst->args[access_pointer_arg(inst)], 0);
     bool spans_vertices = p->inputs->ports.data[access->port].is_arrayed && !access->vertex;
-    ir_replace(m, access->id,
-               spans_vertices ? patch_each_vertex(p, value)
-                              : patch(p, value, access->first, access->vertex));
+    value_replace(m, access->id,
+                  spans_vertices ? patch_each_vertex(p, value)
+                                 : patch(p, value, access->first, access->vertex));
 }
 
 Cleanups boundary_propagate(const Boundary *boundary)

@@ -106,6 +106,12 @@ static Outcome find_outcome(const Pipeline *p, const Stage *stage, const Usages 
     return o;
 }
 
+bool pipeline_declared_attribute(const Pipeline *pipeline, const Usages *before, uint32_t location)
+{
+    Outcome first = find_outcome(pipeline, pipeline->stages, before);
+    return has_need(first.old_needs, &first.before, (Need){NEED_ATTRIBUTE, location});
+}
+
 static void put_row(Text *table, const Outcome *o)
 {
     text_printf(table, "%-23s %4u -> %-4u %4u -> %-4u %4u -> %-4u %7u -> %u\n",

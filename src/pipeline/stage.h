@@ -55,6 +55,7 @@ typedef struct PortAccess {
     uint32_t index_count, constant_count; /* of those after that, and of the leading constants */
     uint32_t first;                       /* the cells that those constants lead to */
     Id type;                              /* and their type */
+    uint32_t span;                        /* as in CellStore */
 } PortAccess;
 
 /* One scalar of a value, counted depth first. A zero value is not known. */
@@ -130,6 +131,14 @@ static inline bool outputs_are_shared(const Stage *stage)
 {
     return stage->model == ExecutionModelTessellationControl ||
            stage->model == ExecutionModelMeshEXT;
+}
+
+/* Of two stages in the order that they run. False where one between them is missing. */
+static inline bool stage_feeds(const Stage *producer, const Stage *consumer)
+{
+    bool is_control = producer->model == ExecutionModelTessellationControl;
+    return is_control == (consumer->model == ExecutionModelTessellationEvaluation) &&
+           producer->model != ExecutionModelTaskEXT;
 }
 
 static inline bool cell_is_built_in(const Cell *cell)

@@ -185,6 +185,32 @@ class OnePipeline(PipelineCase):
                 self.assertIn(message, self.spvkit(*command, status=status).stderr)
                 self.assertEqual(self.files("out"), [])
 
+    def test_an_option_that_can_have_no_effect_is_an_error(self):
+        self.compile(vert=VERTEX, frag=READS_A)
+        both = "vert.spv frag.spv"
+        for line, message in [
+            ("frag.spv --vertex-inputs 0", "'--vertex-inputs' has no effect: no vertex stage"),
+            ("vert.spv --color-attachments none", "'--color-attachments' has no effect: no frag"),
+            ("vert.spv --no-alpha-to-coverage", "'--no-alpha-to-coverage' has no effect: no frag"),
+            (f"{both} --no-alpha-to-coverage", "without --color-attachments"),
+            (f"{both} --vertex-inputs 0 --vertex-default 0=1", "location 0: --vertex-inputs says"),
+            (f"{both} --vertex-inputs 0 --vertex-default 5=1", "location 5: the vertex stage has"),
+            ("vert.spv --keep-locations", "'--keep-locations' has no effect: no stage passes"),
+            ("vert.spv --move-uniforms", "'--move-uniforms' has no effect: no stage passes"),
+            ("frag.spv --fill-missing", "'--fill-missing' has no effect: no stage passes"),
+            ("frag.spv --exact", "'--exact' has no effect: no stage passes"),
+        ]:
+            for mode in ("--out-dir=out", "--check"):
+                with self.subTest(line=line, mode=mode):
+                    result = self.spvkit("pipeline", *line.split(), mode, status=2)
+                    self.assertIn(message, result.stderr)
+                    self.assertEqual(self.files("out"), [])
+
+    def test_a_default_may_be_for_an_attribute_that_turns_out_dead(self):
+        flags = ["--vertex-inputs=0", "--vertex-default=1=2"]
+        source = vertex("L(1) in vec4 unread; L(0) out vec4 a;", "a = p; unread + 1;")
+        self.assertEqual(self.link(*flags, vert=source, frag=READS_A).attributes, [0])
+
     def test_a_second_run_finds_nothing_more(self):
         for seed in range(8):
             modules, _ = random_pipelines.generate(seed)
@@ -259,6 +285,21 @@ class Manifests(PipelineCase):
                 errors, "(?s)game/list:6: error: .*game/list:7: error: .*2 of 5 pipelines failed"
             )
             self.assertEqual(len(self.files("out")), 0 if options else 6)
+
+    def test_only_a_lines_own_options_must_suit_it(self):
+        lines = self.LINES + '"my shaders/vert.spv"\n'
+        common = [
+            "--color-attachments=none",
+            "--exact",
+            "--vertex-inputs=0",
+            "--vertex-default=7=1",
+        ]
+        self.run_manifest(lines, *common)
+        self.assertEqual(len(self.files("out")), 7)
+        lines += '"my shaders/a.spv" --vertex-inputs 0'
+        errors = self.run_manifest(lines, out_dir="own", status=None).stderr
+        self.assertRegex(errors, "'--vertex-inputs' has no effect.*\ngame/list:7: error: ")
+        self.assertEqual(len(self.files("own")), 7)
 
     def test_a_bad_manifest_stops_everything(self):
         for line, message in [
