@@ -1,21 +1,14 @@
 /* Giving the pieces of a plan the fewest locations.
  *
- * Pieces that may share a location form a class. A class gets as many locations as its components
- * need and no more: the longest pieces go in first, and one that then fits nowhere is cut to fill
- * the gaps. An array takes whole locations, since some drivers let it write all their components.
- */
+ * Runs that may share a vector form a class. A class gets as many vectors as its components need
+ * and no more: the longest runs go in first, and one that then fits nowhere is cut to fill the
+ * gaps. A unit keeps its type, so it has its locations to itself. */
 #include "pipeline/plan.h"
 
 typedef struct Footprint {
     uint32_t count; /* of locations in use */
     uint32_t end;   /* one more than the highest */
 } Footprint;
-
-typedef struct Bin {
-    uint32_t location, used; /* in lanes */
-    Id type;                 /* of its first piece */
-    bool is_mixed;
-} Bin;
 
 typedef struct Packer {
     Plan *plan;
@@ -76,38 +69,30 @@ static Id unit_type(const Packer *p, const Piece *piece)
 
 static bool is_waiting(const Packer *p, uint32_t index)
 {
-    const Piece *piece = &p->plan->pieces.data[index];
-    return !piece->is_pinned && !piece->is_private && !bitset_has(&p->placed, index);
+    return !bitset_has(&p->placed, index);
 }
 
-static bool needs_own_locations(const Packer *p, const Piece *piece)
-{
-    return piece->is_unit && (unit_type(p, piece) != output_of(p, piece)->whole ||
-                              interface_location_count(p->m, unit_type(p, piece)) > 1);
-}
-
-static uint32_t class_flags(const Packer *p, const Piece *piece)
-{
-    return piece_interpolation(p->plan, piece) | (output_of(p, piece)->flags & CELL_RATE);
-}
-
-/* Only data that is not interpolated can travel as another type. */
+/* Only data that is not interpolated can travel as another type, and only at full precision. */
 static bool may_be_bits(const Packer *p, const Piece *piece)
 {
-    return !piece->is_unit && ir_scalar_width(p->m, output_of(p, piece)->type) == 32 &&
-           (!boundary_is_rasterized(p->plan->boundary) || class_flags(p, piece) & SLOT_FLAT);
+    uint32_t flags = piece_flags(p->plan, piece, OUTPUTS);
+    if (piece->first[INPUTS] != NO_CELL)
+        flags |= piece_flags(p->plan, piece, INPUTS);
+    return ir_scalar_width(p->m, output_of(p, piece)->type) == 32 && !(flags & CELL_RELAXED) &&
+           (!boundary_is_rasterized(p->plan->boundary) || flags & SLOT_FLAT);
 }
 
-/* The waiting pieces that can share a location with `leader`, by type or as bits. */
-static WordVec gather_class(const Packer *p, uint32_t leader, bool as_bits)
+/* The waiting runs that can share a vector with `model`, by type or as bits. */
+static WordVec gather_class(const Packer *p, const Piece *model, bool as_bits)
 {
-    const Piece *pieces = p->plan->pieces.data, *model = &pieces[leader];
     WordVec members = {0};
-    for (uint32_t i = leader; i < p->plan->pieces.count; i++)
-        if (is_waiting(p, i) && class_flags(p, &pieces[i]) == class_flags(p, model) &&
-            (as_bits ? may_be_bits(p, &pieces[i])
-                     : output_of(p, &pieces[i])->type == output_of(p, model)->type))
+    for (uint32_t i = 0; i < p->plan->pieces.count; i++) {
+        const Piece *piece = &p->plan->pieces.data[i];
+        if (is_waiting(p, i) && pieces_may_share(p->plan, piece, model) &&
+            (as_bits ? may_be_bits(p, piece)
+                     : output_of(p, piece)->type == output_of(p, model)->type))
             vec_push(p->arena, &members, i);
+    }
     return members;
 }
 
@@ -134,31 +119,25 @@ static bool mixing_saves(const Packer *p, const WordVec *members)
            locations_for(floats, lanes) + locations_for(ints, lanes) + locations_for(uints, lanes);
 }
 
+/* The vectors of one class: the plan's holders from `first` on. */
 typedef struct Bins {
-    VEC(Bin) all;
-    uint32_t capacity;
-    WordVec contents; /* a piece, then its bin */
+    uint32_t first, capacity;
 } Bins;
 
-static void put(Packer *p, Bins *bins, uint32_t index, Bin *bin)
+static void put(Packer *p, uint32_t index, Holder *holder)
 {
-    Piece *piece = &p->plan->pieces.data[index];
-    Id type = output_of(p, piece)->type;
-    if (!bin->used)
-        *bin = (Bin){.location = allocate(p, 1), .type = type};
-    bin->is_mixed |= bin->type != type;
-    piece->location = bin->location;
-    piece->component = bin->used * (LOCATION_COMPONENTS / bins->capacity);
-    bin->used += piece->count;
+    const Piece *pieces = p->plan->pieces.data;
+    holder_append(p->plan, holder, index);
+    holder->is_bits |=
+        output_of(p, &pieces[index])->type != output_of(p, &pieces[*holder->pieces])->type;
     bitset_add(&p->placed, index);
-    words_append(p->arena, &bins->contents, WORDS(index, (uint32_t)(bin - bins->all.data)));
 }
 
-static Bin *find_room(const Bins *bins, uint32_t lanes)
+static Holder *find_room(const Packer *p, Bins bins, uint32_t lanes)
 {
-    vec_foreach(Bin, bin, &bins->all)
-        if (bin->used + lanes <= bins->capacity)
-            return bin;
+    for (uint32_t i = bins.first; i < p->plan->holders.count; i++)
+        if (p->plan->holders.data[i].lanes + lanes <= bins.capacity)
+            return &p->plan->holders.data[i];
     return NULL;
 }
 
@@ -174,68 +153,66 @@ static uint32_t cut(Packer *p, uint32_t index, uint32_t count)
     return p->plan->pieces.count - 1;
 }
 
-static void spread_over_gaps(Packer *p, Bins *bins, uint32_t index)
+static void spread_over_gaps(Packer *p, Bins bins, uint32_t index)
 {
-    Bin *bin;
-    while ((bin = find_room(bins, p->plan->pieces.data[index].count)) == NULL) {
-        bin = p->plan->pieces.data[index].is_unit ? NULL : find_room(bins, 1);
-        if (!bin) {
-            vec_push(p->arena, &bins->all, (Bin){0});
-            continue;
-        }
-        uint32_t rest = cut(p, index, bins->capacity - bin->used);
-        put(p, bins, index, bin);
+    Holder *holder;
+    while ((holder = find_room(p, bins, p->plan->pieces.data[index].count)) == NULL) {
+        holder = find_room(p, bins, 1);
+        assert(holder);
+        uint32_t rest = cut(p, index, bins.capacity - holder->lanes);
+        put(p, index, holder);
         index = rest;
     }
-    put(p, bins, index, bin);
+    put(p, index, holder);
 }
 
-static void pack_class(Packer *p, const WordVec *members)
+static void pack_class(Packer *p, const Piece *model)
 {
     Plan *plan = p->plan;
-    Bins bins = {.capacity = lanes_per_location(p, &plan->pieces.data[*members->data])};
-    uint32_t total = 0;
-    vec_foreach(const uint32_t, index, members)
-        total += plan->pieces.data[*index].count;
-    while (bins.all.count < locations_for(total, bins.capacity))
-        vec_push(p->arena, &bins.all, (Bin){0});
+    Bins bins = {plan->holders.count, lanes_per_location(p, model)};
+    WordVec members = {0};
+    if (may_be_bits(p, model))
+        members = gather_class(p, model, true);
+    if (!mixing_saves(p, &members))
+        members = gather_class(p, model, false);
 
+    uint32_t total = 0;
+    vec_foreach(const uint32_t, index, &members)
+        total += plan->pieces.data[*index].count;
+    for (uint32_t i = 0; i < locations_for(total, bins.capacity); i++)
+        holder_add(plan, allocate(p, 1), 0);
     for (uint32_t lanes = bins.capacity; lanes; lanes--) {
-        vec_foreach(const uint32_t, index, members) {
-            Bin *bin = plan->pieces.data[*index].count == lanes ? find_room(&bins, lanes) : NULL;
-            if (bin)
-                put(p, &bins, *index, bin);
+        vec_foreach(const uint32_t, index, &members) {
+            bool is_due = plan->pieces.data[*index].count == lanes;
+            Holder *holder = is_due ? find_room(p, bins, lanes) : NULL;
+            if (holder)
+                put(p, *index, holder);
         }
     }
-    vec_foreach(const uint32_t, index, members)
+    vec_foreach(const uint32_t, index, &members)
         if (is_waiting(p, *index))
-            spread_over_gaps(p, &bins, *index);
-    for (uint32_t i = 0; i < bins.contents.count; i += 2)
-        plan->pieces.data[bins.contents.data[i]].is_bits =
-            bins.all.data[bins.contents.data[i + 1]].is_mixed;
+            spread_over_gaps(p, bins, *index);
 }
 
 static Footprint pack(Plan *plan)
 {
     Packer p = start(plan, true);
+    memset(&plan->holders, 0, sizeof plan->holders);
     for (uint32_t i = 0; i < plan->pieces.count; i++) {
-        Piece *piece = &plan->pieces.data[i];
-        if (is_waiting(&p, i) && needs_own_locations(&p, piece)) {
-            piece->location = allocate(&p, interface_location_count(p.m, unit_type(&p, piece)));
-            piece->component = 0;
+        const Piece *piece = &plan->pieces.data[i];
+        if (!piece_is_free(piece)) {
+            holder_add_in_place(plan, i);
             bitset_add(&p.placed, i);
+        } else if (piece->is_unit) {
+            uint32_t count = interface_location_count(p.m, unit_type(&p, piece));
+            put(&p, i, holder_add(plan, allocate(&p, count), 0));
         }
     }
-    for (uint32_t i = 0; i < plan->pieces.count; i++) {
-        if (!is_waiting(&p, i))
-            continue;
-        WordVec members = {0};
-        if (may_be_bits(&p, &plan->pieces.data[i]))
-            members = gather_class(&p, i, true);
-        if (!mixing_saves(&p, &members))
-            members = gather_class(&p, i, false);
-        pack_class(&p, &members);
-    }
+    /* A run that only the outputs have agrees with more than one class, so it does not lead. */
+    for (Direction side = INPUTS; side < DIRECTION_COUNT; side++)
+        for (uint32_t i = 0; i < plan->pieces.count; i++)
+            if (is_waiting(&p, i) && plan->pieces.data[i].first[side] != NO_CELL)
+                pack_class(&p, &plan->pieces.data[i]);
     return p.footprint;
 }
 
@@ -270,28 +247,38 @@ static bool is_symmetric(const Plan *plan)
     return true;
 }
 
-static bool has_movable_arrays(const Packer *p)
+static bool has_free_units(const Plan *plan)
 {
-    vec_foreach(const Piece, piece, &p->plan->pieces)
-        if (!piece->is_pinned && !piece->is_private && needs_own_locations(p, piece))
+    vec_foreach(const Piece, piece, &plan->pieces)
+        if (piece_is_free(piece) && piece->is_unit)
             return true;
     return false;
 }
 
-/* Arrays are taken apart, and anything is moved, only for a gain. */
+static bool has_free_components(const Plan *plan)
+{
+    vec_foreach(const Piece, piece, &plan->pieces)
+        if (piece_is_free(piece) && plan->holders.data[piece->holder].component)
+            return true;
+    return false;
+}
+
+/* Arrays are taken apart, and anything is moved, only for a gain. To be rid of the input's own
+ * Component decorations is one. */
 Cleanups boundary_pack(const Boundary *boundary)
 {
     const Plan *in_place = boundary_plan_in_place(boundary), *best = in_place;
     Plan moved = *in_place, *attempts[2] = {0};
-    Packer present = start(&moved, false);
-    Footprint least = present.footprint;
+    Footprint least = start(&moved, false).footprint;
+    if (has_free_components(in_place))
+        least.count = UINT32_MAX;
 
     if (least.end && !is_open_ended(in_place)) {
         moved.pieces.capacity = moved.pieces.count;
         moved.pieces.data =
             arena_copy(boundary->arena, moved.pieces.data, moved.pieces.count * sizeof(Piece));
         attempts[0] = &moved;
-        attempts[1] = has_movable_arrays(&present) ? boundary_plan(boundary, false) : NULL;
+        attempts[1] = has_free_units(in_place) ? boundary_plan(boundary, false) : NULL;
     }
     for (size_t i = 0; i < COUNT_OF(attempts) && attempts[i]; i++) {
         Footprint footprint = pack(attempts[i]);

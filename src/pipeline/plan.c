@@ -230,8 +230,15 @@ static uint32_t settle_whole(Plan *plan, Direction direction, uint32_t first)
         is_kept |= fates[i].is_kept;
         is_pinned |= fates[i].is_pinned;
     }
-    if (!is_kept || (!unit.type && !is_pinned))
+    if (!is_kept)
         return end;
+    if (!unit.type && !is_pinned) {
+        /* Both sides declare the same vector, even if only the earlier one reads some lanes. */
+        for (uint32_t i = first; direction == INPUTS && i < end; i++)
+            if (partner_is_kept(plan, INPUTS, i))
+                set_flag(plan, &fates[i].is_kept);
+        return end;
+    }
 
     bool needs_partners = direction == INPUTS && plan->boundary->stages[OUTPUTS] && !unit.type;
     if (unit.type && !cell_is_built_in(&cells[first]) &&
@@ -356,8 +363,6 @@ static void add_piece(Plan *plan, Direction direction, uint32_t first)
     const Cell *cell = &plan->sides[direction]->cells.data[first];
     Piece piece = {.first = {NO_CELL, NO_CELL},
                    .count = MAX(fate->unit.count, 1),
-                   .location = cell->location,
-                   .component = cell->component,
                    .is_unit = fate->unit.type != 0,
                    .is_pinned = fate->is_pinned,
                    .is_private = !fate->is_kept};
@@ -410,6 +415,7 @@ Plan *boundary_plan(const Boundary *boundary, bool keep_arrays)
             keep_whole_arrays(plan, direction, (Unit){port->type, port->first, port->count, 0});
     add_pieces(plan, OUTPUTS);
     add_pieces(plan, INPUTS);
+    holders_close_gaps(plan);
     return plan;
 }
 

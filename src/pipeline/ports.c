@@ -177,8 +177,7 @@ static bool is_listed_elsewhere(const Stage *stage, Id variable)
     return false;
 }
 
-static void add_cells(Stage *stage, PortSet *side, const Port *port, const InterfaceSlot *slot,
-                      uint32_t lane)
+static void add_cells(Stage *stage, PortSet *side, const InterfaceSlot *slot, uint32_t lane)
 {
     const Module *m = stage->m;
     Id element = innermost_element(m, slot->type);
@@ -193,9 +192,6 @@ static void add_cells(Stage *stage, PortSet *side, const Port *port, const Inter
                  .index = slot->index,
                  .flags = slot->flags,
                  .partner = NO_CELL};
-    if (ir_has_decoration(m, port->variable, DecorationRelaxedPrecision) ||
-        ir_find_decoration(m, port->type, slot->member, DecorationRelaxedPrecision))
-        cell.flags |= CELL_RELAXED;
 
     uint32_t step = ir_scalar_width(m, cell.type) > 32 ? 2 : 1;
     uint32_t count = cell_is_built_in(&cell) ? MAX(part_size(stage, slot->type), 1)
@@ -207,6 +203,32 @@ static void add_cells(Stage *stage, PortSet *side, const Port *port, const Inter
         added->lane += i;
         added->component += i * step;
     }
+}
+
+/* The decoration may be on a member at any depth. */
+static void mark_relaxed(Stage *stage, Cell *cells, Id type, bool is_relaxed)
+{
+    const Module *m = stage->m;
+    if (is_relaxed || ir_op(m, innermost_element(m, type)) != OpTypeStruct) {
+        for (uint32_t i = 0; is_relaxed && i < part_size(stage, type); i++)
+            cells[i].flags |= CELL_RELAXED;
+        return;
+    }
+    for (uint32_t i = 0; i < ir_element_count(m, type); i++) {
+        Id element = ir_element_type(m, type, i);
+        mark_relaxed(stage, cells, element,
+                     ir_find_decoration(m, type, i, DecorationRelaxedPrecision) != 0);
+        cells += part_size(stage, element);
+    }
+}
+
+/* A geometry stage gives such an input to the next stage, with no code and no Output variable. */
+static bool passes_through(const Stage *stage, Id variable, uint32_t member)
+{
+    const Module *m = stage->m;
+    Id type = innermost_element(m, ir_pointee_of(m, variable));
+    return ir_has_decoration(m, variable, DecorationPassthroughNV) ||
+           ir_find_decoration(m, type, member, DecorationPassthroughNV);
 }
 
 static void add_port(Stage *stage, PortSet *side, Id variable, bool has_feedback, SlotVec *slots)
@@ -223,14 +245,18 @@ static void add_port(Stage *stage, PortSet *side, Id variable, bool has_feedback
                  .first = side->cells.count,
                  .is_arrayed = interface_is_arrayed(m, stage->model, variable),
                  .is_shared = is_listed_elsewhere(stage, variable)};
+    bool is_passed_on =
+        side == &stage->sides[OUTPUTS] && ir_storage_of(m, variable) == StorageClassInput;
     uint32_t lane = 0;
     vec_foreach(const InterfaceSlot, slot, slots) {
+        if (is_passed_on && !passes_through(stage, variable, slot->member))
+            continue;
         if (slot->built_in == INTERFACE_NONE && slot->location == INTERFACE_NONE)
             ir_fail(m, SPK_INVALID_INPUT, variable, "this has neither a Location nor a BuiltIn");
         if (ir_is_encoded_float(m, slot->type))
             ir_fail(m, SPK_UNSUPPORTED, variable,
                     "a float with an encoding, such as bfloat16, cannot pass between stages");
-        add_cells(stage, side, &port, slot, lane);
+        add_cells(stage, side, slot, lane);
         /* A vector of 64-bit scalars may go on in the next slot. */
         lane = side->cells.count ? vec_last(&side->cells).lane + 1 : 0;
         if (lane >= ir_lane_count(m, slot->type))
@@ -246,6 +272,9 @@ static void add_port(Stage *stage, PortSet *side, Id variable, bool has_feedback
     port.is_opaque |= m->first_unknown || ir_op(m, variable) != OpVariable ||
                       port.count != part_size(stage, port.type) ||
                       ir_op(m, ir_pointee_of(m, variable)) == OpTypeRuntimeArray;
+    if (port.count == part_size(stage, port.type))
+        mark_relaxed(stage, &side->cells.data[port.first], port.type,
+                     ir_has_decoration(m, variable, DecorationRelaxedPrecision));
     vec_push(m->arena, &side->ports, port);
 }
 
@@ -259,6 +288,8 @@ void ports_declare(Stage *stage, Direction direction)
     uint32_t storage = direction == INPUTS ? StorageClassInput : StorageClassOutput;
     bool has_feedback =
         direction == OUTPUTS && ir_find_execution_mode(m, stage->function, ExecutionModeXfb);
+    bool passes_inputs_on = direction == OUTPUTS && stage->model == ExecutionModelGeometry &&
+                            ir_has_capability(m, CapabilityGeometryShaderPassthroughNV);
     BitSet seen =
         bitset_make(m->arena, m->id_count); /* before SPIR-V 1.4 one may be listed twice */
     SlotVec slots = {0};
@@ -266,7 +297,9 @@ void ports_declare(Stage *stage, Direction direction)
                 MIN(entry.interface_count, USUAL_PORTS) * LOCATION_COMPONENTS);
     for (uint32_t i = 0; i < entry.interface_count; i++) {
         Id variable = entry.interface[i];
-        if (ir_storage_of(m, variable) == storage && bitset_add(&seen, variable))
+        bool belongs = ir_storage_of(m, variable) == storage ||
+                       (passes_inputs_on && ir_storage_of(m, variable) == StorageClassInput);
+        if (belongs && bitset_add(&seen, variable))
             add_port(stage, side, variable, has_feedback, &slots);
     }
     side->is_declared = true;

@@ -225,6 +225,7 @@ static bool is_plain_access(const Survey *s, const Inst *inst, const Reach *reac
 static void note_access(Survey *s, Reach reach, Id id, const Inst *inst)
 {
     reach.path.id = id;
+    reach.path.span = s->span;
     vec_push(s->m->arena, &reach.side->accesses, reach.path);
     if (access_is_indexed(&reach.path))
         for (uint32_t i = 0; i < part_size(s->stage, reach.path.type); i++)

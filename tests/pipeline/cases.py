@@ -92,6 +92,7 @@ class PipelineCase(harness.TestCase):
             harness.validate(path, env="vulkan1.3")
         same_vectors = "--keep-locations" not in options
         self.assertEqual(interfaces.mismatches(interfaces.read_stages(outputs), same_vectors), [])
+        self.assertLessEqual(interfaces.has_components(outputs), interfaces.has_components(inputs))
         if runs:
             references = self.compile(**{**sources, **(like or {})})
             kept = [shutil.copy(path, out_dir / f"reference.{path.name}") for path in references]

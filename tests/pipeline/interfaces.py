@@ -9,7 +9,7 @@ ORDER = [VERTEX, CONTROL, EVALUATION, GEOMETRY, TASK, MESH, FRAGMENT]
 INPUT, OUTPUT = 1, 3
 BUILT_IN, LOCATION, COMPONENT = 11, 30, 31
 FLAGS = {13: "noperspective", 14: "flat", 15: "patch", 16: "centroid", 17: "sample"}
-FLAGS |= {18: "invariant", 5271: "perprimitive", 5285: "pervertex"}
+FLAGS |= {0: "relaxed", 18: "invariant", 5271: "perprimitive", 5285: "pervertex"}
 INTERPOLATION = {"noperspective", "flat", "centroid", "sample", "pervertex"}
 OP_ENTRY_POINT, OP_INT, OP_FLOAT, OP_VECTOR, OP_MATRIX, OP_ARRAY = 15, 21, 22, 23, 24, 28
 OP_STRUCT, OP_CONSTANT, OP_SPEC_CONSTANT, OP_VARIABLE = 30, 43, 50, 59
@@ -109,6 +109,12 @@ def read_stages(paths):
 
 def locations(words):
     return sorted({word.location for word in words})
+
+
+def has_components(paths):
+    """Whether any variable or member starts in the middle of a location."""
+    modules = [Module(path.read_bytes()) for path in paths]
+    return any(found.get(COMPONENT) for module in modules for found in module.decorations.values())
 
 
 def _by_place(words):

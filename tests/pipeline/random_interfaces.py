@@ -13,10 +13,12 @@ class Varying:
     rate: str = ""  # Patch or PerPrimitiveEXT
     interpolation: tuple = ()
     members: list = field(default_factory=list)  # of a block: the Varying for each
+    is_relaxed: bool = False
 
     def decorations(self, interpolated):
         place = [] if self.members else [f"Location {self.location}"]
         place += [f"Component {self.component}"] if self.component else []
+        place += ["RelaxedPrecision"] if self.is_relaxed else []
         return [*place, *filter(None, [self.rate]), *(self.interpolation if interpolated else ())]
 
 
@@ -62,6 +64,7 @@ class InterfaceMaker:
             interpolation = rng.choice([*choices, ("NoPerspective", "Centroid")])
         self.location += rng.random() < 0.15
         varying = Varying(kind, self.location, 0, rate, interpolation)
+        varying.is_relaxed = is_leaf(kind) and scalars_of(kind) == {"f32"} and rng.random() < 0.2
         self.location += location_count(kind)
         return varying
 

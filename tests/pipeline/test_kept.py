@@ -1,8 +1,77 @@
 """What looks dead or movable and is not."""
 
+import re
+
 from cases import TESSELLATION_LEVELS, PipelineCase, fragment, vertex
 
 PLAIN = fragment("", "vec4(1)")
+INDICES_OUT = """
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main" %vertex %a_out %b_out
+    OpDecorate %vertex BuiltIn VertexIndex
+    OpDecorate %a_out Location 0
+    OpDecorate %b_out Location 1
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %int = OpTypeInt 32 1
+    %input = OpTypePointer Input %int
+    %output = OpTypePointer Output %int
+    %vertex = OpVariable %input Input
+    %a_out = OpVariable %output Output
+    %b_out = OpVariable %output Output
+    %main = OpFunction %void None %signature
+    %entry = OpLabel
+    %index = OpLoad %int %vertex
+    %other = OpIMul %int %index %index
+    {stores}
+    OpStore %b_out %index
+    OpReturn
+    OpFunctionEnd"""
+INDICES_IN = """
+    OpCapability Shader
+    OpCapability ShaderNonUniform
+    OpCapability UniformBufferArrayNonUniformIndexing
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main "main" %a %b %color %buffers
+    OpExecutionMode %main OriginUpperLeft
+    OpName %buffers "buffers"
+    OpDecorate %a Location 0
+    OpDecorate %a Flat
+    OpDecorate %b Location 1
+    OpDecorate %b Flat
+    OpDecorate %color Location 0
+    OpDecorate %buffers DescriptorSet 0
+    OpDecorate %buffers Binding 0
+    OpDecorate %block Block
+    OpMemberDecorate %block 0 Offset 0
+    OpDecorate %index NonUniform
+    OpDecorate %pointer NonUniform
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %int = OpTypeInt 32 1
+    %zero = OpConstant %int 0
+    %four = OpConstant %int 4
+    %block = OpTypeStruct %int
+    %blocks = OpTypeArray %block %four
+    %input = OpTypePointer Input %int
+    %output = OpTypePointer Output %int
+    %uniform_int = OpTypePointer Uniform %int
+    %uniform_blocks = OpTypePointer Uniform %blocks
+    %a = OpVariable %input Input
+    %b = OpVariable %input Input
+    %color = OpVariable %output Output
+    %buffers = OpVariable %uniform_blocks Uniform
+    %main = OpFunction %void None %signature
+    %entry = OpLabel
+    %index = OpLoad %int %b
+    %pointer = OpAccessChain %uniform_int %buffers %index %zero
+    %value = OpLoad %int %pointer
+    %term = OpLoad %int %a
+    %sum = OpIAdd %int %value %term
+    OpStore %color %sum
+    OpReturn
+    OpFunctionEnd"""
 
 
 class Kept(PipelineCase):
@@ -97,4 +166,21 @@ class Kept(PipelineCase):
                 "vec4(vec2(a) + vec2(b[1]), c[1].x, d)",
             ),
         )
-        self.assertEqual((result.components, result.locations), ([6], [3]))
+        self.assertEqual((result.components, result.locations), ([6], [4]))
+
+    def test_sample_shading_from_an_array_of_blocks(self):
+        block = "B { sample vec4 a; vec2 b; } blocks[2];"
+        result = self.link(
+            vert=vertex(f"L(0) out {block}", "blocks[0].a = blocks[1].a = p; blocks[1].b = p.xy;"),
+            frag=fragment(f"L(0) in {block}", "blocks[1].b.xyxy"),
+        )
+        self.assertIn({"sample"}, [word.flags for word in result.stages[1].inputs])
+
+    def test_an_index_stays_non_uniform(self):
+        """The decoration is on the load itself, which packing and propagation both replace."""
+        for stores in ("OpStore %a_out %other", "OpStore %a_out %index"):
+            result = self.link(runs=False, vert=INDICES_OUT.format(stores=stores), frag=INDICES_IN)
+            self.assertEqual(result.locations, [1])
+            text = result.text("frag")
+            index = re.search(r"OpAccessChain \S+ %buffers (%\w+)", text)[1]
+            self.assertIn(f"OpDecorate {index} NonUniform", text)

@@ -101,6 +101,8 @@ def optimize(cases, folder):
             faults[case.name] = "not written, or not valid"
         elif found := interfaces.mismatches(interfaces.read_stages(case.outputs)):
             faults[case.name] = found[0]
+        elif interfaces.has_components(case.outputs) > interfaces.has_components(case.inputs):
+            faults[case.name] = "it gained a Component decoration"
     return faults
 
 
