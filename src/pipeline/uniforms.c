@@ -4,21 +4,15 @@
 
 #include "analysis/cfg.h"
 #include "analysis/globals.h"
-#include "analysis/layout.h"
 #include "analysis/memory.h"
 #include "fold/fold.h"
-#include "reflect/resources.h"
+#include "pipeline/spots.h"
 #include "support/bounds.h"
 
 enum {
     MOST_OPERATIONS = 3, /* for one scalar: they will run for each fragment */
-    SCALAR_BYTES = 4,
-    POSSIBLE = 1 /* stands for a result when nothing is being built */
+    POSSIBLE = 1         /* stands for a result when nothing is being built */
 };
-
-typedef struct ByteRange {
-    uint64_t begin, end;
-} ByteRange;
 
 struct UniformMover {
     Stage *from, *to;
@@ -68,98 +62,11 @@ static bool is_uniform_block(const MemoryFacts *memory, Id variable)
            memory_kind(memory, variable) == MEMORY_CONSTANT;
 }
 
-/* A place in a block. */
-typedef struct Spot {
-    const Module *m;
-    Id type;
-    uint64_t offset;
-    MemberLayout member;
-    bool is_relaxed;
-} Spot;
-
-/* The bytes from one element of an array, matrix or vector to the next. */
-static uint32_t stride_at(const Spot *spot)
+static bool may_read(const UniformMover *u, Id variable, const Spot *spot)
 {
-    switch (ir_op(spot->m, spot->type)) {
-    case OpTypeArray: return layout_array_stride(spot->m, spot->type);
-    case OpTypeMatrix: return spot->member.row_major ? SCALAR_BYTES : spot->member.matrix_stride;
-    default:
-        return spot->member.row_major && spot->member.matrix_stride ? spot->member.matrix_stride
-                                                                    : SCALAR_BYTES;
-    }
-}
-
-static void step_to(const UniformMover *u, Spot *spot, uint32_t index)
-{
-    if (ir_op(spot->m, spot->type) == OpTypeStruct) {
-        spot->member = layout_members(spot->m, spot->type, u->arena)[index];
-        spot->offset += spot->member.offset;
-        spot->is_relaxed |=
-            ir_find_decoration(spot->m, spot->type, index, DecorationRelaxedPrecision) != 0;
-    } else {
-        spot->offset += (uint64_t)index * stride_at(spot);
-    }
-    spot->type = ir_element_type(spot->m, spot->type, index);
-}
-
-/* Where a pointer leads, which memory_is_in_bounds accepted; that bounds the recursion too. */
-static Spot spot_of_pointer(const UniformMover *u, const Module *m, Id pointer)
-{
-    const Inst *chain = ir_inst(m, pointer);
-    if (!op_is_access_chain(chain->op))
-        return (Spot){.m = m,
-                      .type = ir_pointee_of(m, pointer),
-                      .is_relaxed = ir_has_decoration(m, pointer, DecorationRelaxedPrecision)};
-    Spot spot = spot_of_pointer(u, m, chain->args[0]);
-    for (uint32_t i = 1, index = 0; i < chain->count; i++) {
-        ir_const_index(m, chain->args[i], &index);
-        step_to(u, &spot, index);
-    }
-    return spot;
-}
-
-static ByteRange bytes_at(const UniformMover *u, Spot spot)
-{
-    const Module *m = spot.m;
-    uint64_t end = spot.offset + layout_size(m, spot.type, spot.member);
-    while (ir_is_aggregate_type(m, spot.type) && ir_element_count(m, spot.type)) {
-        uint32_t first = 0;
-        if (ir_op(m, spot.type) == OpTypeStruct) {
-            const MemberLayout *members = layout_members(m, spot.type, u->arena);
-            for (uint32_t i = 0; i < ir_element_count(m, spot.type); i++)
-                first = members[i].offset < members[first].offset ? i : first;
-        }
-        step_to(u, &spot, first);
-    }
-    return (ByteRange){spot.offset, end};
-}
-
-/* A pipeline's layout gives a stage one range of push constants, which need cover no more than
- * this. A load with a variable index adds nothing, since it may never reach all of its array. */
-static ByteRange find_pushed_range(const UniformMover *u)
-{
-    const Module *m = u->to->m;
-    ByteRange range = {UINT64_MAX, 0};
-    IdVec functions = functions_of_entry_point(m, u->to->entry_point, u->arena);
-    vec_foreach(const Id, function, &functions) {
-        ir_foreach(m, *function, block) {
-            ir_foreach(m, block, id) {
-                Id pointer = ir_op(m, id) == OpLoad ? ir_arg(m, id, 0) : 0;
-                if (!pointer || ir_storage_of(m, pointer) != StorageClassPushConstant ||
-                    !memory_is_in_bounds(m, pointer))
-                    continue;
-                ByteRange read = bytes_at(u, spot_of_pointer(u, m, pointer));
-                range = (ByteRange){MIN(range.begin, read.begin), MAX(range.end, read.end)};
-            }
-        }
-    }
-    return range;
-}
-
-static bool may_read(const UniformMover *u, Id variable, uint64_t begin, uint64_t end)
-{
+    ByteRange bytes = spot_bytes(*spot);
     return u->may_add_blocks || ir_storage_of(u->to->m, variable) != StorageClassPushConstant ||
-           (begin >= u->pushed.begin && end <= u->pushed.end);
+           (bytes.begin >= u->pushed.begin && bytes.end <= u->pushed.end);
 }
 
 /* A module's freedoms do not say which of its entry points has a mode, so none may have one. */
@@ -187,24 +94,7 @@ static void get_ready(UniformMover *u)
             vec_push(u->arena, &u->exits, b);
 
     u->computes_alike = has_default_float_modes(from) && has_default_float_modes(to);
-    u->pushed = find_pushed_range(u);
-}
-
-static uint64_t index_toward(const UniformMover *u, const Spot *spot, uint64_t distance)
-{
-    const Module *m = spot->m;
-    if (ir_op(m, spot->type) != OpTypeStruct) {
-        if (ir_op(m, spot->type) == OpTypeMatrix && spot->member.row_major)
-            distance %= MAX(spot->member.matrix_stride, 1);
-        return distance / MAX(stride_at(spot), 1);
-    }
-    const MemberLayout *members = layout_members(m, spot->type, u->arena);
-    uint32_t count = ir_element_count(m, spot->type), best = count;
-    for (uint32_t i = 0; i < count; i++)
-        if (members[i].offset <= distance &&
-            (best == count || members[i].offset > members[best].offset))
-            best = i;
-    return best;
+    u->pushed = pushed_bytes(to, u->to->entry_point, u->arena);
 }
 
 static bool is_word(const Module *m, Id type)
@@ -217,24 +107,21 @@ static bool is_word(const Module *m, Id type)
 static Id load_word(const UniformMover *u, Id variable, const Spot *word)
 {
     Module *m = u->to->m;
-    Spot spot = spot_of_pointer(u, m, variable);
+    Spot spot = spot_of_pointer(m, variable, u->arena);
     IdVec path = {0};
     bool is_lane = false;
     while (!ir_is_scalar_type(m, spot.type)) {
-        uint64_t index = index_toward(u, &spot, word->offset - spot.offset);
-        uint32_t count = ir_element_count(m, spot.type);
-        if (index >= count)
+        uint64_t index = spot_index_toward(&spot, word->offset);
+        if (index >= ir_element_count(m, spot.type))
             return 0;
-        is_lane = ir_op(m, spot.type) == OpTypeVector &&
-                  may_read(u, variable, spot.offset,
-                           spot.offset + (count - 1) * (uint64_t)stride_at(&spot) + SCALAR_BYTES);
+        is_lane = ir_op(m, spot.type) == OpTypeVector && may_read(u, variable, &spot);
         vec_push(u->arena, &path, (uint32_t)index);
-        step_to(u, &spot, (uint32_t)index);
+        spot_step(&spot, (uint32_t)index);
     }
-    if (spot.offset != word->offset || !is_word(m, spot.type) ||
-        (spot.is_relaxed &&
-         !(word->is_relaxed && part_types_agree(m, spot.type, word->m, word->type))) ||
-        !may_read(u, variable, spot.offset, spot.offset + SCALAR_BYTES))
+    bool is_as_precise = !spot.is_relaxed ||
+                         (word->is_relaxed && part_types_agree(m, spot.type, word->m, word->type));
+    if (spot.offset != word->offset || !is_word(m, spot.type) || !is_as_precise ||
+        !may_read(u, variable, &spot))
         return 0;
     if (!u->builder)
         return POSSIBLE;
@@ -358,12 +245,12 @@ static Id move_load(UniformMover *u, Origin origin)
         (storage == StorageClassUniform && !always_runs(u, origin.value)))
         return 0;
 
-    Spot spot = spot_of_pointer(u, m, load->args[0]);
+    Spot spot = spot_of_pointer(m, load->args[0], u->arena);
     if (spot.type != load->type)
         return 0;
     while (!ir_is_scalar_type(m, spot.type)) {
         Id type = spot.type;
-        step_to(u, &spot, part_descend(u->from, &type, &origin.scalar));
+        spot_step(&spot, part_descend(u->from, &type, &origin.scalar));
     }
     Id value = is_word(m, spot.type) ? load_from_binding(u, variable, &spot) : 0;
     if (!value || !u->builder)

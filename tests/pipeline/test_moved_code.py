@@ -32,6 +32,19 @@ class PushConstants(PipelineCase):
     def test_a_vector_that_the_range_cuts_is_read_by_lane(self):
         self.assertEqual(self.link_pushed("middle", "low.x + middle.y"), (2, {"0 0", "1 0", "1 1"}))
 
+    def test_the_range_counts_the_bytes_of_narrow_and_row_major_members(self):
+        def crossing(members, value, use):
+            block = f"layout(push_constant) uniform P {{ {members} }};"
+            return self.link(
+                runs=False,
+                vert=vertex(f"{block} L(0) flat out float c;", f"c = {value};"),
+                frag=fragment(f"{block} L(0) flat in float c;", f"vec4(c * {use})"),
+            ).components[0]
+
+        self.assertEqual(crossing("f16vec2 h; float x;", "x", "float(h.y)"), 1)
+        self.assertEqual(crossing("layout(row_major) mat2 m;", "m[1][0]", "length(m[0])"), 0)
+        self.assertEqual(crossing("layout(row_major) mat2 m;", "m[1][1]", "length(m[0])"), 1)
+
     def test_a_variable_index_vouches_for_no_element(self):
         crossing, _ = self.link_pushed("vec4(list[3])", "list[int(gl_FragCoord.x) & 1]")
         self.assertEqual(crossing, 1)
