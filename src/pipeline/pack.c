@@ -223,11 +223,8 @@ static bool is_smaller(Footprint a, Footprint b)
 
 static bool is_open_ended(const Plan *plan)
 {
-    for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++)
-        vec_foreach(const Port, port, &plan->sides[direction]->ports)
-            if (port->is_open_ended)
-                return true;
-    return false;
+    return MIN(ports_open_end(plan->sides[INPUTS]), ports_open_end(plan->sides[OUTPUTS])) !=
+           UINT32_MAX;
 }
 
 /* Whether both sides declare the same variables, which no driver can find fault with. */

@@ -175,22 +175,12 @@ static void seed_color(const Plan *plan, const Cell *cell, Fate *fate)
     }
 }
 
-/* From where on the inputs may read more, once they are specialized. */
-static uint32_t open_end(const PortSet *inputs)
-{
-    uint32_t location = UINT32_MAX;
-    vec_foreach(const Port, port, &inputs->ports)
-        if (port->is_open_ended)
-            location = MIN(location, inputs->cells.data[port->first].location);
-    return location;
-}
-
 static void seed_outputs(Plan *plan)
 {
     const Boundary *boundary = plan->boundary;
     const Stage *stage = boundary->stages[OUTPUTS];
     const PortSet *side = plan->sides[OUTPUTS];
-    uint32_t open_from = open_end(plan->sides[INPUTS]);
+    uint32_t open_from = ports_open_end(plan->sides[INPUTS]);
     for (uint32_t i = 0; i < side->cells.count; i++) {
         const Cell *cell = &side->cells.data[i];
         const Port *port = &side->ports.data[cell->port];

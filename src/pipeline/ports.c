@@ -93,6 +93,15 @@ void ports_list(Stage *stage, Id variable)
     ir_set_interface(m, stage->entry_point, list.data, list.count);
 }
 
+uint32_t ports_open_end(const PortSet *side)
+{
+    uint32_t location = UINT32_MAX;
+    vec_foreach(const Port, port, &side->ports)
+        if (port->is_open_ended)
+            location = MIN(location, side->cells.data[port->first].location);
+    return location;
+}
+
 const char *ports_stage_name(uint32_t model)
 {
     switch (model) {

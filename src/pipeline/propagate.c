@@ -34,12 +34,21 @@ typedef struct Propagator {
 
 /* What the application supplies */
 
-static uint64_t bits_of_number(const Module *m, Id type, double value)
+static uint64_t bits_of_default(const Module *m, Id type, uint32_t location, double value)
 {
-    const double limit = 9223372036854775808.0;
+    uint32_t width = ir_scalar_width(m, type);
     if (ir_op(m, type) == OpTypeFloat)
-        return float_from_double(value, ir_scalar_width(m, type));
-    return value >= -limit && value < limit ? (uint64_t)(int64_t)value : 0;
+        return float_from_double(value, width);
+    double half = (double)(UINT64_C(1) << (MIN(MAX(width, 1), 64) - 1));
+    double least = ir_arg(m, type, 1) ? -half : 0;
+    if (value >= least && value < least + 2 * half) {
+        uint64_t magnitude = (uint64_t)(value < 0 ? -value : value);
+        if ((double)magnitude == (value < 0 ? -value : value))
+            return value < 0 ? 0 - magnitude : magnitude;
+    }
+    fail(m->context, SPK_INVALID_ARGUMENT,
+         "the default for location %u has a number that its %u-bit %s integers cannot hold",
+         location, width, ir_arg(m, type, 1) ? "signed" : "unsigned");
 }
 
 static Known know_attribute(const Propagator *p, const Cell *cell)
@@ -54,7 +63,8 @@ static Known know_attribute(const Propagator *p, const Cell *cell)
     for (size_t i = 0; i < options->vertex_default_count; i++)
         if (options->vertex_defaults[i].location == first->location && lane < 4)
             value = options->vertex_defaults[i].value[lane];
-    return (Known){KNOWN_CONSTANT, .bits = bits_of_number(p->m, cell->type, value)};
+    return (Known){KNOWN_CONSTANT,
+                   .bits = bits_of_default(p->m, cell->type, first->location, value)};
 }
 
 /* What the stage before stores */
@@ -201,6 +211,8 @@ static void gather(Propagator *p)
     }
 
     /* These have to go, whatever it costs. */
+    uint32_t open_from =
+        boundary->stages[OUTPUTS] ? ports_open_end(boundary_side(boundary, OUTPUTS)) : UINT32_MAX;
     for (uint32_t i = 0; i < count; i++) {
         const Cell *cell = &p->inputs->cells.data[i];
         if (cell->partner != NO_CELL || cell_is_built_in(cell))
@@ -208,6 +220,11 @@ static void gather(Propagator *p)
         p->known[i] =
             boundary->stages[OUTPUTS] ? (Known){.kind = KNOWN_CONSTANT} : know_attribute(p, cell);
         const Port *port = &p->inputs->ports.data[cell->port];
+        if (cell->is_read && cell->location >= open_from)
+            ir_fail(p->m, SPK_UNSUPPORTED, port->variable,
+                    "whether anything supplies location %u depends on a specialization constant "
+                    "that sizes an output; give it with --spec",
+                    cell->location);
         if (p->known[i].kind && port->is_opaque)
             ir_fail(p->m, SPK_UNSUPPORTED, port->variable,
                     "nothing supplies location %u, and this variable cannot be made a constant: it "

@@ -120,6 +120,9 @@ Id part_import_scalar(Module *m, const Module *source, Id type);
 /* Adds a variable to the entry point's list, if the version lists that kind. */
 void ports_list(Stage *stage, Id variable);
 
+/* From which location on a side may have more, once it is specialized; UINT32_MAX if from none. */
+uint32_t ports_open_end(const PortSet *side);
+
 /* Such as "vertex" or "tessellation control". */
 const char *ports_stage_name(uint32_t model);
 

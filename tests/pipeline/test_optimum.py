@@ -232,6 +232,26 @@ class State(PipelineCase):
         )
         self.assertEqual(result.attributes, [0, 3])
 
+    def test_a_default_that_an_integer_attribute_cannot_hold_is_refused(self):
+        source = vertex("L(1) in int n; L(2) in uint u; L(0) out vec4 a;", "a = p + n + u;")
+        command = ["pipeline", *self.compile(vert=source), "--vertex-inputs=0", "--out-dir=out"]
+        for default in ("1=0.5", "1=2147483648", "2=-1", "2=4294967296", "1=1e30"):
+            result = self.spvkit(*command, "--vertex-default", default, status=2)
+            self.assertIn("integers cannot hold", result.stderr)
+        self.spvkit(*command, "--vertex-default=1=-2147483648", "--vertex-default=2=4294967295")
+
+    def test_an_input_that_specializing_may_supply_is_not_filled(self):
+        inputs = self.compile(
+            vert=vertex(
+                "layout(constant_id = 0) const int N = 1; L(0) out float a[N];",
+                "for (int i = 0; i < N; i++) a[i] = p[i];",
+            ),
+            frag=fragment("L(0) in float a[2];", "vec4(a[1])"),
+        )
+        command = ["pipeline", *inputs, "--fill-missing", "--out-dir=out"]
+        self.assertIn("give it with --spec", self.spvkit(*command, status=1).stderr)
+        self.spvkit(*command, "--spec=0=2")
+
     def test_colors_without_attachments(self):
         stages = {
             "vert": vertex("L(0) out vec4 a; L(1) out vec4 b;", "a = p; b = p * 3;"),
