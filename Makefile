@@ -65,8 +65,8 @@ bench-instructions: bench-build
 
 # Random programs, until stopped or for SOAK_FLAGS='--count N'.
 soak: tools
-	@$(CONFIGURE)
-	@$(COMPILE) --target spvkit
+	@$(CONFIGURE) -DSPVKIT_BUILD_TESTS=ON
+	@$(COMPILE) --target spvkit interpreter
 	@SPVKIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/random/soak.py $(SOAK_FLAGS)
 
 # Each target of tests/fuzz in turn. What it learns and what it finds stay in the build folder.

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Optional
 
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\S+')
+EXITS = {"Branch", "BranchConditional", "Switch", "Return", "ReturnValue", "Unreachable", "Kill"}
+EXITS.add("TerminateInvocation")
 
 
 @dataclass(eq=False)
@@ -14,7 +16,8 @@ class Instruction:
     id: Optional[str] = None
 
     def __str__(self):
-        return f"{f'{self.id} = ' if self.id else ''}Op{self.op} {' '.join(self.args)}"
+        text = f"Op{self.op} {' '.join(self.args)}"
+        return f"{self.id} = {text}" if self.id else text
 
 
 @dataclass(eq=False)
@@ -68,11 +71,6 @@ class Function:
     def declared(self):
         return {label for block in self.blocks for label in block.declared()}
 
-    def rename_predecessor(self, old, new):
-        for instruction in self.instructions():
-            if instruction.op == "Phi":
-                instruction.args = [new if arg == old else arg for arg in instruction.args]
-
     def dominators(self, structural):
         """For the label of each reachable block, the labels of its dominators and its own."""
         edges = {b.label: b.successors() + b.declared() * structural for b in self.blocks}
@@ -96,11 +94,15 @@ class Module:
         self.definitions = {}
         self.fresh_ids = 0
         for line in text.splitlines():
-            tokens = TOKEN.findall(line)
+            tokens = TOKEN.findall(line) if '"' in line else line.split()
             result = tokens[0] if tokens[0][0] == "%" else None
             op, *args = tokens[2:] if result else tokens
             self.definitions[result] = instruction = Instruction(op[2:], args, result)
             self.append(instruction)
+        self.declared = {(i.op, *i.args): i.id for i in reversed(self.globals)}
+        self.names = {i.args[0]: i.args[1] for i in self.globals if i.op == "Name"}
+        self.forgotten = set()
+        self.decorations = []
 
     def append(self, instruction):
         op = instruction.op
@@ -115,15 +117,22 @@ class Module:
             function.blocks.append(Block(instruction.id))
         elif op == "Variable":
             function.variables.append(instruction)
-        elif op.endswith("Merge"):
+        elif op in ("SelectionMerge", "LoopMerge"):
             function.blocks[-1].merge = instruction
-        elif op.startswith(("Branch", "Return", "Switch", "Unreachable")):
+        elif op in EXITS:
             function.blocks[-1].exit = instruction
         elif op != "FunctionEnd":
             function.blocks[-1].body.append(instruction)
 
     def __str__(self):
-        lines = list(self.globals)
+        lines = [
+            instruction
+            for instruction in self.globals
+            if instruction.op not in ("Name", "Decorate")
+            or instruction.args[0] not in self.forgotten
+        ]
+        at = next(i for i, instruction in enumerate(lines) if instruction.op == "Decorate")
+        lines[at:at] = self.decorations
         for function in self.functions:
             lines += function.header
             for block in function.blocks:
@@ -144,11 +153,16 @@ class Module:
 
     def declare(self, op, *args):
         """The id of a type or constant, which is added if the module lacks it."""
-        for instruction in self.globals:
-            if instruction.op == op and tuple(instruction.args) == args:
-                return instruction.id
-        self.globals.append(self.make(op, *args))
-        return self.globals[-1].id
+        if (op, *args) not in self.declared:
+            self.globals.append(self.make(op, *args))
+            self.declared[(op, *args)] = self.globals[-1].id
+        return self.declared[(op, *args)]
+
+    def decorate(self, id_, decoration):
+        self.decorations.append(Instruction("Decorate", [id_, decoration]))
+
+    def is_non_uniform(self, id_):
+        return ("Decorate", id_, "NonUniform") in self.declared
 
     def type_of(self, value):
         return self.definitions[value].args[0]
@@ -167,8 +181,4 @@ class Module:
 
     def forget(self, ids):
         """Drops the names and decorations of ids that no longer exist."""
-        self.globals = [
-            instruction
-            for instruction in self.globals
-            if instruction.op not in ("Name", "Decorate") or instruction.args[0] not in ids
-        ]
+        self.forgotten.update(ids)

@@ -1,104 +1,106 @@
-"""Optimizes cases in two ways each, and asks spirv-val and `spvkit verify` about the results."""
+"""Takes cases through spvkit, and asks spirv-val and an oracle about the results."""
 
+import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Optional
 
-from cases import random_order
+from cases import recipes
+from oracles import ask_driver, interpret, why_undecided
 
 import harness
 import khronos
-from harness import words
 
-OPTIMIZER_SECONDS = 20
-DRIVER_SECONDS = 30
-OP_LOOP_MERGE, UNROLL, DONT_UNROLL = 246, 1, 2
-OTHER_STEPS = ["--merge-return", "--dead-functions", "-Os"]
-ROUNDS = 6  # sets of inputs
+OPTIMIZER = Path(os.environ.get("SPVKIT_OPTIMIZER", harness.SPVKIT))
+OPTIMIZER_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Failure:
+class Finding:
     seed: int
-    flags: tuple
-    kind: str  # "crash", "invalid", "different" or "not run"
+    verdict: str  # "crash", "invalid", "different" or "undecided"
     message: str
-
-    @property
-    def is_the_drivers(self):
-        """Whether the driver failed on the input itself, which says nothing about the optimizer."""
-        return self.kind == "not run" and self.message.endswith(" A")
+    flags: tuple = ()
+    program: Optional[int] = None  # where that is known
+    oracle: str = "interpreter"
 
     def __str__(self):
-        return f"seed {self.seed}: {self.kind} after {' '.join(self.flags)}: {self.message}"
+        where = f"seed {self.seed}" + (
+            f", program {self.program}" if self.program is not None else ""
+        )
+        recipe = f" after {' '.join(self.flags)}" if self.flags else ""
+        return f"{where}: {self.verdict}{recipe}: {self.message}"
 
 
-def with_rolled_loops(module):
-    """Forbids the driver to unroll: lavapipe miscounts the trips of some loops that wrap around."""
-    code = words.unpack(module)
-    for start, opcode, _ in words.instructions(code):
-        if opcode == OP_LOOP_MERGE:
-            code[start + 3] = code[start + 3] & ~UNROLL | DONT_UNROLL
-    return words.pack(code)
-
-
-def recipes(seed):
-    return [("-O",), tuple(random_order(seed, harness.standard_passes() + OTHER_STEPS))]
-
-
-def optimize(case, flags):
-    """The optimized module, or a Failure."""
-    command = ["opt", "--target-env", "vulkan1.3", *flags, "-", "-o", "-"]
+def produce(case, flags, output):
+    """Makes the file `output` of the input.spv beside it. Returns a Finding if that goes wrong."""
+    seed = case.traits.seed
     try:
-        result = harness.spvkit(*command, stdin=case.module, status=None, timeout=OPTIMIZER_SECONDS)
+        for command in case.commands(flags, output.name):
+            result = harness.run(
+                OPTIMIZER, *command, cwd=output.parent, status=None, timeout=OPTIMIZER_SECONDS
+            )
+            if result.returncode:
+                verdict = "invalid" if result.returncode == 1 else "crash"
+                message = result.stderr.strip() or f"status {result.returncode}"
+                return Finding(seed, verdict, message, flags)
+        khronos.validate(output.read_bytes(), case.traits.environment)
     except subprocess.TimeoutExpired:
-        return Failure(case.seed, flags, "crash", "it does not end")
-    if result.returncode != 0:
-        kind = "invalid" if result.returncode == 1 else "crash"
-        return Failure(case.seed, flags, kind, result.stderr.strip())
-    try:
-        khronos.validate(result.stdout)
+        return Finding(seed, "crash", "it does not end", flags)
     except khronos.RejectedError as error:
-        return Failure(case.seed, flags, "invalid", str(error).strip())
-    return result.stdout
+        return Finding(seed, "invalid", str(error).strip(), flags)
+    return None
 
 
-def verify(*folders):
-    """The files of the later folders that do not compare equal to those of the first, and why."""
-    options = ["--tolerance", "0", "--groups", "1", "--rounds", ROUNDS, "--timeout", DRIVER_SECONDS]
-    # lavapipe compiles faster for narrow vectors, and its cache serves modules that it finds alike.
-    environment = harness.with_pinned_libraries()
-    environment["LP_NATIVE_VECTOR_WIDTH"] = "128"
-    environment["MESA_SHADER_CACHE_DIR"] = str(folders[0].parent / "cache")
-    result = harness.verify(*options, *folders, env=environment, status=None, timeout=None)
-    verdicts = harness.verdicts(result.text)
-    if len(verdicts) != sum(len(list(folder.iterdir())) for folder in folders[1:]):
-        raise AssertionError(f"verify did not answer for every file:\n{result.stderr}")
+class Trial:
+    """A case, with the result of each recipe in a folder. Making one runs the interpreter."""
+
+    def __init__(self, case, folder, flag_lists=None):
+        self.case, self.reference = case, folder / "reference.spv"
+        self.outputs, self.findings = {}, []
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "input.spv").write_bytes(case.module)
+        self.reference.write_bytes(case.reference)
+        for index, flags in enumerate(flag_lists or recipes(case.traits.seed)):
+            output = folder / f"output{index or ''}.spv"
+            if finding := produce(case, flags, output):
+                self.findings.append(finding)
+            else:
+                self.outputs[output] = flags
+        expected, *results = interpret(self.reference, *self.outputs)
+        for number in case.programs:
+            self.compare(number, expected[number], [result[number] for result in results])
+
+    def compare(self, number, expected, outcomes):
+        seed = self.case.traits.seed
+        if reason := why_undecided(expected):
+            self.findings.append(Finding(seed, "undecided", reason, program=number))
+            return
+        for flags, outcome in zip(self.outputs.values(), outcomes):
+            if outcome != expected:
+                message = outcome[2:] if outcome[0] == "!" else "it writes other values"
+                verdict = "undecided" if message.startswith("unsupported") else "different"
+                self.findings.append(Finding(seed, verdict, message, flags, number))
+
+
+def suits_drivers(traits):
+    """Drivers may cancel the float terms that spvkit keeps, so such programs have two answers."""
+    return not traits.is_kernel and "floats" not in traits
+
+
+def check_on_driver(driver, trials):
+    """What a driver does not find equal among the results of some trials."""
+    runs = [(trial, output) for trial in trials for output in trial.outputs]
+    pairs = [(trial.reference, output) for trial, output in runs]
     return [
-        (Path(path), "different" if verdict == "different" else "not run", rest.lstrip(": "))
-        for path, (verdict, rest) in verdicts.items()
+        Finding(
+            trial.case.traits.seed,
+            "different" if verdict == "different" else "undecided",
+            reason,
+            trial.outputs[output],
+            oracle=driver,
+        )
+        for (trial, output), (verdict, reason) in zip(runs, pairs and ask_driver(driver, pairs))
         if verdict != "equal"
     ]
-
-
-def check(cases, folder, recipes_of=recipes, run=True):
-    """The failures of some cases. Each module is left in `folder`, which must be empty."""
-    failures, made, folders = [], {}, {folder / "input": None}
-    (folder / "input").mkdir()
-    for case in cases:
-        khronos.validate(case.module)
-        (folder / "input" / f"{case.seed}.spv").write_bytes(with_rolled_loops(case.module))
-        for index, flags in enumerate(recipes_of(case.seed)):
-            path = folder / f"output{index}" / f"{case.seed}.spv"
-            path.parent.mkdir(exist_ok=True)
-            folders[path.parent] = None
-            output = optimize(case, flags)
-            if isinstance(output, Failure):
-                failures.append(output)
-                output = case.module
-            path.write_bytes(with_rolled_loops(output))
-            made[path] = case.seed, flags
-    if run:
-        for path, kind, message in verify(*folders):
-            failures.append(Failure(*made[path], kind, message))
-    return failures

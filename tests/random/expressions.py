@@ -293,7 +293,8 @@ class Expressions(FloatExpressions):
             forms.append("bitfieldReverse(@)")
         if type_ is UINT:
             forms += ["packUnorm4x8(unpackUnorm4x8(@).wzyx)", "packUnorm2x16(unpackUnorm2x16(@))"]
-            forms += ["pack32(unpack8(@).ywzx)", "packHalf2x16(vec2(# & 63u, # & 7u))"]
+            forms.append("packHalf2x16(vec2(# & 63u, # & 7u))")
+            forms += ["pack32(unpack8(@).ywzx)"] * any(s.bits == 8 for s in self.scalars)
             forms.append("floatBitsToUint(float(@ & 255u) + 0.5)")
         makers = {
             "@": lambda: self.value(type_, depth - 1),

@@ -6,8 +6,8 @@ from ctypes import POINTER, byref, c_bool, c_char_p, c_int, c_size_t, c_void_p
 
 import harness
 
-VULKAN_1_3 = 25  # spv_target_env
-COMPUTE_STAGE = 5
+ENVIRONMENTS = {"spv1.6": 24, "vulkan1.3": 25}  # spv_target_env
+STAGES = {"frag": 4, "comp": 5}
 
 
 class RejectedError(Exception):
@@ -68,12 +68,12 @@ def glslang_limits():
     return call("glslang-default-resource-limits", "glslang_default_resource", c_void_p)
 
 
-def compile_compute(source, minor_version, debug=False):
-    """The SPIR-V 1.`minor_version` of a compute shader, with NonSemantic information if `debug`."""
+def compile_glsl(source, stage, minor_version, debug=False):
+    """The SPIR-V 1.`minor_version` of a shader, with NonSemantic information if `debug`."""
     vulkan_minor = [0, 1, 1, 1, 2, 2, 3][minor_version]
     messages = 1 << 3 | 1 << 4 | debug << 10  # SPIR-V rules, Vulkan rules, debug information
     request = GlslangInput(
-        stage=COMPUTE_STAGE,
+        stage=STAGES[stage],
         client=1,
         client_version=1 << 22 | vulkan_minor << 12,
         target=1,
@@ -95,9 +95,9 @@ def compile_compute(source, minor_version, debug=False):
         glslang("program_add_shader", program, shader)
         if not glslang("program_link", program, messages):
             raise RejectedError(glslang("program_get_info_log", program, result=c_char_p).decode())
-        glslang("program_set_source_file", program, COMPUTE_STAGE, b"program.comp")
+        glslang("program_set_source_file", program, STAGES[stage], b"program.glsl")
         options = GlslangOptions(disable_optimizer=True, lines=debug, debug_info=debug)
-        glslang("program_SPIRV_generate_with_options", program, COMPUTE_STAGE, byref(options))
+        glslang("program_SPIRV_generate_with_options", program, STAGES[stage], byref(options))
         words = glslang("program_SPIRV_get_ptr", program, result=c_void_p)
         return ctypes.string_at(words, 4 * glslang("program_SPIRV_get_size", program))
     finally:
@@ -106,21 +106,21 @@ def compile_compute(source, minor_version, debug=False):
 
 
 @functools.cache
-def tools_context():
-    return call("SPIRV-Tools-shared", "spvContextCreate", c_void_p, VULKAN_1_3)
+def tools_context(environment):
+    return call("SPIRV-Tools-shared", "spvContextCreate", c_void_p, ENVIRONMENTS[environment])
 
 
-def tools(function, *arguments):
-    diagnostic = POINTER(Diagnostic)()
-    if call("SPIRV-Tools-shared", function, c_int, tools_context(), *arguments, byref(diagnostic)):
+def tools(function, *arguments, environment="spv1.6"):
+    context, diagnostic = tools_context(environment), POINTER(Diagnostic)()
+    if call("SPIRV-Tools-shared", function, c_int, context, *arguments, byref(diagnostic)):
         message = diagnostic.contents.error.decode(errors="replace")
         call("SPIRV-Tools-shared", "spvDiagnosticDestroy", None, diagnostic)
         raise RejectedError(message)
 
 
-def validate(module):
-    """Raises RejectedError unless spirv-val accepts the module for Vulkan 1.3."""
-    tools("spvValidateBinary", module, c_size_t(len(module) // 4))
+def validate(module, environment="vulkan1.3"):
+    """Raises RejectedError unless spirv-val accepts the module."""
+    tools("spvValidateBinary", module, c_size_t(len(module) // 4), environment=environment)
 
 
 def disassemble(module):

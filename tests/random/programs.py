@@ -1,4 +1,4 @@
-"""Random compute shaders with one possible result. `generate(seed)` gives the GLSL.
+"""Random GLSL programs with one possible result, and the shader that holds several of them.
 
 Variables are initialized, loops are bounded, and an invocation touches only its own slot of the
 buffer and of shared memory, except through commutative atomics and between barriers. Values reach
@@ -11,7 +11,10 @@ import re
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import resources
+import specialization
 from expressions import Expressions, Variable
+from float_modes import FloatModeStatements, mode_declarations
 from glsl_types import (
     BOOL,
     FLOAT,
@@ -28,9 +31,10 @@ from glsl_types import (
     scalar_count,
     shaped,
 )
+from kinds import LANES, PROGRAMS
+from subgroups import SubgroupStatements
 
 KEEP = " // keep"
-LANES = 8
 MAX_TRIPS = 5
 MAX_REPEATS = 400  # of any statement; lavapipe ends a shader after 65,535 iterations in all
 RECORD = Struct("Record", (INT, Array(Vector(UINT, 2), 2)))
@@ -39,23 +43,41 @@ STEPS.update({"<<": operator.lshift, ">>": operator.rshift})
 TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 TESTS.update({"!=": operator.ne, "==": operator.eq})
 
-PRELUDE = f"""#version 450
+COMPUTE = f"""
+#define LANE gl_LocalInvocationIndex
+#define SLOT gl_GlobalInvocationID.x
+#define PROGRAM gl_WorkGroupID.x
+#define RESULT data.slots[SLOT].hash
+layout(local_size_x = {LANES}) in;"""
+TILE = f"shared uint tile[{LANES}];"  # which GLSL does not allow beside shared blocks
+# A program has tiles of 4 by 4 pixels, so a quad never holds two.
+FRAGMENT = f"""
+#extension GL_KHR_shader_subgroup_quad : require
+#extension GL_EXT_demote_to_helper_invocation : require
+#extension GL_EXT_terminate_invocation : require
+#define LANE (uint(gl_FragCoord.x) % 4u + uint(gl_FragCoord.y) % 4u * 4u)
+#define PROGRAM ((uint(gl_FragCoord.x) / 4u + uint(gl_FragCoord.y) / 4u * 4u) % {PROGRAMS}u)
+layout(location = 0) out uint RESULT;"""
+EXTENSIONS = """#version 450
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_maximal_reconvergence : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_spirv_intrinsics : require
 #extension GL_KHR_shader_subgroup_arithmetic : enable
 #extension GL_KHR_shader_subgroup_ballot : enable
-#define LANE gl_LocalInvocationIndex
-layout(local_size_x = {LANES}) in;
+#extension GL_KHR_shader_subgroup_vote : enable"""
+MEMBERS = f"uint sums[{PROGRAMS}], bits[{PROGRAMS}]; Slot slots[{LANES * PROGRAMS}];"
+COMMON = f"""
 layout(constant_id = 0) const uint SPECIAL = 3u;
 layout(constant_id = 1) const bool ENABLED = true;
 {RECORD.declaration()}
 struct Slot {{ uint hash; uint words[3]; Record record; }};
-layout(binding = 0, std430) buffer Output {{ uint sum; uint bits; Slot slots[{LANES}]; }} data;
-layout(binding = 0, std430) buffer Alias {{ uint sum; uint bits; Slot slots[{LANES}]; }} alias;
+layout(binding = 0, std430) buffer Output {{ {MEMBERS} }} data;
+layout(binding = 0, std430) buffer Alias {{ {MEMBERS} }} alias;
 layout(push_constant) uniform Input {{ uint salt; ivec2 pair; uint table[2]; }} inputs;
-shared uint tile[{LANES}];
 uint hash = 1u;
 uint noise;"""
+MAIN = PROGRAMS - 1  # this program is the entry point itself, and calls the others
 
 
 @dataclass(frozen=True)
@@ -65,6 +87,7 @@ class Function:
     parameters: tuple  # of (qualifier, type)
     cost: int  # statements once inlined
     repeats: int
+    needs_convergence: bool
 
 
 @dataclass(frozen=True)
@@ -72,28 +95,67 @@ class Flow:
     """What the statements at some point may do."""
 
     jumps: tuple = ()
-    uniform: bool = False  # all invocations get here together, so barriers are allowed
-    converged: bool = False  # the active invocations are known, so subgroup operations are
+    uniform: bool = False  # all invocations get here together, so barriers and quads work
+    converged: bool = False  # the active invocations are known, so subgroup operations work
     repeats: int = 1
     depth: int = 0
 
 
-class Program(Expressions):
-    def __init__(self, seed):
+def has_tile(traits):
+    return "fragment" not in traits and "overlays" not in traits
+
+
+class Program(
+    Expressions,
+    FloatModeStatements,
+    SubgroupStatements,
+    resources.ResourceStatements,
+    specialization.SpecializationStatements,
+):
+    def __init__(self, seed, traits, number):
         rng = random.Random(seed)
-        widths = rng.sample(OTHER_WIDTHS, rng.choice([0, 0, 1, 2]))
+        widths = rng.sample(OTHER_WIDTHS, rng.choice([1, 1, 2]) * ("widths" in traits))
         super().__init__(rng, [INT, UINT, UINT, BOOL, *[FLOAT] * rng.randrange(3), *widths * 2])
         self.lines = []
-        self.names = 0
+        self.traits = traits
+        self.is_main = number == MAIN
+        self.title = f"program{number}"
+        self.names = 1000 * number
         self.structs = [RECORD]
         self.types = []
         self.functions = []
         self.result = None
         self.flow = Flow()
         self.budget = self.most_repeats = 0
-        self.uses_subgroups = self.chance(0.15)
-        self.uses_tile = self.chance(0.15)
+        self.readers, self.pointers, self.derived = [], [], []
+        self.mixer = self.length = None
+        self.needs_convergence = False
+        self.is_fragment = "fragment" in traits
+        self.reconverges = "reconvergence" in traits
+        self.discards = self.is_fragment and self.chance(0.35)  # then no quad is surely whole
+        has_subgroups = traits.version >= 3 and not self.is_fragment
+        self.uses_subgroups = self.reconverges or (has_subgroups and self.chance(0.15))
+        self.uses_tile = has_tile(traits) and self.chance(0.15)
         self.buffers = ["data", "alias"] if self.chance(0.1) else ["data"]
+        self.simple_makers = self.choose_simple_makers()
+
+    def choose_simple_makers(self):
+        """What makes the statements that may stand anywhere, each as often as it is to come."""
+        makers = [self.declare] * 3 + [self.assign] * 5 + [self.observe] * 2 + [self.guarded]
+        makers += [self.call_statement] * 2 + [self.store_twice, self.rotate, self.rare_statement]
+        of_features = {
+            "descriptors": self.descriptor_statement,
+            "images": self.image_statement,
+            "addresses": self.address_statement,
+            "overlays": self.overlay_statement,
+            "floats": self.float_mode_statement,
+            "specialization": self.specialization_statement,
+            "libraries": self.call_statement,
+            "fragment": self.demote,
+        }
+        for feature, maker in of_features.items():
+            makers += [maker] * (feature in self.traits) * (7 if feature == self.traits.kind else 4)
+        return makers + [self.discard] * 3 * self.discards
 
     def name(self, prefix):
         self.names += 1
@@ -146,16 +208,18 @@ class Program(Expressions):
 
     def statement(self):
         self.budget -= 1
-        makers = [self.declare] * 3 + [self.assign] * 5 + [self.observe] * 2
-        makers += [self.call_statement] * 2 + [self.store_twice, self.rotate, self.rare_statement]
+        makers = list(self.simple_makers)
         if self.flow.jumps:
             makers += [self.conditional_jump] * 3
         if self.budget > 0 and self.flow.depth < 5:
             makers += [self.selection] * 3 + [self.loop] * 3 + [self.switch, self.once]
+            makers += [self.loop_with_one_exit] * (3 if self.reconverges else 1)
         if self.flow.uniform and self.uses_tile:
             makers += [self.exchange] * 4
+        if self.flow.uniform and self.is_fragment and not self.discards:
+            makers += [self.quad_operation] * 10
         if self.flow.converged and self.uses_subgroups:
-            makers += [self.subgroup_operation] * 5
+            makers += [self.subgroup_operation] * (9 if self.reconverges else 5)
         self.pick(*makers)()
 
     def observe(self, variable=None):
@@ -224,15 +288,18 @@ class Program(Expressions):
 
     def rare_statement(self):
         a, b = self.expression(UINT), self.leaf(UINT)
-        slot = f"{self.pick(*self.buffers)}.slots[LANE].words[{self.index(3)}]"
-        atomic = self.pick("Add", "Min", "Max", "And", "Or", "Xor", "Exchange")
+        slot = f"{self.pick(*self.buffers)}.slots[SLOT].words[{self.index(3)}]"
+        atomic = self.pick(*resources.ATOMICS)
         first, second = self.name("v"), self.name("v")
         both = f"hash ^= {first} + 3u * {second};"
-        statement = self.pick(
-            f"atomicAdd(data.sum, {a});",
-            f"atomicXor(data.bits, {a});",
+        on_slot = [
             f"hash += atomic{atomic}({slot}, {a});",
             f"hash += atomicCompSwap({slot}, {b}, {a});",
+        ]
+        statement = self.pick(
+            f"atomicAdd(data.sums[PROGRAM], {a});",
+            f"atomicXor(data.bits[PROGRAM], {a});",
+            *([f"atomicAdd(data.sums[PROGRAM], {b});"] * 6 if self.is_fragment else on_slot),
             f"{{ uint {first}, {second} = uaddCarry({a}, {b}, {first}); {both} }}",
             f"{{ uint {first}, {second} = usubBorrow({a}, {b}, {first}); {both} }}",
             f"{{ uint {first}, {second}; umulExtended({a}, {b}, {first}, {second}); {both} }}",
@@ -243,22 +310,20 @@ class Program(Expressions):
         )
         self.emit(statement)
 
-    def exchange(self):
-        other = f"tile[(LANE + {self.rng.randrange(1, LANES)}u) % {LANES}u]"
-        for _ in range(self.pick(1, 2)):
-            self.emit(f"tile[LANE] += {self.expression(UINT)};")
-            self.emit(f"barrier(); hash += {other}; barrier();")
-
-    def subgroup_operation(self):
-        name = self.pick("Add", "Xor", "Max", "InclusiveAdd", "ExclusiveOr", "BroadcastFirst")
-        text = self.pick(
-            f"subgroup{name}({self.leaf(UINT)})",
-            f"subgroupBallot({self.leaf(BOOL)}).x",
-            "uint(subgroupElect())",
+    def guarded(self):
+        """What is undefined but for its guard, alone or in a loop that it does not depend on."""
+        scalar, x, y = self.pick(INT, UINT), self.name("v"), self.name("v")
+        zero, symbol = scalar.literal(0), self.pick("/", "%")
+        statement = self.pick(
+            f"if ({y} != {zero}) hash += uint({x} {symbol} {y});",
+            f"if ({y} != {zero}) {x} {symbol}= {y}; hash += uint({x});",
+            f"hash += uint({y} == {zero} ? {x} : {x} {symbol} {y});",
+            f"if ({y} < {scalar.literal(2)}) hash += inputs.table[{y}];",
         )
-        self.emit(f"hash += {text};")
-        if self.chance(0.6):  # the same operation among fewer invocations
-            self.emit(f"if ({self.value(BOOL, 1)}) hash ^= {text};")
+        if self.chance(0.4):
+            statement = f"for (uint n = 0u; n < (noise & 3u); n++) {{ {statement} }}"
+        values = f"{x} = {self.leaf(scalar)} & 1023, {y} = {scalar.name}(noise >> 5 & 3u)"
+        self.emit(f"{{ {scalar.name} {values}; {statement} }}")
 
     def call_text(self, functions):
         affordable = [
@@ -266,11 +331,13 @@ class Program(Expressions):
             for function in functions
             if function.cost <= self.budget + 6
             and function.repeats * self.flow.repeats <= MAX_REPEATS
+            and (self.flow.converged or not function.needs_convergence)
         ]
         if not affordable:
             return None
         function = self.pick(*affordable)
         self.budget -= function.cost
+        self.needs_convergence |= function.needs_convergence
         self.most_repeats = max(self.most_repeats, function.repeats * self.flow.repeats)
         arguments = [
             self.place(type_, writing=True) if "out" in qualifier else self.leaf(type_)
@@ -290,13 +357,21 @@ class Program(Expressions):
     def jump(self):
         jump = self.pick(*self.flow.jumps)
         if jump == "finish":
-            return "{ data.slots[LANE].hash = hash; return; }"
+            return "{ RESULT = hash; return; }"
         if jump == "return" and self.result:
             return f"return {self.value(self.result, self.pick(0, 1))};"
         return f"{jump};"
 
     def condition(self):
         return self.value(BOOL, self.pick(0, 1, 1, 1, 2))
+
+    def varying_condition(self):
+        return f"(({self.leaf(UINT)} ^ noise >> 3) & {1 << self.rng.randrange(8)}u) == 0u"
+
+    def never(self):
+        """False, since no square has its second bit set; but no optimizer knows that."""
+        value = self.pick("noise", "inputs.salt")
+        return f"({value} * {value} & 2u) != 0u"
 
     def conditional_jump(self):
         self.emit(f"if ({self.condition()}) {self.jump()}")
@@ -317,14 +392,18 @@ class Program(Expressions):
     def breakable(self, *jumps):
         """The flow inside a construct that invocations may leave at different times."""
         jumps = tuple(dict.fromkeys(self.flow.jumps + jumps))
-        return {"jumps": jumps, "uniform": False, "converged": False}
+        converged = self.flow.converged and self.reconverges
+        return {"jumps": jumps, "uniform": False, "converged": converged}
 
     def switch(self):
         scalar = self.pick(INT, UINT)
         labels = [f"case {scalar.literal(n)}:" for n in self.rng.sample(range(-1, 4), 3)]
         labels = self.rng.sample([*labels, "default:"], self.rng.randint(1, 4))
         selector = f"({self.expression(scalar)} & {scalar.literal(3)}) - {scalar.literal(1)}"
-        with self.scope(f"switch ({selector}) {{", **self.breakable("break")):
+        # Even under maximal reconvergence, the invocations of different cases may or may not meet.
+        with self.scope(
+            f"switch ({selector}) {{", **self.breakable("break") | {"converged": False}
+        ):
             for label in labels:
                 if label != labels[-1] and self.chance(0.2):
                     self.emit(label)
@@ -337,6 +416,23 @@ class Program(Expressions):
     def once(self):
         with self.scope("do {", "} while (false);", **self.breakable("break", "continue")):
             self.arm(0.1)
+
+    def loop_with_one_exit(self):
+        """The block that breaks runs apart for each trip, although only it leads on."""
+        repeats, i = self.flow.repeats * 4, self.name("i")
+        if repeats > MAX_REPEATS:
+            return
+        flow = self.breakable() | {"jumps": ()}
+        with self.scope(f"for (uint {i} = 0u;; {i}++) {{", repeats=repeats, **flow):
+            self.variables.append(Variable(i, UINT, writable=False))
+            if self.chance(0.5):
+                self.block(1)
+            with self.scope(
+                f"if ({i} >= (noise >> {self.rng.randrange(16)} & 3u)) {{", f"break; }}{KEEP}"
+            ):
+                if self.flow.converged:
+                    self.subgroup_operation()
+                self.block(1)
 
     def counted_range(self, scalar):
         """A start, a step and a test that end within MAX_TRIPS, often by wrapping around."""
@@ -393,6 +489,7 @@ class Program(Expressions):
     def function_body(self, signature, budget, **flow):
         self.budget, self.most_repeats = budget, 1
         self.hidden_constants, self.recent = {}, {}
+        self.needs_convergence = False
         with self.scope(f"{signature} {{", **flow):
             top = len(self.lines)
             yield
@@ -416,7 +513,7 @@ class Program(Expressions):
         listed = ", ".join(f"{q} {type_.name} p{i}" for i, (q, type_) in enumerate(parameters))
         signature = f"{self.result.name if self.result else 'void'} {name}({listed})"
         budget = self.rng.randint(1, 4)
-        with self.function_body(signature, budget, jumps=("return",)):
+        with self.function_body(signature, budget, jumps=("return",), converged=self.reconverges):
             for i, (qualifier, type_) in enumerate(parameters):
                 if qualifier == "out":
                     self.emit(f"p{i} = {self.leaf(type_)};{KEEP}")
@@ -426,9 +523,8 @@ class Program(Expressions):
             if self.result:
                 self.emit(f"return {self.expression(self.result)};{KEEP}")
         cost = budget - self.budget
-        self.functions.append(
-            Function(name, self.result, tuple(parameters), cost, self.most_repeats)
-        )
+        facts = tuple(parameters), cost, self.most_repeats, self.needs_convergence
+        self.functions.append(Function(name, self.result, *facts))
 
     def globals(self):
         optional = [
@@ -436,12 +532,13 @@ class Program(Expressions):
             Variable("ENABLED", BOOL, writable=False),
             Variable("inputs.pair", Vector(INT, 2), writable=False),
             Variable("inputs.table", Array(UINT, 2), writable=False),
-            Variable("data.slots[LANE].record", RECORD),
         ]
+        if not self.is_fragment:
+            optional.append(Variable("data.slots[SLOT].record", RECORD))
         self.variables = [variable for variable in optional if self.chance(0.2)]
-        if len(self.buffers) > 1 or self.chance(0.3):
+        if not self.is_fragment and (len(self.buffers) > 1 or self.chance(0.3)):
             for buffer in self.buffers:
-                self.variables.append(Variable(f"{buffer}.slots[LANE].words", Array(UINT, 3)))
+                self.variables.append(Variable(f"{buffer}.slots[SLOT].words", Array(UINT, 3)))
         if self.uses_tile:
             self.variables.append(Variable("tile[LANE]", UINT))
         for _ in range(self.rng.randint(1, 2)):
@@ -452,16 +549,38 @@ class Program(Expressions):
             table = Variable(self.name("g"), Array(self.new_type(0), 3), writable=False)
             self.emit(f"const {table.type.name} {table.name} = {self.literal(table.type)};")
             self.variables.append(table)
+        self.feature_globals()
         self.types += [variable.type for variable in self.variables]
         self.variables.append(Variable("noise", UINT, writable=False))
 
+    def feature_globals(self):
+        if "images" in self.traits:
+            self.qualified_reader()
+            if self.chance(0.3):
+                self.variables.append(Variable("changing.now", UINT, writable=False))
+        if "addresses" in self.traits:
+            self.declare_addresses()
+        if "overlays" in self.traits:
+            self.variables += self.overlay_views()
+        if "specialization" in self.traits:
+            self.derive_constants()
+
+    def start(self):
+        """The statements that give all memory its first value."""
+        yield "noise = (inputs.salt + LANE) * 0x9e3779b9u; noise ^= noise >> 15;"
+        if self.uses_tile:
+            yield "tile[LANE] = noise;"
+        if "overlays" in self.traits and not resources.clears_overlay(self.traits):
+            yield "quads.at[LANE] = uvec4(noise, 1u, 2u, LANE);"
+        for pointer in self.pointers:
+            yield f"{pointer} = Words(uint64_t(heaps.first) + (SLOT * 32u + (noise & 12u)));"
+
     def main(self, size):
         self.result = None
-        with self.function_body("void main()", size, uniform=True, converged=True):
-            self.emit(f"if (gl_WorkGroupID != uvec3(0u)) return;{KEEP}")
-            self.emit(f"noise = (inputs.salt + LANE) * 0x9e3779b9u; noise ^= noise >> 15;{KEEP}")
-            if self.uses_tile:
-                self.emit(f"tile[LANE] = noise;{KEEP}")
+        signature = "MAIN" if self.is_main else f"void {self.title}()"
+        with self.function_body(signature, size, uniform=True, converged=True):
+            for line in ["OTHERS"] * self.is_main + list(self.start()):
+                self.emit(line + KEEP)
             if self.functions:
                 self.call_statement()
             while self.budget > 0:
@@ -471,15 +590,32 @@ class Program(Expressions):
             for variable in self.variables:
                 if variable.name[0] in "vgi" and self.chance(0.8):
                     self.observe(variable)
-            self.emit(f"data.slots[LANE].hash = hash;{KEEP}")
+            self.emit(f"RESULT = hash;{KEEP}")
 
 
-def generate(seed, scale=1):
-    """The source of a program. Its size grows with `scale`."""
-    program = Program(seed)
+def generate(seed, traits, number, scale=1):
+    """The declarations and functions of one program. Its size grows with `scale`."""
+    program = Program(seed, traits, number)
     program.globals()
-    for _ in range(program.pick(0, 1, 1, 2, 3)):
+    for _ in range(max(program.pick(0, 1, 1, 2, 3), "libraries" in traits)):
         program.function()
     program.main(scale * program.pick(5, 8, 8, 12, 20))
     structs = [struct.declaration() for struct in program.structs[1:]]
-    return "\n".join([PRELUDE, *structs, *program.lines, ""])
+    return "\n".join([*structs, *program.lines])
+
+
+def combine(traits, programs):
+    """The source of a shader that runs each of `programs`, a dictionary by number."""
+    declarations = {**resources.DECLARATIONS, "specialization": specialization.DECLARATIONS}
+    cases = " ".join(f"case {n}u: program{n}(); return;" for n in programs if n != MAIN)
+    lines = [
+        EXTENSIONS + mode_declarations(traits),
+        (FRAGMENT if "fragment" in traits else COMPUTE) + COMMON,
+        TILE * has_tile(traits),
+        *(text for feature, text in declarations.items() if feature in traits),
+        "#define MAIN void main()" + " [[maximally_reconverges]]" * ("reconvergence" in traits),
+        f"#define OTHERS switch (PROGRAM) {{ {cases} case {MAIN}u: break; default: return; }}",
+        *programs.values(),
+        "" if MAIN in programs else "MAIN { OTHERS }\n",
+    ]
+    return "\n".join(lines)

@@ -4,6 +4,7 @@ The reshaped module is the reference that optimized modules are compared with, s
 keep the program well defined, not its meaning."""
 
 import collections
+import itertools
 import random
 
 from assembly import Block, Instruction, Module
@@ -25,6 +26,13 @@ def replace_instructions(function, rng, rewrite, share=0.4):
         block.body = body
 
 
+def rename_predecessor(blocks, block, old_label):
+    """Tells the phis behind `block` that it has taken over the branch of another."""
+    for label in block.successors():
+        for phi in itertools.takewhile(lambda i: i.op == "Phi", blocks[label].body):
+            phi.args = [block.label if arg == old_label else arg for arg in phi.args]
+
+
 def branch_without_merge(module, function, rng):
     """`if (c) break;` becomes one conditional branch straight to the loop's merge or continue."""
     blocks = function.by_label()
@@ -43,29 +51,33 @@ def branch_without_merge(module, function, rng):
 
 def fuse_blocks(module, function, rng):
     """Moves loop tests into headers, and makes single-block loops where the body is straight."""
+    blocks, predecessors = function.by_label(), function.predecessors()
+    declared = function.declared()
     for block in list(function.blocks):
-        while block in function.blocks and block.exit.op == "Branch":
+        while block.label in blocks and block.exit.op == "Branch":
             label = block.exit.args[0]
-            follower = function.by_label()[label]
+            follower = blocks[label]
             is_own_continue = block.is_loop and label == block.merge.args[1]
             if (
-                function.predecessors()[label] != [block]
+                len(predecessors[label]) != 1
                 or follower.has_phis
                 or (block.merge and (follower.merge or not follower.successors()))
-                or (label in function.declared() and not is_own_continue)
+                or (label in declared and not is_own_continue)
                 or (is_own_continue and block.label not in follower.successors())
-                or (follower.merge and block.label in function.declared())
+                or (follower.merge and block.label in declared)
             ):
                 break
             if is_own_continue:
                 block.merge.args[1] = block.label
+                declared.add(block.label)
             block.body += follower.body
             block.merge, block.exit = block.merge or follower.merge, follower.exit
-            function.blocks.remove(follower)
-            function.rename_predecessor(label, block.label)
+            function.blocks.remove(blocks.pop(label))
+            rename_predecessor(blocks, block, label)
 
 
 def split_blocks(module, function, rng):
+    blocks = function.by_label()
     for block in list(function.blocks):
         if block.is_loop or block.has_phis or rng.random() < 0.7:
             continue
@@ -74,7 +86,7 @@ def split_blocks(module, function, rng):
         block.body, block.merge = block.body[:at], None
         block.exit = Instruction("Branch", [tail.label])
         function.blocks.insert(function.blocks.index(block) + 1, tail)
-        function.rename_predecessor(block.label, tail.label)
+        rename_predecessor(blocks, tail, block.label)
 
 
 def restate_branches(module, function, rng):
@@ -132,7 +144,8 @@ def use_initializers(module, function, rng):
         for arg in instruction.args:
             untouched.pop(arg, None)
     for variable in function.variables:
-        if len(variable.args) == 2 and rng.random() < 0.2:
+        holds_pointer = module.definitions[module.pointee(variable.id)].op == "TypePointer"
+        if len(variable.args) == 2 and not holds_pointer and rng.random() < 0.2:
             variable.args.append(module.declare("ConstantNull", module.pointee(variable.id)))
 
 
@@ -141,7 +154,7 @@ def copy_memory(module, function, rng):
     for block in function.blocks:
         for load, store in list(zip(block.body, block.body[1:])):
             is_copy = load.op == "Load" and store.op == "Store" and store.args[1] == load.id
-            if is_copy and uses[load.id] == 1:
+            if is_copy and uses[load.id] == 1 and len(load.args) == len(store.args) == 2:
                 store.op, store.args = "CopyMemory", [store.args[0], load.args[1]]
                 block.body.remove(load)
                 module.forget({load.id})
@@ -156,6 +169,8 @@ def copy_objects(module, function, rng):
         operand = instruction.args[1]
         copy = module.make("CopyObject", module.type_of(operand), operand)
         instruction.args[1] = copy.id
+        if module.is_non_uniform(operand):
+            module.decorate(copy.id, "NonUniform")
         return [copy, instruction]
 
     replace_instructions(function, rng, rewrite, 0.15)
@@ -257,10 +272,9 @@ def mix_signedness(module, function, rng):
 
 def forbid_contraction(module, function, rng):
     """`precise` would do this in GLSL, but on some programs glslang never finishes with it."""
-    at = next(i for i, instruction in enumerate(module.globals) if instruction.op == "Decorate")
     for instruction in function.instructions():
         if instruction.op in ("FAdd", "FSub", "FMul") and rng.random() < 0.5:
-            module.globals.insert(at, Instruction("Decorate", [instruction.id, "NoContraction"]))
+            module.decorate(instruction.id, "NoContraction")
 
 
 def forbid_inlining(module, function, rng):
@@ -305,14 +319,19 @@ RESHAPES = {
     forbid_inlining: 0.15,
     shuffle_blocks: 0.4,
 }
+KERNEL_RESHAPES = [promote_variables, copy_objects, forbid_inlining, shuffle_blocks]
+GRAPH_RESHAPES = [split_blocks, *KERNEL_RESHAPES]
 
 
 def reshape(text, seed, allowed=RESHAPES):
-    """Each rewrite has its own random numbers, so that leaving one out changes no other."""
+    """Each rewrite has its own random numbers for each function, so that leaving out a rewrite or
+    a program changes no other."""
     module = Module(text)
     for rewrite in allowed:
         rng = random.Random(f"{rewrite.__name__} {seed}")
         if rng.random() < RESHAPES[rewrite]:
             for function in module.functions:
+                id_ = function.header[0].id
+                rng.seed(f"{rewrite.__name__} {seed} {module.names.get(id_, id_)}")
                 rewrite(module, function, rng)
     return str(module)
