@@ -35,22 +35,37 @@ CORE_VERSIONS = {"VK_VERSION_1_0", "VK_VERSION_1_1", "VK_VERSION_1_2", "VK_VERSI
 CORE_FEATURES = ["VkPhysicalDeviceFeatures"] + [
     f"VkPhysicalDeviceVulkan1{minor}Features" for minor in (1, 2, 3)
 ]
-# Enabled where present, besides those that a SPIR-V capability or extension asks for.
+# Where `Properties` in physical.h keeps each structure that a capability can depend on.
+PROPERTIES = {
+    "VkPhysicalDeviceVulkan11Properties": "vulkan11",
+    "VkPhysicalDeviceVulkan12Properties": "vulkan12",
+}
+# The extensions of other vendors need pipelines or descriptors of kinds that verify does not make,
+VENDORS = r"VK_(?:KHR|EXT|AMD|GOOGLE|INTEL)_\w+|VK_NV_shader_subgroup_partitioned"
+# and so do these, or they cannot be enabled together with others.
+UNUSED_EXTENSIONS = {
+    "VK_AMD_shader_fragment_mask",
+    "VK_EXT_buffer_device_address",
+    "VK_EXT_descriptor_heap",
+    "VK_EXT_fragment_density_map",
+    "VK_EXT_shader_tile_image",
+}
+# What verify may ask for, besides those that a SPIR-V capability or extension needs.
 EXTRA_EXTENSIONS = {
     "VK_EXT_robustness2",
     "VK_KHR_maintenance5",
     "VK_KHR_maintenance8",
     "VK_KHR_maintenance9",
     "VK_KHR_portability_subset",
-    "VK_NV_shader_subgroup_partitioned",
 }
-# These need pipelines or descriptors of a kind that verify does not make.
-UNUSED_EXTENSIONS = {
-    "VK_EXT_buffer_device_address",
-    "VK_EXT_descriptor_heap",
-    "VK_EXT_fragment_density_map",
-    "VK_EXT_shader_tile_image",
+# From a feature to one that has to be enabled with it. The registry does not record these.
+COMPANIONS = {
+    "accelerationStructure": "bufferDeviceAddress",
+    "rayQuery": "accelerationStructure",
+    "robustBufferAccess2": "robustBufferAccess",
+    "variablePointers": "variablePointersStorageBuffer",
 }
+MOST_PREREQUISITES = 2
 OPAQUE_TYPES = {"VkAllocationCallbacks"}
 
 
@@ -177,21 +192,39 @@ def api_lines(registry: Registry, used: set[str]) -> Iterator[str]:
     yield " \\\n".join(f"    X({name})" for name in commands)
 
 
+def is_core(enable: ET.Element) -> bool:
+    return enable.get("version") in CORE_VERSIONS
+
+
+def dependencies(registry: Registry, name: str) -> list[str]:
+    """The device extensions that one depends on, under Vulkan 1.3."""
+    return [
+        other
+        for other in re.findall(r"VK_\w+", registry.extensions[name].get("depends", ""))
+        if other in registry.extensions
+        and registry.extensions[other].get("type") == "device"
+        and registry.extensions[other].get("promotedto") not in CORE_VERSIONS
+    ]
+
+
 def wanted_extensions(registry: Registry) -> list[str]:
     """The device extensions that shaders can need, with those that they depend on."""
     pending = list(EXTRA_EXTENSIONS)
-    for enable in registry.root.iter("enable"):
-        text = enable.get("extension", "") + " " + enable.get("requires", "")
-        pending += re.findall(r"VK_(?:KHR|EXT)_\w+", text)
+    for rule in [*registry.root.iter("spirvcapability"), *registry.root.iter("spirvextension")]:
+        for enable in rule:
+            if not any(map(is_core, rule)) and "VK_VERSION_1_2" not in enable.get("requires", ""):
+                pending += re.findall(VENDORS, enable.get("extension", ""))
+                pending += [
+                    name
+                    for name in re.findall(VENDORS, enable.get("requires", ""))
+                    if registry.extensions[name].get("promotedto") not in CORE_VERSIONS
+                ]
     wanted: set[str] = set()
     while pending:
         name = pending.pop()
-        extension = registry.extensions.get(name)
-        if extension is None or name in wanted | UNUSED_EXTENSIONS:
-            continue
-        if extension.get("type") == "device" and extension.get("promotedto") not in CORE_VERSIONS:
+        if name in registry.extensions and name not in wanted | UNUSED_EXTENSIONS:
             wanted.add(name)
-            pending += re.findall(r"VK_\w+", extension.get("depends", ""))
+            pending += dependencies(registry, name)
     return sorted(wanted)
 
 
@@ -214,36 +247,70 @@ def feature_names(registry: Registry, struct: str) -> list[str]:
     ]
 
 
+class Features:
+    """The rows of `features[]` in features.c. The first stands for Vulkan 1.3 itself."""
+
+    def __init__(self, registry: Registry) -> None:
+        self.registry = registry
+        extensions = wanted_extensions(registry)
+        self.structs = feature_structs(registry, extensions)
+        self.rows: dict[str, tuple[str, list[str]]] = {"Vulkan 1.3": ("FEATURE_CORE, 0, 0", [])}
+        for name in extensions:
+            self.rows[name] = "FEATURE_EXTENSION, 0, 0", dependencies(registry, name)
+        for index, (struct, extension) in enumerate(self.structs.items()):
+            for place, name in enumerate(feature_names(registry, struct)):
+                needs = [need for need in (extension, COMPANIONS.get(name)) if need]
+                self.rows.setdefault(name, (f"FEATURE_SWITCH, {index}, {place}", needs))
+        for enable in registry.root.iter("enable"):
+            if enable.get("property") in PROPERTIES:
+                member = f"{PROPERTIES[enable.attrib['property']]}.{enable.attrib['member']}"
+                mask = registry.values.get(enable.attrib["value"])
+                needs = [name for name in enable.attrib["requires"].split(",") if name in self.rows]
+                if mask:
+                    row = f"FEATURE_PROPERTY, offsetof(Properties, {member}), {mask}"
+                    self.rows[self.name_in(enable)] = row, needs
+
+    @staticmethod
+    def name_in(enable: ET.Element) -> str:
+        if is_core(enable):
+            return "Vulkan 1.3"
+        if enable.get("value", "VK_TRUE") != "VK_TRUE":
+            return enable.attrib["value"]
+        return enable.get("feature", enable.get("member", enable.get("extension", "")))
+
+    def index(self, name: str) -> int:
+        return list(self.rows).index(name)
+
+    def ways(self, rule: ET.Element) -> list[int]:
+        """The features of which any one allows a SPIR-V capability or extension."""
+        names = dict.fromkeys(map(self.name_in, rule))
+        return [self.index(name) for name in names if name in self.rows]
+
+
 def feature_lines(registry: Registry, capabilities: dict[str, int]) -> Iterator[str]:
-    extensions = wanted_extensions(registry)
-    structs = feature_structs(registry, extensions)
+    features = Features(registry)
+    yield "static const FeatureInfo features[] = {"
+    for name, (row, needs) in features.rows.items():
+        assert len(needs) <= MOST_PREREQUISITES, name
+        prerequisites = ", ".join(str(features.index(need)) for need in needs) or "0"
+        yield f'    {{"{name}", {row}, {{{prerequisites}}}}},'
 
-    def extension_index(name: str) -> str:
-        return str(extensions.index(name)) if name in extensions else "NONE"
-
-    yield "static const char *const extension_names[] = {"
-    yield from (f'    "{name}",' for name in extensions)
     yield "};\n\nstatic const FeatureStruct feature_structs[] = {"
-    for name, extension in structs.items():
+    for name, extension in features.structs.items():
         chained = "VkPhysicalDeviceFeatures2" if name == CORE_FEATURES[0] else name
         structure_type = registry.values[members(registry.types[chained])[0].attrib["values"]]
-        count = len(feature_names(registry, name))
-        yield f"    {{{structure_type}, {count}, {extension_index(extension)}}}, /* {name} */"
+        yield f"    {{{structure_type}, {features.index(extension or 'Vulkan 1.3')}}}, /* {name} */"
 
     yield "};\n\nstatic const CapabilityRule capability_rules[] = {"
-    for capability in registry.root.iter("spirvcapability"):
-        name = capability.attrib["name"]
-        for enable in capability if name in capabilities else []:
-            struct = registry.unaliased(enable.get("struct", ""))
-            needs = "".join(enable.get(key, "") for key in ("version", "extension", "requires"))
-            if struct in structs:
-                feature = feature_names(registry, struct).index(enable.attrib["feature"])
-                rule = f"NONE, {list(structs).index(struct)}, {feature}"
-            elif not struct and (needs in extensions or CORE_VERSIONS & set(needs.split(","))):
-                rule = f"{extension_index(needs)}, NONE, 0"
-            else:
-                continue
-            yield f"    {{{capabilities[name]}, {rule}}}, /* {name} */"
+    for rule in registry.root.iter("spirvcapability"):
+        name = rule.attrib["name"]
+        for way in features.ways(rule) if name in capabilities else []:
+            yield f"    {{{capabilities[name]}, {way}}}, /* {name} */"
+
+    yield "};\n\nstatic const ExtensionRule extension_rules[] = {"
+    for rule in registry.root.iter("spirvextension"):
+        for way in [0] if any(map(is_core, rule)) else features.ways(rule):
+            yield f'    {{"{rule.attrib["name"]}", {way}}},'
     yield "};"
 
 

@@ -198,6 +198,30 @@ static ImageShape choose_shape(const ImageType *image, bool is_storage)
     return shape;
 }
 
+static VkFormatFeatureFlags2 format_features(const Group *group)
+{
+    bool is_buffer = group->users.data->descriptor.image.dim == DimBuffer;
+    VkFormatFeatureFlags2 features = 0;
+    if (group->access & ACCESS_ATOMIC)
+        features |= is_buffer ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT
+                              : VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT;
+    if (group->access & ACCESS_COMPARE)
+        features |= VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT;
+    vec_foreach(const User, user, &group->users) {
+        const Descriptor *descriptor = &user->descriptor;
+        uint32_t access = flow_marks(&user->stage->access, descriptor->variable, IR_NO_MEMBER);
+        if (descriptor->image.format != ImageFormatUnknown ||
+            (descriptor->kind != DESCRIPTOR_STORAGE_IMAGE &&
+             descriptor->kind != DESCRIPTOR_STORAGE_TEXEL_BUFFER))
+            continue;
+        if (access & ACCESS_READ)
+            features |= VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT;
+        if (access & ACCESS_WRITE)
+            features |= VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+    }
+    return features;
+}
+
 static Resource describe_image(const Plan *plan, const Group *group, const char *label)
 {
     const ImageType *type = &group->users.data->descriptor.image;
@@ -207,6 +231,7 @@ static Resource describe_image(const Plan *plan, const Group *group, const char 
                       .format = choose_format(group),
                       .shape = choose_shape(type, is_storage),
                       .usage = is_storage ? VK_IMAGE_USAGE_STORAGE_BIT : 0,
+                      .format_features = format_features(group),
                       .aspect = VK_IMAGE_ASPECT_COLOR_BIT};
     if (type->multisampled && (image.is_output || type->dim == DimSubpassData))
         fail(plan->context, SPK_UNSUPPORTED, "cannot %s %s, which is multisampled",
@@ -258,7 +283,11 @@ static void bind_group(Plan *plan, const Group *group)
 {
     const Descriptor *first = &group->users.data->descriptor;
     /* Spare descriptors keep an index that is slightly too large from crashing the driver. */
-    Binding binding = {.count = group->count > 1 ? MAX(group->count, MOST_DISTINCT) : 1,
+    uint32_t count = group->count > 1 ? MAX(group->count, MOST_DISTINCT) : 1;
+    if (first->kind == DESCRIPTOR_INPUT_ATTACHMENT)
+        count = group->count;
+    Binding binding = {.count = count,
+                       .spare_count = count - group->count,
                        .sampler = {.is_nearest = group->access & ACCESS_SAMPLE_INTEGER,
                                    .compares = group->access & ACCESS_COMPARE,
                                    .mirrors = (first->set + first->binding) % 2}};
@@ -272,9 +301,11 @@ static void bind_group(Plan *plan, const Group *group)
     for (uint32_t kind = 0; kind < DESCRIPTOR_OTHER; kind++) {
         if (!(group->kinds >> kind & 1))
             continue;
+        binding.stages = 0;
         vec_foreach(const User, user, &group->users) {
             if (user->descriptor.kind != kind)
                 continue;
+            binding.stages |= (VkShaderStageFlags)stage_bit(user->stage->kind);
             set_decoration(user->stage->m, user->descriptor.variable, DecorationDescriptorSet, 0);
             set_decoration(user->stage->m, user->descriptor.variable, DecorationBinding,
                            plan->workload.bindings.count);

@@ -126,19 +126,28 @@ static void announce(const Trial *t, const char *action, uint32_t side)
     t->observer->on_step(t->observer->user, step);
 }
 
-/* False, with nothing run, if the reading makes no change to A. */
-static bool run(Trial *t, uint32_t side, Reading reading, const uint8_t *before, uint8_t *after)
+/* Zero if the reading makes no change to A. */
+static VkPipeline compile(Trial *t, uint32_t side, Reading reading)
 {
     VkPipeline *pipeline = &t->pipelines[t->variant][side][reading];
     if (!*pipeline) {
         Program program = plan_program(t->plan, side, t->variant);
         if (reading != READING_PLAIN && !program_reread(t->plan, &program, reading))
-            return false;
+            return 0;
         announce(t, "compiling", side);
         *pipeline = rig_compile(t->rig, &program);
     }
+    return *pipeline;
+}
+
+/* False, with nothing run, if the reading makes no change to A. */
+static bool run(Trial *t, uint32_t side, Reading reading, const uint8_t *before, uint8_t *after)
+{
+    VkPipeline pipeline = compile(t, side, reading);
+    if (!pipeline)
+        return false;
     announce(t, "running", side);
-    rig_run(t->rig, *pipeline, before, after);
+    rig_run(t->rig, pipeline, before, after);
     plan_gather_captures(t->plan, side, after);
     return true;
 }
@@ -272,6 +281,9 @@ Outcome compare_sides(Device *device, const Plan *plan, const Observer *observer
                            &t.again};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         *buffers[i] = arena_array(plan->arena, uint8_t, plan->workload.size);
+    for (uint32_t side = 0; side < SIDE_COUNT; side++)
+        compile(&t, side, READING_PLAIN);
+    rig_allocate(t.rig);
 
     uint32_t variant_count = plan_variant_count(plan), fullest_round = 0, most_written = 0;
     for (uint32_t round = 0; round < plan_round_count(plan); round++) {

@@ -2,6 +2,7 @@
 #ifndef SPVKIT_VERIFY_COMPARE_H
 #define SPVKIT_VERIFY_COMPARE_H
 
+#include "verify/device.h"
 #include "verify/plan.h"
 
 Outcome compare_sides(Device *device, const Plan *plan, const Observer *observer);

@@ -47,7 +47,7 @@ static void write_descriptor(const Rig *rig, uint32_t number, uint32_t element)
         buffer.range = resource->size;
     }
     if (binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
-        buffer.range = MIN(buffer.range, device->properties.limits.maxUniformBufferRange);
+        buffer.range = MIN(buffer.range, device->physical->properties.limits.maxUniformBufferRange);
     if (binding->type == VK_DESCRIPTOR_TYPE_SAMPLER ||
         binding->type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) {
         SamplerState state = binding->sampler;
@@ -72,11 +72,8 @@ static VkDescriptorSetLayout create_set_layout(Device *device, const Workload *w
         arena_array(&device->context->arena, VkDescriptorSetLayoutBinding, count);
     for (uint32_t i = 0; i < count; i++) {
         const Binding *binding = &workload->bindings.data[i];
-        VkShaderStageFlags stages = binding->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
-                                        ? VK_SHADER_STAGE_FRAGMENT_BIT
-                                        : VK_SHADER_STAGE_ALL;
         bindings[i] =
-            (VkDescriptorSetLayoutBinding){i, binding->type, binding->count, stages, NULL};
+            (VkDescriptorSetLayoutBinding){i, binding->type, binding->count, binding->stages, NULL};
     }
     VkDescriptorSetLayoutCreateInfo info = {.sType =
                                                 VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -90,7 +87,7 @@ static VkDescriptorSetLayout create_set_layout(Device *device, const Workload *w
     return layout;
 }
 
-static void create_set(Rig *rig, VkDescriptorSetLayout layout)
+void rig_write_descriptors(Rig *rig)
 {
     Device *device = rig->device;
     const VulkanFunctions *vk = &device->vk;
@@ -105,7 +102,7 @@ static void create_set(Rig *rig, VkDescriptorSetLayout layout)
                                        .pPoolSizes = sizes};
     VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                        .descriptorSetCount = 1,
-                                       .pSetLayouts = &layout};
+                                       .pSetLayouts = &rig->set_layout};
     device_check(device,
                  vk->vkCreateDescriptorPool(device->handle, &pool, NULL, &set.descriptorPool),
                  "make a descriptor pool");
@@ -117,21 +114,15 @@ static void create_set(Rig *rig, VkDescriptorSetLayout layout)
             write_descriptor(rig, i, element);
 }
 
-void rig_bind_descriptors(Rig *rig)
+void rig_lay_out(Rig *rig)
 {
     Device *device = rig->device;
     const Resource *constants = rig->workload->push_constants;
-    VkPushConstantRange range = {VK_SHADER_STAGE_ALL, 0, constants ? constants->size : 0};
-    if (range.size > device->properties.limits.maxPushConstantsSize)
-        fail(device->context, SPK_UNSUPPORTED,
-             "the push constants take %u bytes and the device has %u", range.size,
-             device->properties.limits.maxPushConstantsSize);
-
-    VkDescriptorSetLayout set_layout = create_set_layout(device, rig->workload);
-    create_set(rig, set_layout);
+    VkPushConstantRange range = {rig->workload->stages, 0, constants ? constants->size : 0};
+    rig->set_layout = create_set_layout(device, rig->workload);
     VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                        .setLayoutCount = 1,
-                                       .pSetLayouts = &set_layout,
+                                       .pSetLayouts = &rig->set_layout,
                                        .pushConstantRangeCount = constants != NULL,
                                        .pPushConstantRanges = &range};
     device_check(device,

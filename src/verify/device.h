@@ -1,14 +1,13 @@
-/* A Vulkan device with every shader feature that it has switched on. */
+/* A Vulkan device with the features that the modules so far have needed, and its objects. */
 #ifndef SPVKIT_VERIFY_DEVICE_H
 #define SPVKIT_VERIFY_DEVICE_H
 
-#include "support/context.h"
-#include "support/vec.h"
-#include "verify/vulkan.gen.h"
+#include "verify/physical.h"
 
 enum {
     /* More than one comparison uses, so none is evicted while it is needed. */
-    KEPT_PIPELINES = 16
+    KEPT_PIPELINES = 16,
+    MOST_SCENE_OBJECTS = 32
 };
 
 typedef void(VULKAN_CALL *Destructor)(VkDevice, uint64_t, const VkAllocationCallbacks *);
@@ -23,30 +22,29 @@ typedef struct KeptPipeline {
     VkPipeline pipeline;
 } KeptPipeline;
 
-/* A device lasts as long as its process. */
 typedef struct Device {
     Context *context;
+    const Physical *physical;
     VulkanFunctions vk;
-    VkInstance instance;
-    VkPhysicalDevice physical;
+    FeatureSet enabled;
     VkDevice handle;
     VkQueue queue;
+    VkCommandPool command_pool;
     VkCommandBuffer commands;
-    VkPhysicalDeviceProperties properties;
-    VkPhysicalDeviceMemoryProperties memory;
-    VkPhysicalDeviceFeatures features;
-    WordVec capabilities; /* of SPIR-V */
     bool is_lost;
 
     VEC(DeviceObject) temporaries;
     KeptPipeline pipelines[KEPT_PIPELINES]; /* the last used comes first */
     VkAccelerationStructureKHR scene;       /* built when first needed */
+    DeviceObject scene_objects[MOST_SCENE_OBJECTS];
+    uint32_t scene_object_count;
 } Device;
 
-/* `choice` is an index or part of a name; NULL takes the first device that will do. */
+/* Takes `choice` as physical_open does. Nothing can be made on it before device_enable. */
 Device *device_open(Context *context, const char *choice);
 
-bool device_has_capability(const Device *device, uint32_t capability);
+/* Starts the device anew only if it has not enabled all of these. There must be no temporaries. */
+void device_enable(Device *device, const FeatureSet *needed);
 
 /* Fails with SPK_UNSUPPORTED, saying that the device could not do `action`. */
 void device_check(Device *device, VkResult result, const char *action);

@@ -3,268 +3,625 @@
 #ifndef SPVKIT_VERIFY_FEATURES_GEN_H
 #define SPVKIT_VERIFY_FEATURES_GEN_H
 
-static const char *const extension_names[] = {
-    "VK_EXT_conservative_rasterization",
-    "VK_EXT_fragment_shader_interlock",
-    "VK_EXT_mesh_shader",
-    "VK_EXT_opacity_micromap",
-    "VK_EXT_post_depth_coverage",
-    "VK_EXT_ray_tracing_invocation_reorder",
-    "VK_EXT_robustness2",
-    "VK_EXT_shader_64bit_indexing",
-    "VK_EXT_shader_atomic_float",
-    "VK_EXT_shader_atomic_float2",
-    "VK_EXT_shader_float8",
-    "VK_EXT_shader_image_atomic_int64",
-    "VK_EXT_shader_long_vector",
-    "VK_EXT_shader_replicated_composites",
-    "VK_EXT_shader_stencil_export",
-    "VK_EXT_shader_subgroup_ballot",
-    "VK_EXT_shader_subgroup_partitioned",
-    "VK_EXT_shader_subgroup_vote",
-    "VK_EXT_transform_feedback",
-    "VK_KHR_acceleration_structure",
-    "VK_KHR_compute_shader_derivatives",
-    "VK_KHR_cooperative_matrix",
-    "VK_KHR_deferred_host_operations",
-    "VK_KHR_fragment_shader_barycentric",
-    "VK_KHR_fragment_shading_rate",
-    "VK_KHR_maintenance5",
-    "VK_KHR_maintenance8",
-    "VK_KHR_maintenance9",
-    "VK_KHR_portability_subset",
-    "VK_KHR_ray_query",
-    "VK_KHR_ray_tracing_maintenance1",
-    "VK_KHR_ray_tracing_pipeline",
-    "VK_KHR_ray_tracing_position_fetch",
-    "VK_KHR_shader_bfloat16",
-    "VK_KHR_shader_clock",
-    "VK_KHR_shader_expect_assume",
-    "VK_KHR_shader_float_controls2",
-    "VK_KHR_shader_fma",
-    "VK_KHR_shader_maximal_reconvergence",
-    "VK_KHR_shader_quad_control",
-    "VK_KHR_shader_relaxed_extended_instruction",
-    "VK_KHR_shader_subgroup_rotate",
-    "VK_KHR_shader_subgroup_uniform_control_flow",
-    "VK_KHR_shader_untyped_pointers",
-    "VK_KHR_workgroup_memory_explicit_layout",
-    "VK_NV_shader_subgroup_partitioned",
+static const FeatureInfo features[] = {
+    {"Vulkan 1.3", FEATURE_CORE, 0, 0, {0}},
+    {"VK_AMD_gcn_shader", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_AMD_gpu_shader_half_float", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_AMD_gpu_shader_int16", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_AMD_shader_ballot", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_AMD_shader_early_and_late_fragment_tests", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_AMD_shader_explicit_vertex_parameter", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_AMD_shader_image_load_store_lod", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_AMD_shader_trinary_minmax", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_AMD_texture_gather_bias_lod", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_conservative_rasterization", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_fragment_shader_interlock", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_mesh_shader", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_opacity_micromap", FEATURE_EXTENSION, 0, 0, {34}},
+    {"VK_EXT_post_depth_coverage", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_ray_tracing_invocation_reorder", FEATURE_EXTENSION, 0, 0, {46}},
+    {"VK_EXT_robustness2", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_64bit_indexing", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_atomic_float", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_atomic_float2", FEATURE_EXTENSION, 0, 0, {18}},
+    {"VK_EXT_shader_float8", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_image_atomic_int64", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_long_vector", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_replicated_composites", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_stencil_export", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_subgroup_ballot", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_subgroup_partitioned", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_subgroup_vote", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_viewport_index_layer", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_transform_feedback", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_GOOGLE_decorate_string", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_GOOGLE_hlsl_functionality1", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_GOOGLE_user_type", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_INTEL_shader_integer_functions2", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_acceleration_structure", FEATURE_EXTENSION, 0, 0, {37}},
+    {"VK_KHR_compute_shader_derivatives", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_cooperative_matrix", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_deferred_host_operations", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_fragment_shader_barycentric", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_fragment_shading_rate", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_maintenance5", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_maintenance8", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_maintenance9", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_portability_subset", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_ray_query", FEATURE_EXTENSION, 0, 0, {34}},
+    {"VK_KHR_ray_tracing_maintenance1", FEATURE_EXTENSION, 0, 0, {34}},
+    {"VK_KHR_ray_tracing_pipeline", FEATURE_EXTENSION, 0, 0, {34}},
+    {"VK_KHR_ray_tracing_position_fetch", FEATURE_EXTENSION, 0, 0, {34}},
+    {"VK_KHR_shader_bfloat16", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_shader_clock", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_shader_draw_parameters", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_shader_expect_assume", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_shader_float_controls2", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_shader_fma", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_shader_maximal_reconvergence", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_shader_quad_control", FEATURE_EXTENSION, 0, 0, {54}},
+    {"VK_KHR_shader_relaxed_extended_instruction", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_shader_subgroup_rotate", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_shader_subgroup_uniform_control_flow", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_shader_untyped_pointers", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_KHR_workgroup_memory_explicit_layout", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_NV_shader_subgroup_partitioned", FEATURE_EXTENSION, 0, 0, {0}},
+    {"robustBufferAccess", FEATURE_SWITCH, 0, 0, {0}},
+    {"fullDrawIndexUint32", FEATURE_SWITCH, 0, 1, {0}},
+    {"imageCubeArray", FEATURE_SWITCH, 0, 2, {0}},
+    {"independentBlend", FEATURE_SWITCH, 0, 3, {0}},
+    {"geometryShader", FEATURE_SWITCH, 0, 4, {0}},
+    {"tessellationShader", FEATURE_SWITCH, 0, 5, {0}},
+    {"sampleRateShading", FEATURE_SWITCH, 0, 6, {0}},
+    {"dualSrcBlend", FEATURE_SWITCH, 0, 7, {0}},
+    {"logicOp", FEATURE_SWITCH, 0, 8, {0}},
+    {"multiDrawIndirect", FEATURE_SWITCH, 0, 9, {0}},
+    {"drawIndirectFirstInstance", FEATURE_SWITCH, 0, 10, {0}},
+    {"depthClamp", FEATURE_SWITCH, 0, 11, {0}},
+    {"depthBiasClamp", FEATURE_SWITCH, 0, 12, {0}},
+    {"fillModeNonSolid", FEATURE_SWITCH, 0, 13, {0}},
+    {"depthBounds", FEATURE_SWITCH, 0, 14, {0}},
+    {"wideLines", FEATURE_SWITCH, 0, 15, {0}},
+    {"largePoints", FEATURE_SWITCH, 0, 16, {0}},
+    {"alphaToOne", FEATURE_SWITCH, 0, 17, {0}},
+    {"multiViewport", FEATURE_SWITCH, 0, 18, {0}},
+    {"samplerAnisotropy", FEATURE_SWITCH, 0, 19, {0}},
+    {"textureCompressionETC2", FEATURE_SWITCH, 0, 20, {0}},
+    {"textureCompressionASTC_LDR", FEATURE_SWITCH, 0, 21, {0}},
+    {"textureCompressionBC", FEATURE_SWITCH, 0, 22, {0}},
+    {"occlusionQueryPrecise", FEATURE_SWITCH, 0, 23, {0}},
+    {"pipelineStatisticsQuery", FEATURE_SWITCH, 0, 24, {0}},
+    {"vertexPipelineStoresAndAtomics", FEATURE_SWITCH, 0, 25, {0}},
+    {"fragmentStoresAndAtomics", FEATURE_SWITCH, 0, 26, {0}},
+    {"shaderTessellationAndGeometryPointSize", FEATURE_SWITCH, 0, 27, {0}},
+    {"shaderImageGatherExtended", FEATURE_SWITCH, 0, 28, {0}},
+    {"shaderStorageImageExtendedFormats", FEATURE_SWITCH, 0, 29, {0}},
+    {"shaderStorageImageMultisample", FEATURE_SWITCH, 0, 30, {0}},
+    {"shaderStorageImageReadWithoutFormat", FEATURE_SWITCH, 0, 31, {0}},
+    {"shaderStorageImageWriteWithoutFormat", FEATURE_SWITCH, 0, 32, {0}},
+    {"shaderUniformBufferArrayDynamicIndexing", FEATURE_SWITCH, 0, 33, {0}},
+    {"shaderSampledImageArrayDynamicIndexing", FEATURE_SWITCH, 0, 34, {0}},
+    {"shaderStorageBufferArrayDynamicIndexing", FEATURE_SWITCH, 0, 35, {0}},
+    {"shaderStorageImageArrayDynamicIndexing", FEATURE_SWITCH, 0, 36, {0}},
+    {"shaderClipDistance", FEATURE_SWITCH, 0, 37, {0}},
+    {"shaderCullDistance", FEATURE_SWITCH, 0, 38, {0}},
+    {"shaderFloat64", FEATURE_SWITCH, 0, 39, {0}},
+    {"shaderInt64", FEATURE_SWITCH, 0, 40, {0}},
+    {"shaderInt16", FEATURE_SWITCH, 0, 41, {0}},
+    {"shaderResourceResidency", FEATURE_SWITCH, 0, 42, {0}},
+    {"shaderResourceMinLod", FEATURE_SWITCH, 0, 43, {0}},
+    {"sparseBinding", FEATURE_SWITCH, 0, 44, {0}},
+    {"sparseResidencyBuffer", FEATURE_SWITCH, 0, 45, {0}},
+    {"sparseResidencyImage2D", FEATURE_SWITCH, 0, 46, {0}},
+    {"sparseResidencyImage3D", FEATURE_SWITCH, 0, 47, {0}},
+    {"sparseResidency2Samples", FEATURE_SWITCH, 0, 48, {0}},
+    {"sparseResidency4Samples", FEATURE_SWITCH, 0, 49, {0}},
+    {"sparseResidency8Samples", FEATURE_SWITCH, 0, 50, {0}},
+    {"sparseResidency16Samples", FEATURE_SWITCH, 0, 51, {0}},
+    {"sparseResidencyAliased", FEATURE_SWITCH, 0, 52, {0}},
+    {"variableMultisampleRate", FEATURE_SWITCH, 0, 53, {0}},
+    {"inheritedQueries", FEATURE_SWITCH, 0, 54, {0}},
+    {"storageBuffer16BitAccess", FEATURE_SWITCH, 1, 0, {0}},
+    {"uniformAndStorageBuffer16BitAccess", FEATURE_SWITCH, 1, 1, {0}},
+    {"storagePushConstant16", FEATURE_SWITCH, 1, 2, {0}},
+    {"storageInputOutput16", FEATURE_SWITCH, 1, 3, {0}},
+    {"multiview", FEATURE_SWITCH, 1, 4, {0}},
+    {"multiviewGeometryShader", FEATURE_SWITCH, 1, 5, {0}},
+    {"multiviewTessellationShader", FEATURE_SWITCH, 1, 6, {0}},
+    {"variablePointersStorageBuffer", FEATURE_SWITCH, 1, 7, {0}},
+    {"variablePointers", FEATURE_SWITCH, 1, 8, {124}},
+    {"protectedMemory", FEATURE_SWITCH, 1, 9, {0}},
+    {"samplerYcbcrConversion", FEATURE_SWITCH, 1, 10, {0}},
+    {"shaderDrawParameters", FEATURE_SWITCH, 1, 11, {0}},
+    {"samplerMirrorClampToEdge", FEATURE_SWITCH, 2, 0, {0}},
+    {"drawIndirectCount", FEATURE_SWITCH, 2, 1, {0}},
+    {"storageBuffer8BitAccess", FEATURE_SWITCH, 2, 2, {0}},
+    {"uniformAndStorageBuffer8BitAccess", FEATURE_SWITCH, 2, 3, {0}},
+    {"storagePushConstant8", FEATURE_SWITCH, 2, 4, {0}},
+    {"shaderBufferInt64Atomics", FEATURE_SWITCH, 2, 5, {0}},
+    {"shaderSharedInt64Atomics", FEATURE_SWITCH, 2, 6, {0}},
+    {"shaderFloat16", FEATURE_SWITCH, 2, 7, {0}},
+    {"shaderInt8", FEATURE_SWITCH, 2, 8, {0}},
+    {"descriptorIndexing", FEATURE_SWITCH, 2, 9, {0}},
+    {"shaderInputAttachmentArrayDynamicIndexing", FEATURE_SWITCH, 2, 10, {0}},
+    {"shaderUniformTexelBufferArrayDynamicIndexing", FEATURE_SWITCH, 2, 11, {0}},
+    {"shaderStorageTexelBufferArrayDynamicIndexing", FEATURE_SWITCH, 2, 12, {0}},
+    {"shaderUniformBufferArrayNonUniformIndexing", FEATURE_SWITCH, 2, 13, {0}},
+    {"shaderSampledImageArrayNonUniformIndexing", FEATURE_SWITCH, 2, 14, {0}},
+    {"shaderStorageBufferArrayNonUniformIndexing", FEATURE_SWITCH, 2, 15, {0}},
+    {"shaderStorageImageArrayNonUniformIndexing", FEATURE_SWITCH, 2, 16, {0}},
+    {"shaderInputAttachmentArrayNonUniformIndexing", FEATURE_SWITCH, 2, 17, {0}},
+    {"shaderUniformTexelBufferArrayNonUniformIndexing", FEATURE_SWITCH, 2, 18, {0}},
+    {"shaderStorageTexelBufferArrayNonUniformIndexing", FEATURE_SWITCH, 2, 19, {0}},
+    {"descriptorBindingUniformBufferUpdateAfterBind", FEATURE_SWITCH, 2, 20, {0}},
+    {"descriptorBindingSampledImageUpdateAfterBind", FEATURE_SWITCH, 2, 21, {0}},
+    {"descriptorBindingStorageImageUpdateAfterBind", FEATURE_SWITCH, 2, 22, {0}},
+    {"descriptorBindingStorageBufferUpdateAfterBind", FEATURE_SWITCH, 2, 23, {0}},
+    {"descriptorBindingUniformTexelBufferUpdateAfterBind", FEATURE_SWITCH, 2, 24, {0}},
+    {"descriptorBindingStorageTexelBufferUpdateAfterBind", FEATURE_SWITCH, 2, 25, {0}},
+    {"descriptorBindingUpdateUnusedWhilePending", FEATURE_SWITCH, 2, 26, {0}},
+    {"descriptorBindingPartiallyBound", FEATURE_SWITCH, 2, 27, {0}},
+    {"descriptorBindingVariableDescriptorCount", FEATURE_SWITCH, 2, 28, {0}},
+    {"runtimeDescriptorArray", FEATURE_SWITCH, 2, 29, {0}},
+    {"samplerFilterMinmax", FEATURE_SWITCH, 2, 30, {0}},
+    {"scalarBlockLayout", FEATURE_SWITCH, 2, 31, {0}},
+    {"imagelessFramebuffer", FEATURE_SWITCH, 2, 32, {0}},
+    {"uniformBufferStandardLayout", FEATURE_SWITCH, 2, 33, {0}},
+    {"shaderSubgroupExtendedTypes", FEATURE_SWITCH, 2, 34, {0}},
+    {"separateDepthStencilLayouts", FEATURE_SWITCH, 2, 35, {0}},
+    {"hostQueryReset", FEATURE_SWITCH, 2, 36, {0}},
+    {"timelineSemaphore", FEATURE_SWITCH, 2, 37, {0}},
+    {"bufferDeviceAddress", FEATURE_SWITCH, 2, 38, {0}},
+    {"bufferDeviceAddressCaptureReplay", FEATURE_SWITCH, 2, 39, {0}},
+    {"bufferDeviceAddressMultiDevice", FEATURE_SWITCH, 2, 40, {0}},
+    {"vulkanMemoryModel", FEATURE_SWITCH, 2, 41, {0}},
+    {"vulkanMemoryModelDeviceScope", FEATURE_SWITCH, 2, 42, {0}},
+    {"vulkanMemoryModelAvailabilityVisibilityChains", FEATURE_SWITCH, 2, 43, {0}},
+    {"shaderOutputViewportIndex", FEATURE_SWITCH, 2, 44, {0}},
+    {"shaderOutputLayer", FEATURE_SWITCH, 2, 45, {0}},
+    {"subgroupBroadcastDynamicId", FEATURE_SWITCH, 2, 46, {0}},
+    {"robustImageAccess", FEATURE_SWITCH, 3, 0, {0}},
+    {"inlineUniformBlock", FEATURE_SWITCH, 3, 1, {0}},
+    {"descriptorBindingInlineUniformBlockUpdateAfterBind", FEATURE_SWITCH, 3, 2, {0}},
+    {"pipelineCreationCacheControl", FEATURE_SWITCH, 3, 3, {0}},
+    {"privateData", FEATURE_SWITCH, 3, 4, {0}},
+    {"shaderDemoteToHelperInvocation", FEATURE_SWITCH, 3, 5, {0}},
+    {"shaderTerminateInvocation", FEATURE_SWITCH, 3, 6, {0}},
+    {"subgroupSizeControl", FEATURE_SWITCH, 3, 7, {0}},
+    {"computeFullSubgroups", FEATURE_SWITCH, 3, 8, {0}},
+    {"synchronization2", FEATURE_SWITCH, 3, 9, {0}},
+    {"textureCompressionASTC_HDR", FEATURE_SWITCH, 3, 10, {0}},
+    {"shaderZeroInitializeWorkgroupMemory", FEATURE_SWITCH, 3, 11, {0}},
+    {"dynamicRendering", FEATURE_SWITCH, 3, 12, {0}},
+    {"shaderIntegerDotProduct", FEATURE_SWITCH, 3, 13, {0}},
+    {"maintenance4", FEATURE_SWITCH, 3, 14, {0}},
+    {"shaderEarlyAndLateFragmentTests", FEATURE_SWITCH, 4, 0, {5}},
+    {"fragmentShaderSampleInterlock", FEATURE_SWITCH, 5, 0, {11}},
+    {"fragmentShaderPixelInterlock", FEATURE_SWITCH, 5, 1, {11}},
+    {"fragmentShaderShadingRateInterlock", FEATURE_SWITCH, 5, 2, {11}},
+    {"taskShader", FEATURE_SWITCH, 6, 0, {12}},
+    {"meshShader", FEATURE_SWITCH, 6, 1, {12}},
+    {"multiviewMeshShader", FEATURE_SWITCH, 6, 2, {12}},
+    {"primitiveFragmentShadingRateMeshShader", FEATURE_SWITCH, 6, 3, {12}},
+    {"meshShaderQueries", FEATURE_SWITCH, 6, 4, {12}},
+    {"micromap", FEATURE_SWITCH, 7, 0, {13}},
+    {"micromapCaptureReplay", FEATURE_SWITCH, 7, 1, {13}},
+    {"micromapHostCommands", FEATURE_SWITCH, 7, 2, {13}},
+    {"rayTracingInvocationReorder", FEATURE_SWITCH, 8, 0, {15}},
+    {"robustBufferAccess2", FEATURE_SWITCH, 9, 0, {16, 62}},
+    {"robustImageAccess2", FEATURE_SWITCH, 9, 1, {16}},
+    {"nullDescriptor", FEATURE_SWITCH, 9, 2, {16}},
+    {"shader64BitIndexing", FEATURE_SWITCH, 10, 0, {17}},
+    {"shaderBufferFloat32Atomics", FEATURE_SWITCH, 11, 0, {18}},
+    {"shaderBufferFloat32AtomicAdd", FEATURE_SWITCH, 11, 1, {18}},
+    {"shaderBufferFloat64Atomics", FEATURE_SWITCH, 11, 2, {18}},
+    {"shaderBufferFloat64AtomicAdd", FEATURE_SWITCH, 11, 3, {18}},
+    {"shaderSharedFloat32Atomics", FEATURE_SWITCH, 11, 4, {18}},
+    {"shaderSharedFloat32AtomicAdd", FEATURE_SWITCH, 11, 5, {18}},
+    {"shaderSharedFloat64Atomics", FEATURE_SWITCH, 11, 6, {18}},
+    {"shaderSharedFloat64AtomicAdd", FEATURE_SWITCH, 11, 7, {18}},
+    {"shaderImageFloat32Atomics", FEATURE_SWITCH, 11, 8, {18}},
+    {"shaderImageFloat32AtomicAdd", FEATURE_SWITCH, 11, 9, {18}},
+    {"sparseImageFloat32Atomics", FEATURE_SWITCH, 11, 10, {18}},
+    {"sparseImageFloat32AtomicAdd", FEATURE_SWITCH, 11, 11, {18}},
+    {"shaderBufferFloat16Atomics", FEATURE_SWITCH, 12, 0, {19}},
+    {"shaderBufferFloat16AtomicAdd", FEATURE_SWITCH, 12, 1, {19}},
+    {"shaderBufferFloat16AtomicMinMax", FEATURE_SWITCH, 12, 2, {19}},
+    {"shaderBufferFloat32AtomicMinMax", FEATURE_SWITCH, 12, 3, {19}},
+    {"shaderBufferFloat64AtomicMinMax", FEATURE_SWITCH, 12, 4, {19}},
+    {"shaderSharedFloat16Atomics", FEATURE_SWITCH, 12, 5, {19}},
+    {"shaderSharedFloat16AtomicAdd", FEATURE_SWITCH, 12, 6, {19}},
+    {"shaderSharedFloat16AtomicMinMax", FEATURE_SWITCH, 12, 7, {19}},
+    {"shaderSharedFloat32AtomicMinMax", FEATURE_SWITCH, 12, 8, {19}},
+    {"shaderSharedFloat64AtomicMinMax", FEATURE_SWITCH, 12, 9, {19}},
+    {"shaderImageFloat32AtomicMinMax", FEATURE_SWITCH, 12, 10, {19}},
+    {"sparseImageFloat32AtomicMinMax", FEATURE_SWITCH, 12, 11, {19}},
+    {"shaderFloat8", FEATURE_SWITCH, 13, 0, {20}},
+    {"shaderFloat8CooperativeMatrix", FEATURE_SWITCH, 13, 1, {20}},
+    {"shaderImageInt64Atomics", FEATURE_SWITCH, 14, 0, {21}},
+    {"sparseImageInt64Atomics", FEATURE_SWITCH, 14, 1, {21}},
+    {"longVector", FEATURE_SWITCH, 15, 0, {22}},
+    {"shaderReplicatedComposites", FEATURE_SWITCH, 16, 0, {23}},
+    {"shaderSubgroupPartitioned", FEATURE_SWITCH, 17, 0, {26}},
+    {"transformFeedback", FEATURE_SWITCH, 18, 0, {29}},
+    {"geometryStreams", FEATURE_SWITCH, 18, 1, {29}},
+    {"shaderIntegerFunctions2", FEATURE_SWITCH, 19, 0, {33}},
+    {"accelerationStructure", FEATURE_SWITCH, 20, 0, {34, 167}},
+    {"accelerationStructureCaptureReplay", FEATURE_SWITCH, 20, 1, {34}},
+    {"accelerationStructureIndirectBuild", FEATURE_SWITCH, 20, 2, {34}},
+    {"accelerationStructureHostCommands", FEATURE_SWITCH, 20, 3, {34}},
+    {"descriptorBindingAccelerationStructureUpdateAfterBind", FEATURE_SWITCH, 20, 4, {34}},
+    {"computeDerivativeGroupQuads", FEATURE_SWITCH, 21, 0, {35}},
+    {"computeDerivativeGroupLinear", FEATURE_SWITCH, 21, 1, {35}},
+    {"cooperativeMatrix", FEATURE_SWITCH, 22, 0, {36}},
+    {"cooperativeMatrixRobustBufferAccess", FEATURE_SWITCH, 22, 1, {36}},
+    {"fragmentShaderBarycentric", FEATURE_SWITCH, 23, 0, {38}},
+    {"pipelineFragmentShadingRate", FEATURE_SWITCH, 24, 0, {39}},
+    {"primitiveFragmentShadingRate", FEATURE_SWITCH, 24, 1, {39}},
+    {"attachmentFragmentShadingRate", FEATURE_SWITCH, 24, 2, {39}},
+    {"maintenance5", FEATURE_SWITCH, 25, 0, {40}},
+    {"maintenance8", FEATURE_SWITCH, 26, 0, {41}},
+    {"maintenance9", FEATURE_SWITCH, 27, 0, {42}},
+    {"constantAlphaColorBlendFactors", FEATURE_SWITCH, 28, 0, {43}},
+    {"events", FEATURE_SWITCH, 28, 1, {43}},
+    {"imageViewFormatReinterpretation", FEATURE_SWITCH, 28, 2, {43}},
+    {"imageViewFormatSwizzle", FEATURE_SWITCH, 28, 3, {43}},
+    {"imageView2DOn3DImage", FEATURE_SWITCH, 28, 4, {43}},
+    {"multisampleArrayImage", FEATURE_SWITCH, 28, 5, {43}},
+    {"mutableComparisonSamplers", FEATURE_SWITCH, 28, 6, {43}},
+    {"pointPolygons", FEATURE_SWITCH, 28, 7, {43}},
+    {"samplerMipLodBias", FEATURE_SWITCH, 28, 8, {43}},
+    {"separateStencilMaskRef", FEATURE_SWITCH, 28, 9, {43}},
+    {"shaderSampleRateInterpolationFunctions", FEATURE_SWITCH, 28, 10, {43}},
+    {"tessellationIsolines", FEATURE_SWITCH, 28, 11, {43}},
+    {"tessellationPointMode", FEATURE_SWITCH, 28, 12, {43}},
+    {"triangleFans", FEATURE_SWITCH, 28, 13, {43}},
+    {"vertexAttributeAccessBeyondStride", FEATURE_SWITCH, 28, 14, {43}},
+    {"rayQuery", FEATURE_SWITCH, 29, 0, {44, 242}},
+    {"rayTracingMaintenance1", FEATURE_SWITCH, 30, 0, {45}},
+    {"rayTracingPipelineTraceRaysIndirect2", FEATURE_SWITCH, 30, 1, {45}},
+    {"rayTracingPipeline", FEATURE_SWITCH, 31, 0, {46}},
+    {"rayTracingPipelineShaderGroupHandleCaptureReplay", FEATURE_SWITCH, 31, 1, {46}},
+    {"rayTracingPipelineShaderGroupHandleCaptureReplayMixed", FEATURE_SWITCH, 31, 2, {46}},
+    {"rayTracingPipelineTraceRaysIndirect", FEATURE_SWITCH, 31, 3, {46}},
+    {"rayTraversalPrimitiveCulling", FEATURE_SWITCH, 31, 4, {46}},
+    {"rayTracingPositionFetch", FEATURE_SWITCH, 32, 0, {47}},
+    {"shaderBFloat16Type", FEATURE_SWITCH, 33, 0, {48}},
+    {"shaderBFloat16DotProduct", FEATURE_SWITCH, 33, 1, {48}},
+    {"shaderBFloat16CooperativeMatrix", FEATURE_SWITCH, 33, 2, {48}},
+    {"shaderSubgroupClock", FEATURE_SWITCH, 34, 0, {49}},
+    {"shaderDeviceClock", FEATURE_SWITCH, 34, 1, {49}},
+    {"shaderExpectAssume", FEATURE_SWITCH, 35, 0, {51}},
+    {"shaderFloatControls2", FEATURE_SWITCH, 36, 0, {52}},
+    {"shaderFmaFloat16", FEATURE_SWITCH, 37, 0, {53}},
+    {"shaderFmaFloat32", FEATURE_SWITCH, 37, 1, {53}},
+    {"shaderFmaFloat64", FEATURE_SWITCH, 37, 2, {53}},
+    {"shaderMaximalReconvergence", FEATURE_SWITCH, 38, 0, {54}},
+    {"shaderQuadControl", FEATURE_SWITCH, 39, 0, {55}},
+    {"shaderRelaxedExtendedInstruction", FEATURE_SWITCH, 40, 0, {56}},
+    {"shaderSubgroupRotate", FEATURE_SWITCH, 41, 0, {57}},
+    {"shaderSubgroupRotateClustered", FEATURE_SWITCH, 41, 1, {57}},
+    {"shaderSubgroupUniformControlFlow", FEATURE_SWITCH, 42, 0, {58}},
+    {"shaderUntypedPointers", FEATURE_SWITCH, 43, 0, {59}},
+    {"workgroupMemoryExplicitLayout", FEATURE_SWITCH, 44, 0, {60}},
+    {"workgroupMemoryExplicitLayoutScalarBlockLayout", FEATURE_SWITCH, 44, 1, {60}},
+    {"workgroupMemoryExplicitLayout8BitAccess", FEATURE_SWITCH, 44, 2, {60}},
+    {"workgroupMemoryExplicitLayout16BitAccess", FEATURE_SWITCH, 44, 3, {60}},
+    {"VK_SUBGROUP_FEATURE_BASIC_BIT", FEATURE_PROPERTY, offsetof(Properties, vulkan11.subgroupSupportedOperations), 0x1, {0}},
+    {"VK_SUBGROUP_FEATURE_VOTE_BIT", FEATURE_PROPERTY, offsetof(Properties, vulkan11.subgroupSupportedOperations), 0x2, {0}},
+    {"VK_SUBGROUP_FEATURE_ARITHMETIC_BIT", FEATURE_PROPERTY, offsetof(Properties, vulkan11.subgroupSupportedOperations), 0x4, {0}},
+    {"VK_SUBGROUP_FEATURE_BALLOT_BIT", FEATURE_PROPERTY, offsetof(Properties, vulkan11.subgroupSupportedOperations), 0x8, {0}},
+    {"VK_SUBGROUP_FEATURE_SHUFFLE_BIT", FEATURE_PROPERTY, offsetof(Properties, vulkan11.subgroupSupportedOperations), 0x10, {0}},
+    {"VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT", FEATURE_PROPERTY, offsetof(Properties, vulkan11.subgroupSupportedOperations), 0x20, {0}},
+    {"VK_SUBGROUP_FEATURE_CLUSTERED_BIT", FEATURE_PROPERTY, offsetof(Properties, vulkan11.subgroupSupportedOperations), 0x40, {0}},
+    {"VK_SUBGROUP_FEATURE_QUAD_BIT", FEATURE_PROPERTY, offsetof(Properties, vulkan11.subgroupSupportedOperations), 0x80, {0}},
+    {"shaderDenormPreserveFloat16", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderDenormPreserveFloat16), 1, {0}},
+    {"shaderDenormPreserveFloat32", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderDenormPreserveFloat32), 1, {0}},
+    {"shaderDenormPreserveFloat64", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderDenormPreserveFloat64), 1, {0}},
+    {"shaderDenormFlushToZeroFloat16", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderDenormFlushToZeroFloat16), 1, {0}},
+    {"shaderDenormFlushToZeroFloat32", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderDenormFlushToZeroFloat32), 1, {0}},
+    {"shaderDenormFlushToZeroFloat64", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderDenormFlushToZeroFloat64), 1, {0}},
+    {"shaderSignedZeroInfNanPreserveFloat16", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderSignedZeroInfNanPreserveFloat16), 1, {0}},
+    {"shaderSignedZeroInfNanPreserveFloat32", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderSignedZeroInfNanPreserveFloat32), 1, {0}},
+    {"shaderSignedZeroInfNanPreserveFloat64", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderSignedZeroInfNanPreserveFloat64), 1, {0}},
+    {"shaderRoundingModeRTEFloat16", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderRoundingModeRTEFloat16), 1, {0}},
+    {"shaderRoundingModeRTEFloat32", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderRoundingModeRTEFloat32), 1, {0}},
+    {"shaderRoundingModeRTEFloat64", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderRoundingModeRTEFloat64), 1, {0}},
+    {"shaderRoundingModeRTZFloat16", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderRoundingModeRTZFloat16), 1, {0}},
+    {"shaderRoundingModeRTZFloat32", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderRoundingModeRTZFloat32), 1, {0}},
+    {"shaderRoundingModeRTZFloat64", FEATURE_PROPERTY, offsetof(Properties, vulkan12.shaderRoundingModeRTZFloat64), 1, {0}},
 };
 
 static const FeatureStruct feature_structs[] = {
-    {1000059000, 55, NONE}, /* VkPhysicalDeviceFeatures */
-    {49, 12, NONE}, /* VkPhysicalDeviceVulkan11Features */
-    {51, 47, NONE}, /* VkPhysicalDeviceVulkan12Features */
-    {53, 15, NONE}, /* VkPhysicalDeviceVulkan13Features */
-    {1000251000, 3, 1}, /* VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT */
-    {1000328000, 5, 2}, /* VkPhysicalDeviceMeshShaderFeaturesEXT */
-    {1000396005, 3, 3}, /* VkPhysicalDeviceOpacityMicromapFeaturesEXT */
-    {1000581000, 1, 5}, /* VkPhysicalDeviceRayTracingInvocationReorderFeaturesEXT */
-    {1000286000, 3, 6}, /* VkPhysicalDeviceRobustness2FeaturesKHR */
-    {1000627000, 1, 7}, /* VkPhysicalDeviceShader64BitIndexingFeaturesEXT */
-    {1000260000, 12, 8}, /* VkPhysicalDeviceShaderAtomicFloatFeaturesEXT */
-    {1000273000, 12, 9}, /* VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT */
-    {1000567000, 2, 10}, /* VkPhysicalDeviceShaderFloat8FeaturesEXT */
-    {1000234000, 2, 11}, /* VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT */
-    {1000635000, 1, 12}, /* VkPhysicalDeviceShaderLongVectorFeaturesEXT */
-    {1000564000, 1, 13}, /* VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT */
-    {1000662000, 1, 16}, /* VkPhysicalDeviceShaderSubgroupPartitionedFeaturesEXT */
-    {1000028000, 2, 18}, /* VkPhysicalDeviceTransformFeedbackFeaturesEXT */
-    {1000150013, 5, 19}, /* VkPhysicalDeviceAccelerationStructureFeaturesKHR */
-    {1000201000, 2, 20}, /* VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR */
-    {1000506000, 2, 21}, /* VkPhysicalDeviceCooperativeMatrixFeaturesKHR */
-    {1000203000, 1, 23}, /* VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR */
-    {1000226003, 3, 24}, /* VkPhysicalDeviceFragmentShadingRateFeaturesKHR */
-    {1000470000, 1, 25}, /* VkPhysicalDeviceMaintenance5Features */
-    {1000574000, 1, 26}, /* VkPhysicalDeviceMaintenance8FeaturesKHR */
-    {1000584000, 1, 27}, /* VkPhysicalDeviceMaintenance9FeaturesKHR */
-    {1000163000, 15, 28}, /* VkPhysicalDevicePortabilitySubsetFeaturesKHR */
-    {1000348013, 1, 29}, /* VkPhysicalDeviceRayQueryFeaturesKHR */
-    {1000386000, 2, 30}, /* VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR */
-    {1000347000, 5, 31}, /* VkPhysicalDeviceRayTracingPipelineFeaturesKHR */
-    {1000481000, 1, 32}, /* VkPhysicalDeviceRayTracingPositionFetchFeaturesKHR */
-    {1000141000, 3, 33}, /* VkPhysicalDeviceShaderBfloat16FeaturesKHR */
-    {1000181000, 2, 34}, /* VkPhysicalDeviceShaderClockFeaturesKHR */
-    {1000544000, 1, 35}, /* VkPhysicalDeviceShaderExpectAssumeFeatures */
-    {1000528000, 1, 36}, /* VkPhysicalDeviceShaderFloatControls2Features */
-    {1000579000, 3, 37}, /* VkPhysicalDeviceShaderFmaFeaturesKHR */
-    {1000434000, 1, 38}, /* VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR */
-    {1000235000, 1, 39}, /* VkPhysicalDeviceShaderQuadControlFeaturesKHR */
-    {1000558000, 1, 40}, /* VkPhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR */
-    {1000416000, 2, 41}, /* VkPhysicalDeviceShaderSubgroupRotateFeatures */
-    {1000323000, 1, 42}, /* VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR */
-    {1000387000, 1, 43}, /* VkPhysicalDeviceShaderUntypedPointersFeaturesKHR */
-    {1000336000, 4, 44}, /* VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR */
+    {1000059000, 0}, /* VkPhysicalDeviceFeatures */
+    {49, 0}, /* VkPhysicalDeviceVulkan11Features */
+    {51, 0}, /* VkPhysicalDeviceVulkan12Features */
+    {53, 0}, /* VkPhysicalDeviceVulkan13Features */
+    {1000321000, 5}, /* VkPhysicalDeviceShaderEarlyAndLateFragmentTestsFeaturesAMD */
+    {1000251000, 11}, /* VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT */
+    {1000328000, 12}, /* VkPhysicalDeviceMeshShaderFeaturesEXT */
+    {1000396005, 13}, /* VkPhysicalDeviceOpacityMicromapFeaturesEXT */
+    {1000581000, 15}, /* VkPhysicalDeviceRayTracingInvocationReorderFeaturesEXT */
+    {1000286000, 16}, /* VkPhysicalDeviceRobustness2FeaturesKHR */
+    {1000627000, 17}, /* VkPhysicalDeviceShader64BitIndexingFeaturesEXT */
+    {1000260000, 18}, /* VkPhysicalDeviceShaderAtomicFloatFeaturesEXT */
+    {1000273000, 19}, /* VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT */
+    {1000567000, 20}, /* VkPhysicalDeviceShaderFloat8FeaturesEXT */
+    {1000234000, 21}, /* VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT */
+    {1000635000, 22}, /* VkPhysicalDeviceShaderLongVectorFeaturesEXT */
+    {1000564000, 23}, /* VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT */
+    {1000662000, 26}, /* VkPhysicalDeviceShaderSubgroupPartitionedFeaturesEXT */
+    {1000028000, 29}, /* VkPhysicalDeviceTransformFeedbackFeaturesEXT */
+    {1000209000, 33}, /* VkPhysicalDeviceShaderIntegerFunctions2FeaturesINTEL */
+    {1000150013, 34}, /* VkPhysicalDeviceAccelerationStructureFeaturesKHR */
+    {1000201000, 35}, /* VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR */
+    {1000506000, 36}, /* VkPhysicalDeviceCooperativeMatrixFeaturesKHR */
+    {1000203000, 38}, /* VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR */
+    {1000226003, 39}, /* VkPhysicalDeviceFragmentShadingRateFeaturesKHR */
+    {1000470000, 40}, /* VkPhysicalDeviceMaintenance5Features */
+    {1000574000, 41}, /* VkPhysicalDeviceMaintenance8FeaturesKHR */
+    {1000584000, 42}, /* VkPhysicalDeviceMaintenance9FeaturesKHR */
+    {1000163000, 43}, /* VkPhysicalDevicePortabilitySubsetFeaturesKHR */
+    {1000348013, 44}, /* VkPhysicalDeviceRayQueryFeaturesKHR */
+    {1000386000, 45}, /* VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR */
+    {1000347000, 46}, /* VkPhysicalDeviceRayTracingPipelineFeaturesKHR */
+    {1000481000, 47}, /* VkPhysicalDeviceRayTracingPositionFetchFeaturesKHR */
+    {1000141000, 48}, /* VkPhysicalDeviceShaderBfloat16FeaturesKHR */
+    {1000181000, 49}, /* VkPhysicalDeviceShaderClockFeaturesKHR */
+    {1000544000, 51}, /* VkPhysicalDeviceShaderExpectAssumeFeatures */
+    {1000528000, 52}, /* VkPhysicalDeviceShaderFloatControls2Features */
+    {1000579000, 53}, /* VkPhysicalDeviceShaderFmaFeaturesKHR */
+    {1000434000, 54}, /* VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR */
+    {1000235000, 55}, /* VkPhysicalDeviceShaderQuadControlFeaturesKHR */
+    {1000558000, 56}, /* VkPhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR */
+    {1000416000, 57}, /* VkPhysicalDeviceShaderSubgroupRotateFeatures */
+    {1000323000, 58}, /* VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR */
+    {1000387000, 59}, /* VkPhysicalDeviceShaderUntypedPointersFeaturesKHR */
+    {1000336000, 60}, /* VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR */
 };
 
 static const CapabilityRule capability_rules[] = {
-    {0, NONE, NONE, 0}, /* Matrix */
-    {1, NONE, NONE, 0}, /* Shader */
-    {40, NONE, NONE, 0}, /* InputAttachment */
-    {43, NONE, NONE, 0}, /* Sampled1D */
-    {44, NONE, NONE, 0}, /* Image1D */
-    {46, NONE, NONE, 0}, /* SampledBuffer */
-    {47, NONE, NONE, 0}, /* ImageBuffer */
-    {50, NONE, NONE, 0}, /* ImageQuery */
-    {51, NONE, NONE, 0}, /* DerivativeControl */
-    {2, NONE, 0, 4}, /* Geometry */
-    {3, NONE, 0, 5}, /* Tessellation */
-    {10, NONE, 0, 39}, /* Float64 */
-    {11, NONE, 0, 40}, /* Int64 */
-    {12, NONE, 2, 5}, /* Int64Atomics */
-    {12, NONE, 2, 6}, /* Int64Atomics */
-    {12, NONE, 13, 0}, /* Int64Atomics */
-    {6095, NONE, 11, 1}, /* AtomicFloat16AddEXT */
-    {6095, NONE, 11, 6}, /* AtomicFloat16AddEXT */
-    {6033, NONE, 10, 1}, /* AtomicFloat32AddEXT */
-    {6033, NONE, 10, 5}, /* AtomicFloat32AddEXT */
-    {6033, NONE, 10, 9}, /* AtomicFloat32AddEXT */
-    {6034, NONE, 10, 3}, /* AtomicFloat64AddEXT */
-    {6034, NONE, 10, 7}, /* AtomicFloat64AddEXT */
-    {5616, NONE, 11, 2}, /* AtomicFloat16MinMaxEXT */
-    {5616, NONE, 11, 7}, /* AtomicFloat16MinMaxEXT */
-    {5612, NONE, 11, 3}, /* AtomicFloat32MinMaxEXT */
-    {5612, NONE, 11, 8}, /* AtomicFloat32MinMaxEXT */
-    {5612, NONE, 11, 10}, /* AtomicFloat32MinMaxEXT */
-    {5613, NONE, 11, 4}, /* AtomicFloat64MinMaxEXT */
-    {5613, NONE, 11, 9}, /* AtomicFloat64MinMaxEXT */
-    {5016, NONE, 13, 0}, /* Int64ImageEXT */
-    {22, NONE, 0, 41}, /* Int16 */
-    {23, NONE, 0, 27}, /* TessellationPointSize */
-    {24, NONE, 0, 27}, /* GeometryPointSize */
-    {25, NONE, 0, 28}, /* ImageGatherExtended */
-    {27, NONE, 0, 30}, /* StorageImageMultisample */
-    {28, NONE, 0, 33}, /* UniformBufferArrayDynamicIndexing */
-    {29, NONE, 0, 34}, /* SampledImageArrayDynamicIndexing */
-    {30, NONE, 0, 35}, /* StorageBufferArrayDynamicIndexing */
-    {31, NONE, 0, 36}, /* StorageImageArrayDynamicIndexing */
-    {32, NONE, 0, 37}, /* ClipDistance */
-    {33, NONE, 0, 38}, /* CullDistance */
-    {34, NONE, 0, 2}, /* ImageCubeArray */
-    {35, NONE, 0, 6}, /* SampleRateShading */
-    {41, NONE, 0, 42}, /* SparseResidency */
-    {42, NONE, 0, 43}, /* MinLod */
-    {45, NONE, 0, 2}, /* SampledCubeArray */
-    {48, NONE, 0, 30}, /* ImageMSArray */
-    {49, NONE, NONE, 0}, /* StorageImageExtendedFormats */
-    {52, NONE, 0, 6}, /* InterpolationFunction */
-    {55, NONE, 0, 31}, /* StorageImageReadWithoutFormat */
-    {55, NONE, NONE, 0}, /* StorageImageReadWithoutFormat */
-    {56, NONE, 0, 32}, /* StorageImageWriteWithoutFormat */
-    {56, NONE, NONE, 0}, /* StorageImageWriteWithoutFormat */
-    {57, NONE, 0, 18}, /* MultiViewport */
-    {4427, NONE, 1, 11}, /* DrawParameters */
-    {4439, NONE, 1, 4}, /* MultiView */
-    {4437, NONE, NONE, 0}, /* DeviceGroup */
-    {4441, NONE, 1, 7}, /* VariablePointersStorageBuffer */
-    {4442, NONE, 1, 8}, /* VariablePointers */
-    {5055, 34, NONE, 0}, /* ShaderClockKHR */
-    {5013, 14, NONE, 0}, /* StencilExportEXT */
-    {4423, 15, NONE, 0}, /* SubgroupBallotKHR */
-    {4431, 17, NONE, 0}, /* SubgroupVoteKHR */
-    {70, NONE, 2, 44}, /* ShaderViewportIndex */
-    {69, NONE, 2, 45}, /* ShaderLayer */
-    {4433, NONE, 1, 0}, /* StorageBuffer16BitAccess */
-    {4434, NONE, 1, 1}, /* UniformAndStorageBuffer16BitAccess */
-    {4435, NONE, 1, 2}, /* StoragePushConstant16 */
-    {4436, NONE, 1, 3}, /* StorageInputOutput16 */
-    {61, NONE, NONE, 0}, /* GroupNonUniform */
-    {62, NONE, NONE, 0}, /* GroupNonUniformVote */
-    {63, NONE, NONE, 0}, /* GroupNonUniformArithmetic */
-    {64, NONE, NONE, 0}, /* GroupNonUniformBallot */
-    {65, NONE, NONE, 0}, /* GroupNonUniformShuffle */
-    {66, NONE, NONE, 0}, /* GroupNonUniformShuffleRelative */
-    {67, NONE, NONE, 0}, /* GroupNonUniformClustered */
-    {68, NONE, NONE, 0}, /* GroupNonUniformQuad */
-    {5297, NONE, 16, 0}, /* GroupNonUniformPartitionedEXT */
-    {5297, 45, NONE, 0}, /* GroupNonUniformPartitionedEXT */
-    {4447, 4, NONE, 0}, /* SampleMaskPostDepthCoverage */
-    {5301, NONE, NONE, 0}, /* ShaderNonUniform */
-    {5302, NONE, 2, 29}, /* RuntimeDescriptorArray */
-    {5303, NONE, 2, 10}, /* InputAttachmentArrayDynamicIndexing */
-    {5304, NONE, 2, 11}, /* UniformTexelBufferArrayDynamicIndexing */
-    {5305, NONE, 2, 12}, /* StorageTexelBufferArrayDynamicIndexing */
-    {5306, NONE, 2, 13}, /* UniformBufferArrayNonUniformIndexing */
-    {5307, NONE, 2, 14}, /* SampledImageArrayNonUniformIndexing */
-    {5308, NONE, 2, 15}, /* StorageBufferArrayNonUniformIndexing */
-    {5309, NONE, 2, 16}, /* StorageImageArrayNonUniformIndexing */
-    {5310, NONE, 2, 17}, /* InputAttachmentArrayNonUniformIndexing */
-    {5311, NONE, 2, 18}, /* UniformTexelBufferArrayNonUniformIndexing */
-    {5312, NONE, 2, 19}, /* StorageTexelBufferArrayNonUniformIndexing */
-    {5265, 0, NONE, 0}, /* FragmentFullyCoveredEXT */
-    {9, NONE, 2, 7}, /* Float16 */
-    {39, NONE, 2, 8}, /* Int8 */
-    {4448, NONE, 2, 2}, /* StorageBuffer8BitAccess */
-    {4449, NONE, 2, 3}, /* UniformAndStorageBuffer8BitAccess */
-    {4450, NONE, 2, 4}, /* StoragePushConstant8 */
-    {5345, NONE, 2, 41}, /* VulkanMemoryModel */
-    {5346, NONE, 2, 42}, /* VulkanMemoryModelDeviceScope */
-    {4464, NONE, NONE, 0}, /* DenormPreserve */
-    {4464, NONE, NONE, 0}, /* DenormPreserve */
-    {4464, NONE, NONE, 0}, /* DenormPreserve */
-    {4465, NONE, NONE, 0}, /* DenormFlushToZero */
-    {4465, NONE, NONE, 0}, /* DenormFlushToZero */
-    {4465, NONE, NONE, 0}, /* DenormFlushToZero */
-    {4466, NONE, NONE, 0}, /* SignedZeroInfNanPreserve */
-    {4466, NONE, NONE, 0}, /* SignedZeroInfNanPreserve */
-    {4466, NONE, NONE, 0}, /* SignedZeroInfNanPreserve */
-    {4467, NONE, NONE, 0}, /* RoundingModeRTE */
-    {4467, NONE, NONE, 0}, /* RoundingModeRTE */
-    {4467, NONE, NONE, 0}, /* RoundingModeRTE */
-    {4468, NONE, NONE, 0}, /* RoundingModeRTZ */
-    {4468, NONE, NONE, 0}, /* RoundingModeRTZ */
-    {4468, NONE, NONE, 0}, /* RoundingModeRTZ */
-    {5288, NONE, 19, 0}, /* ComputeDerivativeGroupQuadsKHR */
-    {5288, NONE, 19, 0}, /* ComputeDerivativeGroupQuadsKHR */
-    {5350, NONE, 19, 1}, /* ComputeDerivativeGroupLinearKHR */
-    {5350, NONE, 19, 1}, /* ComputeDerivativeGroupLinearKHR */
-    {4479, NONE, 29, 0}, /* RayTracingKHR */
-    {4472, NONE, 27, 0}, /* RayQueryKHR */
-    {4478, NONE, 29, 4}, /* RayTraversalPrimitiveCullingKHR */
-    {4478, NONE, 27, 0}, /* RayTraversalPrimitiveCullingKHR */
-    {6020, NONE, 28, 0}, /* RayCullMaskKHR */
-    {53, NONE, 17, 0}, /* TransformFeedback */
-    {54, NONE, 17, 1}, /* GeometryStreams */
-    {5347, NONE, 2, 38}, /* PhysicalStorageBufferAddresses */
-    {5363, NONE, 4, 0}, /* FragmentShaderSampleInterlockEXT */
-    {5378, NONE, 4, 1}, /* FragmentShaderPixelInterlockEXT */
-    {5372, NONE, 4, 2}, /* FragmentShaderShadingRateInterlockEXT */
-    {5379, NONE, 3, 5}, /* DemoteToHelperInvocation */
-    {4422, NONE, 22, 0}, /* FragmentShadingRateKHR */
-    {4422, NONE, 22, 1}, /* FragmentShadingRateKHR */
-    {4422, NONE, 22, 2}, /* FragmentShadingRateKHR */
-    {4428, NONE, 42, 0}, /* WorkgroupMemoryExplicitLayoutKHR */
-    {4429, NONE, 42, 2}, /* WorkgroupMemoryExplicitLayout8BitAccessKHR */
-    {4430, NONE, 42, 3}, /* WorkgroupMemoryExplicitLayout16BitAccessKHR */
-    {6016, NONE, 3, 13}, /* DotProductInputAll */
-    {6017, NONE, 3, 13}, /* DotProductInput4x8Bit */
-    {6018, NONE, 3, 13}, /* DotProductInput4x8BitPacked */
-    {6019, NONE, 3, 13}, /* DotProduct */
-    {5284, NONE, 21, 0}, /* FragmentBarycentricKHR */
-    {5284, NONE, 21, 0}, /* FragmentBarycentricKHR */
-    {5283, 2, NONE, 0}, /* MeshShadingEXT */
-    {5381, 3, NONE, 0}, /* RayTracingOpacityMicromapEXT */
-    {5336, NONE, 30, 0}, /* RayTracingPositionFetchKHR */
-    {5391, NONE, 30, 0}, /* RayQueryPositionFetchKHR */
-    {6022, NONE, 20, 0}, /* CooperativeMatrixKHR */
-    {6026, NONE, 39, 0}, /* GroupNonUniformRotateKHR */
-    {5629, NONE, 33, 0}, /* ExpectAssumeKHR */
-    {6029, NONE, 34, 0}, /* FloatControls2 */
-    {5087, NONE, 37, 0}, /* QuadControlKHR */
-    {5116, NONE, 31, 0}, /* BFloat16TypeKHR */
-    {5117, NONE, 31, 1}, /* BFloat16DotProductKHR */
-    {5118, NONE, 31, 2}, /* BFloat16CooperativeMatrixKHR */
-    {6024, NONE, 15, 0}, /* ReplicatedCompositesEXT */
-    {5388, 5, NONE, 0}, /* ShaderInvocationReorderEXT */
-    {4212, NONE, 12, 0}, /* Float8EXT */
-    {4213, NONE, 12, 1}, /* Float8CooperativeMatrixEXT */
-    {4473, NONE, 41, 0}, /* UntypedPointersKHR */
-    {6030, NONE, 35, 0}, /* FMAKHR */
-    {6030, NONE, 35, 1}, /* FMAKHR */
-    {6030, NONE, 35, 2}, /* FMAKHR */
-    {5426, NONE, 9, 0}, /* Shader64BitIndexingEXT */
-    {5425, NONE, 14, 0}, /* LongVectorEXT */
+    {0, 0}, /* Matrix */
+    {1, 0}, /* Shader */
+    {40, 0}, /* InputAttachment */
+    {43, 0}, /* Sampled1D */
+    {44, 0}, /* Image1D */
+    {46, 0}, /* SampledBuffer */
+    {47, 0}, /* ImageBuffer */
+    {50, 0}, /* ImageQuery */
+    {51, 0}, /* DerivativeControl */
+    {2, 66}, /* Geometry */
+    {3, 67}, /* Tessellation */
+    {10, 101}, /* Float64 */
+    {11, 102}, /* Int64 */
+    {12, 134}, /* Int64Atomics */
+    {12, 135}, /* Int64Atomics */
+    {12, 234}, /* Int64Atomics */
+    {6095, 221}, /* AtomicFloat16AddEXT */
+    {6095, 226}, /* AtomicFloat16AddEXT */
+    {6033, 209}, /* AtomicFloat32AddEXT */
+    {6033, 213}, /* AtomicFloat32AddEXT */
+    {6033, 217}, /* AtomicFloat32AddEXT */
+    {6034, 211}, /* AtomicFloat64AddEXT */
+    {6034, 215}, /* AtomicFloat64AddEXT */
+    {5616, 222}, /* AtomicFloat16MinMaxEXT */
+    {5616, 227}, /* AtomicFloat16MinMaxEXT */
+    {5612, 223}, /* AtomicFloat32MinMaxEXT */
+    {5612, 228}, /* AtomicFloat32MinMaxEXT */
+    {5612, 230}, /* AtomicFloat32MinMaxEXT */
+    {5613, 224}, /* AtomicFloat64MinMaxEXT */
+    {5613, 229}, /* AtomicFloat64MinMaxEXT */
+    {5016, 234}, /* Int64ImageEXT */
+    {22, 103}, /* Int16 */
+    {23, 89}, /* TessellationPointSize */
+    {24, 89}, /* GeometryPointSize */
+    {25, 90}, /* ImageGatherExtended */
+    {27, 92}, /* StorageImageMultisample */
+    {28, 95}, /* UniformBufferArrayDynamicIndexing */
+    {29, 96}, /* SampledImageArrayDynamicIndexing */
+    {30, 97}, /* StorageBufferArrayDynamicIndexing */
+    {31, 98}, /* StorageImageArrayDynamicIndexing */
+    {32, 99}, /* ClipDistance */
+    {33, 100}, /* CullDistance */
+    {34, 64}, /* ImageCubeArray */
+    {35, 68}, /* SampleRateShading */
+    {41, 104}, /* SparseResidency */
+    {42, 105}, /* MinLod */
+    {45, 64}, /* SampledCubeArray */
+    {48, 92}, /* ImageMSArray */
+    {49, 0}, /* StorageImageExtendedFormats */
+    {52, 68}, /* InterpolationFunction */
+    {55, 93}, /* StorageImageReadWithoutFormat */
+    {55, 0}, /* StorageImageReadWithoutFormat */
+    {56, 94}, /* StorageImageWriteWithoutFormat */
+    {56, 0}, /* StorageImageWriteWithoutFormat */
+    {57, 80}, /* MultiViewport */
+    {4427, 128}, /* DrawParameters */
+    {4427, 50}, /* DrawParameters */
+    {4439, 121}, /* MultiView */
+    {4437, 0}, /* DeviceGroup */
+    {4441, 124}, /* VariablePointersStorageBuffer */
+    {4442, 125}, /* VariablePointers */
+    {5055, 49}, /* ShaderClockKHR */
+    {5013, 24}, /* StencilExportEXT */
+    {4423, 25}, /* SubgroupBallotKHR */
+    {4431, 27}, /* SubgroupVoteKHR */
+    {5015, 7}, /* ImageReadWriteLodAMD */
+    {5009, 9}, /* ImageGatherBiasLodAMD */
+    {70, 173}, /* ShaderViewportIndex */
+    {69, 174}, /* ShaderLayer */
+    {5254, 28}, /* ShaderViewportIndexLayerEXT */
+    {4433, 117}, /* StorageBuffer16BitAccess */
+    {4434, 118}, /* UniformAndStorageBuffer16BitAccess */
+    {4435, 119}, /* StoragePushConstant16 */
+    {4436, 120}, /* StorageInputOutput16 */
+    {61, 303}, /* GroupNonUniform */
+    {62, 304}, /* GroupNonUniformVote */
+    {63, 305}, /* GroupNonUniformArithmetic */
+    {64, 306}, /* GroupNonUniformBallot */
+    {65, 307}, /* GroupNonUniformShuffle */
+    {66, 308}, /* GroupNonUniformShuffleRelative */
+    {67, 309}, /* GroupNonUniformClustered */
+    {68, 310}, /* GroupNonUniformQuad */
+    {5297, 238}, /* GroupNonUniformPartitionedEXT */
+    {4447, 14}, /* SampleMaskPostDepthCoverage */
+    {5301, 0}, /* ShaderNonUniform */
+    {5302, 158}, /* RuntimeDescriptorArray */
+    {5303, 139}, /* InputAttachmentArrayDynamicIndexing */
+    {5304, 140}, /* UniformTexelBufferArrayDynamicIndexing */
+    {5305, 141}, /* StorageTexelBufferArrayDynamicIndexing */
+    {5306, 142}, /* UniformBufferArrayNonUniformIndexing */
+    {5307, 143}, /* SampledImageArrayNonUniformIndexing */
+    {5308, 144}, /* StorageBufferArrayNonUniformIndexing */
+    {5309, 145}, /* StorageImageArrayNonUniformIndexing */
+    {5310, 146}, /* InputAttachmentArrayNonUniformIndexing */
+    {5311, 147}, /* UniformTexelBufferArrayNonUniformIndexing */
+    {5312, 148}, /* StorageTexelBufferArrayNonUniformIndexing */
+    {5265, 10}, /* FragmentFullyCoveredEXT */
+    {9, 136}, /* Float16 */
+    {9, 2}, /* Float16 */
+    {39, 137}, /* Int8 */
+    {4448, 131}, /* StorageBuffer8BitAccess */
+    {4449, 132}, /* UniformAndStorageBuffer8BitAccess */
+    {4450, 133}, /* StoragePushConstant8 */
+    {5345, 170}, /* VulkanMemoryModel */
+    {5346, 171}, /* VulkanMemoryModelDeviceScope */
+    {4464, 311}, /* DenormPreserve */
+    {4464, 312}, /* DenormPreserve */
+    {4464, 313}, /* DenormPreserve */
+    {4465, 314}, /* DenormFlushToZero */
+    {4465, 315}, /* DenormFlushToZero */
+    {4465, 316}, /* DenormFlushToZero */
+    {4466, 317}, /* SignedZeroInfNanPreserve */
+    {4466, 318}, /* SignedZeroInfNanPreserve */
+    {4466, 319}, /* SignedZeroInfNanPreserve */
+    {4467, 320}, /* RoundingModeRTE */
+    {4467, 321}, /* RoundingModeRTE */
+    {4467, 322}, /* RoundingModeRTE */
+    {4468, 323}, /* RoundingModeRTZ */
+    {4468, 324}, /* RoundingModeRTZ */
+    {4468, 325}, /* RoundingModeRTZ */
+    {5288, 247}, /* ComputeDerivativeGroupQuadsKHR */
+    {5350, 248}, /* ComputeDerivativeGroupLinearKHR */
+    {4479, 276}, /* RayTracingKHR */
+    {4472, 273}, /* RayQueryKHR */
+    {4478, 280}, /* RayTraversalPrimitiveCullingKHR */
+    {4478, 273}, /* RayTraversalPrimitiveCullingKHR */
+    {6020, 274}, /* RayCullMaskKHR */
+    {53, 239}, /* TransformFeedback */
+    {54, 240}, /* GeometryStreams */
+    {5347, 167}, /* PhysicalStorageBufferAddresses */
+    {5357, 249}, /* CooperativeMatrixNV */
+    {5584, 241}, /* IntegerFunctions2INTEL */
+    {5363, 192}, /* FragmentShaderSampleInterlockEXT */
+    {5378, 193}, /* FragmentShaderPixelInterlockEXT */
+    {5372, 194}, /* FragmentShaderShadingRateInterlockEXT */
+    {5379, 181}, /* DemoteToHelperInvocation */
+    {4422, 252}, /* FragmentShadingRateKHR */
+    {4422, 253}, /* FragmentShadingRateKHR */
+    {4422, 254}, /* FragmentShadingRateKHR */
+    {4428, 299}, /* WorkgroupMemoryExplicitLayoutKHR */
+    {4429, 301}, /* WorkgroupMemoryExplicitLayout8BitAccessKHR */
+    {4430, 302}, /* WorkgroupMemoryExplicitLayout16BitAccessKHR */
+    {6016, 189}, /* DotProductInputAll */
+    {6017, 189}, /* DotProductInput4x8Bit */
+    {6018, 189}, /* DotProductInput4x8BitPacked */
+    {6019, 189}, /* DotProduct */
+    {5284, 251}, /* FragmentBarycentricKHR */
+    {5283, 12}, /* MeshShadingEXT */
+    {5381, 13}, /* RayTracingOpacityMicromapEXT */
+    {5336, 281}, /* RayTracingPositionFetchKHR */
+    {5391, 281}, /* RayQueryPositionFetchKHR */
+    {6022, 249}, /* CooperativeMatrixKHR */
+    {6026, 295}, /* GroupNonUniformRotateKHR */
+    {5629, 287}, /* ExpectAssumeKHR */
+    {6029, 288}, /* FloatControls2 */
+    {5087, 293}, /* QuadControlKHR */
+    {5116, 282}, /* BFloat16TypeKHR */
+    {5117, 283}, /* BFloat16DotProductKHR */
+    {5118, 284}, /* BFloat16CooperativeMatrixKHR */
+    {6024, 237}, /* ReplicatedCompositesEXT */
+    {5388, 15}, /* ShaderInvocationReorderEXT */
+    {4212, 232}, /* Float8EXT */
+    {4213, 233}, /* Float8CooperativeMatrixEXT */
+    {4473, 298}, /* UntypedPointersKHR */
+    {6030, 289}, /* FMAKHR */
+    {6030, 290}, /* FMAKHR */
+    {6030, 291}, /* FMAKHR */
+    {5426, 207}, /* Shader64BitIndexingEXT */
+    {5425, 236}, /* LongVectorEXT */
+};
+
+static const ExtensionRule extension_rules[] = {
+    {"SPV_KHR_variable_pointers", 0},
+    {"SPV_AMD_shader_explicit_vertex_parameter", 6},
+    {"SPV_AMD_gcn_shader", 1},
+    {"SPV_AMD_gpu_shader_half_float", 2},
+    {"SPV_AMD_gpu_shader_int16", 3},
+    {"SPV_AMD_shader_ballot", 4},
+    {"SPV_AMD_shader_image_load_store_lod", 7},
+    {"SPV_AMD_shader_trinary_minmax", 8},
+    {"SPV_AMD_texture_gather_bias_lod", 9},
+    {"SPV_AMD_shader_early_and_late_fragment_tests", 5},
+    {"SPV_KHR_shader_draw_parameters", 0},
+    {"SPV_KHR_8bit_storage", 0},
+    {"SPV_KHR_16bit_storage", 0},
+    {"SPV_KHR_shader_clock", 49},
+    {"SPV_KHR_float_controls", 0},
+    {"SPV_KHR_storage_buffer_storage_class", 0},
+    {"SPV_KHR_post_depth_coverage", 14},
+    {"SPV_EXT_shader_stencil_export", 24},
+    {"SPV_KHR_shader_ballot", 25},
+    {"SPV_KHR_subgroup_vote", 27},
+    {"SPV_NV_shader_subgroup_partitioned", 61},
+    {"SPV_NV_shader_subgroup_partitioned", 26},
+    {"SPV_EXT_shader_subgroup_partitioned", 26},
+    {"SPV_EXT_shader_viewport_index_layer", 0},
+    {"SPV_EXT_descriptor_indexing", 0},
+    {"SPV_KHR_vulkan_memory_model", 0},
+    {"SPV_KHR_ray_tracing", 46},
+    {"SPV_KHR_ray_query", 44},
+    {"SPV_KHR_ray_cull_mask", 45},
+    {"SPV_GOOGLE_hlsl_functionality1", 31},
+    {"SPV_GOOGLE_user_type", 32},
+    {"SPV_GOOGLE_decorate_string", 30},
+    {"SPV_KHR_physical_storage_buffer", 0},
+    {"SPV_EXT_fragment_shader_interlock", 11},
+    {"SPV_EXT_demote_to_helper_invocation", 0},
+    {"SPV_KHR_fragment_shading_rate", 39},
+    {"SPV_KHR_non_semantic_info", 0},
+    {"SPV_EXT_shader_image_int64", 21},
+    {"SPV_KHR_terminate_invocation", 0},
+    {"SPV_KHR_multiview", 0},
+    {"SPV_KHR_workgroup_memory_explicit_layout", 60},
+    {"SPV_EXT_shader_atomic_float_add", 18},
+    {"SPV_KHR_fragment_shader_barycentric", 38},
+    {"SPV_KHR_subgroup_uniform_control_flow", 58},
+    {"SPV_EXT_shader_atomic_float_min_max", 19},
+    {"SPV_EXT_shader_atomic_float16_add", 19},
+    {"SPV_EXT_fragment_fully_covered", 10},
+    {"SPV_KHR_integer_dot_product", 0},
+    {"SPV_INTEL_shader_integer_functions2", 33},
+    {"SPV_KHR_device_group", 0},
+    {"SPV_EXT_mesh_shader", 12},
+    {"SPV_KHR_ray_tracing_position_fetch", 47},
+    {"SPV_EXT_opacity_micromap", 13},
+    {"SPV_KHR_cooperative_matrix", 36},
+    {"SPV_KHR_maximal_reconvergence", 54},
+    {"SPV_KHR_subgroup_rotate", 57},
+    {"SPV_KHR_expect_assume", 51},
+    {"SPV_KHR_float_controls2", 52},
+    {"SPV_KHR_fma", 53},
+    {"SPV_KHR_quad_control", 55},
+    {"SPV_KHR_bfloat16", 48},
+    {"SPV_KHR_compute_shader_derivatives", 35},
+    {"SPV_EXT_replicated_composites", 23},
+    {"SPV_KHR_relaxed_extended_instruction", 56},
+    {"SPV_EXT_shader_invocation_reorder", 15},
+    {"SPV_EXT_float8", 20},
+    {"SPV_KHR_untyped_pointers", 59},
+    {"SPV_EXT_shader_64bit_indexing", 17},
+    {"SPV_EXT_long_vector", 22},
 };
 
 #endif

@@ -122,7 +122,7 @@ static uint32_t captured_count(const Plan *plan)
 bool plan_capture_vertices(Plan *plan, StageKind last)
 {
     const Stage *stages[] = {plan_stage(plan, SIDE_A, last), plan_stage(plan, SIDE_B, last)};
-    if (last == STAGE_MESH || !device_has_capability(plan->device, CapabilityTransformFeedback) ||
+    if (last == STAGE_MESH || !physical_has(plan->physical, "transformFeedback") ||
         !can_capture(stages[SIDE_A]) || !can_capture(stages[SIDE_B]))
         return false;
     Record *record = arena_zeroed(plan->arena, Record, 1);

@@ -230,9 +230,11 @@ static Table plan_feed(Plan *plan, StageKind consumer)
     Resource *buffer =
         plan_add_resource(plan, (Resource){.size = record->size * plan->workload.vertex_count},
                           (Meaning){.label = "the vertices", .key = 4});
-    Table table = {record, buffer,
-                   plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER),
-                   plan->workload.patch_size};
+    Table table = {
+        record, buffer,
+        plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                         stage_bit(consumer == STAGE_EVALUATION ? STAGE_CONTROL : STAGE_VERTEX)),
+        plan->workload.patch_size};
     vec_foreach(const Wire, wire, &record->wires)
         claim_feed(plan, &table, wire, map_get(&hints, wire->offset), consumer);
     return table;
@@ -289,7 +291,8 @@ static void supply_other_half(Plan *plan, StageKind present)
         plan, (Resource){.size = LARGEST_PAYLOAD, .is_output = records},
         (Meaning){.label = "the counts of mesh workgroups and the task payload", .key = 5});
     Table table = {.buffer = buffer,
-                   .binding = plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)};
+                   .binding = plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                               stage_bit(records ? STAGE_MESH : STAGE_TASK))};
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         Stage **stages = plan->sides[side].side->stages;
         if (records)
@@ -313,7 +316,9 @@ static void record_patches(Plan *plan)
     uint32_t vertices = MAX(output_vertices(given(plan, STAGE_CONTROL)), 1);
     Resource *buffer = plan_add_records(plan, record, PATCHES * vertices, "control point");
     Table table = {record, buffer,
-                   plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER), vertices};
+                   plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                    stage_bit(STAGE_EVALUATION)),
+                   vertices};
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         Stage **stages = plan->sides[side].side->stages;
         stages[STAGE_EVALUATION] = supply_patch_recorder(plan, stages[STAGE_CONTROL], &table);
@@ -328,7 +333,7 @@ static void start_rasterizing(Plan *plan, StageKind last)
     if (either_writes(plan, last, BuiltInLayer))
         workload->layers = LAYERS;
     if (either_writes(plan, last, BuiltInViewportIndex))
-        workload->viewports = MIN(plan->device->properties.limits.maxViewports, MAX_VIEWPORTS);
+        workload->viewports = MIN(plan->physical->properties.limits.maxViewports, MAX_VIEWPORTS);
 }
 
 static Resource *add_color(Plan *plan, uint32_t location, Format format, const Record *record)
@@ -447,6 +452,7 @@ void plan_graphics(Plan *plan)
     StageKind last = side_stage_before(a, STAGE_COMPUTE)->kind;
     workload->extent = plan->settings->render_size;
     workload->layers = workload->viewports = 1;
+    workload->clamps_depth = physical_has(plan->physical, "depthClamp");
     workload->launch = first == STAGE_TASK || first == STAGE_MESH ? LAUNCH_MESHES : LAUNCH_VERTICES;
 
     if (workload->launch == LAUNCH_VERTICES)

@@ -99,7 +99,7 @@ static bool can_jitter(const Plan *plan, Module *m, Id type)
     if ((ir_op(m, type) != OpTypeFloat && ir_op(m, type) != OpTypeVector) ||
         ir_lane_count(m, type) > 4)
         return false;
-    if (scalar != SCALAR_F16 || !device_has_capability(plan->device, CapabilityInt16))
+    if (scalar != SCALAR_F16 || !features_have(&plan->features, "shaderInt16"))
         return scalar == SCALAR_F32;
     ir_add_capability(m, CapabilityInt16);
     return true;

@@ -29,7 +29,7 @@ static uint64_t pipeline_key(const Workload *workload, const Program *program)
                            workload->extent, workload->viewports, format_number(workload->depth),
                            workload->push_constants ? workload->push_constants->size : 0));
     vec_foreach(const Binding, binding, &workload->bindings)
-        key = key_words(key, WORDS((uint32_t)binding->type, binding->count));
+        key = key_words(key, WORDS((uint32_t)binding->type, binding->count, binding->stages));
     for (uint32_t i = 0; i < MAX_ATTACHMENTS; i++)
         key = key_words(key, WORDS(format_number(workload->colors[i]), program->write_masks[i],
                                    format_number(workload->input_attachments[i])));
@@ -55,6 +55,7 @@ static VkPipelineShaderStageCreateInfo create_stage(Device *device, const Progra
                                      .pCode = stage->code};
     VkPipelineShaderStageCreateInfo info = {.sType =
                                                 VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                            .flags = stage->flags,
                                             .stage = stage->stage,
                                             .pName = stage->entry_name,
                                             .pSpecializationInfo = &stage->specialization};
@@ -66,8 +67,7 @@ static VkPipelineShaderStageCreateInfo create_stage(Device *device, const Progra
 
 static VkPipelineVertexInputStateCreateInfo describe_attributes(const Rig *rig)
 {
-    Device *device = rig->device;
-    Arena *arena = &device->context->arena;
+    Arena *arena = &rig->device->context->arena;
     uint32_t count = rig->workload->attributes.count;
     VkVertexInputBindingDescription *bindings =
         arena_array(arena, VkVertexInputBindingDescription, count);
@@ -76,13 +76,6 @@ static VkPipelineVertexInputStateCreateInfo describe_attributes(const Rig *rig)
     for (uint32_t i = 0; i < count; i++) {
         const Attribute *attribute = &rig->workload->attributes.data[i];
         Format format = attribute->values->format;
-        VkFormatProperties support;
-        device->vk.vkGetPhysicalDeviceFormatProperties(device->physical, format.vulkan, &support);
-        if (attribute->location >= device->properties.limits.maxVertexInputAttributes ||
-            !(support.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
-            fail(device->context, SPK_UNSUPPORTED,
-                 "the device cannot supply the vertex attribute at location %u",
-                 attribute->location);
         bindings[i] =
             (VkVertexInputBindingDescription){.binding = i, .stride = format_size(format)};
         attributes[i] =
@@ -132,7 +125,7 @@ static VkResult create_graphics(const Rig *rig, const Program *program,
         .patchControlPoints = workload->patch_size};
     VkPipelineRasterizationStateCreateInfo rasterization = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-        .depthClampEnable = device->features.depthClamp,
+        .depthClampEnable = workload->clamps_depth,
         .rasterizerDiscardEnable = !workload->rasterizes,
         .lineWidth = 1};
     VkPipelineMultisampleStateCreateInfo multisample = {

@@ -68,9 +68,10 @@ void plan_claim_rest(Plan *plan, const Resource *resource, Scalar scalar, Role r
                 plan_claim(plan, resource, offset + i, SCALAR_U8, role);
 }
 
-uint32_t plan_bind_buffer(Plan *plan, Resource *buffer, VkDescriptorType type)
+uint32_t plan_bind_buffer(Plan *plan, Resource *buffer, VkDescriptorType type,
+                          VkShaderStageFlags stages)
 {
-    Binding binding = {.type = type, .count = 1};
+    Binding binding = {.type = type, .stages = stages, .count = 1};
     vec_push(plan->arena, &binding.resources, buffer);
     vec_push(plan->arena, &plan->workload.bindings, binding);
     return plan->workload.bindings.count - 1;
@@ -113,12 +114,12 @@ static void plan_groups(Plan *plan, const Stage *stage)
     plan->invocations = (uint32_t)invocations;
 }
 
-Plan *plan_make(const Device *device, const Settings *settings, Side sides[SIDE_COUNT])
+Plan *plan_make(const Physical *physical, const Settings *settings, Side sides[SIDE_COUNT])
 {
-    Context *context = device->context;
+    Context *context = physical->context;
     Plan *plan = arena_zeroed(&context->arena, Plan, 1);
     *plan = (Plan){
-        .context = context, .arena = &context->arena, .device = device, .settings = settings};
+        .context = context, .arena = &context->arena, .physical = physical, .settings = settings};
     for (uint32_t side = 0; side < SIDE_COUNT; side++)
         plan->sides[side].side = &sides[side];
 
@@ -128,9 +129,15 @@ Plan *plan_make(const Device *device, const Settings *settings, Side sides[SIDE_
         plan_groups(plan, launched ? launched : stages[STAGE_COMPUTE]);
     if (!stages[STAGE_COMPUTE])
         plan_graphics(plan);
+    for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++)
+        plan->workload.stages |= stages[kind] ? (VkShaderStageFlags)stage_bit((StageKind)kind) : 0;
     plan_descriptors(plan);
     plan->jitter = plan_add_resource(plan, (Resource){.size = 4}, (Meaning){.label = "a seed"});
-    plan->jitter_binding = plan_bind_buffer(plan, plan->jitter, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+    plan->jitter_binding = plan_bind_buffer(plan, plan->jitter, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                                            plan->workload.stages);
+    plan_features(plan);
+    plan_check_limits(plan);
+    plan_check_formats(plan);
     return plan;
 }
 
@@ -152,6 +159,9 @@ Program plan_program(const Plan *plan, uint32_t side, uint32_t variant)
         Words words = binary_write(stage->m);
         program.stages[program.stage_count++] =
             (ProgramStage){.stage = stage_bit(stage->kind),
+                           .flags = stage_needs_full_subgroups(stage)
+                                        ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
+                                        : 0,
                            .code = words.data,
                            .size = words.count * sizeof *words.data,
                            .entry_name = ir_view_entry_point(stage->m, stage->entry_point).name,

@@ -4,7 +4,7 @@
 #ifndef SPVKIT_VERIFY_PLAN_H
 #define SPVKIT_VERIFY_PLAN_H
 
-#include "verify/device.h"
+#include "verify/physical.h"
 #include "verify/stage.h"
 #include "verify/verify.h"
 #include "verify/workload.h"
@@ -76,10 +76,11 @@ typedef struct PlanSide {
 typedef struct Plan {
     Context *context;
     Arena *arena;
-    const Device *device;
+    const Physical *physical;
     const Settings *settings;
     PlanSide sides[SIDE_COUNT];
     Workload workload;
+    FeatureSet features;   /* that the device must enable */
     VEC(Meaning) meanings; /* by Resource.index */
     VEC(Cell) cells;
     VEC(uint8_t) fixed;
@@ -95,8 +96,9 @@ enum {
     MOST_VARIANTS = 3 /* sets of specialization constants */
 };
 
-/* Edits the sides' modules to fit the plan, and adds the stages that they lack. */
-Plan *plan_make(const Device *device, const Settings *settings, Side sides[SIDE_COUNT]);
+/* Edits the sides' modules to fit the plan, and adds the stages that they lack. Fails if the device
+ * cannot run it. */
+Plan *plan_make(const Physical *physical, const Settings *settings, Side sides[SIDE_COUNT]);
 
 /* The code of a side as its modules now stand. Variant 0 specializes nothing. */
 Program plan_program(const Plan *plan, uint32_t side, uint32_t variant);
@@ -137,7 +139,8 @@ static inline uint8_t *plan_fixed(const Plan *plan, const Resource *resource, ui
 }
 
 /* Returns the number of a new binding of one buffer. */
-uint32_t plan_bind_buffer(Plan *plan, Resource *buffer, VkDescriptorType type);
+uint32_t plan_bind_buffer(Plan *plan, Resource *buffer, VkDescriptorType type,
+                          VkShaderStageFlags stages);
 
 /* An image that covers the framebuffer. */
 Resource plan_attachment(const Plan *plan, Format format, VkImageUsageFlags usage);
@@ -153,7 +156,13 @@ typedef VEC(BlockView) BlockViewVec;
 /* In buffers.c: a buffer that is big enough for each view, with its cells claimed. */
 Resource *plan_add_buffer(Plan *plan, const BlockViewVec *views, Role role, Meaning meaning);
 
-void plan_descriptors(Plan *plan); /* in bindings.c */
-void plan_graphics(Plan *plan);    /* in graphics.c */
+void plan_descriptors(Plan *plan);   /* in bindings.c */
+void plan_graphics(Plan *plan);      /* in graphics.c */
+void plan_features(Plan *plan);      /* in needs.c */
+void plan_check_limits(Plan *plan);  /* in limits.c */
+void plan_check_formats(Plan *plan); /* in formats.c */
+
+/* In matrices.c. */
+void plan_check_matrices(const Plan *plan, const char *who, const Stage *stage);
 
 #endif

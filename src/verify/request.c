@@ -1,7 +1,6 @@
 /* From the modules of a request to pairs of sides that can be compared. */
 #include "binary/binary.h"
 #include "ir/ir.h"
-#include "recipe/recipe.h"
 #include "verify/compare.h"
 
 typedef struct Pairing {
@@ -59,30 +58,6 @@ static void check_order(Context *context, const Side *side)
              side->name, stage_name(gap));
 }
 
-/* The OpCapability, or zero. */
-static Id find_missing_capability(const Device *device, const Module *m)
-{
-    ir_foreach(m, SECTION_CAPABILITIES, id)
-        if (!device_has_capability(device, ir_arg(m, id, 0)))
-            return id;
-    return 0;
-}
-
-/* HLSL compilers declare capabilities in case they are needed. */
-static void check_capabilities(const Device *device, const Side *side, Module *m)
-{
-    if (!find_missing_capability(device, m))
-        return;
-    recipe_run_flag(m, "--trim-capabilities", (PassSettings){0});
-    Id missing = find_missing_capability(device, m);
-    if (missing && ir_arg(m, missing, 0) == CapabilityLinkage)
-        fail(m->context, SPK_UNSUPPORTED, "%s is a library: link it first", side->name);
-    if (missing)
-        fail(m->context, SPK_UNSUPPORTED, "%s needs the capability %s, which cannot be had on %s",
-             side->name, grammar_enumerant_name(OPERAND_CAPABILITY, ir_arg(m, missing, 0)),
-             device->properties.deviceName);
-}
-
 static uint32_t components_written(const Stage *stage, uint32_t location)
 {
     uint32_t mask = 0;
@@ -123,13 +98,14 @@ static Outcome compare(const Pairing *p, Side sides[SIDE_COUNT])
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++)
             if (sides[side].stages[kind])
-                check_capabilities(p->device, &sides[side], sides[side].stages[kind]->m);
+                stage_admit(sides[side].stages[kind], p->device->physical, sides[side].name);
         side_analyze(&sides[side]);
         const char *unmatched = find_unmatched_input(arena, &sides[side]);
         if (unmatched)
             return (Outcome){side == SIDE_A ? SPK_UNDECIDED : SPK_DIFFERENT, unmatched};
     }
-    const Plan *plan = plan_make(p->device, &p->request->settings, sides);
+    const Plan *plan = plan_make(p->device->physical, &p->request->settings, sides);
+    device_enable(p->device, &plan->features);
     Outcome outcome = compare_sides(p->device, plan, p->observer);
     device_collect(p->device);
     return outcome;

@@ -18,40 +18,11 @@ static VkImageSubresourceRange whole_image(const Rig *rig, const Resource *resou
     return (VkImageSubresourceRange){aspects, 0, resource->shape.levels, 0, resource->shape.layers};
 }
 
-static VkImageCreateInfo describe_image(const Resource *resource)
-{
-    VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                              .imageType = VK_IMAGE_TYPE_2D,
-                              .format = resource->format.vulkan,
-                              .extent = shape_extent(&resource->shape, 0),
-                              .mipLevels = resource->shape.levels,
-                              .arrayLayers = resource->shape.layers,
-                              .samples = (VkSampleCountFlagBits)resource->shape.samples,
-                              .usage = resource->usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                       VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    switch (resource->shape.view_type) {
-    case VK_IMAGE_VIEW_TYPE_1D:
-    case VK_IMAGE_VIEW_TYPE_1D_ARRAY: info.imageType = VK_IMAGE_TYPE_1D; break;
-    case VK_IMAGE_VIEW_TYPE_3D: info.imageType = VK_IMAGE_TYPE_3D; break;
-    case VK_IMAGE_VIEW_TYPE_CUBE:
-    case VK_IMAGE_VIEW_TYPE_CUBE_ARRAY: info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT; break;
-    default: break;
-    }
-    return info;
-}
-
 static void create_image(Rig *rig, const Resource *resource, ResourceObjects *objects)
 {
     Device *device = rig->device;
     const VulkanFunctions *vk = &device->vk;
-    VkImageCreateInfo info = describe_image(resource);
-    VkImageFormatProperties limits;
-    if (vk->vkGetPhysicalDeviceImageFormatProperties(device->physical, info.format, info.imageType,
-                                                     info.tiling, info.usage, info.flags,
-                                                     &limits) != VK_SUCCESS ||
-        !(limits.sampleCounts & (VkSampleCountFlags)info.samples))
-        fail(device->context, SPK_UNSUPPORTED, "the device lacks a kind of image (VkFormat %d)",
-             (int)info.format);
+    VkImageCreateInfo info = image_create_info(resource);
     device_check(device, vk->vkCreateImage(device->handle, &info, NULL, &objects->image),
                  "make an image");
     device_own(device, objects->image, vk->vkDestroyImage);
@@ -87,75 +58,100 @@ static void create_texel_buffer(Rig *rig, const Resource *resource, ResourceObje
 }
 
 typedef struct Attachments {
-    VkAttachmentDescription descriptions[2 * MAX_ATTACHMENTS + 1];
-    VkImageView views[2 * MAX_ATTACHMENTS + 1];
+    const Resource *images[2 * MAX_ATTACHMENTS + 1];
     uint32_t count;
+    VkAttachmentReference colors[MAX_ATTACHMENTS], inputs[MAX_ATTACHMENTS], depth;
 } Attachments;
 
-/* Attachments keep what was copied into them, which shows where nothing was drawn. */
-static VkAttachmentReference attach(const Rig *rig, Attachments *all, const Resource *resource)
+static VkAttachmentReference attach(Attachments *all, const Resource *image)
 {
-    if (!resource)
+    if (!image)
         return (VkAttachmentReference){VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_GENERAL};
-    all->descriptions[all->count] =
-        (VkAttachmentDescription){.format = resource->format.vulkan,
-                                  .samples = VK_SAMPLE_COUNT_1_BIT,
-                                  .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
-                                  .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                  .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
-                                  .stencilStoreOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                  .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                  .finalLayout = VK_IMAGE_LAYOUT_GENERAL};
-    all->views[all->count] = rig->objects[resource->index].image_view;
+    all->images[all->count] = image;
     return (VkAttachmentReference){all->count++, VK_IMAGE_LAYOUT_GENERAL};
 }
 
+static Attachments list_attachments(const Workload *workload)
+{
+    Attachments all = {0};
+    for (uint32_t i = 0; i < MAX_ATTACHMENTS; i++) {
+        all.colors[i] = attach(&all, workload->colors[i]);
+        all.inputs[i] = attach(&all, workload->input_attachments[i]);
+    }
+    all.depth = attach(&all, workload->depth);
+    return all;
+}
+
+/* Attachments keep what was copied into them, which shows where nothing was drawn. */
 static void create_render_pass(Rig *rig)
 {
     Device *device = rig->device;
-    const VulkanFunctions *vk = &device->vk;
     const Workload *workload = rig->workload;
-    Attachments all = {0};
-    VkAttachmentReference colors[MAX_ATTACHMENTS], inputs[MAX_ATTACHMENTS];
-    for (uint32_t i = 0; i < MAX_ATTACHMENTS; i++) {
-        colors[i] = attach(rig, &all, workload->colors[i]);
-        inputs[i] = attach(rig, &all, workload->input_attachments[i]);
-    }
-    VkAttachmentReference depth = attach(rig, &all, workload->depth);
+    Attachments all = list_attachments(workload);
+    VkAttachmentDescription descriptions[COUNT_OF(all.images)];
+    for (uint32_t i = 0; i < all.count; i++)
+        descriptions[i] = (VkAttachmentDescription){.format = all.images[i]->format.vulkan,
+                                                    .samples = VK_SAMPLE_COUNT_1_BIT,
+                                                    .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
+                                                    .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                                                    .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
+                                                    .stencilStoreOp = VK_ATTACHMENT_STORE_OP_STORE,
+                                                    .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                                    .finalLayout = VK_IMAGE_LAYOUT_GENERAL};
     VkSubpassDescription subpass = {.inputAttachmentCount =
                                         attachment_count(workload->input_attachments),
-                                    .pInputAttachments = inputs,
+                                    .pInputAttachments = all.inputs,
                                     .colorAttachmentCount = attachment_count(workload->colors),
-                                    .pColorAttachments = colors,
-                                    .pDepthStencilAttachment = &depth};
+                                    .pColorAttachments = all.colors,
+                                    .pDepthStencilAttachment = &all.depth};
     VkRenderPassCreateInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
                                    .attachmentCount = all.count,
-                                   .pAttachments = all.descriptions,
+                                   .pAttachments = descriptions,
                                    .subpassCount = 1,
                                    .pSubpasses = &subpass};
-    device_check(device, vk->vkCreateRenderPass(device->handle, &pass, NULL, &rig->render_pass),
+    device_check(device,
+                 device->vk.vkCreateRenderPass(device->handle, &pass, NULL, &rig->render_pass),
                  "make a render pass");
-    device_own(device, rig->render_pass, vk->vkDestroyRenderPass);
+    device_own(device, rig->render_pass, device->vk.vkDestroyRenderPass);
+}
 
+static void create_framebuffer(Rig *rig)
+{
+    Device *device = rig->device;
+    const Workload *workload = rig->workload;
+    Attachments all = list_attachments(workload);
+    VkImageView views[COUNT_OF(all.images)];
+    for (uint32_t i = 0; i < all.count; i++)
+        views[i] = rig->objects[all.images[i]->index].image_view;
     VkFramebufferCreateInfo frame = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                      .renderPass = rig->render_pass,
                                      .attachmentCount = all.count,
-                                     .pAttachments = all.views,
+                                     .pAttachments = views,
                                      .width = workload->extent,
                                      .height = workload->extent,
                                      .layers = workload->layers};
-    device_check(device, vk->vkCreateFramebuffer(device->handle, &frame, NULL, &rig->framebuffer),
+    device_check(device,
+                 device->vk.vkCreateFramebuffer(device->handle, &frame, NULL, &rig->framebuffer),
                  "make a framebuffer");
-    device_own(device, rig->framebuffer, vk->vkDestroyFramebuffer);
+    device_own(device, rig->framebuffer, device->vk.vkDestroyFramebuffer);
 }
 
 Rig *rig_create(Device *device, const Workload *workload)
 {
-    Arena *arena = &device->context->arena;
-    Rig *rig = arena_zeroed(arena, Rig, 1);
+    Rig *rig = arena_zeroed(&device->context->arena, Rig, 1);
     rig->device = device;
     rig->workload = workload;
-    rig->memory = device_buffer(device, workload->size, buffer_usage(workload));
+    rig_lay_out(rig);
+    if (workload->launch != LAUNCH_COMPUTE)
+        create_render_pass(rig);
+    return rig;
+}
+
+void rig_allocate(Rig *rig)
+{
+    const Workload *workload = rig->workload;
+    Arena *arena = &rig->device->context->arena;
+    rig->memory = device_buffer(rig->device, workload->size, buffer_usage(workload));
     rig->objects = arena_zeroed(arena, ResourceObjects, workload->resources.count);
     for (uint32_t i = 0; i < workload->resources.count; i++) {
         const Resource *resource = workload->resources.data[i];
@@ -166,10 +162,9 @@ Rig *rig_create(Device *device, const Workload *workload)
         else if (resource->kind == RESOURCE_TEXEL_BUFFER)
             create_texel_buffer(rig, resource, &rig->objects[i]);
     }
-    rig_bind_descriptors(rig);
+    rig_write_descriptors(rig);
     if (workload->launch != LAUNCH_COMPUTE)
-        create_render_pass(rig);
-    return rig;
+        create_framebuffer(rig);
 }
 
 static void copy_image(const Rig *rig, const Resource *resource, bool to_image)
@@ -251,7 +246,7 @@ static void launch(const Rig *rig, VkPipeline pipeline)
     vk->vkCmdBindPipeline(commands, point, pipeline);
     vk->vkCmdBindDescriptorSets(commands, point, rig->layout, 0, 1, &rig->descriptors, 0, NULL);
     if (workload->push_constants)
-        vk->vkCmdPushConstants(commands, rig->layout, VK_SHADER_STAGE_ALL, 0,
+        vk->vkCmdPushConstants(commands, rig->layout, workload->stages, 0,
                                workload->push_constants->size,
                                rig->memory.bytes + workload->push_constants->offset);
     if (workload->launch == LAUNCH_COMPUTE) {

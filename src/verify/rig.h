@@ -18,12 +18,17 @@ typedef struct Rig {
     HostBuffer memory;
     ResourceObjects *objects; /* by Resource.index */
     VkDescriptorSet descriptors;
+    VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
     VkRenderPass render_pass;
     VkFramebuffer framebuffer;
 } Rig;
 
+/* Enough to compile programs. */
 Rig *rig_create(Device *device, const Workload *workload);
+
+/* The rest, which running them takes: memory, images and descriptors. */
+void rig_allocate(Rig *rig);
 
 /* In pipeline.c. A pipeline that the device made lately from the same things is used again. */
 VkPipeline rig_compile(Rig *rig, const Program *program);
@@ -31,18 +36,11 @@ VkPipeline rig_compile(Rig *rig, const Program *program);
 /* `before` and `after` hold `workload->size` bytes. */
 void rig_run(Rig *rig, VkPipeline pipeline, const uint8_t *before, uint8_t *after);
 
-/* In descriptors.c: fills in `descriptors` and `layout`. */
-void rig_bind_descriptors(Rig *rig);
+/* In descriptors.c. */
+void rig_lay_out(Rig *rig);
+void rig_write_descriptors(Rig *rig);
 
 /* In scene.c: fills in `device->scene` with triangles and boxes around the origin. */
 void device_build_scene(Device *device);
-
-static inline uint32_t attachment_count(Resource *const attachments[MAX_ATTACHMENTS])
-{
-    uint32_t count = MAX_ATTACHMENTS;
-    while (count && !attachments[count - 1])
-        count--;
-    return count;
-}
 
 #endif

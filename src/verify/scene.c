@@ -54,6 +54,7 @@ static VkAccelerationStructureKHR build(Device *device, VkGeometryTypeKHR type,
                  vk->vkCreateAccelerationStructureKHR(device->handle, &create, NULL,
                                                       &info.dstAccelerationStructure),
                  "make an acceleration structure");
+    device_own(device, info.dstAccelerationStructure, vk->vkDestroyAccelerationStructureKHR);
 
     HostBuffer scratch = device_buffer(device, sizes.buildScratchSize + SCRATCH_ALIGNMENT,
                                        VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
@@ -133,5 +134,11 @@ void device_build_scene(Device *device)
         .data.deviceAddress = upload(device, instances, sizeof instances)};
     VkAccelerationStructureGeometryDataKHR data = {.instances = top};
     device->scene = build(device, VK_GEOMETRY_TYPE_INSTANCES_KHR, data, INSTANCES);
-    device->temporaries.count = temporaries; /* its buffers last as long as the device */
+
+    /* These last as long as the device. */
+    device->scene_object_count = device->temporaries.count - temporaries;
+    assert(device->scene_object_count <= MOST_SCENE_OBJECTS);
+    memcpy(device->scene_objects, device->temporaries.data + temporaries,
+           device->scene_object_count * sizeof(DeviceObject));
+    device->temporaries.count = temporaries;
 }

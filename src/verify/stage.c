@@ -71,6 +71,12 @@ Stage *side_stage_before(const Side *side, StageKind kind)
     return NULL;
 }
 
+bool stage_needs_full_subgroups(const Stage *stage)
+{
+    return ir_has_capability(stage->m, CapabilityCooperativeMatrixKHR) &&
+           stage->m->version < VERSION(1, 6) && stage_has_workgroups(stage);
+}
+
 bool stage_has_mode(const Stage *stage, uint32_t mode)
 {
     return ir_find_execution_mode(stage->m, stage->function, mode) != 0;

@@ -4,6 +4,7 @@
 
 #include "analysis/interface.h"
 #include "reflect/resources.h"
+#include "verify/physical.h"
 #include "verify/scalar.h"
 
 /* In the order that they run. */
@@ -50,6 +51,7 @@ typedef struct Stage {
     SlotVec inputs, outputs;
     VEC(Landmark) landmarks;
     bool discards;
+    uint32_t layout_flags; /* SPK_SCALAR_BLOCK_LAYOUT and the like, that it is not valid without */
 } Stage;
 
 typedef struct Side {
@@ -74,6 +76,18 @@ void stage_find_hints(Stage *stage, const Stage *next);
 
 /* In landmarks.c. Needs the hints. */
 void stage_find_landmarks(Stage *stage, const IdVec *functions);
+
+/* In admit.c. Makes the module's declarations ones that the device takes, or fails with the reason.
+ */
+void stage_admit(Stage *stage, const Physical *physical, const char *side_name);
+
+static inline bool stage_has_workgroups(const Stage *stage)
+{
+    return stage->kind == STAGE_COMPUTE || stage->kind == STAGE_TASK || stage->kind == STAGE_MESH;
+}
+
+/* Cooperative matrices take them, and before SPIR-V 1.6 a pipeline has to ask. */
+bool stage_needs_full_subgroups(const Stage *stage);
 
 bool stage_has_mode(const Stage *stage, uint32_t mode);
 

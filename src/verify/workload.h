@@ -37,6 +37,7 @@ typedef struct Resource {
     Format format;
     ImageShape shape;
     VkImageUsageFlags usage;
+    VkFormatFeatureFlags2 format_features; /* that its use takes, beyond what `usage` implies */
     VkImageAspectFlags aspect; /* a stencil aspect belongs to the image of the resource before */
 } Resource;
 
@@ -47,7 +48,8 @@ typedef struct SamplerState {
 /* A binding's number is its index, in set 0. Its descriptors cycle through `resources`. */
 typedef struct Binding {
     VkDescriptorType type;
-    uint32_t count;
+    VkShaderStageFlags stages;
+    uint32_t count, spare_count; /* the spare ones are the last, which no shader declares */
     VEC(Resource *) resources;
     SamplerState sampler;
 } Binding;
@@ -69,6 +71,7 @@ typedef struct Workload {
     VEC(Binding) bindings;
     Resource *push_constants;
 
+    VkShaderStageFlags stages;
     Launch launch;
     uint32_t groups[3];
     uint32_t vertex_count, instance_count;
@@ -77,13 +80,14 @@ typedef struct Workload {
     VEC(Attribute) attributes;
     Resource *streams[MAX_STREAMS]; /* for transform feedback */
 
-    bool rasterizes;
+    bool rasterizes, clamps_depth;
     uint32_t extent, layers, viewports;
     Resource *colors[MAX_ATTACHMENTS], *input_attachments[MAX_ATTACHMENTS], *depth, *stencil;
 } Workload;
 
 typedef struct ProgramStage {
     VkShaderStageFlagBits stage;
+    VkPipelineShaderStageCreateFlags flags;
     const uint32_t *code;
     size_t size;
     const char *entry_name;
@@ -107,5 +111,10 @@ static inline uint32_t shape_texels(const ImageShape *shape, uint32_t level)
     VkExtent3D extent = shape_extent(shape, level);
     return extent.width * extent.height * extent.depth * shape->layers;
 }
+
+/* Up to the last one that is there. */
+uint32_t attachment_count(Resource *const attachments[MAX_ATTACHMENTS]);
+
+VkImageCreateInfo image_create_info(const Resource *resource);
 
 #endif

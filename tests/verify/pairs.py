@@ -42,6 +42,29 @@ def fragment(body, declarations=""):
         void main() {{ {body} }}"""
 
 
+def float_mode(capability, mode, width):
+    """Declarations that give a shader an execution mode of SPV_KHR_float_controls."""
+    return f"""#extension GL_EXT_spirv_intrinsics : require
+        spirv_execution_mode(extensions = ["SPV_KHR_float_controls"],
+                             capabilities = [{capability}], {mode}, {width});"""
+
+
+def cooperative(side, factor):
+    """A compute shader that multiplies square cooperative matrices."""
+    return compute(
+        f"""Matrix(gl_MatrixUseA) a = Matrix(gl_MatrixUseA)(data[0]);
+        Matrix(gl_MatrixUseB) b = Matrix(gl_MatrixUseB)({factor});
+        Matrix(gl_MatrixUseAccumulator) c = Matrix(gl_MatrixUseAccumulator)(0);
+        coopMatStore(coopMatMulAdd(a, b, c), data, (gl_WorkGroupID.x + 1) * 64, 8,
+                     gl_CooperativeMatrixLayoutRowMajor);""",
+        f"""#extension GL_KHR_cooperative_matrix : require
+        #extension GL_KHR_memory_scope_semantics : require
+        #extension GL_EXT_shader_explicit_arithmetic_types : require
+        #define Matrix(use) coopmat<float16_t, gl_ScopeSubgroup, {side}, {side}, use>""",
+        "float16_t",
+    )
+
+
 @functools.cache
 def environment(driver=None):
     """Skips the test where there is no device."""
