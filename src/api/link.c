@@ -116,6 +116,54 @@ static spk_link_options link_options(Context *context, const Call *call)
     return options;
 }
 
+typedef struct Probe {
+    const Call *call;
+    const Module *result; /* NULL to ask about the inputs */
+    const Target *target;
+} Probe;
+
+static void probe(Context *context, void *argument)
+{
+    const Probe *asked = argument;
+    context->target = asked->target;
+    context->flags &= ~(uint32_t)(SPK_KHRONOS_VALIDATOR | SPK_WARNINGS_AS_ERRORS);
+    if (asked->result && !validate_module(asked->result, VALIDATE_RULES))
+        fail_reported(context, SPK_INVALID_OUTPUT);
+    for (size_t i = 0; !asked->result && i < asked->call->count; i++)
+        load_module(context, &asked->call->inputs[i]);
+}
+
+static bool is_valid(Context *context, Probe asked)
+{
+    return context_try_quietly(context, probe, &asked) == SPK_OK;
+}
+
+/* Where no API is named, inputs that suit a Vulkan must give a result that does. One that suits the
+ * oldest Vulkan for its version needs no other check. */
+static void check_result(Context *context, const Call *call, const Module *m)
+{
+    bool may_be_for_vulkan = call->target == &target_table[0] && ir_is_structured(m) &&
+                             !ir_has_capability(m, CapabilityLinkage);
+    for (const Target *target = target_table; may_be_for_vulkan && target->name; target++) {
+        if (target->api != TARGET_VULKAN || target->spirv_version < m->version)
+            continue;
+        if (is_valid(context, (Probe){call, m, target})) {
+            if (!(context->flags & SPK_KHRONOS_VALIDATOR))
+                return;
+            break;
+        }
+        if (is_valid(context, (Probe){call, NULL, target})) {
+            context->target = target;
+            validate_module(m, VALIDATE_RULES);
+            fail(context, SPK_INVALID_OUTPUT,
+                 "the inputs are valid for %s and the result would not be, so it was not written; "
+                 "if it is meant for something else, give --target-env",
+                 target->name);
+        }
+    }
+    check_output(m);
+}
+
 static void link_inputs(Context *context, Call *call)
 {
     spk_link_options options = link_options(context, call);
@@ -124,14 +172,15 @@ static void link_inputs(Context *context, Call *call)
     job_require(context, call->inputs, "inputs");
 
     uint32_t flags = load_relax_for(context, options.recipe);
-    Module *m = link_modules(load_all(context, call), (uint32_t)call->count, &options);
+    Module *m =
+        link_modules(load_all(context, call), (uint32_t)call->count, &options, call->target);
     if (!ir_has_capability(m, CapabilityLinkage))
         context->target = call->target;
     if (options.recipe)
         recipe_run(options.recipe, m);
     context->flags = flags;
     if (!(context->flags & SPK_SKIP_VALIDATION))
-        check_output(m);
+        check_result(context, call, m);
     else if (options.flags & SPK_LINK_VERIFY_IDS && !validate_module(m, VALIDATE_ESSENTIALS))
         fail_reported(context, SPK_INVALID_OUTPUT);
     output_module(m, call->output);

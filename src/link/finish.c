@@ -1,7 +1,5 @@
 /* From a module in which all is merged to one that holds only what it needs. */
-#include "analysis/uses.h"
 #include "link/linker.h"
-#include "link/names.h"
 #include "passes/entry_lists.h"
 #include "recipe/recipe.h"
 
@@ -56,45 +54,6 @@ static void remove_linkage_capability(Module *m)
     ir_refresh_capabilities(m);
 }
 
-static bool is_read_and_never_written(const Linker *l, const Uses *uses, Id variable)
-{
-    IdVec pointers = {0};
-    bool is_read = false;
-    vec_push(l->arena, &pointers, variable);
-    while (pointers.count) {
-        Id pointer = vec_pop(&pointers);
-        uses_foreach(uses, pointer, use) {
-            const Inst *user = ir_inst(l->m, use->user);
-            if (op_is_access_chain(user->op))
-                vec_push(l->arena, &pointers, use->user);
-            else if (user->op == OpLoad)
-                is_read = true;
-            else if (user->op != OpEntryPoint && !ir_is_debug_info(l->m, user))
-                return false;
-        }
-    }
-    return is_read;
-}
-
-/* Compilers run a global's initializer in the entry point, which a library does not have. */
-static void warn_of_lost_initializers(const Linker *l)
-{
-    const Module *m = l->m;
-    Uses uses = {0};
-    ir_foreach(m, SECTION_GLOBALS, id) {
-        if (!is_library_variable(l, id) || ir_storage_of(m, id) != StorageClassPrivate ||
-            ir_inst(m, id)->count > 1)
-            continue;
-        if (!uses.starts)
-            uses = uses_build(m, l->arena);
-        if (is_read_and_never_written(l, &uses, id))
-            link_report(l, SPK_WARNING, id,
-                        "%s is read but never written; if it has an initializer, the compiler "
-                        "left that to the library's own entry point",
-                        symbol_signature(m, id, STYLE_GLSL));
-    }
-}
-
 void link_finish(Linker *l, bool is_complete)
 {
     Module *m = l->m;
@@ -111,8 +70,10 @@ void link_finish(Linker *l, bool is_complete)
     recipe_run_flag(m, "--dead-code", keep_all);
     if (is_complete) {
         remove_linkage_capability(m);
+        /* The result's version, or a stage that a library did not know, can call for that. */
+        if (l->units.count > 1)
+            recipe_run_flag(m, "--spread-volatile-semantics", keep_all);
         if (ir_is_structured(m))
             recipe_run_flag(m, "--trim-capabilities", keep_all);
-        warn_of_lost_initializers(l);
     }
 }

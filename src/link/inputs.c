@@ -105,6 +105,18 @@ static const char *suggest_export(const Override *o, const char *pattern)
     return "";
 }
 
+static bool is_imported(const Override *o, const char *pattern)
+{
+    for (uint32_t i = 0; i < o->count; i++) {
+        IdVec symbols = library_symbols(o->inputs[i]);
+        vec_foreach(const Id, symbol, &symbols)
+            if (ir_linkage(o->inputs[i], *symbol, NULL) == LinkageTypeImport &&
+                symbol_matches(o->inputs[i], *symbol, pattern))
+                return true;
+    }
+    return false;
+}
+
 /* Of several inputs that export a name, a library beats a program, and then the later wins. */
 static void find_stubs(Override *o, const char *pattern)
 {
@@ -134,8 +146,8 @@ static void find_stubs(Override *o, const char *pattern)
     if (!is_provided)
         report(context, SPK_ERROR, "cannot override '%s': no input exports it%s", pattern,
                matches.count ? "" : suggest_export(o, pattern));
-    else if (!has_stub)
-        report(context, SPK_WARNING,
+    else if (!has_stub && !is_imported(o, pattern))
+        report(context, SPK_ERROR,
                "nothing to override: only one input defines '%s'; was the stub inlined or its "
                "name stripped?",
                pattern);

@@ -7,7 +7,7 @@
 #include "link/names.h"
 #include "passes/spec_keys.h"
 
-const Unit *link_unit_of(const Linker *l, Id id)
+Unit *link_unit_of(const Linker *l, Id id)
 {
     uint32_t low = 0, high = l->units.count;
     while (high - low > 1) {
@@ -62,7 +62,9 @@ static void absorb_inputs(Linker *l, Module **inputs, uint32_t count, bool with_
             continue;
         if (!l->units.count)
             l->m->generator = inputs[i]->generator;
-        vec_push(l->arena, &l->units, (Unit){inputs[i]->name, l->m->id_count, with_entry_points});
+        vec_push(l->arena, &l->units,
+                 (Unit){inputs[i]->name, l->m->id_count, with_entry_points,
+                        .signs_of_modes = link_signs_of_modes(inputs[i])});
         ir_absorb(l->m, inputs[i]);
     }
 }
@@ -102,7 +104,8 @@ static bool check_completeness(Linker *l)
     return !link_check_undefined(l, &roots) && !is_library;
 }
 
-Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *options)
+Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *options,
+                     const Target *target)
 {
     Context *context = inputs[0]->context;
     context->input_name = NULL;
@@ -110,8 +113,9 @@ Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *op
         if (!inputs[i]->name)
             inputs[i]->name = arena_printf(&context->arena, "input %u", i + 1);
         library_prepare(inputs[i]);
+        link_size_implicit_arrays(inputs[i]);
     }
-    link_reconcile(inputs, count);
+    link_reconcile(inputs, count, target);
     stop_if_failed(context);
     link_rename_entry_points(inputs, count, options);
     link_override(inputs, count, options->overrides);
@@ -129,9 +133,11 @@ Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *op
     /* Of two that merge the earlier stays, so reflection sees the names that the program gave. */
     absorb_inputs(&l, inputs, count, true);
     absorb_inputs(&l, inputs, count, false);
+    l.first_new = l.m->id_count;
+    l.is_for_opengl = target->api == TARGET_OPENGL || link_looks_like_opengl(l.m);
     check_entry_point_names(&l);
     spec_keys_keep_names(l.m);
-    link_check_spec_ids(&l);
+    link_note_spec_constants(&l);
     link_remove_duplicates(&l);
 
     link_resolve_symbols(&l);
@@ -143,8 +149,12 @@ Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *op
 
     l.uses = global_uses_build(l.m, l.arena);
     bool is_complete = check_completeness(&l);
+    link_check_spec_ids(&l, is_complete);
+    link_add_execution_modes(&l);
     link_unify_interfaces(&l);
     stop_if_failed(context);
     link_finish(&l, is_complete);
+    link_check_initializers(&l);
+    stop_if_failed(context);
     return l.m;
 }

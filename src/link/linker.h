@@ -12,6 +12,8 @@ typedef struct Unit {
     const char *name;
     Id first; /* its ids run from here to the next unit's */
     bool has_entry_points;
+    bool is_imported_from;   /* another input's symbol is bound to one of its definitions */
+    uint32_t signs_of_modes; /* see modes.c */
 } Unit;
 
 /* A call to an import whose definition has another signature. */
@@ -38,6 +40,8 @@ typedef struct Linker {
     Arena *arena;
     const spk_link_options *options;
     VEC(Unit) units;
+    Id first_new; /* the ids from here on belong to no input */
+    bool is_for_opengl;
 
     /* Merges are planned first and made together, so that analyses meet no erased ids. */
     IndexMap merged_into;
@@ -47,9 +51,10 @@ typedef struct Linker {
     IdVec definitions;      /* the exports that are kept */
     IndexMap next_overload; /* from a definition to another of its name */
     VEC(Unresolved) unresolved;
-    BitSet aliases;  /* resources that share a binding within their own input */
-    BitSet reported; /* variables whose clash was reported for one entry point already */
-    GlobalUses uses; /* once the symbols are resolved */
+    IdVec spec_constants;         /* those with an id, as the inputs had them */
+    BitSet aliases;               /* resources that share a binding within their own input */
+    BitSet reported;              /* globals whose fault was reported for one entry point already */
+    GlobalUses uses;              /* once the symbols are resolved */
     AnnotationVec annotations[2]; /* room for sorting */
 } Linker;
 
@@ -58,9 +63,16 @@ static inline bool link_has_flag(const Linker *l, uint32_t flag)
     return (l->options->flags & flag) != 0;
 }
 
+static inline bool link_has_workgroups(uint32_t model)
+{
+    return model == ExecutionModelGLCompute || model == ExecutionModelKernel ||
+           model == ExecutionModelTaskNV || model == ExecutionModelMeshNV ||
+           model == ExecutionModelTaskEXT || model == ExecutionModelMeshEXT;
+}
+
 /* link.c */
 
-const Unit *link_unit_of(const Linker *l, Id id);
+Unit *link_unit_of(const Linker *l, Id id);
 
 /* Reports about the input that `id` comes from, with the source line if there is one. */
 void link_report(const Linker *l, spk_severity severity, Id id, const char *format, ...)
@@ -74,8 +86,11 @@ void link_note_both(const Linker *l, Id a, Id b);
 void link_rename_entry_points(Module **inputs, uint32_t count, const spk_link_options *options);
 void link_override(Module **inputs, uint32_t count, spk_names patterns);
 
+/* implicit_arrays.c: gives a length to the arrays that glslang leaves unsized in a library. */
+void link_size_implicit_arrays(Module *m);
+
 /* reconcile.c: brings the inputs to one version, addressing model and memory model. */
-void link_reconcile(Module **inputs, uint32_t count);
+void link_reconcile(Module **inputs, uint32_t count, const Target *target);
 
 /* upgrade.c */
 
@@ -160,11 +175,29 @@ void link_unify_signatures(Linker *l, Id import_type, Id export_type);
 /* Converts the arguments and results of the linker's bridges, once the merges are made. */
 void link_build_bridges(Linker *l);
 
+/* spec_ids.c */
+
+/* Before anything is merged. */
+void link_note_spec_constants(Linker *l);
+void link_check_spec_ids(Linker *l, bool is_complete);
+
+/* modes.c */
+
+/* What an input's capabilities and extensions tell of the modes that its code was written for. */
+uint32_t link_signs_of_modes(const Module *input);
+
+/* Gives each entry point the execution modes that other inputs' code needs, or says why not. */
+void link_add_execution_modes(Linker *l);
+
+/* initializers.c: reports each library variable that is read before anything is stored to it. */
+void link_check_initializers(Linker *l);
+
 /* resources.c */
 
-void link_check_spec_ids(Linker *l);
+/* Whether an input has what only OpenGL allows. */
+bool link_looks_like_opengl(const Module *m);
 
-/* Plans the merge of resources that have the same set, binding and type. */
+/* Plans the merge of resources that have the same place and type. */
 void link_unify_resources(Linker *l);
 
 /* Reports the resources among `variables`, which are used together, that claim the same place. */

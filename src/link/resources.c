@@ -1,14 +1,18 @@
-/* What the host addresses by number: descriptors, push constants and specialization constants. */
+/* What the host addresses by number: descriptors, push constants and OpenGL's uniforms. */
 #include "analysis/layout.h"
 #include "link/linker.h"
 #include "link/names.h"
-#include "support/numerals.h"
+
+enum {
+    MOST_LOCATIONS = 4096 /* of one uniform that are checked for clashes */
+};
 
 typedef enum PlaceKind {
     PLACE_NONE,
     PLACE_BINDING,
-    PLACE_SOLE,   /* an entry point may use one variable of this storage class */
-    PLACE_PAYLOAD /* a location that only the source language cares about */
+    PLACE_UNIFORM, /* a location in OpenGL's default block */
+    PLACE_SOLE,    /* an entry point may use one variable of this storage class */
+    PLACE_PAYLOAD  /* a location that only the source language cares about */
 } PlaceKind;
 
 typedef struct Place {
@@ -16,11 +20,53 @@ typedef struct Place {
     uint32_t group, number; /* a set or a storage class; a binding or a location */
 } Place;
 
-static Place place_of(const Module *m, Id variable)
+bool link_looks_like_opengl(const Module *m)
 {
+    ir_foreach(m, SECTION_GLOBALS, id)
+        if (ir_op(m, id) == OpVariable && ir_storage_of(m, id) == StorageClassUniformConstant &&
+            ir_has_decoration(m, id, DecorationLocation))
+            return true;
+    return ir_has_capability(m, CapabilityAtomicStorage) ||
+           ir_find_execution_mode(m, 0, ExecutionModeOriginLowerLeft);
+}
+
+static uint32_t decoration_or_none(const Module *m, Id variable, uint32_t kind)
+{
+    uint32_t value = UINT32_MAX;
+    ir_decoration_value(m, variable, IR_NO_MEMBER, kind, &value);
+    return value;
+}
+
+/* OpenGL has no sets. Each kind of resource counts its bindings apart, and atomic counters lie side
+ * by side in one. */
+static uint32_t opengl_group(const Module *m, Id variable)
+{
+    enum {
+        IMAGE_SAMPLED = 5, /* the arg of OpTypeImage */
+        FOR_STORAGE = 2,
+        STORAGE_BITS = 8
+    };
+    Id type = innermost_element(m, ir_pointee_of(m, variable));
+    uint32_t storage = ir_storage_of(m, variable);
+    if (storage == StorageClassAtomicCounter)
+        return storage | decoration_or_none(m, variable, DecorationOffset) << STORAGE_BITS;
+    if (ir_op(m, type) == OpTypeImage && ir_arg(m, type, IMAGE_SAMPLED) == FOR_STORAGE)
+        return StorageClassImage;
+    return ir_has_decoration(m, type, DecorationBufferBlock) ? StorageClassStorageBuffer : storage;
+}
+
+static Place place_of(const Linker *l, Id variable)
+{
+    const Module *m = l->m;
     Place place = {PLACE_BINDING, 0, 0};
+    if (ir_storage_of(m, variable) == StorageClassUniformConstant &&
+        ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationLocation, &place.number))
+        return (Place){PLACE_UNIFORM, 0, place.number};
     if (ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationBinding, &place.number)) {
-        ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationDescriptorSet, &place.group);
+        if (l->is_for_opengl)
+            place.group = opengl_group(m, variable);
+        else
+            ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationDescriptorSet, &place.group);
         return place;
     }
     place.group = ir_storage_of(m, variable);
@@ -49,24 +95,35 @@ static Id *occupant(KeyTable *places, Place place, uint32_t part)
     return keys_find(places);
 }
 
-static uint32_t attachment_index(const Module *m, Id variable)
+static Id initializer_of(const Module *m, Id variable)
 {
-    uint32_t index = UINT32_MAX;
-    ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationInputAttachmentIndex, &index);
-    return index;
+    return ir_op(m, variable) == OpVariable ? ir_arg(m, variable, 1) : 0;
+}
+
+/* All but the type, for two variables in one place. */
+static bool are_set_up_alike(const Module *m, Id a, Id b)
+{
+    static const uint32_t kinds[] = {DecorationInputAttachmentIndex, DecorationBinding};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (decoration_or_none(m, a, kinds[i]) != decoration_or_none(m, b, kinds[i]))
+            return false;
+    Id x = initializer_of(m, a), y = initializer_of(m, b);
+    return !x || !y || x == y;
 }
 
 /* Merges the variable into an equal one of an earlier input, among those chained from `first`. */
 static bool merge_resource(Linker *l, const IndexMap *next, Id first, Id variable)
 {
-    const Module *m = l->m;
+    Module *m = l->m;
     for (Id other = first; other; other = map_get(next, other)) {
         if (link_unit_of(l, other) != link_unit_of(l, variable) &&
-            attachment_index(m, other) == attachment_index(m, variable) &&
+            are_set_up_alike(m, other, variable) &&
             (ir_op(m, variable) == OpVariable
                  ? link_unify_types(l, ir_type_of(m, other), ir_type_of(m, variable))
                  : ir_type_of(m, other) == ir_type_of(m, variable) &&
                        link_unify_types(l, ir_arg(m, other, 1), ir_arg(m, variable, 1)))) {
+            if (initializer_of(m, variable))
+                ir_rewrite(m, other, OpVariable, ir_inst(m, variable)->args, 2);
             link_plan_merge(l, other, variable);
             return true;
         }
@@ -80,7 +137,7 @@ void link_unify_resources(Linker *l)
     KeyTable places = keys_make(l->arena), places_by_unit = keys_make(l->arena);
     IndexMap next = {.arena = l->arena}, hashes = link_hash_types(m, l->arena);
     ir_foreach(m, SECTION_GLOBALS, id) {
-        Place place = op_is_variable(ir_op(m, id)) ? place_of(m, id) : (Place){0};
+        Place place = op_is_variable(ir_op(m, id)) ? place_of(l, id) : (Place){0};
         if (place.kind == PLACE_NONE || link_survivor(l, id) != id)
             continue;
         Id *first = occupant(&places, place, map_get(&hashes, ir_pointee_of(m, id)));
@@ -134,7 +191,15 @@ static bool make_aliases(Module *m, Id a, Id b)
 static void report_clash(const Linker *l, spk_severity severity, Place place, Id first, Id second)
 {
     const char *other = link_unit_of(l, first)->name;
-    if (place.kind == PLACE_BINDING)
+    if (place.kind == PLACE_UNIFORM)
+        link_report(l, severity, second,
+                    "location clash: uniform location %u has another type, binding or value in %s",
+                    place.number, other);
+    else if (place.kind == PLACE_BINDING && l->is_for_opengl)
+        link_report(l, severity, second,
+                    "binding clash: binding %u holds a resource of another type in %s",
+                    place.number, other);
+    else if (place.kind == PLACE_BINDING)
         link_report(l, severity, second,
                     "binding clash: set %u, binding %u holds a resource of another type in %s",
                     place.group, place.number, other);
@@ -148,11 +213,40 @@ static void report_clash(const Linker *l, spk_severity severity, Place place, Id
     link_note_both(l, second, first);
 }
 
+/* Each element and member takes a location, and so does a whole matrix. The count stops growing at
+ * the limit, and recursion goes no deeper than LIMIT_TYPE_NESTING. */
+static uint32_t uniform_location_count(const Module *m, Id type)
+{
+    const Inst *inst = ir_inst(m, type);
+    uint64_t count = inst->op != OpTypeStruct;
+    if (inst->op == OpTypeArray)
+        count = (uint64_t)type_default_length(m, type) * uniform_location_count(m, inst->args[0]);
+    for (uint32_t i = 0; inst->op == OpTypeStruct && i < inst->count && count < MOST_LOCATIONS; i++)
+        count += uniform_location_count(m, inst->args[i]);
+    return (uint32_t)MAX(1, MIN(count, MOST_LOCATIONS));
+}
+
+static void claim_uniform(Linker *l, KeyTable *places, spk_severity severity, Place place,
+                          Id variable)
+{
+    for (uint32_t n = uniform_location_count(l->m, ir_pointee_of(l->m, variable)); n; n--) {
+        Id *first = occupant(places, place, 0);
+        if (!*first)
+            *first = variable;
+        else if (link_unit_of(l, *first) != link_unit_of(l, variable) &&
+                 bitset_add(&l->reported, variable))
+            report_clash(l, severity, place, *first, variable);
+        place.number++;
+    }
+}
+
 void link_check_resources(Linker *l, const IdVec *variables, spk_severity severity)
 {
     KeyTable places = keys_make(l->arena);
     vec_foreach(const Id, variable, variables) {
-        Place place = place_of(l->m, *variable);
+        Place place = place_of(l, *variable);
+        if (place.kind == PLACE_UNIFORM)
+            claim_uniform(l, &places, severity, place, *variable);
         if (place.kind != PLACE_BINDING && place.kind != PLACE_SOLE)
             continue;
         Id *first = occupant(&places, place, 0);
@@ -162,65 +256,5 @@ void link_check_resources(Linker *l, const IdVec *variables, spk_severity severi
                  !may_share_binding(l, *first, *variable) &&
                  !make_aliases(l->m, *first, *variable) && bitset_add(&l->reported, *variable))
             report_clash(l, severity, place, *first, *variable);
-    }
-}
-
-static bool same_default(const Module *m, Id a, Id b)
-{
-    const Inst *x = ir_inst(m, a), *y = ir_inst(m, b);
-    return ir_same_words(x, y) && ir_same_words(ir_inst(m, x->type), ir_inst(m, y->type));
-}
-
-static void note_spec_constant(const Linker *l, Id constant)
-{
-    const Module *m = l->m;
-    uint64_t bits = 0;
-    constant_default_bits(m, constant, &bits);
-    Text value = {.arena = l->arena};
-    Id type = ir_type_of(m, constant);
-    uint32_t width = ir_scalar_width(m, type);
-    if (ir_is_ieee_float(m, type) && float_classify(float_format(width), bits) < FLOAT_INFINITE)
-        numeral_put_shortest(&value, float_format(width), bits);
-    else if (ir_op(m, type) == OpTypeFloat)
-        text_printf(&value, "0x%llx", (unsigned long long)bits);
-    else if (ir_op(m, type) == OpTypeBool)
-        text_put(&value, bits ? "true" : "false");
-    else if (ir_arg(m, type, 1))
-        text_printf(&value, "%lld", (long long)sign_extend(bits, width));
-    else
-        text_put_unsigned(&value, bits);
-    link_report(l, SPK_NOTE, constant, "declared here as %s = %s",
-                symbol_signature(m, constant, STYLE_GLSL), text_string(&value));
-}
-
-/* Equal ones merge as any constants do. glslang gives a module the same id several times, for a
- * workgroup size, so a constant need only agree with one that the first module to use its id has.
- */
-void link_check_spec_ids(Linker *l)
-{
-    Module *m = l->m;
-    KeyTable by_spec_id = keys_make(l->arena);
-    IndexMap next = {.arena = l->arena};
-    ir_foreach(m, SECTION_GLOBALS, id) {
-        uint32_t spec_id;
-        if (!ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, &spec_id) ||
-            !op_is_spec_constant(ir_op(m, id)))
-            continue;
-        keys_put(&by_spec_id, &spec_id, 1);
-        Id *first = keys_find(&by_spec_id), match = *first;
-        if (!match || link_unit_of(l, match) == link_unit_of(l, id)) {
-            map_set(&next, id, match);
-            *first = id;
-            continue;
-        }
-        while (match && !same_default(m, match, id))
-            match = map_get(&next, match);
-        if (match)
-            continue;
-        link_report(l, SPK_ERROR, id,
-                    "specialization id clash: id %u has another type or default in %s", spec_id,
-                    link_unit_of(l, *first)->name);
-        note_spec_constant(l, id);
-        note_spec_constant(l, *first);
     }
 }

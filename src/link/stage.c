@@ -122,20 +122,15 @@ static void claim_variable(Stage *s, Id variable)
     }
 }
 
-/* The program was compiled without knowing that a library writes the depth. */
-static void declare_depth_replacing(const Stage *s, Id variable)
+/* A library that was compiled for another stage does not know that these must be Flat. */
+static void flatten_integer_built_in(const Stage *s, Id variable)
 {
     Module *m = s->l->m;
-    uint32_t built_in;
-    if (s->model != ExecutionModelFragment ||
-        !ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationBuiltIn, &built_in) ||
-        built_in != BuiltInFragDepth ||
-        link_unit_of(s->l, variable) == link_unit_of(s->l, s->entry_point))
-        return;
-    Id function = ir_view_entry_point(m, s->entry_point).function;
-    if (!ir_find_execution_mode(m, function, ExecutionModeDepthReplacing))
-        ir_add(m, SECTION_EXECUTION_MODES, OpExecutionMode, 0,
-               WORDS(function, ExecutionModeDepthReplacing));
+    if (s->model == ExecutionModelFragment && ir_storage_of(m, variable) == StorageClassInput &&
+        link_unit_of(s->l, variable) != link_unit_of(s->l, s->entry_point) &&
+        ir_has_decoration(m, variable, DecorationBuiltIn) &&
+        ir_op(m, ir_scalar_type(m, ir_pointee_of(m, variable))) == OpTypeInt)
+        ir_add_decoration(m, variable, DecorationFlat);
 }
 
 static void unify_from(Stage *s, const IdVec *roots)
@@ -148,7 +143,7 @@ static void unify_from(Stage *s, const IdVec *roots)
     vec_foreach(const Id, variable, &variables) {
         uint32_t storage = ir_storage_of(l->m, *variable);
         if (storage == StorageClassInput || storage == StorageClassOutput) {
-            declare_depth_replacing(s, *variable);
+            flatten_integer_built_in(s, *variable);
             claim_variable(s, link_survivor(l, *variable));
         }
     }

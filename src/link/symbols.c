@@ -1,6 +1,7 @@
 /* Matching imports with definitions. A symbol is a name without glslang's encoding of parameters,
  * and for a shader's function also its parameter types: compilers export overloads under one name.
  */
+#include "link/library.h"
 #include "link/linker.h"
 #include "link/names.h"
 
@@ -63,6 +64,8 @@ static void bind(Resolver *r, Id user, Id definition)
         link_unify_signatures(r->l, function_type(m, user), function_type(m, definition));
         map_set(&r->import_types, user, function_type(m, user));
     }
+    Unit *provider = link_unit_of(r->l, definition);
+    provider->is_imported_from |= provider != link_unit_of(r->l, user);
     link_plan_merge(r->l, definition, user);
 }
 
@@ -140,6 +143,41 @@ static void resolve_import(Resolver *r, Id import)
     }
 }
 
+/* The export of an unused library that `function` looks like a stub for, or zero. */
+static Id unused_export_for(Resolver *r, Id function)
+{
+    for (Id other = *first_namesake(r, function); other;
+         other = map_get(&r->l->next_overload, other)) {
+        const Unit *unit = link_unit_of(r->l, other);
+        if (!unit->has_entry_points && !unit->is_imported_from && is_function(r->m, other) &&
+            ir_linkage(r->m, other, NULL) == LinkageTypeExport &&
+            define_the_same(r, other, function))
+            return other;
+    }
+    return 0;
+}
+
+/* Without --override the link would succeed, and the program would run its stubs. */
+static void report_forgotten_overrides(Resolver *r)
+{
+    const Module *m = r->m;
+    BitSet entry_functions = library_entry_functions(m);
+    ir_foreach_function(m, function) {
+        const Unit *unit = link_unit_of(r->l, function);
+        if ((!unit->has_entry_points && !unit->is_imported_from) ||
+            ir_linkage(m, function, NULL) != IR_NO_LINKAGE ||
+            bitset_has(&entry_functions, function) || !*symbol_name(m, function))
+            continue;
+        Id exported = unused_export_for(r, function);
+        const char *name = exported ? symbol_base_name(m, exported) : NULL;
+        if (exported)
+            link_report(r->l, SPK_ERROR, exported,
+                        "nothing of this library is used, and %s has its own %s; if that is a "
+                        "stub, add --override %s, and otherwise leave the library out",
+                        unit->name, symbol_signature(m, function, STYLE_GLSL), name);
+    }
+}
+
 static void collect_bridges(Resolver *r)
 {
     ir_foreach_function(r->m, function) {
@@ -197,6 +235,9 @@ void link_resolve_symbols(Linker *l)
                 define(&r, *symbol);
     vec_foreach(const Id, import, &ranks[RANK_IMPORT])
         resolve_import(&r, *import);
+    /* A kernel's compiler can declare imports, so its functions are never stubs. */
+    if (ir_is_structured(m) && !link_has_flag(l, SPK_LINK_CREATE_LIBRARY))
+        report_forgotten_overrides(&r);
     if (r.import_types.size)
         collect_bridges(&r);
 }

@@ -14,6 +14,21 @@ spk_status context_try(Context *context, void (*body)(Context *, void *), void *
     return SPK_OK;
 }
 
+spk_status context_try_quietly(Context *context, void (*body)(Context *, void *), void *argument)
+{
+    const Context saved = *context;
+    context->on_diagnostic = NULL;
+    spk_status status = context_try(context, body, argument);
+    context->on_diagnostic = saved.on_diagnostic;
+    context->error_count = saved.error_count;
+    context->input_name = saved.input_name;
+    context->flags = saved.flags;
+    context->target = saved.target;
+    if (status == SPK_OUT_OF_MEMORY)
+        fail_out_of_memory(context);
+    return status;
+}
+
 void *context_allocate(Context *context, size_t size)
 {
     void *memory = context->allocator.allocate(context->allocator.user, size);

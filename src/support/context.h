@@ -34,6 +34,10 @@ struct spk_context {
 /* Runs `body`, and returns the status that it failed with or SPK_OK. Calls may nest. */
 spk_status context_try(Context *context, void (*body)(Context *, void *), void *argument);
 
+/* The same for a question whose failure is an answer: nothing is reported or counted, and the
+ * target and flags are restored. Running out of memory still fails the job. */
+spk_status context_try_quietly(Context *context, void (*body)(Context *, void *), void *argument);
+
 /* Memory that outlives the job, from the caller's allocator. Never NULL. */
 void *context_allocate(Context *context, size_t size);
 

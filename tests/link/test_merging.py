@@ -167,11 +167,6 @@ class Interfaces(linking.TestCase):
         expected = sum(harness.disassemble(stage).count("Location") for stage in stages)
         self.assertEqual(text.count("Location"), expected)
 
-    def test_a_library_that_writes_depth_brings_its_mode(self):
-        head = "OpDecorate %v BuiltIn FragDepth"
-        depth = library(head, variable("Output", "float"), "OpStore %v %one")
-        self.assertIn("DepthReplacing", self.linked_text([program(), depth]))
-
     def test_qualifiers_of_a_merged_buffer_hold_for_both(self):
         qualifiers = 'OpName %block "{}"\nOpMemberDecorate %block 0 {}'
         main = block(
@@ -205,15 +200,38 @@ class Interfaces(linking.TestCase):
             return glsl(f"layout({size}) in; void main() {{}}", stage="comp", env="vulkan1.1")
 
         parts = [compute("local_size_x = 4"), compute("local_size_x = 8, local_size_y_id = 1")]
-        self.assert_link_fails(parts, "duplicate GLCompute entry point 'main', also in a.spv")
+        self.assert_link_fails(parts[:1] * 2, "duplicate GLCompute entry point 'main', also in a.")
         text = self.linked_text(parts, "--rename-entry", "a.spv:main=first")
         self.assertIn("LocalSize 4 1 1", text)
         self.assertIn("LocalSizeId %uint_8", text)
         self.assertNotIn("BuiltIn WorkgroupSize", text)
 
-    def test_a_lost_initializer_is_warned_of(self):
-        lost = reader(library, 'OpName %v "gain"', "Private", "float")
-        self.link([program(), lost], warning="b.spv: warning: Private float gain is read but never")
+        # Vulkan 1.1 has no LocalSizeId, and does without it where the sizes agree.
+        flags = ["--rename-entry", "a.spv:main=first"]
+        self.assert_link_fails(parts, "--target-env vulkan1.3 or later", flags=flags)
+        text = self.linked_text([parts[1], parts[1]], *flags, env="vulkan1.1")
+        self.assertEqual(text.count("BuiltIn WorkgroupSize"), 1)
+
+    def test_arrays_that_glslang_leaves_unsized_get_their_length(self):
+        main = glsl("void clip() {} void main() { gl_Position = vec4(1); clip(); }", stage="vert")
+        clip = glsl("void clip() { gl_ClipDistance[2] = 1.0; }", "--no-link", stage="vert")
+        text = self.linked_text([main, clip], "--override", "clip", env="vulkan1.0")
+        self.assertEqual(text.count("BuiltIn Position"), 1)
+        self.assertIn("OpTypeArray %float %uint_3", text)
+        self.assertNotRegex(text, "Runtime|descriptor_indexing")
+
+    def test_a_built_in_gets_what_its_stage_and_version_require(self):
+        needs = "OpCapability GroupNonUniform"
+        lane = reader(library, "OpDecorate %v BuiltIn SubgroupSize", "Input", "uint", needs=needs)
+        self.assertIn("Flat", self.linked_text([program(), lane]))
+        helper = glsl("void work() { if (gl_HelperInvocation) discard; }", "--no-link")
+        self.assertIn("Volatile", self.linked_text([program(), helper]))
+
+    def test_a_built_in_of_another_stage_is_refused_without_a_target(self):
+        main = glsl("void work() {} void main() { work(); }")
+        other = "layout(location = 0) out int o; void work() { o = gl_VertexIndex; }"
+        parts = [main, glsl(other, "--no-link", stage="vert")]
+        self.assert_link_fails(parts, "VertexIndex", "vulkan1.0", flags=["--override", "work"])
 
 
 class Models(linking.TestCase):
@@ -333,6 +351,29 @@ class Errors(linking.TestCase):
         flags = ["--override", "wrok", "--rename-entry", "mian=x"]
         expected = ["no input exports it; did you mean 'work'?", "entry point 'mian'"]
         self.assert_link_fails([program(), library()], *expected, flags=flags)
+
+    def test_a_forgotten_override(self):
+        main = glsl(
+            "layout(location = 0) out float o; float f(float x) { return x; }"
+            "float g() { return 0.0; } void main() { o = f(g()); }"
+        )
+        f, g, overload, unrelated = (
+            glsl(f"float {head} {{ return 2.0; }}", "--no-link")
+            for head in ["f(const in float x)", "g()", "f(int x)", "h()"]
+        )
+        self.assert_link_fails([f, main], "a.spv: error: nothing of this library", "--override f")
+        self.assert_link_fails([main, f, g], "c.spv: error", flags=["--override", "f"])
+        self.link([main, overload, unrelated])
+        self.link([main, f], "--create-library", env="spv1.0")
+        both = self.link([f, g], "--create-library", env="spv1.0")
+        self.link([main, both], "--override", "f")  # the program may keep a function of its own
+
+    def test_an_override_needs_a_stub_or_an_import(self):
+        main = glsl("void work() {} void main() { work(); }")
+        inlined = self.spvkit("opt", "-O", "-", "-o", "-", stdin=main).stdout
+        flags = ["--override", "work"]
+        self.assert_link_fails([inlined, library()], "was the stub inlined", flags=flags)
+        self.link([program(), library()], *flags)
 
     def test_each_bad_input_is_named_and_the_old_output_stays(self):
         self.write("out.spv", b"old")
