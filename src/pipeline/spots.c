@@ -57,7 +57,8 @@ uint64_t spot_index_toward(const Spot *spot, uint64_t offset)
     if (ir_op(m, spot->type) != OpTypeStruct) {
         if (ir_op(m, spot->type) == OpTypeMatrix && spot->member.row_major)
             distance %= MAX(spot->member.matrix_stride, 1);
-        return distance / MAX(stride_at(spot), 1);
+        uint32_t stride = stride_at(spot);
+        return stride ? distance / stride : 0;
     }
     const MemberLayout *members = layout_members(m, spot->type, spot->arena);
     uint32_t count = ir_element_count(m, spot->type), best = count;
