@@ -64,7 +64,7 @@ class Expressions(FloatExpressions):
         self.constant_share = rng.choice([0.1, 0.2, 0.2, 0.6])
 
     def pick(self, *choices):
-        return self.rng.choice(choices)
+        return choices[int(self.rng.random() * len(choices))]  # faster than rng.choice
 
     def chance(self, probability):
         return self.rng.random() < probability

@@ -21,6 +21,8 @@ ROUNDED_ONCE = [
     "floatBitsToUint(c * d)",
     "floatBitsToUint(F * c)",
     "floatBitsToUint(float(n))",
+]
+ROUNDED_TO_HALF = [
     "floatBitsToUint(float(float16_t(c)))",
     "floatBitsToUint(float(float16_t(c) * float16_t(d)))",
 ]
@@ -65,7 +67,7 @@ class FloatModeStatements:
 
     def float_mode_statement(self):
         modes = {mode for mode, _ in self.traits.float_modes}
-        groups = [NOT_CANCELLED, ROUNDED_ONCE]
+        groups = [NOT_CANCELLED, ROUNDED_ONCE + ROUNDED_TO_HALF * ("widths" in self.traits)]
         if modes & {"DenormPreserve", "DenormFlushToZero"}:
             groups.append(DENORMAL)
         if "SignedZeroInfNanPreserve" in modes:

@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scalar:
     name: str
     prefix: str  # of its vectors' names

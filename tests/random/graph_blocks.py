@@ -4,11 +4,12 @@ Values pass between blocks through variables alone, so any graph is valid; resha
 them. Each block adds its number to a hash, which thus records the path taken."""
 
 from kinds import LANES, PROGRAMS
+from resources import CHANGING
 
 VARIABLES = 3
 WORDS = 8  # that an invocation has in each array; a pointer variable points at one of the first 4
 NUMBERS = 40
-CHANGING = 22  # see resources.py
+CONSTANTS = "\n".join(f"%n{n} = OpConstant %uint {n}" for n in range(NUMBERS))
 
 TYPES = f"""
 %void = OpTypeVoid
@@ -17,7 +18,7 @@ TYPES = f"""
 %uvec3 = OpTypeVector %uint 3
 %true = OpConstantTrue %bool
 %false = OpConstantFalse %bool
-{chr(10).join(f"%{n} = OpConstant %uint {n}".replace("%", "%n", 1) for n in range(NUMBERS))}
+{CONSTANTS}
 %minus_one = OpConstant %uint 4294967295
 %golden = OpConstant %uint 2654435769
 %slots = OpConstant %uint {LANES * PROGRAMS}
@@ -126,7 +127,7 @@ class Blocks:
             self.makers += [self.access_neighbour] * 2 + [self.spoil] * rng.randrange(2)
 
     def pick(self, *choices):
-        return self.rng.choice(choices)
+        return choices[int(self.rng.random() * len(choices))]
 
     def chance(self, probability):
         return self.rng.random() < probability

@@ -53,11 +53,11 @@ class Traits:
         return "spv1.6" if self.is_kernel else "vulkan1.3"
 
 
-def choose_float_modes(rng):
+def choose_float_modes(rng, has_halves):
     rounding = rng.choice([None, "RoundingModeRTE", "RoundingModeRTZ", "RoundingModeRTZ"])
     modes = [
         (rounding, 32),
-        (rounding, 16),
+        (has_halves and rounding, 16),
         (rng.choice([None, None, "DenormPreserve", "DenormFlushToZero"]), 32),
         (rng.choice([None, "SignedZeroInfNanPreserve"]), 32),
     ]
@@ -84,6 +84,6 @@ def traits_of(seed):
         features -= ONLY_IN_COMPUTE
     least_version = 4 if "overlays" in features else 0 if kind in ("plain", "unstructured") else 3
     version = rng.randint(least_version, 6)
-    modes = choose_float_modes(rng) if "floats" in features else ()
+    modes = choose_float_modes(rng, "widths" in features) if "floats" in features else ()
     debug = kind in GLSL_KINDS and rng.random() < 0.1
     return Traits(seed, kind, frozenset(features), version, modes, debug)

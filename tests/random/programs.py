@@ -127,8 +127,8 @@ class Program(
         self.result = None
         self.flow = Flow()
         self.budget = self.most_repeats = 0
-        self.readers, self.pointers, self.derived = [], [], []
-        self.mixer = self.length = None
+        self.readers, self.fetchers, self.pointers, self.derived = [], [], [], []
+        self.mixer = self.length = self.ratio = None
         self.needs_convergence = False
         self.is_fragment = "fragment" in traits
         self.reconverges = "reconvergence" in traits
@@ -554,6 +554,8 @@ class Program(
         self.variables.append(Variable("noise", UINT, writable=False))
 
     def feature_globals(self):
+        if "descriptors" in self.traits:
+            self.declare_fetchers()
         if "images" in self.traits:
             self.qualified_reader()
             if self.chance(0.3):

@@ -6,6 +6,7 @@ from kinds import LANES, PROGRAMS
 
 # A driver sees ordinary resources here. interpreter/machine.h says what they stand for.
 UNBOUND, COHERENT, CHANGING = 20, 21, 22
+BEYOND_HEAP = 8192  # for the interpreter only: lavapipe loads from a bad address despite a guard
 
 DECLARATIONS = {
     "descriptors": f"""
@@ -69,6 +70,13 @@ class ResourceStatements:
             ]
         return self.pick(*forms)
 
+    def declare_fetchers(self):
+        """Functions that hide an access: one takes the descriptor, and one its index."""
+        by_image, by_index = self.name("fn"), self.name("fn")
+        self.emit(f"uint {by_image}(usampler2D t) {{ return texelFetch(t, ivec2(3, 1), 0).x; }}")
+        self.emit(f"uint {by_index}(uint n) {{ return tables[n].words[2]; }}")
+        self.fetchers = [f"{by_image}(textures[@])", f"{by_index}(@)"]
+
     def uniform_index(self):
         return self.pick(f"inputs.salt >> {self.rng.randrange(3)} & 3u", "inputs.table[1] & 3u")
 
@@ -79,6 +87,8 @@ class ResourceStatements:
             return access.replace("@", element).replace("#", "")
 
         varying = access.replace("@", f"nonuniformEXT({index})").replace("#", "nonuniformEXT")
+        if self.chance(0.2):  # the callee takes the index for uniform, so `varying` stays as it is
+            access = f"hash += {self.pick(*self.fetchers)};"
         one, other = self.uniform_index(), self.uniform_index()
         forms = [
             varying,
@@ -160,7 +170,7 @@ class ResourceStatements:
             f"{a} = {self.mixer}({self.pick(a, self.address())}, {b});",
             f"{x} = {self.leaf(UINT)}; {y} = {self.leaf(UINT)}; hash += {x};",
             f"hash += {x}; hash += atomicAdd({y}, 3u); hash ^= {x};",
-            f"if ({self.never()}) hash += Words(uint64_t({self.hidden(UINT, 0, True)})).at[1];",
+            f"if ({self.never()}) hash += Words(uint64_t({a}) + {BEYOND_HEAP}u).at[1];",
         )
         self.emit(statement)
 

@@ -3,6 +3,7 @@
 import argparse
 import collections
 import functools
+import gc
 import itertools
 import multiprocessing
 import os
@@ -23,8 +24,7 @@ import harness
 
 BATCH = 52  # modules that a process takes at once
 PROGRESS_SECONDS = 30
-BEYOND_SWIFTSHADER = {"widths", "reconvergence", "images", "addresses", "overlays"}
-BEYOND_SWIFTSHADER |= {"specialization", "variable-pointers"}
+BEYOND_SWIFTSHADER = {"widths", "reconvergence", "addresses", "overlays", "variable-pointers"}
 COLUMNS = ["programs", "failed", "undecided", "on a driver", "driver undecided", "driver suspected"]
 
 
@@ -34,6 +34,11 @@ def driver_of(traits, options):
     if not is_its_turn or not suits_drivers(traits):
         return None
     return "lavapipe" if traits.features & BEYOND_SWIFTSHADER else "swiftshader"
+
+
+def start_process():
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # a module is many small objects, with few cycles
 
 
 def check_batch(options, seeds):
@@ -152,7 +157,7 @@ def batches(options):
 def soak(options, tally):
     """Keeps each process a few batches ahead, and takes the results in the order of the seeds."""
     check, shown = functools.partial(check_batch, options), time.monotonic()
-    with multiprocessing.Pool(options.jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    with multiprocessing.Pool(options.jobs, start_process) as pool:
         started = (pool.apply_async(check, [batch]) for batch in batches(options))
         running = collections.deque(itertools.islice(started, 8 * options.jobs))
         while running:

@@ -8,14 +8,13 @@ from glsl_types import BOOL, INT, UINT, Vector
 
 DECLARATIONS = """
 layout(constant_id = 2) const int OFFSET = -5;
-layout(constant_id = 3) const float RATIO = 1.25;
-const float16_t HALF_RATIO = float16_t(RATIO);"""
+layout(constant_id = 3) const float RATIO = 1.25;"""
 
 # x and y have the result's type; u, i and b are uint, int and bool; s is a shift.
 INTEGER_FORMS = "x+y x-y x*y x&y x|y x^y ~x -x x<<s x>>s b?x:y".split()  # noqa: SIM905
 FORMS = {
     UINT: [*INTEGER_FORMS, "x/((y&62u)+2u)", "x%((y&62u)+2u)", "uint(i)", "uint(b)"],
-    INT: [*INTEGER_FORMS, "x/((y&62)+2)", "(x&1023)%((y&62)+2)", "int(u)", "int(int16_t(x))"],
+    INT: [*INTEGER_FORMS, "x/((y&62)+2)", "(x&1023)%((y&62)+2)", "int(u)"],
     BOOL: ["x&&y", "x||y", "!x", "x!=y", "u<3u", "u>=70000u", "i<0", "i>=-2", "(u&1u)==0u"],
 }
 
@@ -34,13 +33,17 @@ class SpecializationStatements:
             makers = {"x": named(type_), "u": named(UINT), "i": named(INT), "b": named(BOOL)}
             makers["y"] = self.pick(named(type_), lambda type_=type_: self.literal(type_))
             makers["s"] = lambda: str(self.rng.randrange(32))
-            self.emit(f"const {type_.name} {name} = {self.fill(self.pick(*FORMS[type_]), makers)};")
+            forms = FORMS[type_] + ["int(int16_t(x))"] * (type_ is INT and "widths" in self.traits)
+            self.emit(f"const {type_.name} {name} = {self.fill(self.pick(*forms), makers)};")
             names[type_].append(name)
             self.derived.append(Variable(name, type_, writable=False))
         vector = self.name("c")
         a, b = named(UINT)(), named(UINT)()
         self.emit(f"const uvec2 {vector} = (uvec3({a}, 7u, {b}) + uvec3({b})).zx;")
         self.derived.append(Variable(vector, Vector(UINT, 2), writable=False))
+        self.ratio = self.name("c") if "widths" in self.traits else "RATIO"
+        if "widths" in self.traits:
+            self.emit(f"const float16_t {self.ratio} = float16_t(RATIO);")
         self.length = self.name("c")
         self.emit(f"const uint {self.length} = ({a} & 3u) + 1u;")
 
@@ -59,9 +62,7 @@ class SpecializationStatements:
                 f"hash += {name}[hash % {length}] + {name}[0]; }}"
             )
         else:
-            self.emit(
-                f"{{ float16_t {name} = HALF_RATIO; hash += floatBitsToUint(float({name})); }}"
-            )
+            self.emit(f"hash += floatBitsToUint(float({self.ratio}));")
 
 
 def choose_values(seed):
