@@ -1,5 +1,6 @@
 #include "analysis/calls.h"
 
+#include "analysis/decorations.h"
 #include "ir/ir.h"
 
 typedef enum Visit {
@@ -54,7 +55,8 @@ static CallGraph collect_in_module_order(const Module *m, Arena *arena)
     ir_foreach_function(m, function) {
         CallNode *node = calls_node(&graph, function);
         node->function = function;
-        node->is_root |= ir_is_exported(m, function) || bitset_has(&m->frozen, function);
+        node->is_root |=
+            effects_on(m, function) & DECORATION_KEEPS_ALIVE || bitset_has(&m->frozen, function);
         node->first_call = graph.calls.count;
         ir_foreach(m, function, block)
             node->size += collect_calls(m, &graph, block, arena);

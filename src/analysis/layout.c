@@ -1,65 +1,10 @@
 #include "analysis/layout.h"
 
-#include "evaluate/evaluate.h"
 #include "ir/ir.h"
 
 enum {
-    MOST_OPERATIONS = 64, /* behind one default; it bounds the recursion too */
-    MOST_OPERANDS = 3,
     ADDRESS_SIZE = 8
 };
-
-static Constant scalar_of_type(const Module *m, Id type)
-{
-    uint32_t op = ir_op(m, type);
-    NumberKind kind = op == OpTypeBool ? NUMBER_BOOL : op == OpTypeInt ? NUMBER_INT : NUMBER_FLOAT;
-    return (Constant){kind, op == OpTypeBool ? 1 : ir_scalar_width(m, type), 1, 1, {0}};
-}
-
-static bool default_bits(const Module *m, Id id, uint32_t *budget, uint64_t *bits)
-{
-    const Inst *inst = ir_inst(m, id);
-    uint32_t width = ir_scalar_width(m, inst->type);
-    if (!ir_is_scalar_type(m, inst->type) || width > 64)
-        return false;
-    switch (inst->op) {
-    case OpSpecConstantTrue:
-    case OpSpecConstantFalse: *bits = inst->op == OpSpecConstantTrue; return true;
-    case OpSpecConstant:
-        *bits = (ir_arg(m, id, 0) | (uint64_t)ir_arg(m, id, 1) << 32) & low_bits(width);
-        return true;
-    case OpSpecConstantOp: break;
-    default: return ir_const_bits(m, id, bits);
-    }
-    if (!*budget || inst->count > MOST_OPERANDS + 1)
-        return false;
-    --*budget;
-    if (inst->args[0] == OpCompositeExtract) {
-        Id composite = ir_arg(m, id, 1);
-        return inst->count == 3 && ir_op(m, composite) == OpSpecConstantComposite &&
-               default_bits(m, ir_arg(m, composite, inst->args[2]), budget, bits);
-    }
-    if (ir_is_encoded_float(m, inst->type))
-        return false;
-    Constant operands[MOST_OPERANDS], result[2] = {scalar_of_type(m, inst->type)};
-    for (uint32_t i = 1; i < inst->count; i++) {
-        if (!ir_arg_is_id(inst, i) || ir_is_encoded_float(m, ir_type_of(m, inst->args[i])))
-            return false;
-        operands[i - 1] = scalar_of_type(m, ir_type_of(m, inst->args[i]));
-        if (!default_bits(m, inst->args[i], budget, operands[i - 1].bits))
-            return false;
-    }
-    if (!evaluate_core(inst->args[0], operands, inst->count - 1u, 0, result))
-        return false;
-    *bits = result[0].bits[0];
-    return true;
-}
-
-bool constant_default_bits(const Module *m, Id constant, uint64_t *bits)
-{
-    uint32_t budget = MOST_OPERATIONS;
-    return default_bits(m, constant, &budget, bits);
-}
 
 uint32_t type_default_length(const Module *m, Id type)
 {

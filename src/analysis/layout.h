@@ -3,11 +3,7 @@
 #ifndef SPVKIT_ANALYSIS_LAYOUT_H
 #define SPVKIT_ANALYSIS_LAYOUT_H
 
-#include "ir/module.h"
-
-/* The bits of a scalar constant, or the default of a specialization constant or of an operation on
- * such scalars. False if that is not known. */
-bool constant_default_bits(const Module *m, Id constant, uint64_t *bits);
+#include "analysis/constants.h"
 
 /* As ir_element_count, but a specialized length counts with its default. */
 uint32_t type_default_length(const Module *m, Id type);

@@ -1,11 +1,8 @@
 #include "analysis/memory.h"
 
+#include "analysis/decorations.h"
 #include "analysis/layout.h"
 #include "ir/ir.h"
-
-enum {
-    LONGEST_CHAIN = 64 /* simplification joins chains, so only odd input comes near it */
-};
 
 static void read_decorations(MemoryFacts *facts)
 {
@@ -16,21 +13,13 @@ static void read_decorations(MemoryFacts *facts)
             continue;
         if (view.kind == DecorationBlock)
             bitset_add(&facts->blocks, ir_arg(m, id, 0));
-        if (view.kind == DecorationVolatile || view.kind == DecorationCoherent ||
-            ir_is_pinned(m, id)) {
+        if (effects_of_decoration(&view) & DECORATION_KEEPS_ACCESSES || ir_is_pinned(m, id)) {
             bitset_add(&facts->volatile_ids, ir_arg(m, id, 0));
             facts->any_volatile = true;
         }
     }
-    if (!facts->any_volatile)
-        return;
-    ir_foreach(m, SECTION_GLOBALS, id) {
-        const Inst *inst = ir_inst(m, id);
-        if (op_is_type(inst->op))
-            ir_foreach_id(inst, part)
-                if (bitset_has(&facts->volatile_ids, *part))
-                    bitset_add(&facts->volatile_ids, id);
-    }
+    if (facts->any_volatile)
+        effects_spread_to_holders(m, &facts->volatile_ids);
 }
 
 MemoryFacts memory_facts(const Module *m, Arena *arena)
@@ -38,7 +27,7 @@ MemoryFacts memory_facts(const Module *m, Arena *arena)
     MemoryFacts facts = {.m = m, .volatile_ids = {{.arena = arena}}, .blocks = {{.arena = arena}}};
     read_decorations(&facts);
     /* A library may end up in any stage. */
-    facts.outputs_are_shared = ir_has_capability(m, CapabilityLinkage);
+    facts.outputs_are_shared = module_is_library(m);
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
         uint32_t model = ir_view_entry_point(m, id).model;
         facts.outputs_are_shared |=
@@ -47,20 +36,6 @@ MemoryFacts memory_facts(const Module *m, Arena *arena)
     facts.traces_rays = ir_has_capability(m, CapabilityRayTracingKHR) ||
                         ir_has_capability(m, CapabilityRayTracingNV);
     return facts;
-}
-
-Id memory_root(const Module *m, Id pointer)
-{
-    for (uint32_t steps = 0; steps < LONGEST_CHAIN; steps++) {
-        const Inst *inst = ir_inst(m, pointer);
-        if (op_is_access_chain(inst->op) || inst->op == OpCopyObject)
-            pointer = ir_resolve(m, inst->args[0]);
-        else if (inst->op == OpUntypedAccessChainKHR || inst->op == OpUntypedInBoundsAccessChainKHR)
-            pointer = ir_resolve(m, inst->args[1]);
-        else
-            break;
-    }
-    return pointer;
 }
 
 bool memory_builtin_names_hardware(uint32_t builtin)
@@ -173,36 +148,11 @@ static bool chains_diverge(const Module *m, const Inst *a, const Inst *b)
 
 bool memory_may_alias(const Module *m, Id a, Id b)
 {
-    Id root_a = memory_root(m, a), root_b = memory_root(m, b);
+    Id root_a = pointer_root(m, a), root_b = pointer_root(m, b);
     if (root_a != root_b)
         return distinct_roots_may_alias(m, root_a, root_b);
+    if (ir_has_capability(m, CapabilityAddresses) &&
+        !(pointer_is_in_bounds(m, a) && pointer_is_in_bounds(m, b)))
+        return true; /* an index past the end of a row reaches the next one */
     return !chains_diverge(m, ir_inst(m, a), ir_inst(m, b));
-}
-
-bool memory_access_is_plain(const Inst *access)
-{
-    const uint32_t harmless = MemoryAccessAlignedMask | MemoryAccessNontemporalMask;
-    for (uint32_t i = access->op == OpLoad ? 1 : 2; i < access->count; i++) {
-        if (access->args[i] & ~harmless)
-            return false;
-        i += (access->args[i] & MemoryAccessAlignedMask) != 0;
-    }
-    return true;
-}
-
-bool memory_is_in_bounds(const Module *m, Id pointer)
-{
-    for (uint32_t steps = 0; steps < LONGEST_CHAIN; steps++) {
-        const Inst *chain = ir_inst(m, pointer);
-        if (!op_is_access_chain(chain->op))
-            return chain->op == OpVariable;
-        pointer = ir_resolve(m, chain->args[0]);
-        Id type = ir_pointee_of(m, pointer);
-        for (uint32_t i = 1, index; i < chain->count; i++) {
-            if (!ir_const_index(m, chain->args[i], &index) || index >= ir_element_count(m, type))
-                return false;
-            type = ir_element_type(m, type, index);
-        }
-    }
-    return false;
 }

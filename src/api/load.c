@@ -67,14 +67,23 @@ Module *load_module(Context *context, const spk_input *input)
     return load_module_at(context, input, skip ? VALIDATE_ESSENTIALS : VALIDATE_RULES);
 }
 
+/* What is checked here is what the user gets, so that a fault of the writer cannot hide. */
+static bool bytes_are_valid(const Module *m)
+{
+    Context *context = m->context;
+    Words words = binary_write(m);
+    if (context->flags & SPK_KHRONOS_VALIDATOR &&
+        !khronos_validate(context, words.data, words.count))
+        return false;
+    return !context_checks_each_step(context) ||
+           validate_module(binary_read(context, words), VALIDATE_RULES);
+}
+
 void check_output(const Module *m)
 {
-    bool valid = validate_module(m, VALIDATE_RULES);
-    if (valid && m->context->flags & SPK_KHRONOS_VALIDATOR) {
-        Words words = binary_write(m);
-        valid = khronos_validate(m->context, words.data, words.count);
-    }
-    if (!valid)
+    bool reads_back =
+        context_checks_each_step(m->context) || m->context->flags & SPK_KHRONOS_VALIDATOR;
+    if (!validate_module(m, VALIDATE_RULES) || (reads_back && !bytes_are_valid(m)))
         fail(m->context, SPK_INVALID_OUTPUT, "the result is not valid, so it was not written");
 }
 
@@ -91,7 +100,8 @@ void optimize_loaded(Module *m, const spk_recipe *recipe, uint32_t flags)
     bool changed = recipe && recipe_run(recipe, m);
     bool was_relaxed = m->context->flags != flags;
     m->context->flags = flags;
-    if ((changed || was_relaxed) && !(flags & SPK_SKIP_VALIDATION))
+    if ((changed || was_relaxed || context_checks_each_step(m->context)) &&
+        !(flags & SPK_SKIP_VALIDATION))
         check_output(m);
 }
 

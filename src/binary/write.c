@@ -234,8 +234,10 @@ static void write_leading_section(Writer *w, Section section)
     write_asides(w, section, 0, false);
     ir_foreach(m, section, id) {
         const Inst *inst = ir_inst(m, id);
-        bool is_gone = annotations && inst->count && ir_is_erased(m, inst->args[0]);
-        if (!is_gone && annotations && inst->id_mask == 1 && inst->count <= IR_MASK_BITS)
+        /* These sections also hold declarations, such as those of alias scopes. */
+        bool has_target = annotations && inst->count && !ir_has_result(inst);
+        bool is_gone = has_target && ir_is_erased(m, inst->args[0]);
+        if (!is_gone && has_target && inst->id_mask == 1 && inst->count <= IR_MASK_BITS)
             write_annotation(w, inst);
         else if (!is_gone)
             write_rare_record(w, id, inst);

@@ -323,13 +323,15 @@ static bool apply(Rule rule, uint32_t op, const Constant *operands, uint32_t cou
         if (!operand_fits((OperandForm)rule.operands[i], &operands[i], operands, result))
             return false;
 
+    bool toward_zero = flags & EVALUATE_TOWARD_ZERO && rule.each == evaluate_conversion_to_float;
     Evaluation e = {
         .op = op,
         .operands = operands,
         .operand_count = count,
         .result = result,
         .float_width = result->kind == NUMBER_FLOAT ? result->width : operands->width,
-        .exact_only = (flags & EVALUATE_EXACT_ONLY) != 0,
+        .exact_only = flags & EVALUATE_EXACT_ONLY || (flags & EVALUATE_TOWARD_ZERO && !toward_zero),
+        .toward_zero = toward_zero,
     };
     if (rule.whole)
         rule.whole(&e);

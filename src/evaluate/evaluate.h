@@ -24,7 +24,8 @@ typedef struct Constant {
 } Constant;
 
 enum {
-    EVALUATE_EXACT_ONLY = 1 << 0 /* refuse a float result that had to be rounded */
+    EVALUATE_EXACT_ONLY = 1 << 0, /* refuse a float result that had to be rounded */
+    EVALUATE_TOWARD_ZERO = 1 << 1 /* round a conversion so; any other result must be exact */
 };
 
 /* `result` points at two constants, apart from the operands, with all but their bits filled in.

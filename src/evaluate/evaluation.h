@@ -16,7 +16,7 @@ typedef struct Evaluation {
     uint32_t operand_count;
     Constant *result;
     uint32_t float_width; /* what the real_ functions round to */
-    bool exact_only;
+    bool exact_only, toward_zero;
     bool declined;
 } Evaluation;
 

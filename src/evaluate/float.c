@@ -19,6 +19,8 @@ static double remainder_of(Evaluation *e, double x, double y)
     e->exact_only = exact_only || near_step;
     double rest = real_subtract(e, x, real_multiply(e, y, whole));
     require(e, !near_step || rest == 0);
+    /* Whether a zero takes an operand's sign differs between APIs. */
+    require(e, !exact_only || rest != 0 || (math_copy_sign(1, x) > 0 && y > 0));
     e->exact_only = exact_only;
     return rest;
 }

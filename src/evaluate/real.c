@@ -26,7 +26,7 @@ double real_join(Evaluation *e, FloatParts parts)
 {
     FloatFormat format = float_format(e->float_width);
     FloatRounding rounding;
-    uint64_t bits = float_join(format, parts, &rounding);
+    uint64_t bits = (e->toward_zero ? float_join_truncating : float_join)(format, parts, &rounding);
     require(e, !e->exact_only || rounding == FLOAT_EXACT);
     if (!require(e, !parts.significand || float_classify(format, bits) == FLOAT_NORMAL))
         return 0;

@@ -1,4 +1,5 @@
 /* Sums, products and quotients. Integers and floats share the rules; floats pay for them. */
+#include "analysis/constants.h"
 #include "fold/fold.h"
 #include "support/floats.h"
 
@@ -57,6 +58,42 @@ static bool as_offset(Folder *f, const Algebra *a, const Inst *inst, Offset *off
     return offset->constant != 0;
 }
 
+static bool floats_of(const Folder *f, Id constant, double *values)
+{
+    Constant numbers;
+    if (!constant_numbers(f->m, constant, &numbers))
+        return false;
+    for (uint32_t i = 0; i < ir_lane_count(f->m, f->inst->type); i++)
+        values[i] = float_to_double(numbers.bits[numbers.rows > 1 ? i : 0], numbers.width);
+    return true;
+}
+
+/* Whether a test holds for each lane of two float constants, of which a scalar stands for all. */
+static bool holds_in_each_lane(const Folder *f, Id x, Id y,
+                               bool (*test)(const Folder *, double, double))
+{
+    double xs[LIMIT_VECTOR_COMPONENTS], ys[LIMIT_VECTOR_COMPONENTS];
+    bool holds = floats_of(f, x, xs) && floats_of(f, y, ys);
+    for (uint32_t i = 0; holds && i < ir_lane_count(f->m, f->inst->type); i++)
+        holds = test(f, xs[i], ys[i]);
+    return holds;
+}
+
+static bool pull_together(const Folder *f, double x, double y)
+{
+    (void)f;
+    return (x >= 0 && y >= 0) || (x <= 0 && y <= 0);
+}
+
+/* Floats must not cancel, as in (x + 0x1.8p23) - 0x1.8p23, which rounds x to a whole number. Nor
+ * may one absorb the other, as in (1 - x) + 1e-8, which keeps a divisor from being zero. */
+static Id add_offsets(Folder *f, const Algebra *a, Id x, Id y)
+{
+    if (!y || (a == &floats && !holds_in_each_lane(f, x, y, pull_together)))
+        return 0;
+    return fold_evaluate(f->m, a->add, ir_type_of(f->m, x), WORDS(x, y), EVALUATE_EXACT_ONLY);
+}
+
 /* (x + 1) + 2 = x + 3, and its variations in sign */
 static Id merge_offsets(Folder *f, const Algebra *a)
 {
@@ -68,7 +105,8 @@ static Id merge_offsets(Folder *f, const Algebra *a)
     if (!sum || !fold_may(f, FLOAT_REASSOCIATE | FLOAT_IGNORE_ZERO_SIGN) ||
         !as_offset(f, a, f->inst, &outer) || !as_offset(f, a, sum, &inner))
         return 0;
-    Id constant = combine(f, outer.negative ? a->subtract : a->add, outer.constant, inner.constant);
+    Id constant = add_offsets(f, a, outer.constant,
+                              outer.negative ? negated(f, a, inner.constant) : inner.constant);
     if (!constant)
         return 0;
     return outer.negative != inner.negative ? fold_to(f, a->subtract, WORDS(constant, inner.value))
@@ -99,7 +137,7 @@ static Id fold_subtract(Folder *f, const Algebra *a, Id x, Id y)
         return identity(f, x, is_number(f, a, y, 0) ? 0 : FLOAT_IGNORE_ZERO_SIGN);
     if (is_zero(f, a, x) && fold_may(f, FLOAT_IGNORE_ZERO_SIGN | FLOAT_KEEP_DENORMALS))
         return fold_to(f, a->negate, WORDS(y));
-    if (x == y && fold_may(f, FLOAT_ASSUME_FINITE | FLOAT_ROUND_TO_NEAREST))
+    if (x == y && a == &integers) /* a float's difference from itself tests for infinity */
         return zero(f);
     if ((other = fold_operand(f, y, a->negate)) != NULL)
         return fold_to(f, a->add, WORDS(x, other->args[0]));
@@ -130,6 +168,20 @@ static Id fold_negate(Folder *f, const Algebra *a, Id x)
         (constant = negated(f, a, other->args[1])) != 0)
         return fold_to(f, other->op, WORDS(other->args[0], constant));
     return 0;
+}
+
+/* Whether scaling by one factor and then the other differs from scaling by their product in
+ * rounding alone. A large step and a step back would flush or overflow on the way. */
+static bool scale_alike(const Folder *f, double first, double second)
+{
+    const double modest = 0x1p16;
+    double x = first < 0 ? -first : first, y = second < 0 ? -second : second;
+    if ((x >= 1 && y >= 1) || (x <= 1 && y <= 1))
+        return true;
+    uint32_t width = ir_scalar_width(f->m, f->inst->type);
+    bool has_range = width > 16 && !(f->traits & TRAIT_RELAXED);
+    bool cancels = float_from_double(x * y, width) == float_from_double(1, width);
+    return has_range && !cancels && x <= modest && x >= 1 / modest;
 }
 
 /* The product of two constants, each a scalar or a vector. */
@@ -187,29 +239,19 @@ static Id fold_multiply(Folder *f, const Algebra *a, Id x, Id y)
         return fold_to(f, a->negate, WORDS(x));
     if ((other = fold_operand(f, x, a->negate)) != NULL)
         return scale(f, a, other->args[0], negated(f, a, y));
-    if ((other = scaled(f, a, x)) != NULL && fold_may(f, FLOAT_REASSOCIATE))
+    if ((other = scaled(f, a, x)) != NULL && fold_may(f, FLOAT_REASSOCIATE) &&
+        (a == &integers || holds_in_each_lane(f, other->args[1], y, scale_alike)))
         return scale(f, a, other->args[0], multiply_constants(f, a, other->args[1], y));
     return 0;
 }
 
-/* x * y / y = x, as shaders write when macros convert between two equal sizes */
-static Id cancel_factor(Folder *f, Id x, Id y)
-{
-    const Inst *product = fold_operand(f, x, OpFMul);
-    if (!product || (product->args[0] != y && product->args[1] != y))
-        return 0;
-    return identity(f, product->args[product->args[0] == y], FLOAT_FAST_MATH);
-}
-
 /* 0 / y stays, although Vulkan lets it be 0: where y is 0 too, real shaders count on min and max
- * to drop the NaN. */
+ * to drop the NaN. So does x * y / y. */
 static Id fold_float_divide(Folder *f, Id x, Id y)
 {
     Module *m = f->m;
     const Algebra *a = &floats;
-    if (!ir_is_constant(m, y))
-        return cancel_factor(f, x, y);
-    if (ir_is_constant(m, x))
+    if (!ir_is_constant(m, y) || ir_is_constant(m, x))
         return 0;
     /* Only where the reciprocal is exact: 49.0 / 49.0 has to stay 1.0 for floor to work. */
     Id one =

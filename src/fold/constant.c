@@ -1,40 +1,7 @@
 /* Evaluating instructions whose operands are constants: the bridge from the IR to the evaluator. */
 #include "fold/fold.h"
 
-static bool read_shape(const Module *m, Id type, Constant *constant)
-{
-    bool matrix = ir_op(m, type) == OpTypeMatrix;
-    uint32_t scalar = ir_op(m, ir_scalar_type(m, type));
-    constant->kind = scalar == OpTypeFloat ? NUMBER_FLOAT
-                     : scalar == OpTypeInt ? NUMBER_INT
-                                           : NUMBER_BOOL;
-    constant->width = scalar == OpTypeBool ? 1 : ir_scalar_width(m, type);
-    constant->columns = matrix ? ir_element_count(m, type) : 1;
-    constant->rows = ir_lane_count(m, matrix ? ir_element_type(m, type, 0) : type);
-    return type_allows_arithmetic(m, type) &&
-           (uint64_t)constant->rows * constant->columns <= LIMIT_VECTOR_COMPONENTS;
-}
-
-/* Recurses from matrix to column to component. */
-static bool read_bits(Module *m, Id id, uint64_t **bits)
-{
-    uint32_t count = ir_element_count(m, ir_type_of(m, id));
-    if (!count)
-        return ir_const_bits(m, id, (*bits)++);
-    for (uint32_t i = 0; i < count; i++) {
-        Id element = ir_const_element(m, id, i);
-        if (!element || !read_bits(m, element, bits))
-            return false;
-    }
-    return true;
-}
-
-static bool read_constant(Module *m, Id id, Constant *constant)
-{
-    uint64_t *bits = constant->bits;
-    return ir_is_constant(m, id) && read_shape(m, ir_type_of(m, id), constant) &&
-           read_bits(m, id, &bits);
-}
+#include "analysis/constants.h"
 
 static Id make_constant(Module *m, Id type, const uint64_t **bits)
 {
@@ -58,12 +25,14 @@ static Id evaluate(Module *m, Evaluator evaluator, uint32_t op, Id type, const I
     if (count > FOLD_MOST_OPERANDS || (pair && ir_element_count(m, type) != 2))
         return 0;
     for (uint32_t i = 0; i < count; i++)
-        if (!read_constant(m, operands[i], &values[i]))
+        if (!constant_numbers(m, operands[i], &values[i]))
             return 0;
     results[1].rows = 0;
-    for (uint32_t i = 0; i < members; i++)
-        if (!read_shape(m, pair ? ir_element_type(m, type, i) : type, &results[i]))
+    for (uint32_t i = 0; i < members; i++) {
+        Id member = pair ? ir_element_type(m, type, i) : type;
+        if (!type_allows_arithmetic(m, member) || !constant_shape(m, member, &results[i]))
             return 0;
+    }
     if (!evaluator(op, values, count, flags, results))
         return 0;
 
@@ -98,34 +67,21 @@ uint32_t fold_operands(const Module *m, const Inst *inst, const Id **operands)
     }
 }
 
-/* Decorations that leave a defined result as it is. */
-static bool is_only_a_promise(const Module *m, Id id)
-{
-    DecorationView view;
-    ir_foreach_annotation(m, id, annotation)
-        if (ir_view_decoration(m, annotation, &view) && view.kind != DecorationRelaxedPrecision &&
-            view.kind != DecorationNoContraction && view.kind != DecorationNoSignedWrap &&
-            view.kind != DecorationNoUnsignedWrap && view.kind != DecorationFPFastMathMode &&
-            view.kind != DecorationFPRoundingMode && view.kind != DecorationNonUniform)
-            return false;
-    return true;
-}
-
 Id fold_with_operands(Folder *f, Id id, const Id *operands, uint32_t count)
 {
     Module *m = f->m;
     const Inst *inst = ir_inst(m, id);
     uint32_t traits = value_traits(m, id), glsl = ir_glsl_op(m, inst);
-    if (traits & TRAIT_OTHER && !is_only_a_promise(m, id))
+    if (traits & TRAIT_OTHER && effects_on(m, id) & DECORATION_FORBIDS_EDITS)
         return 0;
 
     /* Devices round these three as we do. For the others, a result that must match the device's in
      * another shader is folded only if it is exact. */
     bool correctly_rounded = inst->op == OpFAdd || inst->op == OpFSub || inst->op == OpFMul;
     uint32_t width = ir_scalar_width(m, inst->type);
-    uint32_t freedom = float_freedom_at(&f->floats, width ? width : 32);
-    bool exact = !(freedom & FLOAT_ROUND_TO_NEAREST) || traits & TRAIT_OTHER ||
-                 (traits & TRAIT_NO_CONTRACTION && !correctly_rounded);
+    bool through_half = inst->op == OpQuantizeToF16 || glsl == GlslPackHalf2x16;
+    bool exact = !float_rounds_to_nearest(&f->floats, width ? width : 32, through_half) ||
+                 traits & TRAIT_OTHER || (traits & TRAIT_NO_CONTRACTION && !correctly_rounded);
     return evaluate(m, glsl ? evaluate_glsl : evaluate_core, glsl ? glsl : inst->op, inst->type,
                     operands, count, exact ? EVALUATE_EXACT_ONLY : 0);
 }

@@ -8,7 +8,9 @@ enum {
 
 Folder fold_prepare(Module *m)
 {
-    return (Folder){.m = m, .floats = float_freedoms(m)};
+    return (Folder){.m = m,
+                    .floats = float_freedoms(m),
+                    .may_poison = (effects_of_modes(m) & MODE_POISONS) != 0};
 }
 
 bool fold_may(const Folder *f, uint32_t freedoms)

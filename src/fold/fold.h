@@ -6,17 +6,19 @@
  *  - It adds nothing but constants, so it never makes code longer whatever else uses the operands.
  *  - Its result is simpler: fewer steps from the leaves, or nearer a normal form. No rule undoes
  *    another.
- *  - If it does not give the same bits for all floats, it names what it gives up (fold_may). */
+ *  - If it does not give the same bits for all floats, it names what it gives up (fold_may).
+ *    Even then it moves a result by rounding at most: it never cancels a term or absorbs one. */
 #ifndef SPVKIT_FOLD_FOLD_H
 #define SPVKIT_FOLD_FOLD_H
 
+#include "analysis/float_freedom.h"
 #include "evaluate/evaluate.h"
-#include "fold/float_freedom.h"
 #include "transform/values.h"
 
 typedef struct Folder {
     Module *m;
     FloatFreedoms floats;
+    bool may_poison; /* so a value that is not chosen must not reach a result */
 
     /* The instruction in hand. */
     Id id;

@@ -138,9 +138,10 @@ static Id fold_select(Folder *f, Id condition, Id x, Id y)
 
     if (ir_type_of(m, condition) != f->inst->type)
         return 0;
-    if (is_false(m, y) || y == condition)
+    bool may_join = !f->may_poison || (ir_is_constant(m, x) && ir_is_constant(m, y));
+    if (may_join && (is_false(m, y) || y == condition))
         return fold_to(f, OpLogicalAnd, WORDS(condition, x));
-    if (is_true(m, x) || x == condition)
+    if (may_join && (is_true(m, x) || x == condition))
         return fold_to(f, OpLogicalOr, WORDS(condition, y));
     if (is_false(m, x) && is_true(m, y))
         return fold_to(f, OpLogicalNot, WORDS(condition));
@@ -152,7 +153,8 @@ Id fold_logic(Folder *f)
     const Module *m = f->m;
     const Inst *inst = f->inst;
     Id x = inst->args[0], y = inst->count > 1 ? inst->args[1] : 0;
-    if (ir_lane_count(m, inst->type) > LIMIT_VECTOR_COMPONENTS)
+    if (ir_lane_count(m, inst->type) > LIMIT_VECTOR_COMPONENTS ||
+        (inst->op != OpSelect && !type_allows_arithmetic(m, inst->type)))
         return 0;
     if (ir_is_constant(m, x) && !ir_is_constant(m, y) && op_is_commutative(inst->op))
         return fold_to(f, inst->op, WORDS(y, x));

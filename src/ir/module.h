@@ -187,6 +187,15 @@ static inline IndexMap ir_map(const Module *m, Arena *arena)
     return map_make(arena, m->id_count);
 }
 
+/* The same for a whole pass. It starts in the scratch arena, but grows in the module's, so the pass
+ * may release scratch memory after each function. */
+static inline IndexMap ir_pass_map(const Module *m)
+{
+    IndexMap map = map_make(&m->context->scratch, m->id_count + m->id_count / 2);
+    map.arena = m->arena;
+    return map;
+}
+
 /* Making and changing instructions */
 
 /* A new instruction that is in no list. Args that do not fit the grammar fail the job. */

@@ -7,16 +7,6 @@ enum {
     MOST_REPORTS = 20
 };
 
-static bool has_variable_pointers(const Module *m, Id type)
-{
-    uint32_t storage = ir_arg(m, type, 0);
-    return ir_is_pointer_type(m, type) &&
-           (storage == StorageClassStorageBuffer
-                ? ir_has_capability(m, CapabilityVariablePointersStorageBuffer)
-                : storage == StorageClassWorkgroup &&
-                      ir_has_capability(m, CapabilityVariablePointers));
-}
-
 static bool holds_resource(const Module *m, Id type)
 {
     while (ir_op(m, type) == OpTypeArray)
@@ -25,7 +15,7 @@ static bool holds_resource(const Module *m, Id type)
     bool lives_in_variables =
         op == OpTypeRayQueryKHR || op == OpTypeHitObjectNV || op == OpTypeHitObjectEXT;
     return type && !lives_in_variables && !type_allows_phi(m, type) &&
-           !has_variable_pointers(m, type);
+           !type_is_variable_pointer(m, type);
 }
 
 static const char *fault_of(const Module *m, Id id, const Inst *inst)

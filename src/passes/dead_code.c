@@ -13,6 +13,10 @@
 #include "transform/prune.h"
 #include "transform/values.h"
 
+enum {
+    AMD_TIME = 3 /* TimeAMD, of SPV_AMD_gcn_shader */
+};
+
 /* Something that is live if, and when, another instruction is. */
 typedef struct Dependent {
     Id id;
@@ -23,6 +27,7 @@ typedef struct Liveness {
     Pass *pass;
     Module *m;
     MemoryFacts memory;
+    BitSet active; /* what does something without being used */
     bool *live;
     Id *work; /* a stack, which each instruction enters once at most */
     size_t work_count, room;
@@ -92,20 +97,29 @@ static bool is_read_only_here(const Liveness *l, Id root)
 static bool is_volatile(const Liveness *l, Id pointer)
 {
     return l->memory.any_volatile &&
-           memory_kind(&l->memory, memory_root(l->m, pointer)) == MEMORY_VOLATILE;
+           memory_kind(&l->memory, pointer_root(l->m, pointer)) == MEMORY_VOLATILE;
 }
 
-static void seed_instruction(Liveness *l, Id id, const Inst *inst)
+static bool reads_clock(const Module *m, const Inst *inst)
+{
+    return inst->op == OpReadClockKHR ||
+           (ir_ext_set(m, inst) == EXT_SET_AMD_GCN_SHADER && inst->args[1] == AMD_TIME);
+}
+
+static void seed_instruction(Liveness *l, Id id, const Inst *inst, bool in_loop)
 {
     const Module *m = l->m;
     if (inst->op == OpStore || inst->op == OpCopyMemory) {
-        Id root = memory_root(m, inst->args[0]);
-        if (is_read_only_here(l, root) && memory_access_is_plain(inst) &&
+        Id root = pointer_root(m, inst->args[0]);
+        if (is_read_only_here(l, root) && access_is_plain(inst) &&
             (inst->op == OpStore || !is_volatile(l, inst->args[1])))
             mark_with(l, id, root);
         else
             mark(l, id);
-    } else if (inst->op == OpLoad && is_volatile(l, inst->args[0])) {
+    } else if ((inst->op == OpLoad && is_volatile(l, inst->args[0])) ||
+               (in_loop &&
+                reads_clock(m, inst)) || /* the loop's effect is the time that it takes */
+               effects_on(m, id) & DECORATION_KEEPS_ALIVE) {
         mark(l, id);
     } else if (ir_effect(m, inst) == EFFECT_ANY && !op_is_merge(inst->op)) {
         if (ir_is_debug_info(m, inst))
@@ -168,7 +182,7 @@ static void seed_function(Liveness *l, Id function)
     for (BlockIndex b = 1; b <= cfg.count; b++) {
         seed_control_flow(l, &cfg, b);
         ir_foreach(m, cfg.blocks[b].label, id)
-            seed_instruction(l, id, ir_inst(m, id));
+            seed_instruction(l, id, ir_inst(m, id), construct_loop_of(&cfg, b));
     }
 }
 
@@ -221,30 +235,10 @@ static void propagate(Liveness *l)
     }
 }
 
-static bool has_sample_member(const Module *m, Id type)
-{
-    DecorationView view;
-    ir_foreach_annotation(m, type, id)
-        if (ir_view_decoration(m, id, &view) && view.kind == DecorationSample)
-            return true;
-    return false;
-}
-
 /* Whether a variable in an entry point's list matters even if the code never touches it. */
 static bool is_needed_in_interface(const Liveness *l, Id variable)
 {
-    const Module *m = l->m;
-    uint32_t builtin = 0;
-    switch (ir_storage_of(m, variable)) {
-    case StorageClassInput:
-        /* These turn on sample shading. */
-        ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationBuiltIn, &builtin);
-        return builtin == BuiltInSampleId || builtin == BuiltInSamplePosition ||
-               ir_has_decoration(m, variable, DecorationSample) ||
-               has_sample_member(m, ir_pointee_of(m, variable));
-    case StorageClassOutput: return true;
-    default: return false;
-    }
+    return ir_storage_of(l->m, variable) == StorageClassOutput || bitset_has(&l->active, variable);
 }
 
 /* Whether another stage may reach it by location, with no instruction naming it. */
@@ -279,6 +273,9 @@ static bool is_root(const Liveness *l, Id id, const Inst *inst)
     const PassSettings *settings = &l->pass->settings;
     if (ir_is_pinned(m, id))
         return true;
+    if (bitset_has(&l->active, id) && !op_is_type(inst->op) &&
+        (ir_storage_of(m, id) != StorageClassInput || ir_is_exported(m, id)))
+        return true;
     if (op_is_variable(inst->op))
         return is_ray_interface(inst->args[0]) ||
                (settings->preserve_bindings && (ir_has_decoration(m, id, DecorationBinding) ||
@@ -308,7 +305,7 @@ static void seed_declarations(Liveness *l, Section section)
     }
 }
 
-/* Exports are needed, and so are constants such as WorkgroupSize that stand for a built-in. */
+/* Constants such as WorkgroupSize, which stand for a built-in, are needed. */
 static void seed_decoration(Liveness *l, Id id, const Inst *inst)
 {
     const Module *m = l->m;
@@ -321,9 +318,6 @@ static void seed_decoration(Liveness *l, Id id, const Inst *inst)
     if (inst->id_mask > 1)
         mark_with(l, id, target);
     if (view.kind == DecorationBuiltIn && op_is_constant(ir_op(m, target)))
-        mark(l, target);
-    if (view.kind == DecorationLinkageAttributes && ir_is_exported(m, target) &&
-        (ir_parent(m, target) == SECTION_GLOBALS || ir_op(m, target) == OpFunction))
         mark(l, target);
 }
 
@@ -420,6 +414,7 @@ Changes pass_dead_code(Pass *pass)
     Liveness l = {.pass = pass,
                   .m = m,
                   .memory = memory_facts(m, pass->scratch),
+                  .active = effects_without_use(m, pass->scratch),
                   .first_dependents = ir_map(m, pass->scratch),
                   .locations = arena_zeroed(pass->scratch, bool, m->locations.count)};
     make_room(&l);

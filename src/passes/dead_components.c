@@ -65,6 +65,6 @@ static Changes cut_in_function(void *state, Id function)
 
 Changes pass_dead_components(Pass *pass)
 {
-    Components c = {.m = pass->m, .scratch = pass->scratch, .read = value_map(pass->m)};
+    Components c = {.m = pass->m, .scratch = pass->scratch, .read = ir_pass_map(pass->m)};
     return pass_each_function(pass, cut_in_function, &c);
 }

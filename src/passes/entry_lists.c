@@ -1,10 +1,13 @@
 #include "passes/entry_lists.h"
 
+#include "analysis/decorations.h"
+
 typedef struct Lister {
     Module *m;
     Arena *scratch;
     PassSettings keep;
     GlobalUses *uses;
+    BitSet active;               /* what does something without being used */
     IndexMap used_by, listed_by; /* from a variable to the newest such entry point */
     IdVec used, list;
 } Lister;
@@ -19,6 +22,8 @@ static bool is_preserved(const Lister *l, Id variable)
 {
     /* An unknown instruction may be a call, and then not every use is seen. */
     if (l->m->first_unknown)
+        return true;
+    if (bitset_has(&l->active, variable) && !ir_is_exported(l->m, variable))
         return true;
     if (ir_has_decoration(l->m, variable, DecorationBinding))
         return l->keep.preserve_bindings;
@@ -62,6 +67,7 @@ bool entry_lists_update_from(Module *m, GlobalUses *uses, PassSettings keep)
                 .scratch = uses->arena,
                 .keep = keep,
                 .uses = uses,
+                .active = effects_without_use(m, uses->arena),
                 .used_by = {.arena = uses->arena},
                 .listed_by = {.arena = uses->arena}};
     bool changed = false;

@@ -1,8 +1,10 @@
-/* Loop-invariant code motion. Each instruction that is safe to run early goes to just before the
- * outermost loop that none of its operands is made in. */
+/* Loop-invariant code motion. Each instruction that is safe to run early, or sure to run, goes to
+ * just before the outermost loop that none of its operands is made in. */
 #include "analysis/constructs.h"
+#include "analysis/decorations.h"
+#include "analysis/speculation.h"
+#include "analysis/types.h"
 #include "passes/pass.h"
-#include "passes/speculation.h"
 #include "transform/prune.h"
 
 typedef struct Hoister {
@@ -11,22 +13,31 @@ typedef struct Hoister {
     MemoryFacts memory;
 } Hoister;
 
-static bool can_hoist(const Hoister *h, Id id)
+static bool loads_a_constant(const Hoister *h, const Inst *inst)
 {
     const Module *m = h->m;
-    const Inst *inst = ir_inst(m, id);
-    if (inst->op != OpLoad)
-        return inst->type && !ir_is_debug_info(m, inst) &&
-               speculation_cost(&h->memory, id) < COST_FORBIDDEN;
-    return inst->count == 1 && !ir_is_opaque_type(m, inst->type) &&
-           memory_is_in_bounds(m, inst->args[0]) &&
-           memory_kind(&h->memory, memory_root(m, inst->args[0])) == MEMORY_CONSTANT;
+    return inst->op == OpLoad && inst->count == 1 && type_allows_phi(m, inst->type) &&
+           pointer_is_in_bounds(m, inst->args[0]) &&
+           memory_kind(&h->memory, pointer_root(m, inst->args[0])) == MEMORY_CONSTANT;
+}
+
+/* The first block whose end the instruction may move to, or zero. `sure` is the first from which it
+ * is sure to run. */
+static BlockIndex earliest_place(const Hoister *h, Id id, BlockIndex sure)
+{
+    const Inst *inst = ir_inst(h->m, id);
+    if (!inst->type || ir_is_debug_info(h->m, inst) ||
+        (inst->op == OpLoad && !loads_a_constant(h, inst)))
+        return 0;
+    if (speculation_is_safe(&h->memory, id))
+        return CFG_ENTRY;
+    return inst->op == OpLoad && !effects_on(h->m, id) ? sure : 0;
 }
 
 /* The block to move to, or zero. Operands dominate, so the one in the latest block decides. */
-static BlockIndex destination(const Cfg *cfg, BlockIndex b, const Inst *inst)
+static BlockIndex destination(const Cfg *cfg, BlockIndex b, const Inst *inst, BlockIndex earliest)
 {
-    BlockIndex latest = 0, best = 0;
+    BlockIndex latest = earliest, best = 0;
     ir_foreach_id(inst, ref)
         latest = MAX(latest, cfg_block_of(cfg, *ref));
     for (BlockIndex loop = construct_loop_of(cfg, b); loop > latest;
@@ -46,11 +57,16 @@ static Changes hoist_in_function(void *state, Id function)
     if (!ir_has_loop(m, function))
         return 0;
     Cfg cfg = prune_and_build_cfg(m, function, h->scratch, &changed);
+    const BlockIndex *sure_paths = speculation_find_sure_paths(&cfg, h->scratch);
     for (BlockIndex b = 1; b <= cfg.count; b++) {
+        BlockIndex sure = sure_paths[b];
+        if (!construct_loop_of(&cfg, b))
+            continue;
         ir_foreach_safe(m, cfg.blocks[b].label, id) {
-            BlockIndex to = construct_loop_of(&cfg, b) && can_hoist(h, id)
-                                ? destination(&cfg, b, ir_inst(m, id))
-                                : 0;
+            BlockIndex earliest = earliest_place(h, id, sure);
+            BlockIndex to = earliest ? destination(&cfg, b, ir_inst(m, id), earliest) : 0;
+            if (speculation_may_stop_at(m, ir_inst(m, id)))
+                sure = 0;
             if (to)
                 ir_insert_before(m, ir_block_exit(m, cfg.blocks[to].label), id);
             changed |= to != 0;

@@ -1,9 +1,9 @@
 /* Replaces an `if` by selects when its arms do a little harmless arithmetic and nothing else.
  * Constructs are taken in the order that they end, so an inner one is flat before its outer one is
  * looked at. */
+#include "analysis/speculation.h"
 #include "passes/applies.h"
 #include "passes/pass.h"
-#include "passes/speculation.h"
 #include "support/bounds.h"
 #include "transform/prune.h"
 #include "transform/values.h"
@@ -38,7 +38,8 @@ static uint32_t cost_of_selects(const Module *m, Id merge)
     uint32_t cost = 0;
     ir_foreach_phi(m, merge, phi) {
         Id type = ir_type_of(m, phi);
-        bool plain = ir_op(m, type) != OpTypeMatrix && type_allows_arithmetic(m, type);
+        bool plain = ir_op(m, type) != OpTypeMatrix && type_allows_arithmetic(m, type) &&
+                     !(effects_on(m, phi) & DECORATION_FORBIDS_EDITS);
         cost = MIN(cost + (plain ? 1 : COST_FORBIDDEN), (uint32_t)COST_FORBIDDEN);
     }
     return cost;
@@ -48,7 +49,7 @@ static void hoist_arm(Module *m, Id arm, Id before)
 {
     /* Debug values would claim an assignment that may not happen. */
     ir_foreach_safe(m, arm, id)
-        if (id_next && !ir_is_debug_info(m, ir_inst(m, id)))
+        if (!op_is_terminator(ir_op(m, id)) && !ir_is_debug_info(m, ir_inst(m, id)))
             ir_insert_before(m, before, id);
 }
 

@@ -6,8 +6,10 @@
 #include "analysis/calls.h"
 #include "passes/pass.h"
 #include "support/bounds.h"
+#include "transform/arguments.h"
 #include "transform/clone.h"
 #include "transform/debug_info.h"
+#include "transform/handles.h"
 #include "transform/pointers.h"
 #include "transform/prune.h"
 #include "transform/returns.h"
@@ -26,6 +28,7 @@ typedef enum Policy {
 
 typedef struct Callee {
     bool inlined;
+    bool has_fixed_call; /* one that its decorations keep */
     uint32_t calls_left; /* from live functions */
     uint64_t size;       /* once its own calls are inlined */
 } Callee;
@@ -74,14 +77,19 @@ static bool is_smaller_inlined(const Module *m, const CallNode *node, const Call
     return body * callee->calls_left <= kept + callee->calls_left * (1 + params);
 }
 
-static bool should_inline(const Inliner *in, const CallNode *node, const Callee *callee)
+static bool may_be_inlined(const Inliner *in, Id function)
 {
     const Module *m = in->m;
-    if (!callee->calls_left || node->recursive || !ir_is_editable(m, node->function))
+    if (calls_node(&in->graph, function)->recursive || !ir_is_editable(m, function))
         return false;
-    if (ir_arg(m, node->function, 0) & FunctionControlDontInlineMask)
-        return in->policy == INLINE_FOR_LEGALITY && !passes_only_data(m, node->function);
-    return in->policy != INLINE_FOR_SIZE || is_smaller_inlined(m, node, callee);
+    return !(ir_arg(m, function, 0) & FunctionControlDontInlineMask) ||
+           (in->policy == INLINE_FOR_LEGALITY && !passes_only_data(m, function));
+}
+
+static bool should_inline(const Inliner *in, const CallNode *node, const Callee *callee)
+{
+    return callee->calls_left && !callee->has_fixed_call && may_be_inlined(in, node->function) &&
+           (in->policy != INLINE_FOR_SIZE || is_smaller_inlined(in->m, node, callee));
 }
 
 static bool is_inlinable_call(const Inliner *in, const Inst *inst)
@@ -112,19 +120,15 @@ static Id take_body(Inliner *in, const Inst *call)
     return copy;
 }
 
-/* A NonUniform parameter becomes a decorated copy of its argument. Raw HLSL may also pass a pointer
- * of another type than the parameter's. */
+/* Raw HLSL may pass a pointer of another type than the parameter's. */
 static void adapt_arguments(Inliner *in, Id id, Inst *call)
 {
     Module *m = in->m;
     Id *argument = call->args + 1;
+    Builder at = {m, in->block, ir_parent(m, id) == in->block ? id : 0, call->location};
     ir_foreach_param(m, call->args[0], param) {
         in->pointers_changed |= ir_type_of(m, ir_resolve(m, *argument)) != ir_type_of(m, param);
-        if (ir_has_decoration(m, param, DecorationNonUniform)) {
-            Builder at = {m, in->block, ir_parent(m, id) == in->block ? id : 0, call->location};
-            *argument = build(&at, OpCopyObject, ir_type_of(m, param), WORDS(*argument));
-            ir_add_decoration(m, *argument, DecorationNonUniform);
-        }
+        *argument = arguments_adapt(&at, param, *argument);
         argument++;
     }
 }
@@ -311,11 +315,16 @@ static void finish_function(Inliner *in, const CallNode *node)
         pointers_retype(m, function);
 
     callee->inlined = callee->inlined && !nests_too_deeply(in, function);
+    /* Legalization goes on to remove the variables of resources that merging may need. */
+    ReturnMerge merge =
+        callee->inlined
+            ? merge_returns(&in->promoter, function, in->policy == INLINE_FOR_LEGALITY, in->scratch)
+            : RETURNS_STAY_APART;
+    callee->inlined = merge != RETURNS_STAY_APART;
     if (in->branches_changed && (!callee->inlined || node->is_root))
-        value_localize_handles(m, function);
+        handles_localize(m, function);
     if (callee->inlined) {
-        bool promoted = merge_returns(&in->promoter, function, in->scratch);
-        if (!promoted && callee->calls_left > 1)
+        if (merge == RETURNS_WERE_ONE && callee->calls_left > 1)
             promote_variables(&in->promoter, function, in->scratch);
     } else if (in->branches_changed) {
         bool pruned;
@@ -357,9 +366,16 @@ static Id choose_callees(Inliner *in, uint64_t most_growth_each)
 static void plan(Inliner *in)
 {
     Module *m = in->m;
-    vec_foreach(Id, call, &in->graph.calls)
-        if (bitset_has(&in->live, ir_function_of(m, *call)))
-            callee_of(in, ir_arg(m, *call, 0))->calls_left++;
+    for (const CallNode *node = in->graph.nodes; node != in->graph.nodes + in->graph.count;
+         node++) {
+        for (uint32_t i = 0; i < node->call_count && bitset_has(&in->live, node->function); i++) {
+            Id call = in->graph.calls.data[node->first_call + i];
+            Callee *callee = callee_of(in, ir_arg(m, call, 0));
+            callee->calls_left++;
+            if (may_be_inlined(in, ir_arg(m, call, 0)) && ir_is_editable(m, node->function))
+                callee->has_fixed_call |= !arguments_prepare_call(m, call);
+        }
+    }
     if (!choose_callees(in, UINT64_MAX))
         return;
     Id left_out = choose_callees(in, MODEST_GROWTH);

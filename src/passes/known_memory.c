@@ -12,7 +12,7 @@ enum {
 KnownMemory known_memory_make(Module *m)
 {
     return (KnownMemory){
-        .m = m, .facts = memory_facts(m, &m->context->scratch), .latest = value_map(m)};
+        .m = m, .facts = memory_facts(m, &m->context->scratch), .latest = ir_pass_map(m)};
 }
 
 void known_memory_enter_function(KnownMemory *known, const Cfg *cfg, Arena *arena)
@@ -86,9 +86,9 @@ static Id recall(const KnownMemory *known, Id holder, Id pointer, BlockIndex blo
 
 static MemoryKind kind_of_access(KnownMemory *known, const Inst *access)
 {
-    if (!memory_access_is_plain(access))
+    if (!access_is_plain(access))
         return MEMORY_VOLATILE;
-    return memory_kind(&known->facts, memory_root(known->m, access->args[0]));
+    return memory_kind(&known->facts, pointer_root(known->m, access->args[0]));
 }
 
 static bool extract_from_known(KnownMemory *known, BlockIndex block, Id load)
@@ -99,7 +99,7 @@ static bool extract_from_known(KnownMemory *known, BlockIndex block, Id load)
     if (!op_is_access_chain(chain->op) || chain->count < 2 || chain->count > MOST_INDICES)
         return false;
     uint32_t args[MOST_INDICES] = {recall(known, chain->args[0], pointer, block)};
-    if (!args[0] || !memory_is_in_bounds(m, pointer) ||
+    if (!args[0] || !pointer_is_in_bounds(m, pointer) ||
         !type_allows_arithmetic(m, ir_type_of(m, load)) ||
         ir_type_of(m, args[0]) != ir_pointee_of(m, chain->args[0]))
         return false;

@@ -38,7 +38,7 @@ typedef uint32_t Changes; /* zero: the module is as it was */
 #undef PASS
 
 /* Runs `step` on each editable function, releasing the scratch arena after each. Maps that were
- * made before must therefore not grow in that arena; value_map makes one that does not. */
+ * made before must therefore not grow in that arena; ir_pass_map makes one that does not. */
 Changes pass_each_function(Pass *pass, Changes (*step)(void *state, Id function), void *state);
 
 #endif

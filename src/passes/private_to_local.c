@@ -1,5 +1,6 @@
 /* Makes a Private variable local to each function that uses it, if those are all entry points and
  * so run once for each invocation. */
+#include "analysis/decorations.h"
 #include "analysis/memory.h"
 #include "passes/pass.h"
 #include "transform/debug_info.h"
@@ -26,7 +27,8 @@ static bool find_candidates(Localizer *l)
         const Inst *inst = ir_inst(m, id);
         if (inst->op == OpVariable && inst->args[0] == StorageClassPrivate &&
             ir_pointee_of(m, id) && !ir_is_pinned(m, id) &&
-            ir_linkage(m, id, NULL) == IR_NO_LINKAGE)
+            ir_linkage(m, id, NULL) == IR_NO_LINKAGE &&
+            !(effects_on(m, id) & DECORATION_FORBIDS_EDITS))
             any |= bitset_add(&l->candidates, id);
         else if (debug_described_global(m, inst))
             map_set(&l->descriptions, debug_described_global(m, inst), id);
@@ -43,7 +45,7 @@ static bool find_candidates(Localizer *l)
 static bool accepts_any_storage(const Module *m, Id id, const Inst *inst, const Id *operand)
 {
     if (op_is_access_chain(inst->op) || inst->op == OpCopyObject)
-        return memory_root(m, id) == memory_root(m, *operand) && ir_pointee_of(m, id);
+        return pointer_root(m, id) == pointer_root(m, *operand) && ir_pointee_of(m, id);
     if (inst->op == OpLoad || inst->op == OpStore)
         return operand == inst->args;
     uint32_t glsl = ir_glsl_op(m, inst);
@@ -63,7 +65,7 @@ static void scan_list(Localizer *l, Id container, Id function)
             if (ir_storage_of(m, *ref) != StorageClassPrivate)
                 continue;
             if (!runs_once || !accepts_any_storage(m, id, inst, ref) || inst->op == OpFunctionCall)
-                bitset_remove(&l->candidates, memory_root(m, *ref));
+                bitset_remove(&l->candidates, pointer_root(m, *ref));
             else if (bitset_has(&l->candidates, *ref))
                 vec_push(l->scratch, &l->references, (Reference){ref, function});
         }

@@ -3,7 +3,7 @@
  *
  *  - a variable with an initializer, shared with its equals, if it is given a constant;
  *  - the original, if it is given what was loaded from memory that never changes. */
-#include "analysis/memory.h"
+#include "analysis/convergence.h"
 #include "passes/applies.h"
 #include "passes/pass.h"
 #include "transform/debug_info.h"
@@ -21,6 +21,7 @@ typedef struct Local {
     Id store;
     bool stays;
     bool read_before_store; /* perhaps: some access is not dominated by it */
+    bool read_regrouped;    /* some access is by invocations that stored apart */
     Id source;              /* the pointer that takes its place */
 } Local;
 
@@ -28,34 +29,27 @@ typedef struct Propagator {
     Module *m;
     Arena *scratch;
     MemoryFacts memory;
-    IndexMap slots;    /* from a pointer to its local's place, plus one */
+    PointerFlow flow;  /* its roots are the locals */
     IndexMap by_value; /* from a constant to the variable that it initializes */
     Cfg cfg;
     VEC(Local) locals;
 } Propagator;
 
-static Local *local_of(const Propagator *p, Id pointer)
+static void note_use(Propagator *p, const PointerUse *use)
 {
-    uint32_t slot = map_get(&p->slots, pointer);
-    return slot ? &p->locals.data[slot - 1] : NULL;
-}
-
-static void note_use(Propagator *p, BlockIndex b, Id id, const Inst *inst, const Id *ref)
-{
-    Local *local = local_of(p, *ref);
-    if (!local || ir_is_debug_info(p->m, inst))
-        return;
-    bool first_operand = ref == inst->args;
-    if (first_operand && inst->op == OpStore && *ref == local->id && !local->store &&
-        memory_access_is_plain(inst)) {
-        local->store = id;
-    } else if (first_operand && (op_is_access_chain(inst->op) || inst->op == OpImageTexelPointer ||
-                                 (inst->op == OpLoad && inst->count == 1))) {
-        local->read_before_store |=
-            !local->store || !cfg_dominates(&p->cfg, cfg_block_of(&p->cfg, local->store), b);
-        if (op_is_access_chain(inst->op))
-            map_set(&p->slots, id, map_get(&p->slots, *ref));
-    } else {
+    Local *local = &p->locals.data[use->root];
+    const Inst *inst = ir_inst(p->m, use->user);
+    /* In raw HLSL a load may have another layout, and an atomic may point into a copied image. */
+    bool reads = inst->op == OpImageTexelPointer || (inst->op == OpLoad && inst->count == 1);
+    if (use->fate == POINTER_WRITTEN && inst->op == OpStore && use->pointer == local->id &&
+        !local->store) {
+        local->store = use->user;
+    } else if (!(use->fate & POINTER_STRAYS) && (reads || use->fate == POINTER_DERIVED)) {
+        BlockIndex stored = cfg_block_of(&p->cfg, local->store),
+                   b = cfg_block_of(&p->cfg, use->user);
+        local->read_before_store |= !local->store || !cfg_dominates(&p->cfg, stored, b);
+        local->read_regrouped |= !convergence_carries(&p->cfg, stored, b);
+    } else if (use->fate != POINTER_DESCRIBED) {
         local->stays = true;
     }
 }
@@ -129,13 +123,18 @@ static Id point_at_original(Propagator *p, const Local *local, Id value)
     uint32_t budget = COMPARISON_BUDGET;
     if (local->read_before_store || !find_place(m, value, &place, 0, &budget))
         return 0;
-    Id pointer = ir_arg(m, place.load, 0), root = memory_root(m, pointer);
+    Id pointer = ir_arg(m, place.load, 0), root = pointer_root(m, pointer);
     /* Vulkan lets a push constant be indexed only by what is dynamically uniform. */
     if (memory_kind(&p->memory, root) != MEMORY_CONSTANT ||
         ir_storage_of(m, root) == StorageClassPushConstant ||
         ir_pointee_of(m, pointer) != ir_type_of(m, place.load) ||
         ir_storage_of(m, root) == StorageClassInput ||
         (value_traits(m, pointer) | value_traits(m, place.load)) & TRAIT_NON_UNIFORM)
+        return 0;
+    /* The loads move to where the copy was read. */
+    if (convergence_needs_uniform_index(m, pointer) &&
+        (local->read_regrouped || !convergence_carries(&p->cfg, cfg_block_of(&p->cfg, place.load),
+                                                       cfg_block_of(&p->cfg, local->store))))
         return 0;
     if (!place.count)
         return pointer;
@@ -151,7 +150,8 @@ static Id initialized_variable(Propagator *p, const Local *local, Id constant)
     Id shared = map_get(&p->by_value, constant);
     if (shared && ir_function_of(m, shared) == p->cfg.function &&
         ir_type_of(m, shared) == ir_type_of(m, local->id) &&
-        value_traits(m, shared) == value_traits(m, local->id))
+        value_traits(m, shared) == value_traits(m, local->id) &&
+        !(value_traits(m, shared) & TRAIT_OTHER))
         return shared;
     if (local->store)
         ir_rewrite(m, local->id, OpVariable, WORDS(StorageClassFunction, constant));
@@ -174,14 +174,11 @@ static void choose_source(Propagator *p, Local *local)
 static void drop_debug_declarations(Propagator *p)
 {
     Module *m = p->m;
-    ir_foreach(m, p->cfg.function, block) {
-        ir_foreach(m, block, id) {
-            const Inst *inst = ir_inst(m, id);
-            const Local *local =
-                debug_is_declare(m, inst) ? local_of(p, inst->args[DEBUG_ARG_VALUE]) : NULL;
-            if (local && local->source && ir_storage_of(m, local->source) != StorageClassFunction)
-                ir_erase(m, id);
-        }
+    vec_foreach(const PointerUse, use, &p->flow.uses) {
+        Id source = p->locals.data[use->root].source;
+        if (source && ir_storage_of(m, source) != StorageClassFunction &&
+            debug_is_declare(m, ir_inst(m, use->user)))
+            ir_erase(m, use->user);
     }
 }
 
@@ -212,10 +209,11 @@ static Changes propagate_in_function(void *state, Id function)
     Module *m = p->m;
     Id entry = ir_entry_block(m, function), body = ir_block_body(m, entry);
     memset(&p->locals, 0, sizeof p->locals);
+    pointer_flow_begin(&p->flow, p->scratch);
     for (Id id = ir_first(m, entry); id != body; id = ir_next(m, id)) {
         if (ir_op(m, id) == OpVariable && memory_kind(&p->memory, id) == MEMORY_PRIVATE) {
             vec_push(p->scratch, &p->locals, (Local){.id = id});
-            map_set(&p->slots, id, p->locals.count);
+            pointer_flow_add_root(&p->flow, id);
         }
     }
     if (!p->locals.count)
@@ -223,14 +221,10 @@ static Changes propagate_in_function(void *state, Id function)
 
     bool changed = false;
     p->cfg = prune_and_build_cfg(m, function, p->scratch, &changed);
-    for (BlockIndex b = 1; b <= p->cfg.count; b++) {
-        ir_foreach(m, p->cfg.blocks[b].label, id) {
-            const Inst *inst = ir_inst(m, id);
-            if (!op_is_arithmetic(inst->op))
-                ir_foreach_id(inst, ref)
-                    note_use(p, b, id, inst, ref);
-        }
-    }
+    pointer_flow_trace(&p->flow, function, &p->cfg);
+    pointer_flow_end(&p->flow);
+    vec_foreach(const PointerUse, use, &p->flow.uses)
+        note_use(p, use);
     changed |= replace_locals(p);
     return changed ? CHANGED_VALUES | CHANGED_USES : 0;
 }
@@ -243,7 +237,7 @@ Changes pass_propagate_arrays(Pass *pass)
     Propagator p = {.m = m,
                     .scratch = pass->scratch,
                     .memory = memory_facts(m, pass->scratch),
-                    .slots = value_map(m),
+                    .flow = pointer_flow_make(m),
                     .by_value = {.arena = m->arena}};
     return pass_each_function(pass, propagate_in_function, &p);
 }

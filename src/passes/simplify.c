@@ -75,10 +75,11 @@ static bool can_stand_in(const Simplifier *s, Id earlier, BlockIndex b, Effect e
         return true;
     if (!cfg_dominates(cfg, from, b) || inst->op == OpPhi || ir_is_opaque_type(s->m, inst->type))
         return false;
-    /* Invocations leave a loop at different times, so a quad that is whole after it may not have
-     * been inside. */
-    BlockIndex loop = effect == EFFECT_DERIVATIVE ? construct_loop_of(cfg, from) : 0;
-    return !loop || cfg_construct_contains(cfg, loop, b);
+    /* A quad that is whole here may not have been there, and an index may have been uniform only
+     * among those that ran there. */
+    bool is_tied = effect == EFFECT_DERIVATIVE || (ir_is_pointer_type(s->m, inst->type) &&
+                                                   convergence_needs_uniform_index(s->m, earlier));
+    return !is_tied || convergence_carries(cfg, from, b);
 }
 
 static void number_value(Simplifier *s, BlockIndex b, Id id, Effect effect)
@@ -133,6 +134,8 @@ static Id sole_value(Simplifier *s, BlockIndex b, Id phi)
     if (!sole)
         return ir_undef(m, inst->type);
     BlockIndex from = cfg_block_of(&s->cfg, sole);
+    if (from >= b && !s->walked)
+        return 0; /* a cycle is entered elsewhere, and the walk has yet to see this value */
     bool available = !some_undefined || !from || (from != b && cfg_dominates(&s->cfg, from, b));
     return available ? sole : 0;
 }
@@ -220,6 +223,15 @@ static Id chosen_target(Simplifier *s, BlockIndex b, Inst *branch)
     return fold_branch_target(m, branch, branch->args[0]);
 }
 
+/* Whether a case is entered from another in a way that only cases allow. */
+static bool has_conditional_fall_through(const Cfg *cfg, BlockIndex header)
+{
+    cfg_foreach_succ(cfg, header, target)
+        if (target < cfg->blocks[header].merge && construct_has_jump_to(cfg, header, target))
+            return true;
+    return false;
+}
+
 /* Makes the block go to `target` alone, unless structured control flow needs the other edges. */
 static bool decide_branch(Simplifier *s, BlockIndex b, Id target)
 {
@@ -232,8 +244,10 @@ static bool decide_branch(Simplifier *s, BlockIndex b, Id target)
             return false; /* a loop keeps its back edge; unrolling removes such a loop */
 
     bool is_selection = block->merge && !block->continue_target;
-    if (is_selection && target != cfg->blocks[block->merge].label &&
-        construct_has_jump_to(cfg, b, block->merge)) {
+    bool enters = is_selection && target != cfg->blocks[block->merge].label;
+    if (enters && ir_op(m, terminator) == OpSwitch && has_conditional_fall_through(cfg, b))
+        return false;
+    if (enters && construct_has_jump_to(cfg, b, block->merge)) {
         if (ir_op(m, terminator) != OpSwitch || ir_inst(m, terminator)->count == 2)
             return false;
         ir_rewrite(m, terminator, OpSwitch, WORDS(ir_const_uint(m, 0), target));
@@ -314,7 +328,7 @@ Simplifier *simplifier_create(Pass *pass)
                       .scratch = pass->scratch,
                       .folder = fold_prepare(m),
                       .memory = known_memory_make(m),
-                      .decided = value_map(m)};
+                      .decided = ir_pass_map(m)};
     return s;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SPVKIT_PASSES_SIMPLIFY_H
 #define SPVKIT_PASSES_SIMPLIFY_H
 
+#include "analysis/convergence.h"
 #include "passes/pass.h"
 
 typedef struct Simplifier Simplifier;
@@ -11,6 +12,6 @@ Simplifier *simplifier_create(Pass *pass);
 
 Changes simplify_function(Simplifier *simplifier, Id function);
 
-Changes simplify_cfg_function(Module *m, Id function, Arena *scratch);
+Changes simplify_cfg_function(Module *m, Convergence *convergence, Id function, Arena *scratch);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct Tidy {
     Module *m;
     Cfg cfg;
     BlockIndex *heads; /* for each block, the one that it was joined to, or itself */
+    bool *stays_apart; /* for each merge block, whether the code before it must not run there */
     bool replaced_phis;
 } Tidy;
 
@@ -87,16 +88,19 @@ static bool has_role(const CfgBlock *block)
     return block->merge_of || block->continue_of;
 }
 
-/* Whether a block could run at a merge, with all invocations, instead of on the way there. */
-static bool ignores_convergence(const Module *m, Id label)
+/* Joining a merge block to the blocks that lead to it makes those run where invocations meet. */
+static void find_merges_that_stay_apart(Tidy *t, Convergence *convergence, Arena *scratch)
 {
-    ir_foreach(m, label, id) {
-        const Inst *inst = ir_inst(m, id);
-        if (inst->next && ir_effect(m, inst) < EFFECT_GUARDED && inst->op != OpLoad &&
-            inst->op != OpStore && !ir_is_debug_info(m, inst))
-            return false;
+    const Cfg *cfg = &t->cfg;
+    t->stays_apart = arena_zeroed(scratch, bool, cfg->count + 1);
+    convergence_enter_function(convergence, cfg, scratch);
+    for (BlockIndex merge = CFG_ENTRY + 1; merge <= cfg->count; merge++) {
+        BlockIndex header = cfg->blocks[merge].merge_of;
+        for (BlockIndex b = header ? sole_pred(cfg, merge) : 0;
+             b > header && cfg->blocks[b].succ_count == 1 && !has_role(&cfg->blocks[b]);
+             b = sole_pred(cfg, b))
+            t->stays_apart[merge] |= !convergence_allows_delay(convergence, b, header);
     }
-    return true;
 }
 
 static bool can_join_loop_header(const Tidy *t, BlockIndex header, BlockIndex b)
@@ -128,9 +132,7 @@ static bool can_join(const Tidy *t, BlockIndex head, BlockIndex b)
         return false;
     if (block->continue_of)
         return from->header == block->continue_of;
-    bool ends_if = terminator_of(t, block->merge_of)->op == OpBranchConditional &&
-                   !cfg_is_loop_header(cfg, block->merge_of);
-    return ends_if || ignores_convergence(t->m, from->label);
+    return !t->stays_apart[b];
 }
 
 static void join(Tidy *t, BlockIndex head, BlockIndex b)
@@ -147,7 +149,7 @@ static void join(Tidy *t, BlockIndex head, BlockIndex b)
             if (value_replace(m, id, ir_arg(m, id, 0)))
                 continue;
         }
-        ir_insert(m, into->label, id_next ? loop_merge : 0, id);
+        ir_insert(m, into->label, op_is_terminator(ir_op(m, id)) ? 0 : loop_merge, id);
     }
     ir_replace(m, block->label, into->label);
     into->merge_of |= block->merge_of;
@@ -202,12 +204,16 @@ static bool bypass_if_empty(Tidy *t, BlockIndex b)
     if (branch->op != OpBranchConditional || ir_resolve(m, branch->args[1]) == target ||
         ir_resolve(m, branch->args[2]) == target)
         return false;
+    /* SPIRV-Cross takes an edge from a selection's header to a continue target for an empty arm. */
+    if (t->cfg.blocks[cfg_index(&t->cfg, target)].continue_of &&
+        ir_op(m, ir_merge_inst(m, from)) == OpSelectionMerge)
+        return false;
     ir_retarget(m, from, block->label, target);
     ir_replace(m, block->label, from); /* as the target's phis name it */
     return true;
 }
 
-Changes simplify_cfg_function(Module *m, Id function, Arena *scratch)
+Changes simplify_cfg_function(Module *m, Convergence *convergence, Id function, Arena *scratch)
 {
     if (ir_first(m, function) == ir_last(m, function))
         return 0;
@@ -221,6 +227,7 @@ Changes simplify_cfg_function(Module *m, Id function, Arena *scratch)
     }
     Changes changes = changed ? CHANGED_VALUES | CHANGED_USES : 0;
 
+    find_merges_that_stay_apart(&t, convergence, scratch);
     t.heads = arena_array(scratch, BlockIndex, t.cfg.count + 1);
     changed = join_blocks(&t);
     for (BlockIndex b = CFG_ENTRY + 1; b <= t.cfg.count; b++)
@@ -232,13 +239,18 @@ Changes simplify_cfg_function(Module *m, Id function, Arena *scratch)
     return changes | (changed ? CHANGED_OTHER : 0) | (t.replaced_phis ? CHANGED_VALUES : 0);
 }
 
+typedef struct TidyPass {
+    Pass *pass;
+    Convergence convergence;
+} TidyPass;
+
 static Changes tidy_function(void *state, Id function)
 {
-    const Pass *pass = state;
-    return simplify_cfg_function(pass->m, function, pass->scratch);
+    TidyPass *t = state;
+    return simplify_cfg_function(t->pass->m, &t->convergence, function, t->pass->scratch);
 }
 
 Changes pass_simplify_cfg(Pass *pass)
 {
-    return pass_each_function(pass, tidy_function, pass);
+    return pass_each_function(pass, tidy_function, &(TidyPass){pass, convergence_make(pass->m)});
 }

@@ -11,7 +11,8 @@ typedef struct Signatures {
     Module *m;
     Arena *scratch;
     Uses uses;
-    IdVec calls; /* to the function in hand */
+    PointerFlow flow; /* of the parameters of the function in hand */
+    IdVec calls;      /* to the function in hand */
 } Signatures;
 
 static uint32_t real_use_count(const Signatures *s, Id id)
@@ -32,7 +33,8 @@ static bool is_temporary(const Signatures *s, Id variable, Id call)
     uses_foreach(&s->uses, variable, use) {
         const Inst *user = ir_inst(m, use->user);
         if (!ir_is_debug_info(m, user))
-            return user->op == OpStore && user->count == 2 && use->index == 0 &&
+            return user->op == OpStore && user->count == 2 &&
+                   pointer_fate(m, use->user, use->index) == POINTER_WRITTEN &&
                    user->parent == ir_parent(m, call);
     }
     return false;
@@ -43,6 +45,9 @@ static bool can_pass_by_value(const Signatures *s, Id param, uint32_t position)
     const Module *m = s->m;
     if (!ir_pointee_of(m, param) || !type_allows_phi(m, ir_pointee_of(m, param)) ||
         value_traits(m, param) & ~(uint32_t)TRAIT_RELAXED)
+        return false;
+    /* The callee's own copy would not outlive it. */
+    if (s->flow.roots.data[position - 1].fate & POINTER_STRAYS)
         return false;
     vec_foreach(const Id, call, &s->calls) {
         Id argument = ir_arg(m, *call, position);
@@ -75,6 +80,8 @@ static void pass_by_value(Signatures *s, Id function, Id param, uint32_t positio
 static Id substitute_for(const Signatures *s, Id param, uint32_t position)
 {
     Module *m = s->m;
+    if (effects_on(m, param) & DECORATION_FORBIDS_EDITS)
+        return 0;
     if (!uses_count(&s->uses, param) && !type_allows_phi(m, ir_type_of(m, param)))
         return param;
     if (!real_use_count(s, param) && type_allows_phi(m, ir_type_of(m, param)))
@@ -100,6 +107,16 @@ static void drop_arguments(Signatures *s, const bool *dropped)
     }
 }
 
+static void trace_parameters(Signatures *s, Id function)
+{
+    pointer_flow_begin(&s->flow, s->scratch);
+    ir_foreach_param(s->m, function, param)
+        pointer_flow_add_root(&s->flow, param);
+    if (pointers_allow_arithmetic(s->m)) /* or else none can stray */
+        pointer_flow_trace(&s->flow, function, NULL);
+    pointer_flow_end(&s->flow);
+}
+
 static bool simplify_signature(Signatures *s, Id function)
 {
     Module *m = s->m;
@@ -107,6 +124,7 @@ static bool simplify_signature(Signatures *s, Id function)
     bool *dropped = arena_zeroed(s->scratch, bool, ir_inst(m, s->calls.data[0])->count);
     bool changed = false;
     uint32_t position = 0;
+    trace_parameters(s, function);
     ir_foreach_safe(m, ir_params(m, function), param) {
         Id substitute = substitute_for(s, param, ++position);
         dropped[position] = substitute != 0;
@@ -143,7 +161,8 @@ static bool find_calls(Signatures *s, const CallNode *node)
         vec_push(s->scratch, &s->calls, use->user);
     }
     return s->calls.count && !node->is_root && !node->recursive &&
-           ir_is_editable(m, node->function);
+           ir_is_editable(m, node->function) &&
+           !(effects_on(m, node->function) & DECORATION_FORBIDS_EDITS);
 }
 
 Changes pass_simplify_parameters(Pass *pass)
@@ -152,7 +171,7 @@ Changes pass_simplify_parameters(Pass *pass)
     if (ir_first(m, SECTION_FUNCTIONS) == ir_last(m, SECTION_FUNCTIONS))
         return 0;
     CallGraph graph = calls_build(m, pass->scratch);
-    Signatures s = {m, pass->scratch, uses_build(m, pass->scratch), {0}};
+    Signatures s = {m, pass->scratch, uses_build(m, pass->scratch), pointer_flow_make(m), {0}};
     Changes changes = 0;
     /* Callees first: a caller's parameter, once it is a variable, must not pass for a temporary. */
     for (uint32_t i = 0; i < graph.count; i++)

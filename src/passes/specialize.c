@@ -2,17 +2,15 @@
  * declarations that are computed from them. Each changes in place, so names stay. */
 #include "passes/specialize.h"
 
-#include "fold/fold.h"
+#include "analysis/constants.h"
+#include "analysis/types.h"
 #include "ir/order.h"
 #include "passes/pass.h"
 #include "passes/spec_keys.h"
 #include "support/assignments.h"
 #include "support/bounds.h"
 #include "text/literals.h"
-
-enum {
-    MOST_REBUILT_PARTS = 4096
-};
+#include "validate/validate.h"
 
 static bool is_scalar_spec_constant(const Module *m, Id id)
 {
@@ -89,66 +87,23 @@ static bool freeze(Module *m, Id id)
     return true;
 }
 
-/* Recurses once for each index, and so no deeper than LIMIT_TYPE_NESTING. */
-static Id insert_constant(Module *m, Id part, Id whole, const uint32_t *indices, uint32_t depth)
+/* An ordinary constant or OpUndef with this value, or zero. Recurses no deeper than types nest. */
+static Id declare_value(Module *m, ConstantValue value)
 {
-    Id type = ir_type_of(m, whole);
-    uint32_t count = ir_element_count(m, type);
-    if (!depth)
-        return ir_type_of(m, part) == type ? part : 0;
-    if (*indices >= count || count > MOST_REBUILT_PARTS)
+    if (value.form == VALUE_DECLARED)
+        return value.id;
+    if (!value.form || !type_allows_phi(m, value.type))
         return 0;
+    if (value.form == VALUE_SCALAR)
+        return ir_const_scalar(m, value.type, value.bits);
+    if (value.form == VALUE_NULL || value.form == VALUE_UNDEFINED)
+        return (value.form == VALUE_NULL ? ir_const_null : ir_undef)(m, value.type);
+    uint32_t count = ir_element_count(m, value.type);
     Id *parts = arena_array(m->arena, Id, count);
-    for (uint32_t i = 0; i < count; i++) {
-        parts[i] = ir_const_element(m, whole, i);
-        if (parts[i] && i == *indices)
-            parts[i] = insert_constant(m, part, parts[i], indices + 1, depth - 1);
-        if (!parts[i])
+    for (uint32_t i = 0; i < count; i++)
+        if (!(parts[i] = declare_value(m, constant_element(m, value, i))))
             return 0;
-    }
-    return ir_const_composite(m, type, parts, count);
-}
-
-static Id extract_constant(Module *m, Id whole, const uint32_t *indices, uint32_t depth)
-{
-    for (uint32_t i = 0; whole && i < depth; i++)
-        whole = ir_const_element(m, whole, indices[i]);
-    return whole;
-}
-
-static Id shuffle_constants(Module *m, Id type, const uint32_t *args, uint32_t lanes)
-{
-    Id parts[LIMIT_VECTOR_COMPONENTS];
-    uint32_t first_lanes = ir_element_count(m, ir_type_of(m, args[0]));
-    if (ir_op(m, type) != OpTypeVector || lanes != ir_lane_count(m, type) ||
-        lanes > COUNT_OF(parts))
-        return 0;
-    for (uint32_t i = 0; i < lanes; i++) {
-        uint32_t lane = args[2 + i] == UINT32_MAX ? 0 : args[2 + i];
-        parts[i] = lane < first_lanes ? ir_const_element(m, args[0], lane)
-                                      : ir_const_element(m, args[1], lane - first_lanes);
-        if (!parts[i] || ir_type_of(m, parts[i]) != ir_scalar_type(m, type))
-            return 0;
-    }
-    return ir_const_composite(m, type, parts, lanes);
-}
-
-/* What an OpSpecConstantOp with constant operands gives, or zero. */
-static Id evaluate_operation(Module *m, const Inst *inst)
-{
-    const uint32_t *args = inst->args + 1;
-    uint32_t op = inst->args[0], count = inst->count - 1u;
-    uint64_t condition;
-    if (op == OpCompositeExtract && count >= 1)
-        return extract_constant(m, args[0], args + 1, count - 1);
-    if (op == OpCompositeInsert && count >= 2)
-        return insert_constant(m, args[0], args[1], args + 2, count - 2);
-    if (op == OpVectorShuffle && count >= 2)
-        return shuffle_constants(m, inst->type, args, count - 2);
-    if (op == OpSelect && count == 3 && ir_const_bits(m, args[0], &condition))
-        return args[condition ? 1 : 2];
-    bool takes_only_ids = count <= FOLD_MOST_OPERANDS && inst->id_mask >> 1 == low_bits(count);
-    return takes_only_ids ? fold_evaluate(m, op, inst->type, args, count, 0) : 0;
+    return ir_const_composite(m, value.type, parts, count);
 }
 
 static bool fold_declaration(Module *m, Id id)
@@ -168,7 +123,7 @@ static bool fold_declaration(Module *m, Id id)
                    inst->args, inst->count);
         return true;
     }
-    const Inst *result = ir_inst(m, evaluate_operation(m, inst));
+    const Inst *result = ir_inst(m, declare_value(m, constant_evaluate(m, id, m->arena)));
     if (!op_is_plain_constant(result->op) || result->type != inst->type)
         return false;
     ir_rewrite(m, id, result->op, result->args, result->count);
@@ -196,13 +151,18 @@ static void check_lengths(const Module *m)
     }
 }
 
-static Changes settle(Module *m, bool changed)
+/* Rules that wait for a specialization constant's value apply now, and later passes rely on some.
+ */
+static Changes settle(Module *m, bool changed, ValidationLevel level)
 {
     if (!changed)
         return 0;
     check_lengths(m);
     ir_order_globals(m);
     ir_merge_duplicates(m);
+    if (!validate_module(m, m->context->flags & SPK_SKIP_VALIDATION ? VALIDATE_ESSENTIALS : level))
+        fail(m->context, SPK_INVALID_INPUT,
+             "with these values of its specialization constants, the module is not valid");
     return CHANGED_VALUES | CHANGED_VARIABLES | CHANGED_USES;
 }
 
@@ -213,7 +173,7 @@ Changes pass_spec(Pass *pass)
         freeze(pass->m, *constant);
     if (constants.count)
         change_each(pass->m, fold_declaration);
-    return settle(pass->m, constants.count != 0);
+    return settle(pass->m, constants.count != 0, VALIDATE_RULES);
 }
 
 static void set_bits(Module *m, Id constant, uint64_t bits)
@@ -244,7 +204,7 @@ void specialize_by_bits(Module *m, const spk_spec_value *values, size_t count)
     }
     if (changed)
         change_each(m, fold_declaration);
-    settle(m, changed);
+    settle(m, changed, VALIDATE_ESSENTIALS);
 }
 
 Changes pass_set_spec_const_default_value(Pass *pass)
@@ -254,10 +214,10 @@ Changes pass_set_spec_const_default_value(Pass *pass)
 
 Changes pass_freeze_spec_const(Pass *pass)
 {
-    return settle(pass->m, change_each(pass->m, freeze));
+    return settle(pass->m, change_each(pass->m, freeze), VALIDATE_RULES);
 }
 
 Changes pass_fold_spec_const_op_composite(Pass *pass)
 {
-    return settle(pass->m, change_each(pass->m, fold_declaration));
+    return settle(pass->m, change_each(pass->m, fold_declaration), VALIDATE_RULES);
 }

@@ -26,17 +26,10 @@ typedef struct Splitter {
     Module *m;
     Arena *scratch;
     MemoryFacts memory;
-    IndexMap slots; /* from a variable to its place in `aggregates`, plus one */
+    PointerFlow flow; /* its roots are the aggregates */
     Id function;
     VEC(Aggregate) aggregates;
-    IdVec users;
 } Splitter;
-
-static Aggregate *aggregate_of(const Splitter *s, Id pointer)
-{
-    uint32_t slot = map_get(&s->slots, pointer);
-    return slot ? &s->aggregates.data[slot - 1] : NULL;
-}
 
 static void collect_aggregates(Splitter *s)
 {
@@ -54,67 +47,34 @@ static void collect_aggregates(Splitter *s)
         vec_push(
             s->scratch, &s->aggregates,
             (Aggregate){.id = id, .type = type, .count = count, .whole_stores = initializer != 0});
-        map_set(&s->slots, id, s->aggregates.count);
+        pointer_flow_add_root(&s->flow, id);
     }
 }
 
-static void note_chain(Splitter *s, Id id, const Inst *chain)
+static void note_chain(const Module *m, Aggregate *a, const Inst *chain)
 {
-    Aggregate *a = aggregate_of(s, memory_root(s->m, id));
-    if (!a)
-        return;
     for (uint32_t i = 1; i < chain->count; i++)
-        a->has_variable_index |= !ir_is_constant(s->m, chain->args[i]);
+        a->has_variable_index |= !ir_is_constant(m, chain->args[i]);
     if (chain->args[0] != a->id)
         return;
     uint32_t index;
     a->is_indexed = true;
-    a->stays |=
-        chain->count < 2 || !ir_const_index(s->m, chain->args[1], &index) || index >= a->count;
-    vec_push(s->scratch, &s->users, id);
+    a->stays |= chain->count < 2 || !ir_const_index(m, chain->args[1], &index) || index >= a->count;
 }
 
-static void note_access(Splitter *s, Id id, const Inst *access)
+/* A pointer to an element may escape, as long as it cannot get to the other elements. */
+static void note_use(Splitter *s, const PointerUse *use)
 {
-    Aggregate *a = aggregate_of(s, access->args[0]);
-    if (a) {
-        Id type = access->op == OpLoad ? access->type : ir_type_of(s->m, access->args[1]);
-        a->stays |= type != a->type || !memory_access_is_plain(access);
-        a->is_copied = true;
-        a->whole_stores += access->op == OpStore;
-        vec_push(s->scratch, &s->users, id);
-    } else if (access->op == OpStore &&
-               (a = aggregate_of(s, memory_root(s->m, access->args[0]))) != NULL) {
-        a->element_stores++;
-    }
-    if (access->op == OpStore && (a = aggregate_of(s, access->args[1])) != NULL)
+    Aggregate *a = &s->aggregates.data[use->root];
+    bool is_whole = use->pointer == a->id;
+    if (use->fate & POINTER_STRAYS || (is_whole && use->fate & POINTER_ESCAPES)) {
         a->stays = true;
-}
-
-static bool note_uses(Splitter *s, Id id)
-{
-    Module *m = s->m;
-    const Inst *inst = ir_inst(m, id);
-    bool split_copy = inst->op == OpCopyMemory &&
-                      (aggregate_of(s, inst->args[0]) || aggregate_of(s, inst->args[1])) &&
-                      value_split_copy(m, id);
-    if (split_copy)
-        note_access(s, inst->prev, ir_inst(m, inst->prev));
-
-    if (inst->op == OpLoad || inst->op == OpStore) {
-        note_access(s, id, inst);
-    } else if (op_is_access_chain(inst->op)) {
-        note_chain(s, id, inst);
-    } else if (!op_is_arithmetic(inst->op)) {
-        ir_foreach_id(inst, ref) {
-            Aggregate *a = aggregate_of(s, *ref);
-            if (a && ir_is_debug_info(m, inst))
-                vec_push(s->scratch, &s->users, id);
-            else if (a)
-                a->stays = true;
-        }
+    } else if (use->fate & POINTER_DERIVED) {
+        note_chain(s->m, a, ir_inst(s->m, use->user));
+    } else {
+        a->is_copied |= is_whole && use->fate & (POINTER_READ | POINTER_WRITTEN);
+        *(is_whole ? &a->whole_stores : &a->element_stores) += (use->fate & POINTER_WRITTEN) != 0;
     }
-    return split_copy;
 }
 
 static bool is_worth_splitting(const Aggregate *a)
@@ -134,6 +94,7 @@ static Id element_variable(Splitter *s, Aggregate *a, uint32_t index)
 
     Id variable = value_add_variable(m, s->function, ir_element_type(m, a->type, index));
     ir_inst(m, variable)->location = ir_inst(m, a->id)->location;
+    value_inherit_alignment(m, a->id, variable);
     Id initializer = ir_const_element(m, ir_arg(m, a->id, 1), index);
     if (initializer && ir_op(m, initializer) != OpUndef)
         ir_rewrite(m, variable, OpVariable, WORDS(StorageClassFunction, initializer));
@@ -183,51 +144,52 @@ static void split_access(Splitter *s, Aggregate *a, Id id, const Inst *access)
         ir_erase(m, id);
 }
 
-static void split_debug_info(Splitter *s, Id id, const Inst *inst)
+static void split_debug_info(Module *m, const Aggregate *a, Id id)
 {
-    ir_foreach_id(inst, ref) {
-        const Aggregate *a = aggregate_of(s, *ref);
-        if (!a || a->stays)
-            continue;
-        for (uint32_t i = 0; debug_is_declare(s->m, inst) && i < a->count; i++)
-            if (a->elements[i])
-                debug_declare_element(s->m, id, a->elements[i], i);
-        ir_erase(s->m, id);
-        return;
-    }
+    for (uint32_t i = 0; debug_is_declare(m, ir_inst(m, id)) && i < a->count; i++)
+        if (a->elements[i])
+            debug_declare_element(m, id, a->elements[i], i);
+    ir_erase(m, id);
+}
+
+/* The aggregate that this is a use of as a whole, if it is to be split. */
+static Aggregate *split_by(const Splitter *s, const PointerUse *use)
+{
+    Aggregate *a = &s->aggregates.data[use->root];
+    return use->pointer == a->id && !a->stays ? a : NULL;
 }
 
 static void split_users(Splitter *s)
 {
     Module *m = s->m;
-    vec_foreach(Id, user, &s->users) {
-        Inst *inst = ir_inst(m, *user);
-        Aggregate *a = aggregate_of(s, inst->args[0]);
-        if (!a || a->stays)
-            continue;
-        if (op_is_access_chain(inst->op))
-            split_chain(s, a, *user, inst);
-        else
-            split_access(s, a, *user, inst);
+    vec_foreach(const PointerUse, use, &s->flow.uses) {
+        Aggregate *a = split_by(s, use);
+        if (a && use->fate & POINTER_DERIVED)
+            split_chain(s, a, use->user, ir_inst(m, use->user));
+        else if (a && !(use->fate & POINTER_DESCRIBED))
+            split_access(s, a, use->user, ir_inst(m, use->user));
     }
     /* Last, so that debug information makes no variable that the code would not. */
-    vec_foreach(Id, user, &s->users)
-        if (ir_is_debug_info(m, ir_inst(m, *user)))
-            split_debug_info(s, *user, ir_inst(m, *user));
+    vec_foreach(const PointerUse, use, &s->flow.uses)
+        if (use->fate & POINTER_DESCRIBED && split_by(s, use) && !ir_is_erased(m, use->user))
+            split_debug_info(m, split_by(s, use), use->user);
 }
 
 /* Returns whether to go round again. */
 static bool split_one_level(Splitter *s, Changes *changes)
 {
     Module *m = s->m;
-    s->aggregates.count = s->users.count = 0;
+    s->aggregates.count = 0;
+    pointer_flow_begin(&s->flow, s->scratch);
     collect_aggregates(s);
     if (!s->aggregates.count)
         return false;
-    ir_foreach(m, s->function, block)
-        ir_foreach(m, block, id)
-            if (note_uses(s, id))
-                *changes |= CHANGED_VARIABLES;
+    pointer_flow_trace(&s->flow, s->function, NULL);
+    pointer_flow_end(&s->flow);
+    if (value_split_copies(m, &s->flow))
+        *changes |= CHANGED_VARIABLES;
+    vec_foreach(const PointerUse, use, &s->flow.uses)
+        note_use(s, use);
 
     bool any = false, nested = false;
     vec_foreach(Aggregate, a, &s->aggregates) {
@@ -237,7 +199,6 @@ static bool split_one_level(Splitter *s, Changes *changes)
     if (any)
         split_users(s);
     vec_foreach(Aggregate, a, &s->aggregates) {
-        map_set(&s->slots, a->id, 0);
         if (a->stays)
             continue;
         for (uint32_t i = 0; i < a->count; i++) {
@@ -255,12 +216,12 @@ static bool split_one_level(Splitter *s, Changes *changes)
 
 static Changes split_in_function(void *state, Id function)
 {
-    Splitter s = *(Splitter *)state;
+    Splitter *s = state;
     Changes changes = 0;
-    s.function = function;
-    while (split_one_level(&s, &changes))
+    s->function = function;
+    memset(&s->aggregates, 0, sizeof s->aggregates);
+    while (split_one_level(s, &changes))
         continue;
-    ((Splitter *)state)->slots = s.slots;
     return changes;
 }
 
@@ -272,6 +233,6 @@ Changes pass_split_aggregates(Pass *pass)
     Splitter s = {.m = m,
                   .scratch = pass->scratch,
                   .memory = memory_facts(m, pass->scratch),
-                  .slots = value_map(m)};
+                  .flow = pointer_flow_make(m)};
     return pass_each_function(pass, split_in_function, &s);
 }

@@ -35,6 +35,7 @@ typedef struct Unroller {
     BitSet refused;          /* headers of the loops that are too large */
     bool reported;
     Cfg cfg;
+    const bool *stuck; /* for each block; found on first need */
     VEC(Plan) plans;
 } Unroller;
 
@@ -102,6 +103,10 @@ static bool plan_loop(Unroller *u, BlockIndex loop)
     uint32_t trips = count_trips(u, loop, merge, asked);
     if (trips == TRIP_COUNT_UNKNOWN ||
         (!asked && trips && cfg->blocks[loop_latch(cfg, loop)].succ_count > 1))
+        return false;
+
+    u->stuck = u->stuck ? u->stuck : demote_find_stuck_loops(cfg, u->scratch);
+    if (u->stuck[loop] && !(u->m->context->flags & SPK_BEFORE_HLSL_LEGALIZATION))
         return false;
 
     uint64_t size = loop_size(cfg, loop) * (trips + 1);
@@ -211,6 +216,7 @@ static bool unroll_outermost_loops(Unroller *u, Id function)
     Module *m = u->m;
     bool pruned = false;
     u->plans.count = 0;
+    u->stuck = NULL;
     u->cfg = prune_and_build_cfg(m, function, u->scratch, &pruned);
     for (BlockIndex b = 1; b <= u->cfg.count; b++)
         if (cfg_is_loop_header(&u->cfg, b) && u->cfg.blocks[b].merge > b && plan_loop(u, b))
@@ -245,6 +251,7 @@ static Changes unroll(Pass *pass, uint32_t factor)
                   .factor = factor,
                   .refused = {{.arena = pass->scratch}}};
     Promoter promoter = promoter_make(m);
+    Convergence convergence = convergence_make(m);
     Simplifier *simplifier = NULL;
     Changes changes = 0;
     ir_foreach_function(m, function) {
@@ -256,7 +263,7 @@ static Changes unroll(Pass *pass, uint32_t factor)
                 simplifier = simplifier_create(pass);
             promote_variables(&promoter, function, pass->scratch);
             simplify_function(simplifier, function);
-            simplify_cfg_function(m, function, pass->scratch);
+            simplify_cfg_function(m, &convergence, function, pass->scratch);
             changes = CHANGED_ALL;
         }
     }

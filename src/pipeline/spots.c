@@ -33,7 +33,7 @@ void spot_step(Spot *spot, uint32_t index)
     spot->type = ir_element_type(spot->m, spot->type, index);
 }
 
-/* memory_is_in_bounds has bounded the recursion. */
+/* pointer_is_in_bounds has bounded the recursion. */
 Spot spot_of_pointer(const Module *m, Id pointer, Arena *arena)
 {
     const Inst *chain = ir_inst(m, pointer);
@@ -98,7 +98,7 @@ ByteRange pushed_bytes(const Module *m, Id entry_point, Arena *arena)
             ir_foreach(m, block, id) {
                 Id pointer = ir_op(m, id) == OpLoad ? ir_arg(m, id, 0) : 0;
                 if (!pointer || ir_storage_of(m, pointer) != StorageClassPushConstant ||
-                    !memory_is_in_bounds(m, pointer))
+                    !pointer_is_in_bounds(m, pointer))
                     continue;
                 ByteRange read = spot_bytes(spot_of_pointer(m, pointer, arena));
                 range = (ByteRange){MIN(range.begin, read.begin), MAX(range.end, read.end)};

@@ -18,7 +18,7 @@ typedef struct ByteRange {
     uint64_t begin, end;
 } ByteRange;
 
-/* Where a pointer leads that memory_is_in_bounds accepts. */
+/* Where a pointer leads that pointer_is_in_bounds accepts. */
 Spot spot_of_pointer(const Module *m, Id pointer, Arena *arena);
 
 /* Goes to an element or member. */

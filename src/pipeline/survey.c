@@ -215,7 +215,7 @@ static bool is_plain_access(const Survey *s, const Inst *inst, const Reach *reac
     uint32_t glsl = ir_glsl_op(m, inst);
     if (glsl)
         return glsl >= GlslInterpolateAtCentroid && glsl <= GlslInterpolateAtOffset;
-    if ((inst->op != OpLoad && inst->op != OpStore) || !memory_access_is_plain(inst))
+    if ((inst->op != OpLoad && inst->op != OpStore) || !access_is_plain(inst))
         return false;
     Id pointee = ir_pointee_of(m, inst->args[0]);
     return (inst->op == OpLoad ? inst->type : ir_type_of(m, inst->args[1])) == pointee &&

@@ -235,10 +235,10 @@ static Id move_load(UniformMover *u, Origin origin)
 {
     const Module *m = u->from->m;
     const Inst *load = ir_inst(m, origin.value);
-    Id variable = memory_root(m, load->args[0]);
+    Id variable = pointer_root(m, load->args[0]);
     uint32_t storage = ir_storage_of(m, variable);
     if ((storage != StorageClassUniform && storage != StorageClassPushConstant) ||
-        !memory_access_is_plain(load) || !memory_is_in_bounds(m, load->args[0]))
+        !access_is_plain(load) || !pointer_is_in_bounds(m, load->args[0]))
         return 0;
     get_ready(u);
     if (!is_uniform_block(&u->from_memory, variable) ||

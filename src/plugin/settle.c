@@ -4,6 +4,7 @@
 #include "ir/storage.h"
 #include "plugin/host.h"
 #include "transform/debug_info.h"
+#include "transform/handles.h"
 #include "transform/values.h"
 #include "validate/validate.h"
 
@@ -135,7 +136,7 @@ void host_settle(Host *h)
     if (h->moved_code)
         ir_foreach_function(m, function)
             if (ir_is_editable(m, function))
-                value_localize_handles(m, function);
+                handles_localize(m, function);
     bool skip = m->context->flags & SPK_SKIP_VALIDATION;
     if (!validate_module(m, skip ? VALIDATE_ESSENTIALS : VALIDATE_RULES))
         host_fail(h, 0, "validation found the errors above");

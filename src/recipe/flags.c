@@ -178,6 +178,7 @@ bool recipe_reserves_name(const char *name)
 
 static void add_standard(Recipe *recipe, const StandardRecipe *standard)
 {
+    recipe->is_standard = true;
     recipe->takes_raw_hlsl |= standard->takes_raw_hlsl;
     add_step(recipe, (Step){.kind = STEP_POINT, .name = "start"});
     for (const Step *entry = standard->steps; entry->name; entry++) {

@@ -5,6 +5,7 @@
 #include "recipe/statistics.h"
 #include "support/clock.h"
 #include "text/disassemble.h"
+#include "transform/handles.h"
 #include "transform/pointers.h"
 #include "validate/validate.h"
 
@@ -41,12 +42,7 @@ static void print_module(const Runner *r, const char *when, const char *pass)
 
 static void check_after(Module *m, const Step *step)
 {
-    uint32_t flags = m->context->flags;
-#ifdef SPVKIT_DEBUG_CHECKS
-    if (!(flags & SPK_SKIP_VALIDATION))
-        flags |= SPK_VALIDATE_AFTER_ALL;
-#endif
-    if (!(flags & SPK_VALIDATE_AFTER_ALL))
+    if (!context_checks_each_step(m->context))
         return;
     pointers_hide_negative_indices(m);
     if (!validate_module(m, VALIDATE_RULES))
@@ -128,6 +124,8 @@ bool recipe_run(const Recipe *recipe, Module *m)
         if (r.ran[i])
             changes |= r.changes[i] = run_step(&r, step);
     }
+    if ((changes || recipe->is_standard) && handles_localize_all(m))
+        changes |= CHANGED_OTHER;
     if (changes)
         pointers_hide_negative_indices(m);
     if (recipe->print_all)

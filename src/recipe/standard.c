@@ -58,8 +58,6 @@ static const Step for_size[] = {
     {.kind = STEP_REVISIT, .name = "simplify"},
     {.kind = STEP_POINT, .name = "before-cleanup"},
     {.kind = STEP_REVISIT, .name = "dead-code"},
-    {.kind = STEP_PASS, .name = "dead-members"},
-    {.kind = STEP_REVISIT, .name = "dead-code"},
     {.kind = STEP_REVISIT, .name = "simplify-cfg"},
     {0},
 };

@@ -56,4 +56,14 @@ NORETURN void fail_reported(Context *context, spk_status status);
 
 NORETURN void fail_out_of_memory(Context *context);
 
+/* Whether to validate after each pass, and to read back what is written. */
+static inline bool context_checks_each_step(const Context *context)
+{
+#ifdef SPVKIT_DEBUG_CHECKS
+    if (!(context->flags & SPK_SKIP_VALIDATION))
+        return true;
+#endif
+    return (context->flags & SPK_VALIDATE_AFTER_ALL) != 0;
+}
+
 #endif

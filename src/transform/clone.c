@@ -4,7 +4,7 @@
 
 Cloner cloner_make(Module *m)
 {
-    return (Cloner){.m = m, .copies = value_map(m)};
+    return (Cloner){.m = m, .copies = ir_pass_map(m)};
 }
 
 void cloner_reset(Cloner *cloner)

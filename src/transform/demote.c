@@ -3,6 +3,10 @@
 #include "analysis/constructs.h"
 #include "transform/values.h"
 
+enum {
+    LONGEST_RECOMPUTATION = 64
+};
+
 typedef struct Demotion {
     Module *m;
     const Cfg *cfg;
@@ -86,4 +90,46 @@ void demote_values_leaving_loops(Module *m, const Cfg *cfg, const bool *flagged,
                 demote_operands(&d, vec_pop(&d.recomputed));
         }
     }
+}
+
+bool demote_allows_type(const Module *m, Id type)
+{
+    return type_allows_phi(m, type) || type_is_variable_pointer(m, type);
+}
+
+static bool can_leave(const Cfg *cfg, BlockIndex loop, Id value, uint32_t *budget)
+{
+    const Module *m = cfg->m;
+    const Inst *inst = ir_inst(m, value);
+    if (!cfg_construct_contains(cfg, loop, cfg_block_of(cfg, value)))
+        return true;
+    if (!must_be_recomputed(m, inst))
+        return demote_allows_type(m, inst->type);
+    if (!*budget)
+        return false;
+    --*budget;
+    ir_foreach_id(inst, ref)
+        if (!can_leave(cfg, loop, *ref, budget))
+            return false;
+    return true;
+}
+
+static void note_stuck_operands(const Cfg *cfg, const Inst *inst, bool *stuck)
+{
+    ir_foreach_id(inst, ref) {
+        BlockIndex loop = construct_loop_of(cfg, cfg_block_of(cfg, *ref));
+        BlockIndex user = loop ? cfg_index(cfg, inst->op == OpPhi ? ref[1] : inst->parent) : 0;
+        for (; loop && !cfg_construct_contains(cfg, loop, user); loop = cfg->blocks[loop].loop)
+            stuck[loop] |= !can_leave(cfg, loop, *ref, &(uint32_t){LONGEST_RECOMPUTATION});
+    }
+}
+
+bool *demote_find_stuck_loops(const Cfg *cfg, Arena *arena)
+{
+    bool *stuck = arena_zeroed(arena, bool, cfg->count + 1);
+    for (BlockIndex b = 1; b <= cfg->count; b++)
+        ir_foreach(cfg->m, cfg->blocks[b].label, id)
+            if (!ir_is_debug_info(cfg->m, ir_inst(cfg->m, id)))
+                note_stuck_operands(cfg, ir_inst(cfg->m, id), stuck);
+    return stuck;
 }

@@ -10,4 +10,11 @@
  */
 void demote_values_leaving_loops(Module *m, const Cfg *cfg, const bool *flagged, Arena *arena);
 
+/* Whether a valid module can keep values of this type in a Function variable. */
+bool demote_allows_type(const Module *m, Id type);
+
+/* For each block, whether it heads a loop that a value leaves which can neither be kept in a
+ * variable nor be computed again, such as an image that a call returned. */
+bool *demote_find_stuck_loops(const Cfg *cfg, Arena *arena);
+
 #endif

@@ -4,6 +4,7 @@
 #include "transform/nest.h"
 
 #include "analysis/constructs.h"
+#include "analysis/convergence.h"
 #include "ir/ir.h"
 
 enum {
@@ -43,6 +44,8 @@ bool exits_can_nest(const Exits *exits)
         if (cfg_is_loop_header(cfg, b) || ++selections > MOST_SELECTIONS ||
             cfg_reachable_pred_count(cfg, merge) > 1 || construct_has_jump_to(cfg, b, merge))
             return false;
+        if (cfg_is_reachable(cfg, merge) && convergence_regroups(cfg, b))
+            return false; /* the rest would run apart for each selector */
         cfg_foreach_succ(cfg, b, arm)
             if (arm != end && cfg->blocks[arm].pred_count > 1)
                 return false; /* a case that another falls into */

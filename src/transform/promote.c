@@ -11,6 +11,7 @@
 #include "analysis/constructs.h"
 #include "support/bounds.h"
 #include "transform/debug_info.h"
+#include "transform/handles.h"
 #include "transform/prune.h"
 #include "transform/values.h"
 
@@ -44,7 +45,6 @@ typedef struct Promotion {
     Cfg cfg;
     VEC(Variable) variables;
     WordVec by_first_access; /* so that the order of declarations does not show in the result */
-    IdVec pointers;          /* the variables and the chains into them */
     VEC(Link) links;
     uint32_t *frontiers; /* for each block, a list of blocks */
     uint32_t *phis;      /* for each block, a list of phis with their variables */
@@ -71,14 +71,8 @@ static void list_push(Promotion *p, uint32_t *head, uint32_t value, uint32_t oth
 
 static Variable *variable_of(const Promotion *p, Id pointer)
 {
-    uint32_t slot = map_get(&p->promoter->slots, pointer);
+    uint32_t slot = pointer_flow_slot(&p->promoter->flow, pointer);
     return slot ? &p->variables.data[slot - 1] : NULL;
-}
-
-static void track(Promotion *p, Id pointer, const Variable *variable)
-{
-    map_set(&p->promoter->slots, pointer, (uint32_t)(variable - p->variables.data) + 1);
-    vec_push(p->arena, &p->pointers, pointer);
 }
 
 /* Finding out how each variable is used */
@@ -113,72 +107,20 @@ static bool is_promotable_chain(const Module *m, const Inst *chain)
     return type == ir_pointee_type(m, chain->type);
 }
 
-static void note_escapes(Promotion *p, const Inst *inst)
+static void note_use(Promotion *p, const PointerUse *use)
 {
-    ir_foreach_id(inst, ref) {
-        /* A phi may name a chain that comes later. */
-        Variable *v = variable_of(p, inst->op == OpPhi ? memory_root(p->m, *ref) : *ref);
-        if (v)
-            v->stays = true;
-    }
-}
-
-static void scan_access(Promotion *p, BlockIndex b, const Inst *inst)
-{
-    Variable *v = variable_of(p, inst->args[0]);
-    if (inst->op == OpStore && variable_of(p, inst->args[1]))
-        variable_of(p, inst->args[1])->stays = true;
-    if (!v)
-        return;
-    Id accessed = inst->op == OpLoad ? inst->type : ir_type_of(p->m, inst->args[1]);
-    if (accessed != ir_pointee_of(p->m, inst->args[0]) || !memory_access_is_plain(inst))
+    const Module *m = p->m;
+    const Inst *inst = ir_inst(m, use->user);
+    Variable *v = &p->variables.data[use->root];
+    if (use->fate & (POINTER_ESCAPES | POINTER_STRAYS))
         v->stays = true;
-    note_access(p, v, b, inst->op == OpLoad || inst->args[0] != v->id, inst->op == OpStore);
-}
-
-static void scan_chain(Promotion *p, Id id, const Inst *inst)
-{
-    Variable *v = variable_of(p, inst->args[0]);
-    if (!v)
-        return;
-    track(p, id, v);
-    if (memory_root(p->m, id) != v->id || !is_promotable_chain(p->m, inst))
-        v->stays = true;
-}
-
-static void scan_instruction(Promotion *p, BlockIndex b, Id id)
-{
-    Module *m = p->m;
-    const Inst *inst = ir_inst(m, id);
-    switch (inst->op) {
-    case OpLoad:
-    case OpStore: scan_access(p, b, inst); return;
-    case OpAccessChain:
-    case OpInBoundsAccessChain:
-    case OpCopyObject: scan_chain(p, id, inst); return;
-    case OpCopyMemory:
-        if ((variable_of(p, inst->args[0]) || variable_of(p, inst->args[1])) &&
-            value_split_copy(m, id)) {
-            p->changed = true;
-            scan_access(p, b, ir_inst(m, inst->prev));
-            scan_access(p, b, inst);
-            return;
-        }
-        break;
-    case OpExtInst:
-        if (debug_is_declare(m, inst)) {
-            Variable *v = variable_of(p, inst->args[DEBUG_ARG_VALUE]);
-            if (v && v->id == inst->args[DEBUG_ARG_VALUE])
-                list_push(p, &v->declares, id, 0);
-        }
-        if (ir_is_debug_info(m, inst))
-            return;
-        break;
-    default:
-        if (op_is_arithmetic(inst->op))
-            return;
-    }
-    note_escapes(p, inst);
+    else if (use->fate & POINTER_DERIVED)
+        v->stays |= !is_promotable_chain(m, inst);
+    else if (use->fate & (POINTER_READ | POINTER_WRITTEN))
+        note_access(p, v, cfg_index(&p->cfg, inst->parent),
+                    use->fate & POINTER_READ || use->pointer != v->id, use->fate & POINTER_WRITTEN);
+    else if (debug_is_declare(m, inst) && inst->args[DEBUG_ARG_VALUE] == v->id)
+        list_push(p, &v->declares, use->user, 0);
 }
 
 static void collect_variables(Promotion *p, Id function)
@@ -192,21 +134,23 @@ static void collect_variables(Promotion *p, Id function)
             continue;
         if (ir_op(m, id) == OpVariable && memory_kind(&p->promoter->memory, id) == MEMORY_PRIVATE) {
             vec_push(p->arena, &p->variables, (Variable){.id = id, .type = type});
-            track(p, id, &vec_last(&p->variables));
+            pointer_flow_add_root(&p->promoter->flow, id);
         }
     }
 }
 
 static void scan_function(Promotion *p)
 {
+    PointerFlow *flow = &p->promoter->flow;
     vec_foreach(Variable, v, &p->variables) {
         v->value = ir_arg(p->m, v->id, 1);
         if (v->value)
             note_access(p, v, CFG_ENTRY, false, true);
     }
-    for (BlockIndex b = 1; b <= p->cfg.count; b++)
-        ir_foreach(p->m, p->cfg.blocks[b].label, id)
-            scan_instruction(p, b, id);
+    pointer_flow_trace(flow, p->cfg.function, &p->cfg);
+    p->changed |= value_split_copies(p->m, flow);
+    vec_foreach(const PointerUse, use, &flow->uses)
+        note_use(p, use);
 }
 
 /* Placing phis */
@@ -329,7 +273,7 @@ static void describe_value(Promotion *p, const Variable *v, Builder *at)
     list_foreach(p, v->declares, declare) debug_emit_value(at, declare.value, v->value);
 }
 
-/* Recurses once for each chain, and memory_root has bounded those. */
+/* Recurses once for each chain, and the pointer flow has bounded those. */
 static void trace_path(const Module *m, Id pointer, Path *path)
 {
     const Inst *chain = ir_inst(m, pointer);
@@ -501,13 +445,14 @@ static void rename_function(Promotion *p)
 Promoter promoter_make(Module *m)
 {
     return (Promoter){
-        .m = m, .memory = memory_facts(m, &m->context->scratch), .slots = value_map(m)};
+        .m = m, .memory = memory_facts(m, &m->context->scratch), .flow = pointer_flow_make(m)};
 }
 
 bool promote_variables(Promoter *promoter, Id function, Arena *arena)
 {
     Module *m = promoter->m;
     Promotion p = {.promoter = promoter, .m = m, .arena = arena};
+    pointer_flow_begin(&promoter->flow, arena);
     collect_variables(&p, function);
     if (!p.variables.count)
         return false;
@@ -521,12 +466,11 @@ bool promote_variables(Promoter *promoter, Id function, Arena *arena)
         any |= !v->stays;
     if (any)
         rename_function(&p);
-    vec_foreach(Id, pointer, &p.pointers) {
+    vec_foreach(Id, pointer, &promoter->flow.pointers)
         if (promoted_variable(&p, *pointer))
             ir_erase(m, *pointer);
-        map_set(&promoter->slots, *pointer, 0);
-    }
+    pointer_flow_end(&promoter->flow);
     if (p.moved_handles)
-        value_localize_handles(m, function);
+        handles_localize(m, function);
     return any || p.changed;
 }

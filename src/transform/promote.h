@@ -8,7 +8,7 @@
 typedef struct Promoter {
     Module *m;
     MemoryFacts memory;
-    IndexMap slots; /* from a pointer to its variable's number; all zero between functions */
+    PointerFlow flow; /* its roots are the variables */
 
     /* Also promote variables of handles and logical pointers that need phis. Those phis are not
      * valid: this is for legalization, which goes on to remove them. */

@@ -137,21 +137,40 @@ static void break_out(Returns *r)
     wrap_body(r, in_switch);
 }
 
-bool merge_returns(Promoter *promoter, Id function, Arena *arena)
+static bool values_can_meet(const Returns *r)
+{
+    const Module *m = r->m;
+    Id type = ir_type_of(m, r->cfg.function);
+    if (ir_op(m, type) != OpTypeVoid && !demote_allows_type(m, type))
+        return false;
+    const bool *stuck = NULL;
+    for (BlockIndex b = 1; b <= r->cfg.count; b++) {
+        if (!r->holds_return[b] || !cfg_is_loop_header(&r->cfg, b))
+            continue;
+        stuck = stuck ? stuck : demote_find_stuck_loops(&r->cfg, r->arena);
+        if (stuck[b])
+            return false;
+    }
+    return true;
+}
+
+ReturnMerge merge_returns(Promoter *promoter, Id function, bool any_type, Arena *arena)
 {
     Module *m = promoter->m;
     bool pruned = false;
     if (ir_first(m, function) == ir_last(m, function))
-        return false;
+        return RETURNS_WERE_ONE;
     Returns r = {.m = m, .arena = arena, .cfg = prune_and_build_cfg(m, function, arena, &pruned)};
     for (BlockIndex b = 1; b <= r.cfg.count; b++)
         if (op_is_return(cfg_terminator(&r.cfg, b)->op))
             vec_push(arena, &r.blocks, b);
     if (!r.blocks.count || (r.blocks.count == 1 && !r.cfg.blocks[r.blocks.data[0]].header))
-        return pruned;
+        return pruned ? RETURNS_CHANGED : RETURNS_WERE_ONE;
 
     Exits exits = exits_find(&r.cfg, 0, ir_is_structured(m) ? r.blocks : (WordVec){0}, arena);
     r.holds_return = exits.is_left;
+    if (!any_type && !values_can_meet(&r))
+        return RETURNS_STAY_APART;
     add_exit(&r);
     if (exits_can_nest(&exits)) {
         vec_foreach(BlockIndex, b, &r.blocks)
@@ -162,5 +181,5 @@ bool merge_returns(Promoter *promoter, Id function, Arena *arena)
     }
     prune_after_branch_changes(m, function, arena);
     promote_variables(promoter, function, arena);
-    return true;
+    return RETURNS_CHANGED;
 }

@@ -90,7 +90,7 @@ class FileTest(unittest.TestCase):
 
     def check_run(self, module, flags, prefix):
         errors = self.values("ERROR")
-        command = ["opt", "--target-env", self.env, *flags, "-", "-o", "-"]
+        command = ["opt", "--target-env", self.env, "--validate-after-all", *flags, "-", "-o", "-"]
         result = harness.spvkit(*command, stdin=module, status=1 if errors else 0)
         expected = errors + self.values("STDERR")
         for text in expected:

@@ -5,6 +5,7 @@
 #include "analysis/uses.h"
 #include "passes/rewrites/resources.h"
 #include "support/bounds.h"
+#include "transform/handles.h"
 #include "transform/pointers.h"
 #include "transform/values.h"
 
@@ -28,7 +29,7 @@ static Id chosen_source(const Combiner *c, Id handle)
 {
     if (ir_op(c->m, handle) != OpLoad)
         return 0;
-    Id root = memory_root(c->m, ir_arg(c->m, handle, 0));
+    Id root = pointer_root(c->m, ir_arg(c->m, handle, 0));
     return bitset_has(&c->chosen, root) ? root : 0;
 }
 
@@ -89,7 +90,7 @@ static void combine_in_function(Combiner *c, Id function)
     }
     ir_resolve_function(m, function);
     pointers_retype(m, function);
-    value_localize_handles(m, function);
+    handles_localize(m, function);
 }
 
 /* Erases what is left of a sampler, or checks that all uses of an image were understood. */

@@ -295,7 +295,7 @@ Changes pass_spread_volatile_semantics(Pass *pass)
             ir_foreach(m, function, block)
                 ir_foreach(m, block, id)
                     if (ir_op(m, id) == OpLoad &&
-                        bitset_has(&variables, memory_root(m, ir_arg(m, id, 0))))
+                        bitset_has(&variables, pointer_root(m, ir_arg(m, id, 0))))
                         add_operands(m, id, 1, MemoryAccessVolatileMask, 0);
     return changes;
 }

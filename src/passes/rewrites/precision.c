@@ -140,7 +140,7 @@ static Changes convert_function(void *state, Id function)
 Changes pass_convert_relaxed_to_half(Pass *pass)
 {
     Module *m = pass->m;
-    Halver h = {m, value_map(m), {0}};
+    Halver h = {m, ir_pass_map(m), {0}};
     Changes changes = pass_each_function(pass, convert_function, &h);
     ir_foreach(m, SECTION_DECORATIONS, id) {
         DecorationView view;

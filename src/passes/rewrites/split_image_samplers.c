@@ -2,6 +2,7 @@
  * with the same binding. The old id goes on as the image, and gets a twin for the sampler. */
 #include "analysis/layout.h"
 #include "passes/rewrites/resources.h"
+#include "transform/handles.h"
 #include "transform/values.h"
 
 typedef struct Splitter {
@@ -157,7 +158,7 @@ Changes pass_split_image_samplers(Pass *pass)
         ir_foreach(m, function, block)
             ir_foreach_safe(m, block, id)
                 split_instruction(&s, id);
-        value_localize_handles(m, function);
+        handles_localize(m, function);
     }
     return resources_settle(pass);
 }

@@ -1,6 +1,7 @@
 /* Replaces each use of a descriptor that is chosen by a variable index with a switch that repeats
  * the use for each element. An index out of range gives zero. */
 #include "passes/rewrites/resources.h"
+#include "transform/handles.h"
 #include "transform/values.h"
 
 enum {
@@ -152,7 +153,7 @@ static Changes switch_in_function(void *state, Id function)
     }
     if (!changed)
         return 0;
-    value_localize_handles(m, function);
+    handles_localize(m, function);
     drop_unused_derivations(pass, function);
     resources_drop_debug_uses(m, function);
     return CHANGED_ALL;

@@ -8,8 +8,8 @@
 // CHECK: OpLoopMerge
 // CHECK: OpLoad
 // CHECK: OpStore
-layout(binding = 0) uniform Settings { uint a, b; };
-layout(binding = 1) buffer Data { uint sum; };
+layout(push_constant) uniform Settings { uint a, b; };
+layout(binding = 0) buffer Data { uint sum; };
 void main()
 {
     for (uint i = 0; i < 3; i++)

@@ -1,6 +1,6 @@
 /* Which guarantees of floating-point arithmetic a module lets the optimizer give up. */
-#ifndef SPVKIT_FOLD_FLOAT_FREEDOM_H
-#define SPVKIT_FOLD_FLOAT_FREEDOM_H
+#ifndef SPVKIT_ANALYSIS_FLOAT_FREEDOM_H
+#define SPVKIT_ANALYSIS_FLOAT_FREEDOM_H
 
 #include "ir/module.h"
 
@@ -26,5 +26,16 @@ static inline uint32_t float_freedom_at(const FloatFreedoms *freedoms, uint32_t 
 {
     return width == 16 || width == 32 || width == 64 ? freedoms->by_width[width / 32] : 0;
 }
+
+/* For a result of this width, which some instructions round to 16 bits on the way. */
+static inline bool float_rounds_to_nearest(const FloatFreedoms *freedoms, uint32_t width,
+                                           bool through_half)
+{
+    return float_freedom_at(freedoms, width) &
+           float_freedom_at(freedoms, through_half ? 16 : width) & FLOAT_ROUND_TO_NEAREST;
+}
+
+/* How the float result of `op`, which `id` computes, is rounded, as flags for evaluate_core. */
+uint32_t float_rounding(const Module *m, Id id, uint32_t op);
 
 #endif

@@ -1,6 +1,8 @@
-#include "passes/speculation.h"
+#include "analysis/speculation.h"
 
-#include "transform/values.h"
+#include "analysis/decorations.h"
+#include "analysis/types.h"
+#include "ir/ir.h"
 
 enum {
     COSTLY = 4
@@ -8,12 +10,11 @@ enum {
 
 static bool is_safe_to_load(const MemoryFacts *memory, Id pointer)
 {
-    /* Not buffers: the descriptor need not be valid if the arm does not run. */
     uint32_t storage = ir_storage_of(memory->m, pointer);
     bool always_there = storage == StorageClassFunction || storage == StorageClassPrivate ||
                         storage == StorageClassInput || storage == StorageClassPushConstant;
-    return always_there && memory_is_in_bounds(memory->m, pointer) &&
-           memory_kind(memory, memory_root(memory->m, pointer)) >= MEMORY_PRIVATE;
+    return always_there && pointer_is_in_bounds(memory->m, pointer) &&
+           memory_kind(memory, pointer_root(memory->m, pointer)) >= MEMORY_PRIVATE;
 }
 
 static bool is_safe_divisor(const Module *m, Id divisor)
@@ -34,6 +35,8 @@ uint32_t speculation_cost(const MemoryFacts *memory, Id id)
 {
     const Module *m = memory->m;
     const Inst *inst = ir_inst(m, id);
+    if (effects_on(m, id) & (DECORATION_PROMISES | DECORATION_FORBIDS_EDITS))
+        return COST_FORBIDDEN;
     switch (inst->op) {
     case OpCompositeExtract:
     case OpCompositeInsert:
@@ -41,7 +44,7 @@ uint32_t speculation_cost(const MemoryFacts *memory, Id id)
     case OpVectorShuffle:
     case OpBitcast: return type_allows_phi(m, inst->type) ? 0 : COST_FORBIDDEN;
     case OpAccessChain:
-    case OpInBoundsAccessChain: return memory_is_in_bounds(m, id) ? 0 : COST_FORBIDDEN;
+    case OpInBoundsAccessChain: return pointer_is_in_bounds(m, id) ? 0 : COST_FORBIDDEN;
     case OpLoad:
         return inst->count == 1 && is_safe_to_load(memory, inst->args[0]) ? 1 : COST_FORBIDDEN;
     case OpUDiv:
@@ -55,9 +58,36 @@ uint32_t speculation_cost(const MemoryFacts *memory, Id id)
     default:
         if (ir_is_debug_info(m, inst))
             return 0;
-        if (ir_effect(m, inst) != EFFECT_PURE || ir_has_decoration(m, id, DecorationNoSignedWrap) ||
-            ir_has_decoration(m, id, DecorationNoUnsignedWrap))
+        /* A handle has to stay in the block that consumes it. */
+        if (ir_effect(m, inst) != EFFECT_PURE || (inst->type && ir_is_opaque_type(m, inst->type)))
             return COST_FORBIDDEN;
         return inst->op == OpExtInst ? glsl_cost(inst->args[1]) : 1;
     }
+}
+
+bool speculation_may_stop_at(const Module *m, const Inst *inst)
+{
+    return ir_effect(m, inst) == EFFECT_ANY && inst->op != OpStore && !op_is_merge(inst->op) &&
+           !ir_is_debug_info(m, inst);
+}
+
+static bool block_may_stop(const Module *m, Id label)
+{
+    ir_foreach(m, label, id)
+        if (speculation_may_stop_at(m, ir_inst(m, id)))
+            return true;
+    return false;
+}
+
+BlockIndex *speculation_find_sure_paths(const Cfg *cfg, Arena *arena)
+{
+    BlockIndex *first = arena_zeroed(arena, BlockIndex, cfg->count + 1);
+    for (BlockIndex b = CFG_ENTRY + 1; b <= cfg->count; b++) {
+        BlockIndex before = cfg->blocks[b].idom;
+        if (!before || cfg->blocks[before].succ_count != 1)
+            continue;
+        bool goes_through = first[before] && !block_may_stop(cfg->m, cfg->blocks[before].label);
+        first[b] = goes_through ? first[before] : before;
+    }
+    return first;
 }

@@ -1,0 +1,93 @@
+#include "analysis/decorations.h"
+
+#include "ir/ir.h"
+
+uint32_t effects_on_slow(const Module *m, Id target)
+{
+    uint32_t effects = 0;
+    DecorationView view;
+    ir_foreach_annotation(m, target, annotation)
+        if (ir_view_decoration(m, annotation, &view))
+            effects |= effects_of_decoration(&view);
+    return effects;
+}
+
+void effects_spread_to_holders(const Module *m, BitSet *ids)
+{
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (!op_is_type(inst->op) && !op_is_variable(inst->op))
+            continue;
+        if (bitset_has(ids, inst->type))
+            bitset_add(ids, id);
+        ir_foreach_id(inst, part)
+            if (bitset_has(ids, *part) && op_is_type(ir_op(m, *part)))
+                bitset_add(ids, id);
+    }
+}
+
+/* An initializer is a store, and these are stores that others see: an output's goes to the next
+ * stage, and Workgroup blocks overlay one another. */
+static bool initializes_for_others(const Module *m, const Inst *variable)
+{
+    uint32_t storage = variable->args[0];
+    return variable->count > (variable->op == OpVariable ? 1 : 2) &&
+           (storage == StorageClassOutput ||
+            (storage == StorageClassWorkgroup &&
+             ir_has_capability(m, CapabilityWorkgroupMemoryExplicitLayoutKHR)));
+}
+
+BitSet effects_without_use(const Module *m, Arena *arena)
+{
+    BitSet ids = {{.arena = arena}};
+    bool any_type = false;
+    DecorationView view;
+    ir_foreach(m, SECTION_DECORATIONS, id) {
+        if (ir_view_decoration(m, id, &view) &&
+            effects_of_decoration(&view) & DECORATION_KEEPS_ALIVE) {
+            bitset_add(&ids, ir_arg(m, id, 0));
+            any_type |= op_is_type(ir_op(m, ir_arg(m, id, 0)));
+        }
+    }
+    if (any_type)
+        effects_spread_to_holders(m, &ids);
+    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
+        EntryPointView entry = ir_view_entry_point(m, id);
+        for (uint32_t i = 0; i < entry.interface_count; i++) {
+            const Inst *variable = ir_inst(m, entry.interface[i]);
+            if (op_is_variable(variable->op) && initializes_for_others(m, variable))
+                bitset_add(&ids, entry.interface[i]);
+        }
+    }
+    return ids;
+}
+
+bool module_is_library(const Module *m)
+{
+    return ir_has_capability(m, CapabilityLinkage) || !ir_first(m, SECTION_ENTRY_POINTS);
+}
+
+uint32_t effects_of_modes(const Module *m)
+{
+    uint32_t effects = module_is_library(m) ? MODE_WORST : 0;
+    if (ir_has_capability(m, CapabilityPoisonFreezeKHR))
+        effects |= MODE_POISONS;
+    ir_foreach(m, SECTION_EXECUTION_MODES, id)
+        effects |= mode_effects(ir_arg(m, id, 1));
+    return effects;
+}
+
+uint32_t value_traits_slow(const Module *m, Id id)
+{
+    uint32_t traits = 0;
+    ir_foreach_annotation(m, id, annotation) {
+        DecorationView view;
+        if (!ir_view_decoration(m, annotation, &view))
+            continue;
+        traits |= view.kind == DecorationRelaxedPrecision ? TRAIT_RELAXED
+                  : view.kind == DecorationNoContraction  ? TRAIT_NO_CONTRACTION
+                  : view.kind == DecorationNonUniform     ? TRAIT_NON_UNIFORM
+                                                          : TRAIT_OTHER;
+    }
+    return traits;
+}

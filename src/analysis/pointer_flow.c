@@ -1,0 +1,205 @@
+#include "analysis/pointer_flow.h"
+
+#include "analysis/decorations.h"
+#include "ir/ir.h"
+
+enum {
+    LONGEST_CHAIN = 64 /* simplification joins chains, so only odd input comes near it */
+};
+
+/* The pointer into the same object that an instruction starts from, or zero. */
+static Id base_of(const Module *m, const Inst *inst)
+{
+    switch (inst->op) {
+    case OpAccessChain:
+    case OpInBoundsAccessChain:
+    case OpPtrAccessChain:
+    case OpInBoundsPtrAccessChain:
+    case OpCopyObject:
+    case OpPtrCastToGeneric:
+    case OpGenericCastToPtr: return inst->args[0];
+    case OpUntypedAccessChainKHR:
+    case OpUntypedInBoundsAccessChainKHR:
+    case OpUntypedPtrAccessChainKHR:
+    case OpUntypedInBoundsPtrAccessChainKHR: return inst->args[1];
+    case OpBitcast:
+        return ir_storage_of(m, ir_resolve(m, inst->args[0])) != IR_NOT_A_POINTER ? inst->args[0]
+                                                                                  : 0;
+    default: return 0;
+    }
+}
+
+Id pointer_root(const Module *m, Id pointer)
+{
+    for (uint32_t steps = 0; steps < LONGEST_CHAIN; steps++) {
+        Id base = base_of(m, ir_inst(m, pointer));
+        if (!base)
+            break;
+        pointer = ir_resolve(m, base);
+    }
+    return pointer;
+}
+
+static bool chain_is_in_bounds(const Module *m, const Inst *chain)
+{
+    Id type = ir_pointee_of(m, ir_resolve(m, chain->args[0]));
+    for (uint32_t i = 1, index; i < chain->count; i++) {
+        if (!ir_const_index(m, chain->args[i], &index) || index >= ir_element_count(m, type))
+            return false;
+        type = ir_element_type(m, type, index);
+    }
+    return true;
+}
+
+bool pointer_is_in_bounds(const Module *m, Id pointer)
+{
+    for (uint32_t steps = 0; steps < LONGEST_CHAIN; steps++) {
+        const Inst *chain = ir_inst(m, pointer);
+        if (!op_is_access_chain(chain->op))
+            return chain->op == OpVariable;
+        if (!chain_is_in_bounds(m, chain))
+            return false;
+        pointer = ir_resolve(m, chain->args[0]);
+    }
+    return false;
+}
+
+bool pointers_allow_arithmetic(const Module *m)
+{
+    return ir_has_capability(m, CapabilityAddresses) ||
+           ir_has_capability(m, CapabilityUntypedPointersKHR);
+}
+
+bool access_is_plain(const Inst *access)
+{
+    const uint32_t harmless = MemoryAccessAlignedMask | MemoryAccessNontemporalMask;
+    for (uint32_t i = access->op == OpLoad ? 1 : 2; i < access->count; i++) {
+        if (access->args[i] & ~harmless)
+            return false;
+        i += (access->args[i] & MemoryAccessAlignedMask) != 0;
+    }
+    return true;
+}
+
+/* What is not seen may be arithmetic, wherever the module can do any. */
+static uint32_t escape(const Module *m)
+{
+    return POINTER_ESCAPES | (pointers_allow_arithmetic(m) ? POINTER_STRAYS : 0);
+}
+
+/* `accessed` differs from the pointee in raw HLSL, whose layouts are yet to be put right. */
+static uint32_t fate_of_access(const Module *m, const Inst *access, Id pointer, Id accessed)
+{
+    return access_is_plain(access) && accessed == ir_pointee_of(m, pointer) ? 0 : escape(m);
+}
+
+static uint32_t fate_by_opcode(const Module *m, const Inst *user, uint32_t index)
+{
+    Id pointer = user->args[index];
+    switch (user->op) {
+    case OpLoad: return POINTER_READ | fate_of_access(m, user, pointer, user->type);
+    case OpStore:
+        return index ? escape(m)
+                     : POINTER_WRITTEN |
+                           fate_of_access(m, user, pointer, ir_type_of(m, user->args[1]));
+    case OpCopyMemory:
+        return (index ? POINTER_READ : POINTER_WRITTEN) |
+               fate_of_access(m, user, pointer, ir_pointee_of(m, user->args[!index]));
+    case OpImageTexelPointer: return POINTER_READ | POINTER_ESCAPES;
+    case OpCopyObject: return POINTER_DERIVED;
+    case OpAccessChain:
+    case OpInBoundsAccessChain:
+        /* With addresses, an index past the end of a row reaches the next one. */
+        return POINTER_DERIVED |
+               (ir_has_capability(m, CapabilityAddresses) && !chain_is_in_bounds(m, user)
+                    ? POINTER_STRAYS
+                    : 0);
+    default:
+        if (ir_is_debug_info(m, user))
+            return POINTER_DESCRIBED;
+        return base_of(m, user) ? POINTER_ESCAPES | POINTER_STRAYS : escape(m);
+    }
+}
+
+uint32_t pointer_fate(const Module *m, Id user, uint32_t index)
+{
+    uint32_t fate = fate_by_opcode(m, ir_inst(m, user), index);
+    return effects_on(m, user) & DECORATION_FORBIDS_EDITS ? fate | escape(m) : fate;
+}
+
+PointerFlow pointer_flow_make(const Module *m)
+{
+    return (PointerFlow){.m = m, .slots = ir_pass_map(m)};
+}
+
+void pointer_flow_begin(PointerFlow *flow, Arena *arena)
+{
+    *flow = (PointerFlow){.m = flow->m, .slots = flow->slots, .arena = arena};
+}
+
+static void track(PointerFlow *flow, Id pointer, uint32_t slot)
+{
+    map_set(&flow->slots, pointer, slot);
+    vec_push(flow->arena, &flow->pointers, pointer);
+}
+
+void pointer_flow_add_root(PointerFlow *flow, Id root)
+{
+    vec_push(flow->arena, &flow->roots, (PointerRoot){root, 0});
+    track(flow, root, flow->roots.count);
+}
+
+static void note_use(PointerFlow *flow, Id user, uint32_t index, uint32_t slot)
+{
+    const Module *m = flow->m;
+    PointerRoot *root = &flow->roots.data[slot - 1];
+    uint32_t fate = pointer_fate(m, user, index);
+    if (fate & POINTER_DERIVED) {
+        track(flow, user, slot);
+        if (pointer_root(m, user) != root->id)
+            fate |= POINTER_ESCAPES | POINTER_STRAYS; /* the chain is too long to follow back */
+    }
+    root->fate |= fate;
+    vec_push(flow->arena, &flow->uses,
+             (PointerUse){user, ir_inst(m, user)->args[index], slot - 1, fate});
+}
+
+static inline void trace_operand(PointerFlow *flow, Id user, uint32_t index, Id pointer)
+{
+    uint32_t slot = pointer_flow_slot(flow, pointer);
+    if (slot)
+        note_use(flow, user, index, slot);
+}
+
+static void trace_block(PointerFlow *flow, Id label)
+{
+    const Module *m = flow->m;
+    ir_foreach(m, label, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (inst->op == OpCopyMemory) {
+            trace_operand(flow, id, 1, inst->args[1]);
+            trace_operand(flow, id, 0, inst->args[0]);
+        } else if (!op_is_arithmetic(inst->op)) {
+            /* A phi may name a chain that comes later. */
+            bool looks_ahead = inst->op == OpPhi && ir_is_pointer_type(m, inst->type);
+            ir_foreach_id(inst, ref)
+                trace_operand(flow, id, (uint32_t)(ref - inst->args),
+                              looks_ahead ? pointer_root(m, *ref) : *ref);
+        }
+    }
+}
+
+void pointer_flow_trace(PointerFlow *flow, Id function, const Cfg *cfg)
+{
+    if (!cfg)
+        ir_foreach(flow->m, function, label)
+            trace_block(flow, label);
+    for (BlockIndex b = 1; cfg && b <= cfg->count; b++)
+        trace_block(flow, cfg->blocks[b].label);
+}
+
+void pointer_flow_end(PointerFlow *flow)
+{
+    vec_foreach(const Id, pointer, &flow->pointers)
+        map_set(&flow->slots, *pointer, 0);
+}

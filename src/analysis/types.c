@@ -1,0 +1,65 @@
+#include "analysis/types.h"
+
+#include "ir/ir.h"
+
+enum {
+    SEARCH_BUDGET = 1024 /* types form a DAG, which a plain walk could take for ever to cover */
+};
+
+bool type_allows_arithmetic(const Module *m, Id type)
+{
+    const Inst *scalar = ir_inst(m, ir_scalar_type(m, type));
+    if (scalar->op == OpTypeInt)
+        return scalar->args[0] == 8    ? ir_has_capability(m, CapabilityInt8)
+               : scalar->args[0] == 16 ? ir_has_capability(m, CapabilityInt16)
+                                       : scalar->args[0] == 32 || scalar->args[0] == 64;
+    if (ir_is_ieee_float(m, type))
+        return scalar->args[0] == 16 ? ir_has_capability(m, CapabilityFloat16)
+                                     : scalar->args[0] == 32 || scalar->args[0] == 64;
+    return scalar->op == OpTypeBool;
+}
+
+bool type_is_buffer_address(const Module *m, Id type)
+{
+    return ir_is_pointer_type(m, type) && ir_arg(m, type, 0) == StorageClassPhysicalStorageBuffer;
+}
+
+bool type_is_variable_pointer(const Module *m, Id type)
+{
+    uint32_t storage = ir_arg(m, type, 0);
+    return ir_is_pointer_type(m, type) &&
+           (storage == StorageClassStorageBuffer
+                ? ir_has_capability(m, CapabilityVariablePointersStorageBuffer)
+                : storage == StorageClassWorkgroup &&
+                      ir_has_capability(m, CapabilityVariablePointers));
+}
+
+static bool is_only_for_storage(const Module *m, Id type)
+{
+    uint32_t width = ir_scalar_width(m, type);
+    return (width == 8 || width == 16) && ir_is_structured(m) && !ir_is_encoded_float(m, type) &&
+           !type_allows_arithmetic(m, type);
+}
+
+static bool holds_only_data(const Module *m, Id type, uint32_t *budget)
+{
+    const Inst *inst = ir_inst(m, type);
+    if (ir_is_pointer_type(m, type))
+        return type_is_buffer_address(m, type) || ir_has_capability(m, CapabilityAddresses);
+    if (inst->op != OpTypeStruct && inst->op != OpTypeArray)
+        return !ir_is_opaque_type(m, type) && !is_only_for_storage(m, type);
+    if (!*budget)
+        return false;
+    --*budget;
+    for (uint32_t i = 0; i < (inst->op == OpTypeStruct ? inst->count : 1u); i++)
+        if ((!i || inst->args[i] != inst->args[i - 1]) &&
+            !holds_only_data(m, inst->args[i], budget))
+            return false;
+    return true;
+}
+
+bool type_allows_phi(const Module *m, Id type)
+{
+    uint32_t budget = SEARCH_BUDGET;
+    return holds_only_data(m, type, &budget);
+}
