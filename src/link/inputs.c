@@ -17,6 +17,22 @@ static const spk_entry_rename *find_rename(const spk_link_options *options, cons
     return found;
 }
 
+/* clspv describes each kernel in an instruction that repeats its name. */
+static void rename_in_reflection(Module *m, Id function, const char *name)
+{
+    enum {
+        KERNEL = 1 /* whose operands start with the function and the name */
+    };
+    for (Section section = SECTION_GLOBALS; section <= SECTION_FUNCTIONS; section++) {
+        ir_foreach(m, section, id) {
+            Inst *inst = ir_inst(m, id);
+            if (ir_ext_set(m, inst) == EXT_SET_CLSPV_REFLECTION && inst->count > 3 &&
+                inst->args[1] == KERNEL && inst->args[2] == function)
+                inst->args[3] = ir_add_string(m, name);
+        }
+    }
+}
+
 static void rename_entry_point(Module *m, Id entry_point, const char *name)
 {
     EntryPointView view = ir_view_entry_point(m, entry_point);
@@ -27,6 +43,7 @@ static void rename_entry_point(Module *m, Id entry_point, const char *name)
     ir_push_string(m->arena, &args, name);
     words_append(m->arena, &args, view.interface, view.interface_count);
     ir_rewrite(m, entry_point, inst->op, args.data, args.count);
+    rename_in_reflection(m, view.function, name);
 }
 
 void link_rename_entry_points(Module **inputs, uint32_t count, const spk_link_options *options)
@@ -86,11 +103,6 @@ static uint32_t *provider_of(const Override *o, KeyTable *providers, const Candi
     return keys_find(providers);
 }
 
-static bool is_program(const Module *m)
-{
-    return ir_first(m, SECTION_ENTRY_POINTS) != 0;
-}
-
 static const char *suggest_export(const Override *o, const char *pattern)
 {
     for (uint32_t i = 0; i < o->count; i++) {
@@ -131,7 +143,7 @@ static void find_stubs(Override *o, const char *pattern)
         if (ir_linkage(m, candidate->symbol, NULL) == IR_NO_LINKAGE)
             continue;
         uint32_t *provider = provider_of(o, &providers, candidate);
-        if (!*provider || !is_program(m) || is_program(o->inputs[*provider - 1]))
+        if (!*provider || !library_is_program(m) || library_is_program(o->inputs[*provider - 1]))
             *provider = candidate->input + 1;
         is_provided = true;
     }

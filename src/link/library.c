@@ -14,6 +14,15 @@ void library_prepare(Module *m)
     ir_flatten_decoration_groups(m);
 }
 
+bool library_is_program(const Module *m)
+{
+    if (ir_has_capability(m, CapabilityGraphARM))
+        ir_foreach(m, SECTION_FUNCTIONS, id)
+            if (ir_op(m, id) == OpGraphEntryPointARM)
+                return true;
+    return ir_first(m, SECTION_ENTRY_POINTS) != 0;
+}
+
 IdVec library_symbols(const Module *m)
 {
     IdVec symbols = {0};

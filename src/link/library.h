@@ -7,6 +7,9 @@
 /* Fails the job if the module has words that the grammar lacks, and flattens decoration groups. */
 void library_prepare(Module *m);
 
+/* Whether it has an entry point, of a shader, a kernel or a graph. */
+bool library_is_program(const Module *m);
+
 /* The functions and global variables that have a name, in module order. */
 IdVec library_symbols(const Module *m);
 

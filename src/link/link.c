@@ -55,17 +55,25 @@ static void stop_if_failed(Context *context)
         fail_reported(context, SPK_INVALID_INPUT);
 }
 
-static void absorb_inputs(Linker *l, Module **inputs, uint32_t count, bool with_entry_points)
+/* Of two that merge the earlier stays. Programs go first, so reflection sees their names. */
+static void absorb_inputs(Linker *l, Module **inputs, uint32_t count)
 {
+    VEC(Module *) programs = {0}, libraries = {0};
     for (uint32_t i = 0; i < count; i++) {
-        if ((ir_first(inputs[i], SECTION_ENTRY_POINTS) != 0) != with_entry_points)
-            continue;
-        if (!l->units.count)
-            l->m->generator = inputs[i]->generator;
+        if (library_is_program(inputs[i]))
+            vec_push(l->arena, &programs, inputs[i]);
+        else
+            vec_push(l->arena, &libraries, inputs[i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_program = i < programs.count;
+        Module *input = is_program ? programs.data[i] : libraries.data[i - programs.count];
+        if (!i)
+            l->m->generator = input->generator;
         vec_push(l->arena, &l->units,
-                 (Unit){inputs[i]->name, l->m->id_count, with_entry_points,
-                        .signs_of_modes = link_signs_of_modes(inputs[i])});
-        ir_absorb(l->m, inputs[i]);
+                 (Unit){input->name, l->m->id_count, is_program,
+                        .signs_of_modes = link_signs_of_modes(input)});
+        ir_absorb(l->m, input);
     }
 }
 
@@ -73,6 +81,8 @@ static void check_entry_point_names(Linker *l)
 {
     KeyTable names = keys_make(l->arena);
     ir_foreach(l->m, SECTION_ENTRY_POINTS, id) {
+        if (ir_op(l->m, id) != OpEntryPoint) /* conditional ones may be variants of one */
+            continue;
         EntryPointView view = ir_view_entry_point(l->m, id);
         keys_put(&names, &view.model, 1);
         keys_put_text(&names, view.name, strlen(view.name));
@@ -94,6 +104,9 @@ static bool check_completeness(Linker *l)
     IdVec roots = {0};
     ir_foreach(l->m, SECTION_ENTRY_POINTS, id)
         vec_push(l->arena, &roots, ir_view_entry_point(l->m, id).function);
+    ir_foreach(l->m, SECTION_FUNCTIONS, id)
+        if (ir_op(l->m, id) == OpGraphEntryPointARM)
+            vec_push(l->arena, &roots, id);
     bool is_library = link_has_flag(l, SPK_LINK_CREATE_LIBRARY);
     if (!is_library && !roots.count && !link_has_flag(l, SPK_LINK_ALLOW_PARTIAL_LINKAGE))
         report(l->m->context, SPK_ERROR,
@@ -130,9 +143,7 @@ Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *op
                 .next_overload = {.arena = &context->arena},
                 .aliases = bitset_make(&context->arena, 0),
                 .reported = bitset_make(&context->arena, 0)};
-    /* Of two that merge the earlier stays, so reflection sees the names that the program gave. */
-    absorb_inputs(&l, inputs, count, true);
-    absorb_inputs(&l, inputs, count, false);
+    absorb_inputs(&l, inputs, count);
     l.first_new = l.m->id_count;
     l.is_for_opengl = target->api == TARGET_OPENGL || link_looks_like_opengl(l.m);
     check_entry_point_names(&l);

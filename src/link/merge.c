@@ -76,11 +76,24 @@ static void remove_needless_forward_pointers(Linker *l)
     }
 }
 
-static void merge_equal_globals(Linker *l, KeyTable *seen)
+static bool has_merged_forward_pointer(const Module *m)
 {
-    ir_restart_interning(l->m);
-    merge_equals(l, seen, SECTION_GLOBALS);
-    ir_resolve_module(l->m);
+    ir_foreach(m, SECTION_GLOBALS, id)
+        if (ir_op(m, id) == OpTypeForwardPointer && ir_is_erased(m, ir_arg(m, id, 0)))
+            return true;
+    return false;
+}
+
+static void merge_equal_globals(Linker *l)
+{
+    /* The types that name a pointer before it is defined may be equal only once it is merged. */
+    for (bool again = true; again;) {
+        KeyTable seen = keys_make(l->arena);
+        ir_restart_interning(l->m);
+        merge_equals(l, &seen, SECTION_GLOBALS);
+        again = has_merged_forward_pointer(l->m);
+        ir_resolve_module(l->m);
+    }
     remove_needless_forward_pointers(l);
     if (l->m->version >= VERSION(1, 4))
         ir_weaken_logical_copies(l->m);
@@ -94,7 +107,7 @@ void link_remove_duplicates(Linker *l)
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         merge_equals(l, &seen, sections[i]);
     ir_refresh_capabilities(l->m);
-    merge_equal_globals(l, &seen);
+    merge_equal_globals(l);
 }
 
 Id link_survivor(Linker *l, Id id)
@@ -132,7 +145,6 @@ void link_make_merges(Linker *l)
         ir_replace(m, *gone, kept);
     }
     l->merged.count = 0;
-    KeyTable seen = keys_make(l->arena);
-    merge_equal_globals(l, &seen);
+    merge_equal_globals(l);
     ir_order_globals(m);
 }

@@ -113,7 +113,8 @@ static void state_size_in_modes(Module *m, Id size, const Target *target)
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
         EntryPointView view = ir_view_entry_point(m, id);
         literals[0] = ids[0] = view.function;
-        if (link_has_workgroups(view.model) && bitset_add(&done, view.function))
+        if (link_has_workgroups(view.model) && bitset_add(&done, view.function) &&
+            !ir_find_execution_mode(m, view.function, ExecutionModeTileShadingRateQCOM))
             ir_add(m, SECTION_EXECUTION_MODES, is_fixed ? OpExecutionMode : OpExecutionModeId, 0,
                    is_fixed ? literals : ids, COUNT_OF(ids));
     }
@@ -173,8 +174,10 @@ static void confine_workgroup_sizes(Module **inputs, uint32_t count, const Targe
 
 void link_reconcile(Module **inputs, uint32_t count, const Target *target)
 {
-    reconcile_model(inputs, count, ADDRESSING_MODEL);
+    /* This runs a pass, which needs valid modules. Wider addressing lacks its capability until the
+     * inputs are merged. */
     reconcile_model(inputs, count, MEMORY_MODEL);
+    reconcile_model(inputs, count, ADDRESSING_MODEL);
     reconcile_version(inputs, count);
     confine_workgroup_sizes(inputs, count, target);
 }

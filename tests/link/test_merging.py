@@ -114,6 +114,24 @@ class Symbols(linking.TestCase):
         text = self.linked_text(parts, "--override", "second")
         self.assertEqual(text.count("OpTypeForwardPointer"), 1)
 
+    def test_types_that_name_a_pointer_ahead_merge(self):
+        ahead = """OpTypeForwardPointer %p PhysicalStorageBuffer\n%takes = OpTypeFunction %void %p
+            %s = OpTypeStruct %float\n%p = OpTypePointer PhysicalStorageBuffer %s"""
+        needs = "OpCapability PhysicalStorageBufferAddresses"
+        parts = [
+            assembly(
+                f"OpMemberDecorate %s 0 Offset 0\nOpDecorate %a Aliased\n{linkage(name, 'Export')}",
+                ahead,
+                f"""%{name} = OpFunction %void None %takes\n%a = OpFunctionParameter %p
+                %l = OpLabel\nOpReturn\nOpFunctionEnd""",
+                needs=needs,
+                model="PhysicalStorageBuffer64 GLSL450",
+            )
+            for name in "fg"
+        ]
+        text = self.linked_text(parts, "--create-library", env="spv1.6")
+        self.assertEqual(text.count("OpTypeFunction"), 1)
+
     def test_kernels(self):
         def side(head, pointee, kind, code):
             types = f"%p = OpTypePointer CrossWorkgroup %{pointee}\n%fn = OpTypeFunction %void %p"
@@ -166,6 +184,14 @@ class Interfaces(linking.TestCase):
         self.assertRegex(text, r'OpEntryPoint Fragment \S+ "pixel"')
         expected = sum(harness.disassemble(stage).count("Location") for stage in stages)
         self.assertEqual(text.count("Location"), expected)
+
+    def test_a_new_name_reaches_the_reflection_of_clspv(self):
+        head = """OpEntryPoint GLCompute %main "old"\nOpExecutionMode %main LocalSize 1 1 1
+            %name = OpString "old" """
+        code = action("main") + "%kernel = OpExtInst %void %set Kernel %main %name"
+        needs = '%set = OpExtInstImport "NonSemantic.ClspvReflection.1"'
+        text = self.linked_text([assembly(head, "", code, needs=needs)], "--rename-entry=old=new")
+        self.assertIn('OpString "new"', text)
 
     def test_qualifiers_of_a_merged_buffer_hold_for_both(self):
         qualifiers = 'OpName %block "{}"\nOpMemberDecorate %block 0 {}'
@@ -274,6 +300,11 @@ class Models(linking.TestCase):
             model="PhysicalStorageBuffer64 GLSL450",
         )
         self.assertIn("PhysicalStorageBuffer64 GLSL450", self.linked_text([program(), wide]))
+        both = library(
+            needs="OpCapability PhysicalStorageBufferAddresses\nOpCapability VulkanMemoryModel",
+            model="PhysicalStorageBuffer64 Vulkan",
+        )
+        self.assertIn("PhysicalStorageBuffer64 Vulkan", self.linked_text([program(), both]))
 
     def test_the_vulkan_memory_model_takes_code_that_does_not_synchronize(self):
         main = program(needs="OpCapability VulkanMemoryModel", model="Logical Vulkan")
