@@ -57,7 +57,7 @@ def require_pinned_tools():
 @functools.cache
 def tool(name):
     """The path of a program: the pinned one, else the system's. Without it the test is skipped."""
-    folders = [*map(str, sorted(TOOLS.glob("*/bin"))), os.environ.get("PATH", "")]
+    folders = [str(TOOLS / "tools/bin"), str(TOOLS / "unpacked/bin"), os.environ.get("PATH", "")]
     names = [name]
     if name == "FileCheck":
         names += [f"FileCheck-{version}" for version in range(30, 10, -1)]
