@@ -54,6 +54,8 @@ class Traits:
 
 
 def choose_float_modes(rng, has_halves):
+    if rng.random() < 0.35:  # most modes forbid the regrouping that could cancel a term
+        return ()
     rounding = rng.choice([None, "RoundingModeRTE", "RoundingModeRTZ", "RoundingModeRTZ"])
     modes = [
         (rounding, 32),
