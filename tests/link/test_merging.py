@@ -114,6 +114,15 @@ class Symbols(linking.TestCase):
         text = self.linked_text(parts, "--override", "second")
         self.assertEqual(text.count("OpTypeForwardPointer"), 1)
 
+    def test_an_import_keeps_the_decorations_of_its_parameters(self):
+        main = glsl(
+            """#extension GL_EXT_buffer_reference : require
+            layout(buffer_reference) buffer R { float x; };
+            layout(push_constant) uniform P { R p; };
+            void f(const in R r) {} void main() { f(p); }"""
+        )
+        self.assertIn("Aliased\n", harness.disassemble(self.lib(main, "--import", "f")))
+
     def test_types_that_name_a_pointer_ahead_merge(self):
         ahead = """OpTypeForwardPointer %p PhysicalStorageBuffer\n%takes = OpTypeFunction %void %p
             %s = OpTypeStruct %float\n%p = OpTypePointer PhysicalStorageBuffer %s"""

@@ -41,7 +41,8 @@ static bool expect_target(Validator *v, uint32_t kind, bool fits_target, const c
 static bool is_memory_object(const Validator *v)
 {
     uint32_t op = v->inst->op;
-    return has_trait(v, v->id, FORM_POINTER) &&
+    /* The parameters of an import are no values, and so have no traits. */
+    return ir_is_pointer_type(v->m, v->inst->type) &&
            (op_is_variable(op) || op == OpFunctionParameter || op == OpRawAccessChainNV ||
             op == OpBufferPointerEXT);
 }
