@@ -138,20 +138,18 @@ static bool is_valid(Context *context, Probe asked)
     return context_try_quietly(context, probe, &asked) == SPK_OK;
 }
 
-/* Where no API is named, inputs that suit a Vulkan must give a result that does. One that suits the
- * oldest Vulkan for its version needs no other check. */
-static void check_result(Context *context, const Call *call, const Module *m)
+/* Returns whether the result is valid for some Vulkan. Fails the job if the inputs are valid for an
+ * older one, or if only they are. */
+static bool check_for_vulkan(Context *context, const Call *call, const Module *m)
 {
-    bool may_be_for_vulkan = call->target == &target_table[0] && ir_is_structured(m) &&
-                             !ir_has_capability(m, CapabilityLinkage);
-    for (const Target *target = target_table; may_be_for_vulkan && target->name; target++) {
+    const Target *tried = NULL, *newest = NULL;
+    for (const Target *target = target_table; target->name; target++)
+        newest = target->api == TARGET_VULKAN ? target : newest;
+    for (const Target *target = target_table; target->name; target++) {
         if (target->api != TARGET_VULKAN || target->spirv_version < m->version)
             continue;
-        if (is_valid(context, (Probe){call, m, target})) {
-            if (!(context->flags & SPK_KHRONOS_VALIDATOR))
-                return;
-            break;
-        }
+        if (is_valid(context, (Probe){call, m, target}))
+            return true;
         if (is_valid(context, (Probe){call, NULL, target})) {
             context->target = target;
             validate_module(m, VALIDATE_RULES);
@@ -160,8 +158,22 @@ static void check_result(Context *context, const Call *call, const Module *m)
                  "if it is meant for something else, give --target-env",
                  target->name);
         }
+        if (!tried && !is_valid(context, (Probe){call, NULL, newest}))
+            break;
+        tried = target;
     }
-    check_output(m);
+    return false;
+}
+
+/* Where no target is named, what suits Vulkan must stay so. Its rules include the universal ones.
+ */
+static void check_result(Context *context, const Call *call, const Module *m)
+{
+    bool may_be_for_vulkan = call->target == &target_table[0] && ir_is_structured(m) &&
+                             !ir_has_capability(m, CapabilityLinkage);
+    if (!may_be_for_vulkan || !check_for_vulkan(context, call, m) ||
+        context->flags & SPK_KHRONOS_VALIDATOR)
+        check_output(m);
 }
 
 static void link_inputs(Context *context, Call *call)

@@ -85,11 +85,11 @@ typedef struct Adder {
     Linker *l;
     Module *m;
     IndexMap traits;       /* of each function, its callees aside */
+    IndexMap next_mode;    /* chains a function to its modes */
     uint32_t *unit_traits; /* of all that each unit has */
 
     /* The entry point at hand, and the function of another unit that it reaches */
     EntryPointView entry;
-    IdVec modes;
     Id function;
     uint32_t signs;
     bool has_failed;
@@ -192,20 +192,26 @@ static const char *mode_name(uint32_t mode)
 /* A width of zero stands for any. */
 static Id find_mode(const Adder *a, uint32_t mode, uint32_t width)
 {
-    vec_foreach(const Id, id, &a->modes)
-        if (ir_arg(a->m, *id, 1) == mode &&
-            (!width || ir_op(a->m, *id) == OpExecutionModeId || ir_arg(a->m, *id, 2) == width))
-            return *id;
+    for (Id id = a->entry.function; (id = map_get(&a->next_mode, id)) != 0;)
+        if (ir_arg(a->m, id, 1) == mode &&
+            (!width || ir_op(a->m, id) == OpExecutionModeId || ir_arg(a->m, id, 2) == width))
+            return id;
     return 0;
+}
+
+static void chain_mode(Adder *a, Id mode)
+{
+    Id function = ir_arg(a->m, mode, 0);
+    map_set(&a->next_mode, mode, map_get(&a->next_mode, function));
+    map_set(&a->next_mode, function, mode);
 }
 
 static void add_mode(Adder *a, uint32_t mode, uint32_t width)
 {
     const uint32_t args[] = {a->entry.function, mode, width};
-    if (find_mode(a, mode, width))
-        return;
-    Id id = ir_add(a->m, SECTION_EXECUTION_MODES, OpExecutionMode, 0, args, width ? 3 : 2);
-    vec_push(a->l->arena, &a->modes, id);
+    if (!find_mode(a, mode, width))
+        chain_mode(a,
+                   ir_add(a->m, SECTION_EXECUTION_MODES, OpExecutionMode, 0, args, width ? 3 : 2));
 }
 
 static void refuse(Adder *a, const char *need, const char *obstacle)
@@ -414,17 +420,16 @@ void link_add_execution_modes(Linker *l)
     Adder a = {.l = l,
                .m = m,
                .traits = {.arena = l->arena},
+               .next_mode = {.arena = l->arena},
                .unit_traits = arena_zeroed(l->arena, uint32_t, l->units.count)};
     if (!ir_first(m, SECTION_ENTRY_POINTS) || !survey_libraries(&a))
         return;
     CallGraph graph = calls_build(m, l->arena);
     BitSet seen = bitset_make(l->arena, m->id_count);
+    ir_foreach(m, SECTION_EXECUTION_MODES, mode)
+        chain_mode(&a, mode);
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
         a.entry = ir_view_entry_point(m, id);
-        a.modes.count = 0;
-        ir_foreach(m, SECTION_EXECUTION_MODES, mode)
-            if (ir_arg(m, mode, 0) == a.entry.function)
-                vec_push(l->arena, &a.modes, mode);
         add_to_entry_point(&a, &graph, &seen);
     }
 }

@@ -92,11 +92,28 @@ TEST(an_empty_array_is_refused_without_validation_too)
     spk_variants_destroy(variants);
 }
 
+static void constants_are_found_by_their_keys(void **state)
+{
+    (void)state;
+    spk_context *context = spk_context_create(NULL);
+    const spk_input input = {SHADER, sizeof SHADER - 1, NULL};
+    const char *const keys[] = {"2", "4", "scale", "2x"};
+    bool found[] = {false, true, true, true};
+    assert_int_equal(spk_find_spec_constants(context, &input, keys, 3, found), SPK_OK);
+    assert_true(found[0]);
+    assert_false(found[1]);
+    assert_false(found[2]); /* the text's %scale is no OpName */
+    assert_int_equal(spk_find_spec_constants(context, &input, keys, 4, found),
+                     SPK_INVALID_ARGUMENT);
+    spk_context_destroy(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_value_is_folded),
         cmocka_unit_test(constants_without_a_value_stay),
+        cmocka_unit_test(constants_are_found_by_their_keys),
         cmocka_unit_test(an_empty_array_is_refused_without_validation_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

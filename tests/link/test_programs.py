@@ -102,6 +102,24 @@ class Programs(linking.TestCase):
             pairs[str(len(pairs))] = (whole, self.link(parts))
         self.assert_same_results(pairs)
 
+    def test_an_optimized_library_follows_the_float_modes_of_its_program(self):
+        modes = "#extension GL_EXT_spirv_intrinsics : require\n" + "".join(
+            f'spirv_execution_mode(extensions = ["SPV_KHR_float_controls"], '
+            f"capabilities = [{capability}], {mode}, 32);"
+            for capability, mode in [(4468, 4463), (4465, 4460)]  # toward zero; flush to zero
+        )
+        main = """layout(binding = 0) buffer O { float a, b; };
+            float sum() { return 0.0; } float same(float x) { return 0.0; }
+            void main() { a = sum(); b = same(b); }"""
+        source = """float same(float x) { return x * 1.0; }
+            float sum() { float a = 1.0; precise float c = a + 1.5 / 16777216.0; return c; }"""
+        library = glsl(source, "--no-link", stage="comp")
+        library = self.spvkit("opt", "-O", "-", "-o", "-", stdin=library).stdout
+        text = self.linked_text([glsl(modes + main, stage="comp"), library], "--override", "*")
+        self.assertNotIn("1.00000012", text)
+        self.assertIn("OpFAdd", text)
+        self.assertIn("OpFMul", text)
+
     def test_unrelated_libraries_keep_their_private_state_apart(self):
         def counter(name, first):
             source = (
