@@ -27,6 +27,17 @@ static Id fold_chain(Folder *f)
                    base->count + chain->count - 1u);
 }
 
+/* Compilers of kernels start each chain with a step over whole objects, which is mostly zero. */
+static Id fold_pointer_chain(Folder *f)
+{
+    Inst *chain = f->inst;
+    if (!ir_has_capability(f->m, CapabilityAddresses) || !fold_is_int(f->m, chain->args[1], 0))
+        return 0;
+    chain->args[1] = chain->args[0];
+    return fold_to(f, chain->op == OpPtrAccessChain ? OpAccessChain : OpInBoundsAccessChain,
+                   chain->args + 1, chain->count - 1u);
+}
+
 /* A constant Offset becomes ConstOffset, which Vulkan requires outside gathers. */
 static Id fold_image_offset(Folder *f)
 {
@@ -53,6 +64,8 @@ Id fold_access(Folder *f)
     const Inst *inst = f->inst;
     if (op_is_access_chain(inst->op))
         return fold_chain(f);
+    if (inst->op == OpPtrAccessChain || inst->op == OpInBoundsPtrAccessChain)
+        return fold_pointer_chain(f);
     if (inst->op == OpImage) {
         const Inst *sampled = ir_inst(f->m, inst->args[0]);
         bool known =
