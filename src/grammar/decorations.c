@@ -1,14 +1,14 @@
 #include "grammar/decorations.h"
 
 enum {
-    NOTHING = 1 << 7, /* tells a listed entry from a gap in a table */
+    NOTHING = 1 << 15, /* tells a listed entry from a gap in a table */
     QUALIFIES_MEMORY = DECORATION_KEEPS_ACCESSES | DECORATION_FOLLOWS_VALUE
 };
 
-static const uint8_t decorations[] = {
+static const uint16_t decorations[] = {
     /* These turn on sample shading, or pass an input on to the next stage. */
-    [DecorationSample] = DECORATION_KEEPS_ALIVE,
-    [DecorationPassthroughNV] = DECORATION_KEEPS_ALIVE,
+    [DecorationSample] = DECORATION_KEEPS_ALIVE | DECORATION_SHAPES_INTERFACE,
+    [DecorationPassthroughNV] = DECORATION_KEEPS_ALIVE | DECORATION_SHAPES_INTERFACE,
 
     /* Memory and resources */
     [DecorationVolatile] = QUALIFIES_MEMORY,
@@ -57,24 +57,24 @@ static const uint8_t decorations[] = {
     [DecorationUTFEncodedKHR] = NOTHING,
 
     /* Where a stage's variables go, and how they are interpolated */
-    [DecorationLocation] = NOTHING,
-    [DecorationComponent] = NOTHING,
-    [DecorationIndex] = NOTHING,
-    [DecorationStream] = NOTHING,
-    [DecorationXfbBuffer] = NOTHING,
-    [DecorationXfbStride] = NOTHING,
-    [DecorationPatch] = NOTHING,
-    [DecorationPerPrimitiveEXT] = NOTHING,
-    [DecorationPerViewNV] = NOTHING,
-    [DecorationPerTaskNV] = NOTHING,
-    [DecorationPerVertexKHR] = NOTHING,
-    [DecorationFlat] = NOTHING,
-    [DecorationNoPerspective] = NOTHING,
-    [DecorationCentroid] = NOTHING,
-    [DecorationExplicitInterpAMD] = NOTHING,
-    [DecorationOverrideCoverageNV] = NOTHING,
-    [DecorationViewportRelativeNV] = NOTHING,
-    [DecorationSecondaryViewportRelativeNV] = NOTHING,
+    [DecorationLocation] = DECORATION_SHAPES_INTERFACE,
+    [DecorationComponent] = DECORATION_SHAPES_INTERFACE,
+    [DecorationIndex] = DECORATION_SHAPES_INTERFACE,
+    [DecorationStream] = DECORATION_SHAPES_INTERFACE,
+    [DecorationXfbBuffer] = DECORATION_SHAPES_INTERFACE,
+    [DecorationXfbStride] = DECORATION_SHAPES_INTERFACE,
+    [DecorationPatch] = DECORATION_SHAPES_INTERFACE,
+    [DecorationPerPrimitiveEXT] = DECORATION_SHAPES_INTERFACE,
+    [DecorationPerViewNV] = DECORATION_SHAPES_INTERFACE,
+    [DecorationPerTaskNV] = DECORATION_SHAPES_INTERFACE,
+    [DecorationPerVertexKHR] = DECORATION_SHAPES_INTERFACE,
+    [DecorationFlat] = DECORATION_SHAPES_INTERFACE,
+    [DecorationNoPerspective] = DECORATION_SHAPES_INTERFACE,
+    [DecorationCentroid] = DECORATION_SHAPES_INTERFACE,
+    [DecorationExplicitInterpAMD] = DECORATION_SHAPES_INTERFACE,
+    [DecorationOverrideCoverageNV] = DECORATION_SHAPES_INTERFACE,
+    [DecorationViewportRelativeNV] = DECORATION_SHAPES_INTERFACE,
+    [DecorationSecondaryViewportRelativeNV] = DECORATION_SHAPES_INTERFACE,
 
     /* How resources are bound */
     [DecorationBinding] = NOTHING,
@@ -134,7 +134,7 @@ uint32_t decoration_effects(uint32_t kind, const uint32_t *values, uint32_t coun
     }
 }
 
-static const uint8_t modes[] = {
+static const uint16_t modes[] = {
     [ExecutionModeDenormPreserve] = MODE_SETS_FLOATS,
     [ExecutionModeDenormFlushToZero] = MODE_SETS_FLOATS,
     [ExecutionModeSignedZeroInfNanPreserve] = MODE_SETS_FLOATS,

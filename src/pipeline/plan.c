@@ -135,6 +135,14 @@ static bool is_plain_data(const Boundary *boundary, uint32_t built_in)
            built_in == BuiltInViewportIndex;
 }
 
+/* Of the inputs that do something without being read, these are the ones that are not opaque. */
+static bool shades_samples(const Cell *cell)
+{
+    return cell->flags & SLOT_SAMPLE ||
+           (cell_is_built_in(cell) &&
+            decoration_effects(DecorationBuiltIn, &cell->built_in, 1) & DECORATION_KEEPS_ALIVE);
+}
+
 static void seed_inputs(Plan *plan)
 {
     const PortSet *side = plan->sides[INPUTS];
@@ -145,8 +153,7 @@ static void seed_inputs(Plan *plan)
         const Cell *cell = &side->cells.data[i];
         bool is_kept = cell->is_read || (cell_is_built_in(cell) && cell->member == IR_NO_MEMBER);
         plan->fates[INPUTS][i].is_kept = is_kept;
-        if (cell->flags & SLOT_SAMPLE || cell->built_in == BuiltInSampleId ||
-            cell->built_in == BuiltInSamplePosition) {
+        if (shades_samples(cell)) {
             had_samples = true;
             has_samples |= is_kept;
             if (sample_keeper == NO_CELL && cell->partner != NO_CELL)

@@ -1,4 +1,5 @@
 /* What a stage declares: its ports and their cells. */
+#include "analysis/decorations.h"
 #include "analysis/layout.h"
 #include "pipeline/stage.h"
 
@@ -127,38 +128,41 @@ const char *ports_cell_name(const Stage *stage, const PortSet *side, const Cell 
     return member && *member ? member : name && *name ? name : NULL;
 }
 
+const FlagDecoration flag_decorations[FLAG_DECORATION_COUNT] = {
+    {SLOT_FLAT, DecorationFlat},
+    {SLOT_NO_PERSPECTIVE, DecorationNoPerspective},
+    {SLOT_CENTROID, DecorationCentroid},
+    {SLOT_SAMPLE, DecorationSample},
+    {SLOT_PER_VERTEX, DecorationPerVertexKHR},
+    {SLOT_PATCH, DecorationPatch},
+    {SLOT_PER_PRIMITIVE, DecorationPerPrimitiveEXT},
+    {SLOT_INVARIANT, DecorationInvariant},
+    {CELL_RELAXED, DecorationRelaxedPrecision}};
+
+bool cells_record(uint32_t decoration)
+{
+    for (size_t i = 0; i < COUNT_OF(flag_decorations); i++)
+        if (decoration == flag_decorations[i].decoration)
+            return true;
+    return decoration == DecorationLocation || decoration == DecorationComponent ||
+           decoration == DecorationIndex || decoration == DecorationBuiltIn;
+}
+
+/* A new variable gets only what its cells record, so no other decoration may matter. */
 static void inspect_decorations(const Stage *stage, Port *port, Id target, bool has_feedback)
 {
     DecorationView view;
     ir_foreach_annotation(stage->m, target, id) {
-        if (!ir_view_decoration(stage->m, id, &view))
+        if (!ir_view_decoration(stage->m, id, &view) || cells_record(view.kind))
             continue;
         switch (view.kind) {
         case DecorationOffset: port->is_captured |= has_feedback; break;
         case DecorationStream: port->is_opaque |= view.values[0] != 0; break;
-        case DecorationRelaxedPrecision:
-        case DecorationBlock:
-        case DecorationRowMajor:
-        case DecorationColMajor:
-        case DecorationArrayStride:
-        case DecorationMatrixStride:
-        case DecorationBuiltIn:
-        case DecorationNoPerspective:
-        case DecorationFlat:
-        case DecorationPatch:
-        case DecorationCentroid:
-        case DecorationSample:
-        case DecorationInvariant:
-        case DecorationLocation:
-        case DecorationComponent:
-        case DecorationIndex:
-        case DecorationXfbBuffer:
+        case DecorationXfbBuffer: /* without an Offset these two capture nothing */
         case DecorationXfbStride:
-        case DecorationNoContraction:
-        case DecorationPerPrimitiveEXT:
-        case DecorationPerVertexKHR:
-        case DecorationUserSemantic: break;
-        default: port->is_opaque = true;
+        case DecorationNoContraction: break; /* it counts only on instructions */
+        default:
+            port->is_opaque |= (effects_of_decoration(&view) & ~(uint32_t)DECORATION_PROMISES) != 0;
         }
     }
 }

@@ -41,18 +41,6 @@ typedef struct Rewriter {
 
 /* Declarations */
 
-static const struct {
-    uint32_t flag, decoration;
-} flag_decorations[] = {{SLOT_FLAT, DecorationFlat},
-                        {SLOT_NO_PERSPECTIVE, DecorationNoPerspective},
-                        {SLOT_CENTROID, DecorationCentroid},
-                        {SLOT_SAMPLE, DecorationSample},
-                        {SLOT_PER_VERTEX, DecorationPerVertexKHR},
-                        {SLOT_PATCH, DecorationPatch},
-                        {SLOT_PER_PRIMITIVE, DecorationPerPrimitiveEXT},
-                        {SLOT_INVARIANT, DecorationInvariant},
-                        {CELL_RELAXED, DecorationRelaxedPrecision}};
-
 static const Cell *cell_of(const Rewriter *r, const Piece *piece)
 {
     return piece_cell(r->plan, piece, r->direction);
@@ -66,15 +54,9 @@ static const Holder *holder_of(const Rewriter *r, const Piece *piece)
 static void undecorate(Module *m, Id variable)
 {
     DecorationView view;
-    ir_foreach_annotation(m, variable, id) {
-        if (!ir_view_decoration(m, id, &view))
-            continue;
-        bool is_ours = view.kind == DecorationLocation || view.kind == DecorationComponent;
-        for (size_t i = 0; i < COUNT_OF(flag_decorations); i++)
-            is_ours |= view.kind == flag_decorations[i].decoration;
-        if (is_ours)
+    ir_foreach_annotation(m, variable, id)
+        if (ir_view_decoration(m, id, &view) && cells_record(view.kind))
             ir_erase(m, id);
-    }
 }
 
 static void decorate(const Rewriter *r, Id variable, const Piece *piece)

@@ -99,6 +99,19 @@ static inline void ports_forget(Stage *stage)
 
 /* Declarations (ports.c) */
 
+typedef struct FlagDecoration {
+    uint32_t flag, decoration;
+} FlagDecoration;
+
+enum {
+    FLAG_DECORATION_COUNT = 9
+};
+
+extern const FlagDecoration flag_decorations[FLAG_DECORATION_COUNT];
+
+/* Whether a cell's flags or its other fields tell of this decoration. */
+bool cells_record(uint32_t decoration);
+
 /* Lists one side's ports and cells, unless that is done. */
 void ports_declare(Stage *stage, Direction direction);
 

@@ -5,6 +5,7 @@
 #include "analysis/cfg.h"
 #include "analysis/globals.h"
 #include "analysis/memory.h"
+#include "analysis/speculation.h"
 #include "fold/fold.h"
 #include "pipeline/spots.h"
 #include "support/bounds.h"
@@ -41,13 +42,15 @@ UniformMover *uniforms_start(const Boundary *boundary)
     return u;
 }
 
-/* A load that may be skipped could be of a descriptor that is then not bound. */
-static bool always_runs(const UniformMover *u, Id load)
+/* The later stage will run the instruction whatever path the earlier one took. */
+static bool may_always_run(const UniformMover *u, Id id)
 {
-    if (ir_function_of(u->from->m, load) != u->from->function)
+    if (speculation_is_safe(&u->from_memory, id))
+        return true;
+    if (ir_function_of(u->from->m, id) != u->from->function)
         return false;
     vec_foreach(const uint32_t, exit, &u->exits)
-        if (!cfg_dominates(&u->cfg, cfg_block_of(&u->cfg, load), *exit))
+        if (!cfg_dominates(&u->cfg, cfg_block_of(&u->cfg, id), *exit))
             return false;
     return true;
 }
@@ -69,12 +72,12 @@ static bool may_read(const UniformMover *u, Id variable, const Spot *spot)
            (bytes.begin >= u->pushed.begin && bytes.end <= u->pushed.end);
 }
 
-/* A module's freedoms do not say which of its entry points has a mode, so none may have one. */
-static bool has_default_float_modes(const Module *m)
+/* These facts do not say which entry point has a mode or an Invariant output, so none may. */
+static bool has_plain_arithmetic(const Module *m)
 {
-    const uint32_t all = FLOAT_FAST_MATH | FLOAT_KEEP_DENORMALS | FLOAT_ROUND_TO_NEAREST;
     FloatFreedoms freedoms = float_freedoms(m);
-    return (float_freedom_at(&freedoms, 32) & all) == all;
+    return !(effects_of_modes(m) & (MODE_SETS_FLOATS | MODE_POISONS)) &&
+           (float_freedom_at(&freedoms, 32) & FLOAT_FAST_MATH) == FLOAT_FAST_MATH;
 }
 
 static void get_ready(UniformMover *u)
@@ -93,7 +96,7 @@ static void get_ready(UniformMover *u)
         if (cfg_is_reachable(&u->cfg, b) && op_is_return(cfg_terminator(&u->cfg, b)->op))
             vec_push(u->arena, &u->exits, b);
 
-    u->computes_alike = has_default_float_modes(from) && has_default_float_modes(to);
+    u->computes_alike = has_plain_arithmetic(from) && has_plain_arithmetic(to);
     u->pushed = pushed_bytes(to, u->to->entry_point, u->arena);
 }
 
@@ -241,8 +244,7 @@ static Id move_load(UniformMover *u, Origin origin)
         !access_is_plain(load) || !pointer_is_in_bounds(m, load->args[0]))
         return 0;
     get_ready(u);
-    if (!is_uniform_block(&u->from_memory, variable) ||
-        (storage == StorageClassUniform && !always_runs(u, origin.value)))
+    if (!is_uniform_block(&u->from_memory, variable) || !may_always_run(u, origin.value))
         return 0;
 
     Spot spot = spot_of_pointer(m, load->args[0], u->arena);
@@ -287,8 +289,7 @@ static Id move_operation(UniformMover *u, Origin origin)
             return 0;
     }
     get_ready(u);
-    if (!u->computes_alike ||
-        (ir_effect(m, inst) == EFFECT_GUARDED && !always_runs(u, origin.value)))
+    if (!u->computes_alike || !may_always_run(u, origin.value))
         return 0;
     if (!u->builder)
         return POSSIBLE;

@@ -14,8 +14,13 @@ import wide
 import harness
 
 EXTENSIONS = {
-    "mesh": ["mesh_shader"],
-    "frag": ["mesh_shader", "fragment_shader_barycentric"],
+    "geom": ["NV_geometry_shader_passthrough"],
+    "mesh": ["EXT_mesh_shader"],
+    "frag": [
+        "EXT_mesh_shader",
+        "EXT_fragment_shader_barycentric",
+        "AMD_shader_explicit_vertex_parameter",
+    ],
 }
 FLOAT16_CAPABILITY = (2 << 16 | 17, 9)
 POSITION = "gl_Position = vec4(gl_VertexIndex % 3 & 1, gl_VertexIndex % 3 >> 1, 0.5, 1) * 2 - 1;"
@@ -36,8 +41,8 @@ def fragment(declarations, color):
 def compile_stage(stage, source):
     if "OpEntryPoint" in source:
         return harness.assemble(source, env="vulkan1.3")
-    extensions = ["shader_explicit_arithmetic_types_float16", *EXTENSIONS.get(stage, ())]
-    lines = ["#version 460", *(f"#extension GL_EXT_{name} : enable" for name in extensions)]
+    extensions = ["EXT_shader_explicit_arithmetic_types_float16", *EXTENSIONS.get(stage, ())]
+    lines = ["#version 460", *(f"#extension GL_{name} : enable" for name in extensions)]
     lines += ["#define L(n) layout(location = n)", source]
     module = harness.compile_glsl("\n".join(lines), stage=stage)
     # Halves are then a type that may only be stored, which glslang cannot say of an interface.

@@ -9,7 +9,13 @@ ORDER = [VERTEX, CONTROL, EVALUATION, GEOMETRY, TASK, MESH, FRAGMENT]
 INPUT, OUTPUT = 1, 3
 BUILT_IN, LOCATION, COMPONENT = 11, 30, 31
 FLAGS = {13: "noperspective", 14: "flat", 15: "patch", 16: "centroid", 17: "sample"}
-FLAGS |= {0: "relaxed", 18: "invariant", 5271: "perprimitive", 5285: "pervertex"}
+FLAGS |= {
+    0: "relaxed",
+    18: "invariant",
+    5250: "passthrough",
+    5271: "perprimitive",
+    5285: "pervertex",
+}
 INTERPOLATION = {"noperspective", "flat", "centroid", "sample", "pervertex"}
 OP_ENTRY_POINT, OP_INT, OP_FLOAT, OP_VECTOR, OP_MATRIX, OP_ARRAY = 15, 21, 22, 23, 24, 28
 OP_STRUCT, OP_CONSTANT, OP_SPEC_CONSTANT, OP_VARIABLE = 30, 43, 50, 59
@@ -32,6 +38,7 @@ class Stage:
             if storage in self.words:
                 self._add_variable(storage, variable, module.types[pointer][2])
         self.inputs, self.outputs = self.words[INPUT], self.words[OUTPUT]
+        self.outputs += [word for word in self.inputs if "passthrough" in word.flags]
 
     def _add_variable(self, storage, variable, type_id):
         types, decorations = self.module.types, self.module.decorations
@@ -78,15 +85,17 @@ class Module:
     def __init__(self, data):
         self.types, self.values, self.variables = {}, {}, {}
         self.decorations = defaultdict(dict)
-        words, entry_points = unpack(data), []
+        words, self.entry_points = unpack(data), []
         for start, opcode, count in instructions(words):
             operands = tuple(words[start + 1 : start + count])
             if opcode == OP_ENTRY_POINT and operands[0] in ORDER:
                 name_end = next(i for i in range(2, len(operands)) if operands[i] >> 24 == 0)
-                entry_points.append((operands[0], operands[name_end + 1 :]))
+                self.entry_points.append((operands[0], operands[name_end + 1 :]))
             else:
                 self._note(opcode, operands)
-        self.stages = [Stage(self, *entry_point) for entry_point in entry_points]
+
+    def stages(self):
+        return [Stage(self, *entry_point) for entry_point in self.entry_points]
 
     def _note(self, opcode, operands):
         if opcode in TYPE_OPCODES:
@@ -103,7 +112,7 @@ class Module:
 
 def read_stages(paths):
     """The stages in the order that they run."""
-    stages = [stage for path in paths for stage in Module(path.read_bytes()).stages]
+    stages = [stage for path in paths for stage in Module(path.read_bytes()).stages()]
     return sorted(stages, key=lambda stage: ORDER.index(stage.model))
 
 

@@ -1,5 +1,6 @@
 """What looks dead or movable and is not."""
 
+import json
 import re
 
 from cases import TESSELLATION_LEVELS, PipelineCase, fragment, vertex
@@ -175,6 +176,54 @@ class Kept(PipelineCase):
             frag=fragment(f"L(0) in {block}", "blocks[1].b.xyxy"),
         )
         self.assertIn({"sample"}, [word.flags for word in result.stages[1].inputs])
+
+    def test_what_a_geometry_stage_passes_through(self):
+        """The fragment stage reads location 1, which the geometry stage has no output for."""
+        for passed in (
+            "layout(location = 1, passthrough) in vec4 a[];",
+            "layout(location = 1, passthrough) in B { vec4 a; } b[];",
+        ):
+            result = self.link(
+                "--fill-missing",
+                runs=False,
+                vert=vertex(
+                    "L(0) out vec4 dead; L(1) out vec4 a; L(4) out vec4 read;",
+                    "dead = p * 2; a = p; read = p * 3;",
+                ),
+                geom=f"""layout(triangles) in; {passed} L(4) in vec4 read[]; L(5) out float own;
+                    layout(passthrough) in gl_PerVertex {{ vec4 gl_Position; }} gl_in[];
+                    void main() {{ gl_Layer = 1; own = read[0].y; }}""",
+                frag=fragment("L(1) in vec4 a; L(5) in float own;", "a.xyxy * own"),
+            )
+            for words in (result.stages[0].outputs, result.stages[2].inputs):
+                self.assertEqual([word.location for word in sorted(words)], [0, 1, 1, 1, 1])
+            self.assertEqual(result.count("geom", "PassthroughNV\n"), 3)
+            self.assertEqual(result.count("vert", "OpStore"), 3)
+
+    def test_an_input_with_a_decoration_that_cells_do_not_record(self):
+        result = self.link(
+            runs=False,
+            vert=vertex("L(2) out vec4 a; L(3) out float b;", "a = vec4(1); b = p.x;"),
+            frag=fragment(
+                "L(2) __explicitInterpAMD in vec4 a; L(3) in float b;",
+                "vec4(interpolateAtVertexAMD(a, 1).x, b, 0, 1)",
+            ),
+        )
+        self.assertEqual(
+            [word.location for word in sorted(result.stages[1].inputs)], [0, 2, 2, 2, 2]
+        )
+
+    def test_arrays_that_operations_on_specialization_constants_size(self):
+        for length in ("(ivec2(N, 2) * 2).x", "ivec3(1, N, 2).zyx.y + 3", "N > 2 ? 6 : 2"):
+            size = f"layout(constant_id = 0) const int N = 3; const int SIZE = {length};"
+            stages = {
+                "vert": vertex(size + "L(0) out float a[SIZE];", "a[0] = p.x;"),
+                "frag": fragment(size + "L(0) in float a[SIZE];", "vec4(a[0])"),
+            }
+            inputs = self.compile(**stages)
+            report = self.spvkit("pipeline", *inputs, "--out-dir=out", "--report=-").text
+            self.assertEqual(len(json.loads(report)["stages"][1]["inputs"]), 6)
+            self.assertEqual(self.link("--spec=0=3", **stages).components, [1])
 
     def test_an_index_stays_non_uniform(self):
         """The decoration is on the load itself, which packing and propagation both replace."""

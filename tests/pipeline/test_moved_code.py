@@ -67,12 +67,21 @@ class Meaning(PipelineCase):
         self.assertEqual(self.crossing("int n = u.n, d = u.d; if (d != 0) c = n / d;"), 1)
         self.assertEqual(self.crossing("int n = u.n, d = u.d; if (d != 0) c = n % d;"), 1)
         self.assertEqual(self.crossing("int n = u.n, d = u.d; if (d != 0) c = n * d;"), 0)
+        self.assertEqual(self.crossing("int n = u.n, d = u.d; if (d != 0) c = n / 3;"), 0)
 
     def test_a_load_moves_only_if_its_descriptor_was_sure_to_be_bound(self):
         bound = "layout(push_constant) uniform P { int count; };"
         self.assertEqual(self.crossing("if (count > 0) c = u.x;", bound), 1)
         self.assertEqual(self.crossing("for (int i = 0; i < count; i++) c = u.x;", bound), 1)
         self.assertEqual(self.crossing("if (count == 0) return; c = u.x;", bound), 1)
+
+    def test_a_push_constant_is_always_there(self):
+        result = self.link(
+            runs=False,
+            vert=vertex(f"{PUSHED} L(0) flat out vec4 c;", "if (p.x > 0) c = middle;"),
+            frag=fragment(f"{PUSHED} L(0) flat in vec4 c;", "c * low * high"),
+        )
+        self.assertEqual(result.components, [0])
 
     def test_precise_arithmetic_stays(self):
         self.assertEqual(self.crossing("c = u.x * u.y;"), 0)
