@@ -8,6 +8,7 @@ import graph_blocks
 import graphs
 import programs
 import specialization
+from float_modes import with_modes
 from kinds import GRAPH_KINDS, PROGRAMS, Traits, traits_of
 from reshape import GRAPH_RESHAPES, KERNEL_RESHAPES, RESHAPES, reshape
 from resources import clears_overlay
@@ -75,7 +76,7 @@ def clear_overlay(text):
 def compile_programs(traits, source):
     stage = "frag" if "fragment" in traits else "comp"
     module = khronos.compile_glsl(source, stage, traits.version, traits.debug)
-    text = mark_aliases(khronos.disassemble(module))
+    text = with_modes(mark_aliases(khronos.disassemble(module)), traits.float_modes)
     return clear_overlay(text) if clears_overlay(traits) else text
 
 

@@ -2,8 +2,9 @@
 
 Each result goes to the hash at once, so no other expression depends on it."""
 
+import re
+
 from glsl_types import FLOAT, UINT
-from kinds import FLOAT_MODES
 
 # Vulkan lets a compiler cancel these terms. spvkit promises not to.
 NOT_CANCELLED = [
@@ -54,12 +55,16 @@ UNKNOWN = {
 }
 
 
-def mode_declarations(traits):
-    return "".join(
-        '\nspirv_execution_mode(extensions = ["SPV_KHR_float_controls"], '
-        f"capabilities = [{FLOAT_MODES[mode][1]}], {FLOAT_MODES[mode][0]}, {width});"
-        for mode, width in traits.float_modes
-    )
+def with_modes(text, modes):
+    """Adds execution modes to assembly: glslang would keep each for one width only."""
+    if not modes:
+        return text
+    entry = re.search(r"OpEntryPoint \w+ (%\d+).*\n", text)
+    needs = "".join(f"OpCapability {mode}\n" for mode in dict(modes))
+    needs += 'OpExtension "SPV_KHR_float_controls"\n'
+    lines = "".join(f"OpExecutionMode {entry[1]} {mode} {width}\n" for mode, width in modes)
+    text = text[: entry.end()] + lines + text[entry.end() :]
+    return re.sub(r"(OpCapability \w+\n)+", lambda found: found[0] + needs, text, count=1)
 
 
 class FloatModeStatements:

@@ -22,15 +22,6 @@ GRAPH_KINDS = ["structured", "variable-pointers", "unstructured"]
 KINDS = GLSL_KINDS + GRAPH_KINDS
 ONLY_IN_COMPUTE = {"reconvergence", "addresses", "overlays"}
 
-# Each execution mode's number and its capability's.
-FLOAT_MODES = {
-    "DenormPreserve": (4459, 4464),
-    "DenormFlushToZero": (4460, 4465),
-    "SignedZeroInfNanPreserve": (4461, 4466),
-    "RoundingModeRTE": (4462, 4467),
-    "RoundingModeRTZ": (4463, 4468),
-}
-
 
 @dataclass(frozen=True)
 class Traits:
@@ -56,10 +47,10 @@ class Traits:
 def choose_float_modes(rng, has_halves):
     if rng.random() < 0.35:  # most modes forbid the regrouping that could cancel a term
         return ()
-    rounding = rng.choice([None, "RoundingModeRTE", "RoundingModeRTZ", "RoundingModeRTZ"])
+    roundings = [None, "RoundingModeRTE", "RoundingModeRTZ", "RoundingModeRTZ"]
     modes = [
-        (rounding, 32),
-        (has_halves and rounding, 16),
+        (rng.choice(roundings), 32),
+        (has_halves and rng.choice(roundings), 16),
         (rng.choice([None, None, "DenormPreserve", "DenormFlushToZero"]), 32),
         (rng.choice([None, "SignedZeroInfNanPreserve"]), 32),
     ]

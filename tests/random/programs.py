@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 import resources
 import specialization
 from expressions import Expressions, Variable
-from float_modes import FloatModeStatements, mode_declarations
+from float_modes import FloatModeStatements
 from glsl_types import (
     BOOL,
     FLOAT,
@@ -62,7 +62,6 @@ EXTENSIONS = """#version 450
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_maximal_reconvergence : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
-#extension GL_EXT_spirv_intrinsics : require
 #extension GL_KHR_shader_subgroup_arithmetic : enable
 #extension GL_KHR_shader_subgroup_ballot : enable
 #extension GL_KHR_shader_subgroup_vote : enable"""
@@ -611,7 +610,8 @@ def combine(traits, programs):
     declarations = {**resources.DECLARATIONS, "specialization": specialization.DECLARATIONS}
     cases = " ".join(f"case {n}u: program{n}(); return;" for n in programs if n != MAIN)
     lines = [
-        EXTENSIONS + mode_declarations(traits),
+        EXTENSIONS,
+        *(f"// needs the execution mode {mode} {width}" for mode, width in traits.float_modes),
         (FRAGMENT if "fragment" in traits else COMPUTE) + COMMON,
         TILE * has_tile(traits),
         *(text for feature, text in declarations.items() if feature in traits),

@@ -1,7 +1,6 @@
 """The interpreter gives known values, and stops at each kind of undefined behaviour."""
 
-from float_modes import mode_declarations
-from kinds import Traits
+from float_modes import with_modes
 from oracles import interpret
 from programs import EXTENSIONS
 from resources import DECLARATIONS
@@ -19,10 +18,10 @@ layout(binding = 0) buffer Output { uint results[8]; };
 class Interpreter(harness.TestCase):
     def outcome(self, statements, declarations="", modes=()):
         """`statements` set r, and may use `zero`, which glslang does not fold."""
-        traits = Traits(0, "plain", frozenset(), 6, modes, False)
         body = f"uint r, zero = 0u; {statements}; results[LANE] = r;"
-        source = f"{EXTENSIONS}{mode_declarations(traits)}{PRELUDE}{declarations}\n"
+        source = f"{EXTENSIONS}{PRELUDE}{declarations}\n"
         module = khronos.compile_glsl(f"{source}void main() {{ {body} }}", "comp", 6)
+        module = khronos.assemble(with_modes(khronos.disassemble(module), modes), 6)
         khronos.validate(module)
         return interpret(self.write("module.spv", module))[0][0]
 
