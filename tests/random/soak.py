@@ -24,7 +24,14 @@ import harness
 
 BATCH = 52  # modules that a process takes at once
 PROGRESS_SECONDS = 30
-BEYOND_SWIFTSHADER = {"widths", "reconvergence", "addresses", "overlays", "variable-pointers"}
+BEYOND_SWIFTSHADER = {
+    "widths",
+    "reconvergence",
+    "images",
+    "addresses",
+    "overlays",
+    "variable-pointers",
+}
 COLUMNS = ["programs", "failed", "undecided", "on a driver", "driver undecided", "driver suspected"]
 
 
@@ -65,7 +72,7 @@ class Tally:
         self.start = time.monotonic()
         self.counts = {column: collections.Counter() for column in COLUMNS}
         self.counted = set()
-        self.sorts = collections.Counter()
+        self.sorts = collections.defaultdict(list)  # the seeds of the findings of each
 
     def total(self, column):
         return sum(self.counts[column].values())
@@ -87,17 +94,18 @@ class Tally:
         gist = re.sub(r"\d+", "N", finding.message.partition("\n")[0])
         by_interpreter = finding.oracle == "interpreter"
         if finding.verdict == "undecided":
-            self.sorts[f"undecided by {finding.oracle}: {gist}"] += 1
+            self.sorts[f"undecided by {finding.oracle}: {gist}"].append(finding.seed)
             return "undecided" if by_interpreter else "driver undecided"
-        sort = f"{finding.verdict} by {finding.oracle}, {kind_of(finding.seed)}: {gist}"
-        self.sorts[sort] += 1
-        if by_interpreter and self.sorts[sort] > self.options.reports:
+        where = "" if by_interpreter else f" on {finding.oracle}"
+        sort = f"{finding.verdict}{where}, {kind_of(finding.seed)}: {gist}"
+        self.sorts[sort].append(finding.seed)
+        if by_interpreter and len(self.sorts[sort]) > self.options.reports:
             return "failed"
         return "failed" if self.report(finding) else "driver suspected"
 
     def report(self, finding):
         options, seconds = self.options, time.monotonic() - self.start
-        name = "-".join([str(finding.seed), str(sum(self.sorts.values()))])
+        name = "-".join([str(finding.seed), str(sum(map(len, self.sorts.values())))])
         case = make_case(finding.seed, options.scale)
         judgement = judge(case, finding, options.keep / name, options.reduce)
         flags = ["--first", finding.seed, "--count", 1, "--scale", options.scale, "--reduce"]
@@ -121,7 +129,10 @@ class Tally:
             f"{name:<18}" + "".join(f"{n:>{len(title) + 2}}" for n, title in zip(row, COLUMNS))
             for name, *row in rows
         ]
-        lines += [f"{count:>6}  {sort}" for sort, count in sorted(self.sorts.items())]
+        lines += [
+            f"{len(seeds):>6}  {sort} (first: seed {seeds[0]})"
+            for sort, seeds in sorted(self.sorts.items())
+        ]
         each = 1000 * sum(os.times()[:4]) / max(self.total("programs"), 1)
         return "\n".join([*lines, f"{self.progress()}; {each:.1f} ms of CPU a program"])
 

@@ -28,17 +28,18 @@ class RandomPrograms(harness.TestCase):
         self.assertFalse(findings, "\n".join(["", *map(str, findings), HINT]))
 
     def test_optimized_programs_are_valid_and_compute_the_same(self):
-        for kind in KINDS[:1]:
+        for kind in KINDS:
             with self.subTest(kind):
                 trials = self.trials(seeds_of(kind, MODULES))
                 self.assert_none([finding for trial in trials for finding in trial.findings])
 
     def test_drivers_find_them_the_same(self):
-        trials = [t for t in self.trials(range(1)) if suits_drivers(t.case.traits)]
+        trials = [t for t in self.trials(range(len(KINDS))) if suits_drivers(t.case.traits)]
         for driver in DRIVERS:
             with self.subTest(driver):
                 findings = check_on_driver(driver, trials)
                 self.assert_none([f for f in findings if f.verdict == "different"])
+                self.assertLess(len({finding.seed for finding in findings}), len(trials))
 
     def test_a_seed_always_gives_the_same_module(self):
         """Another process has other string hashes, and so another order of sets."""
