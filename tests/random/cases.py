@@ -18,7 +18,12 @@ import khronos
 
 OTHER_STEPS = ["--merge-return", "--dead-functions", "-Os", "--loop-invariant-code-motion"]
 OTHER_STEPS += ["--loop-unroll-partial=2", "--inline=size"]
-ATTEMPTS = 8
+RARE_STEPS = """
+    --legalize-hlsl --dead-members --strip-debug --canonicalize-ids --trim-capabilities
+    --fold-spec-const-op-composite --remove-unused-interface-variables --fix-func-call-param
+    --replace-desc-array-access-using-var-index --nonwritable-propagation --fix-storage-class
+""".split()  # noqa: SIM905
+ATTEMPTS = 30
 
 
 @dataclass
@@ -131,5 +136,5 @@ def make_case(seed, scale=1):
 def recipes(seed):
     """-O, and passes in a random order."""
     rng = random.Random(f"order {seed}")
-    steps = harness.standard_passes() + OTHER_STEPS
+    steps = (harness.standard_passes() + OTHER_STEPS) * 3 + RARE_STEPS
     return [("-O",), tuple(rng.choices(steps, k=rng.choice([1, 2, 4, 6, 8, 12, 16])))]

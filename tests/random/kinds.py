@@ -76,6 +76,8 @@ def traits_of(seed):
     if kind == "fragment":
         features -= ONLY_IN_COMPUTE
     least_version = 4 if "overlays" in features else 0 if kind in ("plain", "unstructured") else 3
+    if {"specialization", "widths"} <= features:
+        least_version = 4  # for the conversions of constants
     version = rng.randint(least_version, 6)
     modes = choose_float_modes(rng, "widths" in features) if "floats" in features else ()
     debug = kind in GLSL_KINDS and rng.random() < 0.1

@@ -41,7 +41,7 @@ def first_failing_pass(case, finding):
     """The pass with which the recipe starts to fail, or None if it fails with no pass at all."""
     steps = []
     for flag in finding.flags:
-        is_recipe = flag in ("-O", "-Os")
+        is_recipe = flag in ("-O", "-Os", "--legalize-hlsl")
         listing = harness.run(OPTIMIZER, "passes", flag).text.splitlines() if is_recipe else [flag]
         steps += [line for line in listing if line.startswith("--")]
     if fails_alike(finding, case, ()):
