@@ -6,6 +6,7 @@
 #include "recipe/recipe.h"
 #include "support/bounds.h"
 #include "support/encoding.h"
+#include "transform/repair.h"
 #include "validate/khronos.h"
 
 void load_begin(Context *context, const spk_input *input)
@@ -49,8 +50,10 @@ Module *load_module_at(Context *context, const spk_input *input, ValidationLevel
             : NULL;
     Module *m = binary_read(context, words);
     /* Strict validation judges the input as it is. */
-    if (level != VALIDATE_STRICTLY)
+    if (level != VALIDATE_STRICTLY) {
         link_repair_decorations(m);
+        repair_module(m);
+    }
     if (original && !m->pristine) {
         words = binary_write(m);
         original = words.data;

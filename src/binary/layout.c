@@ -127,7 +127,8 @@ static void place_in_function(Reader *r, Id id, Inst *inst)
         end_block(r);
         return;
     default:
-        if (binary_fixed_section(inst->op))
+        /* spirv-val accepts that one constant in a block, and nowhere else. */
+        if (binary_fixed_section(inst->op) && inst->op != OpConstantPipeStorage)
             reader_fail(r, "may not be inside a function");
         if (!r->block)
             reader_fail(r, "is outside any block");

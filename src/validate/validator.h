@@ -120,6 +120,13 @@ static inline bool has_flag(const Validator *v, uint32_t any_of)
     return v->m->context->flags & any_of;
 }
 
+/* Some rules of the specification only validation itself applies: spirv-val lets such modules
+ * through, so compilers ship them, and no pass relies on those rules. */
+static inline bool is_strict(const Validator *v)
+{
+    return v->level == VALIDATE_STRICTLY;
+}
+
 static inline bool is_frozen(const Validator *v, Id function)
 {
     return v->m->first_unknown && bitset_has(&v->m->frozen, function);

@@ -25,12 +25,20 @@ static bool check_not_removed(Validator *v, const Availability *availability, co
                    "%s was removed after SPIR-V 1.%u", name, availability->last_minor);
 }
 
-/* A vendor's extension may have become an EXT or KHR one since the grammar was published. */
+/* Since the grammar was published, a vendor's extension may have become an EXT or KHR one, or part
+ * of a maintenance extension on its topic. */
 static bool has_promoted_extension(const Validator *v, const char *name)
 {
+    static const char *const forms[][2] = {
+        {"EXT", ""}, {"KHR", ""}, {"EXT", "_maintenance1"}, {"KHR", "_maintenance1"}};
     const char *topic = strchr(name + strlen("SPV_"), '_');
-    return topic && (ir_find_extension(v->m, arena_printf(v->arena, "SPV_EXT%s", topic)) ||
-                     ir_find_extension(v->m, arena_printf(v->arena, "SPV_KHR%s", topic)));
+    for (size_t i = 0; topic && i < COUNT_OF(forms); i++) {
+        int length = (int)(*forms[i][1] ? strcspn(topic, "0123456789") : strlen(topic));
+        if (ir_find_extension(v->m, arena_printf(v->arena, "SPV_%s%.*s%s", forms[i][0], length,
+                                                 topic, forms[i][1])))
+            return true;
+    }
+    return false;
 }
 
 static void check_version(Validator *v, const Availability *availability, const char *name)
@@ -44,7 +52,7 @@ static void check_version(Validator *v, const Availability *availability, const 
     for (uint32_t i = 0; i < availability->extension_count; i++) {
         const char *extension = availability_extension(availability, i);
         if (ir_find_extension(v->m, extension) ||
-            (v->level != VALIDATE_STRICTLY && has_promoted_extension(v, extension)))
+            (!is_strict(v) && has_promoted_extension(v, extension)))
             return;
         text_printf(&needs, "%sthe extension %s", needs.size ? " or " : "", extension);
     }
@@ -75,7 +83,7 @@ NOINLINE static void look_up_enumerant(Validator *v, OperandKind kind, uint32_t 
 {
     const GrammarEnumerant *enumerant = grammar_enumerant(kind, value);
     if (!enumerant) {
-        require(v, v->level != VALIDATE_STRICTLY, "%u is not a known %s", value,
+        require(v, !is_strict(v), "%u is not a known %s", value,
                 grammar_name(grammar_kinds[kind].name));
         return;
     }
@@ -172,7 +180,7 @@ static void check_capability(Validator *v, uint32_t capability)
     switch (capability) {
     case CapabilityLinkage:
         /* The other jobs take libraries on their way to becoming Vulkan modules. */
-        if (v->level != VALIDATE_STRICTLY)
+        if (!is_strict(v))
             break;
         /* fall through */
     case CapabilityAddresses:
@@ -222,8 +230,7 @@ static void check_extension(Validator *v, const char *name)
 static void check_import(Validator *v)
 {
     ExtSet set = (ExtSet)v->inst->ext_set;
-    require(v, set != EXT_SET_UNKNOWN || v->level != VALIDATE_STRICTLY,
-            "this instruction set is not known");
+    require(v, set != EXT_SET_UNKNOWN || !is_strict(v), "this instruction set is not known");
     require(v,
             !ext_set_is_non_semantic(set) || is_at_least(v, 6) ||
                 ir_find_extension(v->m, "SPV_KHR_non_semantic_info"),

@@ -198,6 +198,7 @@ static void check_on_target(Validator *v, const DecorationView *view, Decoration
                           op == OpTypeNodePayloadArrayAMDX,
                       "an array or pointer type");
         break;
+    case DecorationArrayStrideIdEXT: check_stride_id(v, value); break;
     case DecorationRelaxedPrecision:
         expect_target(v, kind, !has_trait(v, v->id, IS_TYPE), "something other than a type");
         break;

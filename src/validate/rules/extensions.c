@@ -148,6 +148,7 @@ void check_extension_rules(Validator *v)
         expect_result(v, BOOL);
         break;
     case OpReadClockKHR: check_clock(v); break;
+    case OpCooperativeMatrixMulAddNV: check_matrix_product_sizes(v); break;
     default: check_ray_query(v);
     }
 }

@@ -97,7 +97,7 @@ void check_image_type(Validator *v)
             v->inst->args[2] <= 2 && image.arrayed <= 1 && image.multisampled <= 1 &&
                 image.sampled <= 2,
             "Depth and Sampled must be at most 2, and Arrayed and MS at most 1");
-    if (fits(v, image.sampled_type, INT | WIDTH_64))
+    if (fits(v, image.sampled_type, INT | WIDTH_64) && is_strict(v))
         need_capability(v, CapabilityInt64ImageEXT, "a 64-bit image");
     if (image.dim == DimSubpassData || image.dim == DimTileImageDataEXT)
         require(v, image.sampled == WITHOUT_SAMPLER && image.format == ImageFormatUnknown,
@@ -199,8 +199,9 @@ static void check_image_operands(Validator *v, const Image *image, uint32_t kind
     uint32_t mask = at < v->inst->count ? v->inst->args[at++] : 0;
     require(v, mask & ImageOperandsSampleMask || !image->multisampled,
             "a multisampled image needs the operand Sample");
-    require(v, mask & (ImageOperandsLodMask | ImageOperandsGradMask) || !(kind & EXPLICIT_LOD),
-            "an explicit level of detail needs Lod or Grad");
+    if (kind & EXPLICIT_LOD && is_strict(v))
+        require(v, mask & (ImageOperandsLodMask | ImageOperandsGradMask),
+                "an explicit level of detail needs Lod or Grad");
     if (!mask)
         return;
     require(
@@ -280,7 +281,7 @@ static void check_storage_access(Validator *v, const Image *image, uint32_t kind
 {
     require(v, image->sampled != WITH_SAMPLER, "the image must be a storage image");
     require(v, image->dim != DimTileImageDataEXT, "a tile image cannot be accessed this way");
-    expect_coordinate(v, kind & WRITE ? NUMBERS : INTS,
+    expect_coordinate(v, kind & WRITE || !is_strict(v) ? NUMBERS : INTS,
                       image->dim == DimCube ? 3 : plane_size(image) + image->arrayed);
     if (image->dim == DimSubpassData) {
         require(v, kind == READ, "subpass data can only be read, and not sparsely");

@@ -132,7 +132,6 @@ static void check_matrix_product(Validator *v)
     /* A cooperative matrix type's args are its component, scope, rows, columns and use. */
     const Module *m = v->m;
     Id types[] = {arg_type(v, 0), arg_type(v, 1), arg_type(v, 2), v->inst->type};
-    uint32_t sizes[4][2] = {{0}};
     for (uint32_t i = 0; i < COUNT_OF(types); i++) {
         uint32_t use;
         if (!require(v, ir_op(m, types[i]) == OpTypeCooperativeMatrixKHR,
@@ -140,17 +139,8 @@ static void check_matrix_product(Validator *v)
             return;
         if (ir_const_index(m, ir_arg(m, types[i], 4), &use))
             require(v, use == MIN(i, 2), "the matrices must have the uses A, B and accumulator");
-        ir_const_index(m, ir_arg(m, types[i], 2), &sizes[i][0]);
-        ir_const_index(m, ir_arg(m, types[i], 3), &sizes[i][1]);
     }
-    const uint32_t pairs[][2] = {{sizes[0][1], sizes[1][0]},
-                                 {sizes[0][0], sizes[2][0]},
-                                 {sizes[0][0], sizes[3][0]},
-                                 {sizes[1][1], sizes[2][1]},
-                                 {sizes[1][1], sizes[3][1]}};
-    for (uint32_t i = 0; i < COUNT_OF(pairs); i++)
-        require(v, !pairs[i][0] || !pairs[i][1] || pairs[i][0] == pairs[i][1],
-                "the sizes of the matrices do not fit");
+    check_matrix_product_sizes(v);
 }
 
 static void check_integer_dot(Validator *v)
@@ -241,8 +231,7 @@ void check_instruction_rules(Validator *v)
                 "from SPIR-V 1.6 on, the two targets must differ");
         break;
     case OpSwitch:
-        /* spirv-val lets repeated cases through, so no job but validation refuses them. */
-        if (v->level == VALIDATE_STRICTLY)
+        if (is_strict(v))
             check_switch(v);
         break;
     case OpLoopMerge: check_loop_control(v, inst->args[2]); break;

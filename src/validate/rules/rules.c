@@ -64,6 +64,11 @@ static void check_by_class(Validator *v)
         if (inst->op >= FIRST_EXTENSION_OPCODE || contains(v, inst->type, HAS_ENCODED_FLOAT))
             check_arithmetic(v);
         break;
+    case CLASS_CONVERSION:
+        if (has_trait(v, v->id, FORM_COOPERATIVE) || inst->op == OpBitCastArrayQCOM)
+            check_converted_size(v);
+        check_instruction_rules(v);
+        break;
     case CLASS_BIT: break;
     case CLASS_RESERVED: check_extension_rules(v); break;
     default: check_instruction_rules(v); break;
@@ -153,7 +158,7 @@ void check_rules(Validator *v)
     const Inst *model = ir_inst(m, ir_memory_model(m));
     if (!require(v, model->op == OpMemoryModel, "the module has no OpMemoryModel"))
         return;
-    if (m->first_unknown && v->level == VALIDATE_STRICTLY) {
+    if (m->first_unknown && is_strict(v)) {
         reject_at(v, m->first_unknown, "the opcode or an operand is not in the grammar");
         return;
     }

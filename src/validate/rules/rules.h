@@ -247,6 +247,12 @@ void check_block_layout(Validator *v, Id type, uint32_t storage_class);
 void check_built_in(Validator *v, uint32_t member, uint32_t built_in);
 void check_built_in_use(Validator *v, const Entry *entry, Id variable);
 
+void check_tensor_type(Validator *v);
+void check_stride_id(Validator *v, Id stride);
+void check_constant_data(Validator *v);
+void check_converted_size(Validator *v);
+void check_matrix_product_sizes(Validator *v);
+
 void check_memory_rules(Validator *v);
 void check_pointer_result(Validator *v);
 void check_no_logical_pointers(Validator *v);

@@ -196,6 +196,7 @@ static uint32_t check_type(Validator *v)
         return 0;
     case OpTypeCooperativeMatrixKHR:
     case OpTypeCooperativeMatrixNV: check_cooperative_matrix(v); return HAS_COOPERATIVE_MATRIX;
+    case OpTypeTensorARM: check_tensor_type(v); return 0;
     case OpTypeImage:
     case OpTypeSampledImage: check_image_type(v); return HAS_HANDLE | HAS_OPAQUE;
     case OpTypeSampler:
@@ -297,6 +298,8 @@ void check_constant_rules(Validator *v)
     case OpConstantSampler:
         require(v, ir_op(v->m, inst->type) == OpTypeSampler, "the result must be a sampler");
         break;
+    case OpConstantDataKHR:
+    case OpSpecConstantDataKHR: check_constant_data(v); break;
     case OpSpecConstantOp: check_spec_operation(v, inst->args[0]); break;
     default: break;
     }

@@ -34,8 +34,7 @@ static void check_booleans(Validator *v, uint32_t storage_class, Id type)
     if (storage_class == StorageClassInput || storage_class == StorageClassOutput)
         require(v, is_decorated(v, v->id, DECORATION(BuiltIn)) || contains(v, type, HAS_BUILT_IN),
                 "only a built-in input or output can be boolean%s", IF_VULKAN(v, "Input-07290"));
-    else if (is_buffer_storage(storage_class) || storage_class == StorageClassUniformConstant ||
-             storage_class == StorageClassShaderRecordBufferKHR)
+    else if (is_buffer_storage(storage_class) || storage_class == StorageClassShaderRecordBufferKHR)
         require(v, false, "a boolean cannot be stored in %s", storage_name(storage_class));
 }
 
