@@ -244,7 +244,9 @@ static spk_id read_only_struct(Propagation *p, spk_id variable)
                                        : pass->operand(pass, variable, 1);
     if (p->arrays && is_array(pass->opcode(pass, type)))
         type = pass->element_type(pass, type, 0);
-    return is_read_only_block(p, type) ? type : 0;
+    bool is_buffer = pass->operand(pass, variable, 0) == StorageClassUniform ||
+                     (type && pass->decoration(pass, type, SPK_NO_MEMBER, DecorationBlock, NULL));
+    return is_buffer && is_read_only_block(p, type) ? type : 0;
 }
 
 static void promote(Propagation *p, spk_id variable)

@@ -37,6 +37,11 @@ static Changes relax_function(void *state, Id function)
 
 Changes pass_relax_float_ops(Pass *pass)
 {
+    if (!ir_has_capability(pass->m, CapabilityShader)) {
+        ir_report(pass->m, SPK_WARNING, 0,
+                  "nothing is relaxed, since RelaxedPrecision needs the capability Shader");
+        return 0;
+    }
     return pass_each_function(pass, relax_function, pass->m);
 }
 
