@@ -6,9 +6,10 @@
  * branch that leaves or continues it. A store to a variable that only this module can read is
  * needed once something else needs the variable. Debug information needs nothing but types and
  * constants; it is brought up to date afterwards. */
+#include "passes/dead_code.h"
+
 #include "analysis/constructs.h"
 #include "analysis/memory.h"
-#include "passes/pass.h"
 #include "transform/debug_info.h"
 #include "transform/prune.h"
 #include "transform/values.h"
@@ -408,7 +409,7 @@ static Changes sweep_function(Liveness *l, Id function)
     return changes;
 }
 
-Changes pass_dead_code(Pass *pass)
+Changes dead_code_keeping(Pass *pass, const IdVec *kept)
 {
     Module *m = pass->m;
     Liveness l = {.pass = pass,
@@ -421,6 +422,8 @@ Changes pass_dead_code(Pass *pass)
     for (Id id = 0; id < SECTION_END; id++)
         l.live[id] = true;
     seed_module(&l);
+    vec_foreach(const Id, id, kept)
+        mark_with(&l, *id, ir_function_of(m, *id));
     propagate(&l);
     revive_debug_info(&l);
     propagate(&l);
@@ -442,4 +445,9 @@ Changes pass_dead_code(Pass *pass)
     if (m->locations.count > 1)
         m->pristine = false;
     return changes;
+}
+
+Changes pass_dead_code(Pass *pass)
+{
+    return dead_code_keeping(pass, &(IdVec){0});
 }

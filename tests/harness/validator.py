@@ -73,9 +73,10 @@ def _complaints(module, environments, scalar_layout):
 class Validator:
     """Validates in a second process, since a few modules make the library abort."""
 
-    def __init__(self, scalar_layout=False):
+    def __init__(self, scalar_layout=False, asked=ENVIRONMENTS):
         harness.require_pinned_tools()
         self.scalar_layout = scalar_layout
+        self.asked = {name: ENVIRONMENTS[name] for name in asked}
         self.worker = concurrent.futures.ProcessPoolExecutor(1)
 
     def close(self):
@@ -95,7 +96,7 @@ class Validator:
         minor = minor_version(module)
         candidates = [
             name
-            for name, newest in ENVIRONMENTS.items()
+            for name, newest in self.asked.items()
             if newest == minor or (newest > minor and not name.startswith("spv"))
         ]
         refusing = self.complaints(module, candidates)

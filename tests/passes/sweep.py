@@ -39,11 +39,16 @@ REFUSALS = {
     "--check-legal": "",
     "--convert-to-sampled-image": "cannot be (absorbed|combined|converted)",
     "--descriptor-": "cannot be split",
+    "--fix-texel-pointers": "cannot be made legal",
+    "--freeze-spec-const": "specialization constants",
     "--graphics-robust-access": "cannot be made robust|can only be made robust",
+    "--legalize-multidim-array": "array of arrays of resources",
+    "--modify-maximal-reconvergence=add": "cannot be added",
     "--set-spec-const-default-value": "specialization constant",
     "--spec": "specialization constant",
     "--split-combined-image-sampler": "cannot be split",
-    "--struct-packing": "no struct is named",
+    "--struct-packing": "no struct is named|cannot be packed",
+    "--upgrade-memory-model": "cannot be upgraded",
 }
 
 
@@ -72,8 +77,8 @@ def may_refuse(flag, error):
 class Sweep:
     """The valid modules among `paths`, copied below `folder` so that one batch takes them all."""
 
-    def __init__(self, paths, folder, cache, scalar_layout=False):
-        self.validator = Validator(scalar_layout)
+    def __init__(self, paths, folder, cache, scalar_layout=False, asked=ENVIRONMENTS):
+        self.validator = Validator(scalar_layout, asked)
         self.options = ["--scalar-block-layout"] if scalar_layout else []
         self.cache = cache
         self.inputs, self.outputs = folder / "in", folder / "out"
@@ -104,26 +109,32 @@ class Sweep:
             environments = environments or [f"spv1.{minor}"]
         return self.remembered(self.validator.complaints, result, environments)
 
-    def run(self, flag):
+    def results(self, flag):
+        """From the name of each module that gets through to the result, and the errors."""
         command = ["opt", *self.options, flag, "-j1", self.inputs, "--out-dir", self.outputs]
         run = harness.spvkit(*command, status=None, timeout=None)
+        assert run.returncode in (0, 1), f"{flag}: status {run.returncode}: {run.stderr[-500:]}"
+        results = {path.name: path.read_bytes() for path in self.outputs.glob("*.spv")}
+        shutil.rmtree(self.outputs, ignore_errors=True)
+        pattern = rf"^{re.escape(str(self.inputs))}.(.*?\.spv): error: (.*)"
+        errors = collections.defaultdict(list)
+        for name, message in re.findall(pattern, run.stderr, re.M):
+            errors[name].append(message)
+        return results, {name: "; ".join(messages) for name, messages in errors.items()}
+
+    def run(self, flag):
+        results, errors = self.results(flag)
         outcome = Outcome()
-        if run.returncode not in (0, 1):
-            outcome.faults.append(f"exit status {run.returncode}: {run.stderr[-500:]}")
-            return outcome
-        pattern = rf"^{re.escape(str(self.inputs))}.(.*?\.spv)\S*: error: (.*)"
-        errors = dict(reversed(re.findall(pattern, run.stderr, re.M)))
         for name, (module, environments) in self.modules.items():
-            if not (self.outputs / name).exists():
+            if name not in results:
                 error = errors.get(name, "neither output nor an error")
                 allowed = name in errors and may_refuse(flag, error)
                 (outcome.refusals if allowed else outcome.faults).append(f"{name}: {error}")
-            elif (result := (self.outputs / name).read_bytes()) != module:
+            elif results[name] != module:
                 outcome.changed += 1
-                if complaints := self.complaints(flag, result, environments):
+                if complaints := self.complaints(flag, results[name], environments):
                     why = " ".join([*complaints.values()][-1].split())
                     outcome.faults.append(f"{name}: invalid for {','.join(complaints)}: {why}")
-        shutil.rmtree(self.outputs, ignore_errors=True)
         return outcome
 
 

@@ -55,7 +55,7 @@ static ClaimVec sorted_claims(const Module *m, Arena *arena)
         global_uses_reach(&uses, WORDS(ir_view_entry_point(m, id).function), &variables);
         vec_foreach(Id, variable, &variables) {
             Slot slot;
-            Id element = innermost_element(m, ir_pointee_of(m, *variable));
+            Id element = innermost_element(m, resource_type(m, *variable));
             if (resource_slot(m, *variable, &slot))
                 vec_push(arena, &claims,
                          (Claim){slot, ir_op(m, element) == OpTypeSampler, *variable, id});
@@ -82,6 +82,10 @@ Changes pass_resolve_binding_conflicts(Pass *pass)
             if (lowest.set == claim->slot.set)
                 binding = MAX(binding, lowest.binding);
         }
+        if (binding == UINT32_MAX && end < claims.count &&
+            claims.data[end].slot.set == claim->slot.set)
+            ir_fail(m, SPK_UNSUPPORTED, claims.data[end].variable,
+                    "there is no higher binding for this resource to move to");
         for (uint32_t j = i; j < end; j++)
             first_free[claims.data[j].entry_point] = (Slot){claim->slot.set, binding + 1};
         if (binding != claim->slot.binding) {

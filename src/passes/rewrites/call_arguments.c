@@ -34,5 +34,8 @@ static Changes fix_function(void *state, Id function)
 
 Changes pass_fix_call_arguments(Pass *pass)
 {
+    /* With addresses any pointer may be passed, and the callee can tell a copy from the part. */
+    if (ir_has_capability(pass->m, CapabilityAddresses))
+        return 0;
     return pass_each_function(pass, fix_function, pass->m);
 }

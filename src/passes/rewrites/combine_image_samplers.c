@@ -50,7 +50,8 @@ static bool is_same_element(const Module *m, Id image_load, Id sampler_load)
     if (sampler->op == OpVariable)
         return true;
     return op_is_access_chain(image->op) && image->count == 2 && sampler->count == 2 &&
-           image->args[1] == sampler->args[1];
+           image->args[1] == sampler->args[1] && ir_op(m, image->args[0]) == OpVariable &&
+           ir_op(m, sampler->args[0]) == OpVariable;
 }
 
 static void absorb_sampler(Combiner *c, Id id, const Inst *inst)
@@ -74,6 +75,18 @@ static void retype_image(const Module *m, Inst *image)
         image->type = ir_arg(m, combined, 0);
 }
 
+/* Image processing instructions must get their image straight from a load. */
+static void check_other_sampler(const Combiner *c, Id id, Id image)
+{
+    const Module *m = c->m;
+    Id variable = ir_op(m, image) == OpImage ? chosen_source(c, ir_arg(m, image, 0)) : 0;
+    if (ir_has_decoration(m, variable, DecorationWeightTextureQCOM) ||
+        ir_has_decoration(m, variable, DecorationBlockMatchTextureQCOM))
+        ir_fail(m, SPK_UNSUPPORTED, id,
+                "a weight or block matching image cannot be combined while it is used with a "
+                "sampler at another binding");
+}
+
 static void combine_in_function(Combiner *c, Id function)
 {
     Module *m = c->m;
@@ -84,6 +97,8 @@ static void combine_in_function(Combiner *c, Id function)
                 load_combined(m, id, inst);
             else if (inst->op == OpSampledImage && chosen_source(c, inst->args[1]))
                 absorb_sampler(c, id, inst);
+            else if (inst->op == OpSampledImage)
+                check_other_sampler(c, id, inst->args[0]);
             else if (inst->op == OpImage) /* an absorbed OpSampledImage may have added Depth */
                 retype_image(m, ir_inst(m, id));
         }
@@ -112,31 +127,75 @@ static void finish_pointer(Module *m, const Uses *uses, Id id, bool erase, uint3
         ir_erase(m, id);
 }
 
+static bool is_listed_resource(const Pass *pass, Id id, uint32_t element_op, Slot *slot)
+{
+    const Module *m = pass->m;
+    if (!resource_slot(m, id, slot) ||
+        ir_op(m, innermost_element(m, resource_type(m, id))) != element_op ||
+        !is_listed(pass, *slot))
+        return false;
+    if (resource_obstacle(m, id))
+        ir_fail(m, SPK_UNSUPPORTED, id, "%s cannot be converted, since %s", ir_describe(m, id),
+                resource_obstacle(m, id));
+    return true;
+}
+
+static void retype_as_combined(Module *m, Id variable)
+{
+    Id type = ir_pointee_of(m, variable), image = innermost_element(m, type);
+    if (ir_arg(m, image, 5) == 2 || ir_arg(m, image, 1) == DimBuffer)
+        ir_fail(m, SPK_UNSUPPORTED, variable,
+                "a storage image or texel buffer cannot be combined with a sampler");
+    Id combined = ir_intern(m, OpTypeSampledImage, 0, WORDS(image));
+    resource_retype_variable(m, variable, resource_rewrap_type(m, type, combined));
+}
+
+static bool any_has_slot(const Module *m, const Id *variables, uint32_t count, Slot wanted)
+{
+    Slot slot;
+    for (uint32_t i = 0; i < count; i++)
+        if (resource_slot(m, variables[i], &slot) && slot.set == wanted.set &&
+            slot.binding == wanted.binding)
+            return true;
+    return false;
+}
+
+/* The listed images, and then the samplers that share their bindings. */
+static IdVec choose_variables(const Pass *pass)
+{
+    const Module *m = pass->m;
+    IdVec variables = {0};
+    Slot slot;
+    is_listed(pass, (Slot){0}); /* so that a bad list is reported for any module */
+    ir_foreach(m, SECTION_GLOBALS, id)
+        if (is_listed_resource(pass, id, OpTypeImage, &slot))
+            vec_push(pass->scratch, &variables, id);
+    uint32_t image_count = variables.count;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        if (!is_listed_resource(pass, id, OpTypeSampler, &slot))
+            continue;
+        if (any_has_slot(m, variables.data, image_count, slot))
+            vec_push(pass->scratch, &variables, id);
+        else
+            ir_report(m, SPK_WARNING, id, "the sampler %s stays, since no image has its binding",
+                      ir_describe(m, id));
+    }
+    return variables;
+}
+
 Changes pass_combine_image_samplers(Pass *pass)
 {
     Module *m = pass->m;
     Combiner c = {m, bitset_make(pass->scratch, m->id_count)};
-    IdVec variables = {0};
-    is_listed(pass, (Slot){0}); /* so that a bad list is reported for any module */
-    ir_foreach(m, SECTION_GLOBALS, id) {
-        Slot slot;
-        Id type = ir_pointee_of(m, id), element = innermost_element(m, type);
-        bool is_image = ir_op(m, element) == OpTypeImage;
-        if ((!is_image && ir_op(m, element) != OpTypeSampler) || !resource_slot(m, id, &slot) ||
-            !is_listed(pass, slot))
-            continue;
-        if (is_image && (ir_arg(m, element, 5) == 2 || ir_arg(m, element, 1) == DimBuffer))
-            ir_fail(m, SPK_UNSUPPORTED, id,
-                    "a storage image or texel buffer cannot be combined with a sampler");
-        if (is_image)
-            resource_retype_variable(
-                m, id,
-                resource_rewrap_type(m, type, ir_intern(m, OpTypeSampledImage, 0, WORDS(element))));
-        bitset_add(&c.chosen, id);
-        vec_push(pass->scratch, &variables, id);
-    }
+    IdVec variables = choose_variables(pass);
     if (!variables.count)
         return 0;
+    resources_skip_copies(m);
+    vec_foreach(const Id, variable, &variables) {
+        bitset_add(&c.chosen, *variable);
+        if (ir_op(m, innermost_element(m, ir_pointee_of(m, *variable))) == OpTypeImage)
+            retype_as_combined(m, *variable);
+    }
     ir_foreach_function(m, function)
         if (ir_is_editable(m, function))
             combine_in_function(&c, function);

@@ -22,8 +22,10 @@ static Id as_32_bits(Builder *b, Id index)
 }
 
 /* Rewrites the chains from `pointer`, which points at the array `type`. `row` counts the arrays of
- * that type before it, and is zero for the variable. Recurses no deeper than LIMIT_TYPE_NESTING. */
-static void flatten_uses(Module *m, const Uses *uses, Id variable, Id pointer, Id type, Id row)
+ * that type before it, and is zero for the variable. `row_traits` are those of the steps to it.
+ * Recurses no deeper than LIMIT_TYPE_NESTING. */
+static void flatten_uses(Module *m, const Uses *uses, Id variable, Id pointer, Id type, Id row,
+                         uint32_t row_traits)
 {
     uses_foreach(uses, pointer, use) {
         Inst *chain = ir_inst(m, use->user);
@@ -34,9 +36,10 @@ static void flatten_uses(Module *m, const Uses *uses, Id variable, Id pointer, I
                     "an array of arrays of resources can only be indexed down to one resource");
         Builder b = builder_before(m, use->user);
         Id flat = row, inner = type;
-        uint32_t i = 1;
+        uint32_t i = 1, traits = value_traits(m, use->user) | row_traits;
         for (; i < chain->count && type_is_array(m, inner); i++) {
             Id index = as_32_bits(&b, chain->args[i]);
+            traits |= value_traits(m, chain->args[i]);
             if (flat) {
                 Id start =
                     compute(&b, OpIMul, WORDS(flat, ir_const_uint(m, ir_element_count(m, inner))));
@@ -46,12 +49,17 @@ static void flatten_uses(Module *m, const Uses *uses, Id variable, Id pointer, I
             inner = ir_element_type(m, inner, 0);
         }
         if (type_is_array(m, inner)) {
-            flatten_uses(m, uses, variable, use->user, inner, flat);
+            if (ir_is_pinned(m, use->user))
+                ir_fail(m, SPK_UNSUPPORTED, use->user,
+                        "an unknown instruction may use this row of an array of resources");
+            flatten_uses(m, uses, variable, use->user, inner, flat, traits);
             ir_erase(m, use->user);
             continue;
         }
-        if (value_traits(m, use->user) & TRAIT_NON_UNIFORM && !ir_is_constant(m, flat))
+        if (traits & TRAIT_NON_UNIFORM && !ir_is_constant(m, flat)) {
             ir_add_decoration(m, flat, DecorationNonUniform);
+            ir_add_decoration(m, use->user, DecorationNonUniform);
+        }
         chain->args[i - 2] = variable;
         chain->args[i - 1] = flat;
         ir_rewrite(m, use->user, chain->op, chain->args + i - 2, chain->count - i + 2);
@@ -72,7 +80,7 @@ static void flatten_variable(Module *m, const Uses *uses, Id variable)
                     "the lengths of an array of arrays of resources must be constants, with a "
                     "product below 2^31");
     }
-    flatten_uses(m, uses, variable, variable, type, 0);
+    flatten_uses(m, uses, variable, variable, type, 0, 0);
     resource_retype_variable(m, variable,
                              bounded ? ir_type_array(m, element, (uint32_t)length)
                                      : ir_intern(m, OpTypeRuntimeArray, 0, WORDS(element)));
@@ -84,12 +92,20 @@ Changes pass_flatten_descriptor_arrays(Pass *pass)
     Uses uses = {0};
     ir_foreach(m, SECTION_GLOBALS, id) {
         Slot slot;
-        Id type = ir_pointee_of(m, id);
-        if (!type_is_array(m, type) || !type_is_array(m, ir_element_type(m, type, 0)) ||
-            !resource_slot(m, id, &slot))
+        if (!resource_slot(m, id, &slot))
             continue;
-        if (!uses.starts)
+        Id type = resource_type(m, id);
+        if (!type_is_array(m, type) || !type_is_array(m, ir_element_type(m, type, 0)))
+            continue;
+        if (resource_obstacle(m, id)) {
+            ir_report(m, SPK_WARNING, id, "%s stays an array of arrays, since %s",
+                      ir_describe(m, id), resource_obstacle(m, id));
+            continue;
+        }
+        if (!uses.starts) {
+            resources_skip_copies(m);
             uses = uses_build(m, pass->scratch);
+        }
         flatten_variable(m, &uses, id);
     }
     return uses.starts ? resources_settle(pass) : 0;

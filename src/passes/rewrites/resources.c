@@ -5,12 +5,67 @@
 #include "passes/entry_lists.h"
 #include "support/numerals.h"
 #include "transform/debug_info.h"
+#include "transform/values.h"
 
 bool resource_slot(const Module *m, Id id, Slot *slot)
 {
-    return ir_op(m, id) == OpVariable && !ir_is_pinned(m, id) &&
+    return op_is_variable(ir_op(m, id)) &&
            ir_decoration_value(m, id, IR_NO_MEMBER, DecorationDescriptorSet, &slot->set) &&
            ir_decoration_value(m, id, IR_NO_MEMBER, DecorationBinding, &slot->binding);
+}
+
+Id resource_type(const Module *m, Id variable)
+{
+    return ir_op(m, variable) == OpUntypedVariableKHR ? ir_arg(m, variable, 1)
+                                                      : ir_pointee_of(m, variable);
+}
+
+const char *resource_obstacle(const Module *m, Id variable)
+{
+    if (ir_op(m, variable) == OpUntypedVariableKHR)
+        return "it is untyped";
+    if (ir_is_pinned(m, variable))
+        return "an unknown instruction may name it";
+    if (ir_linkage(m, variable, NULL) != IR_NO_LINKAGE)
+        return "other modules share it";
+    return ir_inst(m, variable)->count > 1 ? "it has an initializer" : NULL;
+}
+
+bool resources_are_several(const Module *m, Id pointer)
+{
+    Id type = ir_pointee_of(m, pointer), element = innermost_element(m, type);
+    uint32_t storage = ir_storage_of(m, pointer);
+    if (storage == StorageClassUniformConstant)
+        return type != element || ir_op(m, type) == OpTypeStruct;
+    return (storage == StorageClassUniform || storage == StorageClassStorageBuffer) &&
+           type != element &&
+           (ir_has_decoration(m, element, DecorationBlock) ||
+            ir_has_decoration(m, element, DecorationBufferBlock));
+}
+
+static void skip_copy(Module *m, Id id, Inst *inst)
+{
+    bool copies = inst->op == OpCopyObject || (op_is_access_chain(inst->op) && inst->count == 1);
+    if (!copies || !resources_are_several(m, id))
+        return;
+    Id source = ir_resolve(m, inst->args[0]);
+    if (source == id || ir_type_of(m, source) != inst->type)
+        return;
+    if (value_traits(m, id) & TRAIT_NON_UNIFORM && op_is_access_chain(ir_op(m, source)))
+        ir_add_decoration(m, source, DecorationNonUniform);
+    ir_replace(m, id, source);
+}
+
+void resources_skip_copies(Module *m)
+{
+    ir_foreach_function(m, function) {
+        if (!ir_is_editable(m, function))
+            continue;
+        ir_foreach(m, function, block)
+            ir_foreach(m, block, id)
+                skip_copy(m, id, ir_inst(m, id));
+        ir_resolve_function(m, function);
+    }
 }
 
 void resource_set_binding(Module *m, Id variable, uint32_t binding)

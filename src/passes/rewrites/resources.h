@@ -8,8 +8,20 @@ typedef struct Slot {
     uint32_t set, binding;
 } Slot;
 
-/* False for anything but a variable with a set and a binding that passes may change. */
+/* False for anything but a variable with a set and a binding. */
 bool resource_slot(const Module *m, Id id, Slot *slot);
+
+/* What a typed or untyped variable holds. */
+Id resource_type(const Module *m, Id variable);
+
+/* Why a variable cannot get another type or be replaced, to follow "since"; NULL if it can. */
+const char *resource_obstacle(const Module *m, Id variable);
+
+/* Whether the pointer is to an array or struct of descriptors, not to one or into one. */
+bool resources_are_several(const Module *m, Id pointer);
+
+/* Makes the users of each copy of a pointer to several resources use that pointer itself. */
+void resources_skip_copies(Module *m);
 
 void resource_set_binding(Module *m, Id variable, uint32_t binding);
 

@@ -1,5 +1,6 @@
 /* Clamps each index of an access chain to its composite. Compared as unsigned, a negative index is
  * too large, so one minimum does for both ends. */
+#include "analysis/pointer_flow.h"
 #include "passes/pass.h"
 #include "transform/values.h"
 
@@ -25,9 +26,16 @@ static Id length_of(Builder *b, Id id, uint32_t position, Id type)
     Module *m = b->m;
     if (ir_op(m, type) == OpTypeArray || ir_op(m, type) == OpTypeVectorIdEXT)
         return ir_arg(m, type, 1);
+    if (ir_op(m, type) == OpTypeCooperativeMatrixKHR || ir_op(m, type) == OpTypeCooperativeMatrixNV)
+        return build(b,
+                     ir_op(m, type) == OpTypeCooperativeMatrixKHR ? OpCooperativeMatrixLengthKHR
+                                                                  : OpCooperativeMatrixLengthNV,
+                     ir_type_int(m, 32, false), WORDS(type));
     Id block =
         ir_op(m, type) == OpTypeRuntimeArray ? enclosing_block(b, ir_inst(m, id), position) : 0;
-    if (ir_op(m, ir_pointee_of(m, block)) != OpTypeStruct ||
+    bool may_be_chosen = ir_has_capability(m, CapabilityVariablePointersStorageBuffer) &&
+                         ir_op(m, pointer_root(m, block)) != OpVariable;
+    if (ir_op(m, ir_pointee_of(m, block)) != OpTypeStruct || may_be_chosen ||
         ir_storage_of(m, block) == StorageClassPhysicalStorageBuffer)
         ir_fail(
             m, SPK_UNSUPPORTED, id,
@@ -61,7 +69,25 @@ static Id clamp_index(Module *m, Id id, uint32_t position, Id type)
     Id uint = ir_type_int(m, width, false), last = ir_const_scalar(m, uint, count ? count - 1 : 1);
     if (length)
         last = build(&b, OpISub, uint, WORDS(widen(&b, OpUConvert, length, width), last));
-    return build_glsl(&b, GlslUMin, uint, WORDS(widen(&b, OpSConvert, index, width), last));
+    Id clamped = build_glsl(&b, GlslUMin, uint, WORDS(widen(&b, OpSConvert, index, width), last));
+    if (value_traits(m, index) & TRAIT_NON_UNIFORM)
+        ir_add_decoration(m, clamped, DecorationNonUniform);
+    return clamped;
+}
+
+/* These step from a pointer by an amount that no type bounds. */
+static bool is_unbounded_chain(const Inst *inst)
+{
+    switch (inst->op) {
+    case OpPtrAccessChain:
+    case OpInBoundsPtrAccessChain:
+    case OpUntypedAccessChainKHR:
+    case OpUntypedInBoundsAccessChainKHR:
+    case OpUntypedPtrAccessChainKHR:
+    case OpUntypedInBoundsPtrAccessChainKHR: return true;
+    case OpRawAccessChainNV: return inst->count < 5 || !inst->args[4]; /* it can check by itself */
+    default: return false;
+    }
 }
 
 static Changes clamp_in_function(void *state, Id function)
@@ -71,6 +97,10 @@ static Changes clamp_in_function(void *state, Id function)
     ir_foreach(m, function, block) {
         ir_foreach(m, block, id) {
             const Inst *chain = ir_inst(m, id);
+            if (is_unbounded_chain(chain))
+                ir_fail(m, SPK_UNSUPPORTED, id,
+                        "this access cannot be made robust, since the shader cannot know how far "
+                        "the pointer may move");
             Id type = op_is_access_chain(chain->op) ? ir_pointee_of(m, chain->args[0]) : 0;
             for (uint32_t i = 1, member = 0; type && i < chain->count; i++) {
                 Id index = chain->args[i];
@@ -89,10 +119,11 @@ static Changes clamp_in_function(void *state, Id function)
 Changes pass_robust_access(Pass *pass)
 {
     Module *m = pass->m;
-    if (!ir_is_structured(m) || ir_has_capability(m, CapabilityVariablePointersStorageBuffer) ||
-        ir_has_capability(m, CapabilityUntypedPointersKHR) || m->first_unknown)
-        fail(m->context, SPK_UNSUPPORTED,
-             "accesses can only be made robust in shaders without variable pointers, untyped "
-             "pointers or unknown instructions");
+    if (!ir_is_structured(m))
+        fail(m->context, SPK_UNSUPPORTED, "accesses can only be made robust in shaders");
+    ir_foreach_function(m, function)
+        if (bitset_has(&m->frozen, function))
+            ir_fail(m, SPK_UNSUPPORTED, function,
+                    "a function with an unknown instruction cannot be made robust");
     return pass_each_function(pass, clamp_in_function, m);
 }

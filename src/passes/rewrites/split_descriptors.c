@@ -3,6 +3,7 @@
 #include "analysis/layout.h"
 #include "analysis/uses.h"
 #include "passes/rewrites/resources.h"
+#include "passes/rewrites/unused_globals.h"
 
 enum {
     MOST_MADE_UNUSED = 4096 /* in larger ones, only what is used gets a variable */
@@ -18,12 +19,18 @@ typedef struct Splitter {
     Id variable;
     uint32_t first_binding;
     HashTable elements; /* by index, which is its own hash */
+    BitSet left_whole;
+
+    IndexMap indices; /* from an element's variable to its index plus one */
+    IndexMap tables;  /* from a variable that was split to its place in `all_elements` plus one */
+    VEC(HashTable) all_elements;
 } Splitter;
 
 static bool is_struct_of_resources(const Module *m, Id type)
 {
     return ir_op(m, type) == OpTypeStruct && !ir_has_decoration(m, type, DecorationBlock) &&
-           !ir_has_decoration(m, type, DecorationBufferBlock);
+           !ir_has_decoration(m, type, DecorationBufferBlock) &&
+           !ir_find_decoration(m, type, 0, DecorationOffset);
 }
 
 /* The result saturates. */
@@ -42,7 +49,8 @@ static void inherit_member_decorations(Module *m, Id type, uint32_t member, Id v
 {
     DecorationView view;
     ir_foreach_annotation(m, type, id)
-        if (ir_view_decoration(m, id, &view) && view.member == member && !view.value_count)
+        if (ir_view_decoration(m, id, &view) && view.member == member && !view.value_count &&
+            view.kind != DecorationRowMajor && view.kind != DecorationColMajor)
             ir_add_decoration(m, variable, view.kind);
 }
 
@@ -67,10 +75,16 @@ static Id element_variable(Splitter *s, uint32_t index)
                          : member                      ? arena_printf(m->arena, ".%s", member)
                                                        : arena_printf(m->arena, ".%u", index);
     Id variable = resource_add_variable(m, s->variable, ir_element_type(m, type, index), suffix);
-    resource_set_binding(m, variable, s->first_binding + bindings_before(s, type, index));
-    advance_attachment_index(m, variable, bindings_before(s, type, index));
+    uint32_t before = bindings_before(s, type, index);
+    if (before == UINT32_MAX || before > UINT32_MAX - s->first_binding)
+        ir_fail(m, SPK_UNSUPPORTED, s->variable,
+                "%s cannot be split, since its bindings would not fit in 32 bits",
+                ir_describe(m, s->variable));
+    resource_set_binding(m, variable, s->first_binding + before);
+    advance_attachment_index(m, variable, before);
     inherit_member_decorations(m, type, index, variable);
     hash_fill(&s->elements, slot, index, variable);
+    map_set(&s->indices, variable, index + 1);
     return variable;
 }
 
@@ -85,10 +99,28 @@ static void split_chain(Splitter *s, Id id, Inst *chain)
                 "--replace-desc-array-access-using-var-index first",
                 ir_describe(m, s->variable));
     chain->args[1] = element_variable(s, index);
-    if (chain->count == 2 && chain->type == ir_type_of(m, chain->args[1]))
+    if (chain->count == 2 && chain->type == ir_type_of(m, chain->args[1]) && !ir_is_pinned(m, id))
         ir_replace(m, id, chain->args[1]);
     else
         ir_rewrite(m, id, chain->op, chain->args + 1, chain->count - 1u);
+}
+
+/* The part keeps the whole's memory operands, but for its alignment. */
+static Id load_element(Splitter *s, Builder *b, Id whole, uint32_t index)
+{
+    Module *m = s->m;
+    Id load = build_load(b, element_variable(s, index));
+    const Inst *model = ir_inst(m, whole);
+    if (model->count > 1) {
+        WordVec args = {0};
+        uint32_t rest = model->args[1] & MemoryAccessAlignedMask ? 3 : 2;
+        words_append(
+            m->arena, &args,
+            WORDS(ir_arg(m, load, 0), model->args[1] & ~(uint32_t)MemoryAccessAlignedMask));
+        words_append(m->arena, &args, model->args + rest, model->count - rest);
+        ir_rewrite(m, load, OpLoad, args.data, args.count);
+    }
+    return load;
 }
 
 /* Each extract from the loaded whole gets a load of its own: handles in the block that wants them,
@@ -96,16 +128,16 @@ static void split_chain(Splitter *s, Id id, Inst *chain)
 static void split_load(Splitter *s, Id load)
 {
     Module *m = s->m;
-    bool needed_whole = false;
+    bool needed_whole = ir_is_pinned(m, load);
     uses_foreach(&s->uses, load, use) {
         Inst *user = ir_inst(m, use->user);
-        if (user->op != OpCompositeExtract) {
+        if (user->op != OpCompositeExtract || !ir_is_editable(m, ir_function_of(m, load))) {
             needed_whole |= !ir_is_debug_info(m, user);
             continue;
         }
         bool is_handle = ir_storage_of(m, s->variable) == StorageClassUniformConstant;
         Builder b = builder_before(m, is_handle ? use->user : load);
-        user->args[1] = build_load(&b, element_variable(s, user->args[1]));
+        user->args[1] = load_element(s, &b, load, user->args[1]);
         if (user->count == 2)
             ir_replace(m, use->user, user->args[1]);
         else
@@ -117,12 +149,12 @@ static void split_load(Splitter *s, Id load)
         return;
     }
     if (count > MOST_MADE_UNUSED)
-        ir_fail(m, SPK_UNSUPPORTED, load, "%s is too large to split while it is used whole",
+        ir_fail(m, SPK_UNSUPPORTED, load, "%s cannot be split, since it is large and used whole",
                 ir_describe(m, s->variable));
     Id *parts = arena_array(s->pass->scratch, Id, count);
     Builder b = builder_before(m, load);
     for (uint32_t i = 0; i < count; i++)
-        parts[i] = build_load(&b, element_variable(s, i));
+        parts[i] = load_element(s, &b, load, i);
     ir_rewrite(m, load, OpCompositeConstruct, parts, count);
 }
 
@@ -146,18 +178,44 @@ static void split_variable(Splitter *s)
                     ir_describe(m, s->variable));
     }
     ir_erase(m, s->variable);
+    vec_push(s->pass->scratch, &s->all_elements, s->elements);
+    map_set(&s->tables, s->variable, s->all_elements.count);
 }
 
-static bool should_split(const Splitter *s, Id variable)
+/* Each element of an array of buffers counts in the same element of the array of counters. */
+static void pair_counters(const Splitter *s)
+{
+    const Module *m = s->m;
+    ir_foreach(m, SECTION_DECORATIONS, id) {
+        DecorationView view;
+        if (!ir_view_decoration(m, id, &view) || view.kind != DecorationCounterBuffer)
+            continue;
+        uint32_t index = map_get(&s->indices, ir_arg(m, id, 0));
+        uint32_t table = map_get(&s->tables, view.values[0]);
+        Id counter =
+            index && table ? hash_first(&s->all_elements.data[table - 1], index - 1)->value : 0;
+        if (counter)
+            view.values[0] = counter;
+    }
+}
+
+static bool should_split(Splitter *s, Id variable)
 {
     const Module *m = s->m;
     Slot slot;
-    Id type = ir_pointee_of(m, variable);
-    if (!resource_slot(m, variable, &slot) || !ir_element_count(m, type) ||
-        ir_linkage(m, variable, NULL) != IR_NO_LINKAGE)
+    if (!resource_slot(m, variable, &slot))
         return false;
-    return (s->arrays && ir_op(m, type) == OpTypeArray) ||
-           (s->structs && is_struct_of_resources(m, innermost_element(m, type)));
+    Id type = resource_type(m, variable);
+    if (!(s->arrays && type_is_array(m, type)) &&
+        !(s->structs && is_struct_of_resources(m, innermost_element(m, type))))
+        return false;
+    const char *obstacle = type_is_array(m, type) && !ir_element_count(m, type)
+                               ? "its length is not a plain constant"
+                               : resource_obstacle(m, variable);
+    if (obstacle && bitset_add(&s->left_whole, variable))
+        ir_report(m, SPK_WARNING, variable, "%s is not split, since %s", ir_describe(m, variable),
+                  obstacle);
+    return !obstacle && ir_element_count(m, type);
 }
 
 static bool split_one_level(Splitter *s)
@@ -173,14 +231,24 @@ static bool split_one_level(Splitter *s)
     }
     if (!variables.count)
         return false;
+    resources_skip_copies(m);
     s->uses = uses_build(m, s->pass->scratch);
     vec_foreach(Id, variable, &variables) {
         s->variable = *variable;
         ir_decoration_value(m, *variable, IR_NO_MEMBER, DecorationBinding, &s->first_binding);
         split_variable(s);
     }
+    pair_counters(s);
     resources_settle(s->pass);
     return true;
+}
+
+static bool is_holder_type(const Pass *pass, Id id)
+{
+    const Module *m = pass->m;
+    return (ir_op(m, id) == OpTypeStruct &&
+            ir_op(m, ir_next(m, id)) != OpTypeStructContinuedINTEL) ||
+           ir_op(m, id) == OpTypeArray || ir_op(m, id) == OpTypePointer;
 }
 
 static Changes split_descriptors(Pass *pass, bool arrays, bool structs)
@@ -189,10 +257,15 @@ static Changes split_descriptors(Pass *pass, bool arrays, bool structs)
                   .m = pass->m,
                   .arrays = arrays,
                   .structs = structs,
-                  .sizes = ir_map(pass->m, pass->scratch)};
+                  .sizes = ir_map(pass->m, pass->scratch),
+                  .left_whole = {{.arena = pass->scratch}},
+                  .indices = {.arena = pass->scratch},
+                  .tables = {.arena = pass->scratch}};
     Changes changes = 0;
     while (split_one_level(&s))
         changes = CHANGED_ALL;
+    if (changes) /* Vulkan allows no struct of resources, used or not */
+        unused_globals_remove(pass, is_holder_type);
     return changes;
 }
 

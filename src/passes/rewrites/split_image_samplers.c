@@ -16,7 +16,10 @@ static bool holds_combined(const Module *m, Id type)
     Id pointee = ir_pointee_type(m, type);
     if (pointee && ir_arg(m, type, 0) != StorageClassUniformConstant)
         return false;
-    return ir_op(m, innermost_element(m, pointee ? pointee : type)) == OpTypeSampledImage;
+    /* Older compilers give a texel buffer this type too, but its descriptor has no sampler. */
+    Id element = innermost_element(m, pointee ? pointee : type);
+    return ir_op(m, element) == OpTypeSampledImage &&
+           ir_arg(m, ir_arg(m, element, 0), 1) != DimBuffer;
 }
 
 /* `type` with the image, or else a sampler, in place of the combined image sampler. */
@@ -68,13 +71,15 @@ static void split_params(Splitter *s, Id function)
     Id entry = ir_entry_block(m, function);
     IdVec types = {0};
     ir_foreach_safe(m, ir_params(m, function), param) {
+        if (!holds_combined(m, ir_type_of(m, param)))
+            continue;
         if (ir_op(m, ir_type_of(m, param)) == OpTypeSampledImage) {
             split_value(s, param);
             if (entry)
                 ir_insert_before(m, ir_block_body(m, entry), param);
             else
                 ir_erase(m, param);
-        } else if (holds_combined(m, ir_type_of(m, param))) {
+        } else {
             add_twin(s, param);
         }
     }
@@ -91,13 +96,33 @@ static void split_arguments(Splitter *s, Id id, const Inst *call)
     IdVec args = {0};
     ir_foreach_id(call, ref) {
         const Inst *argument = ir_inst(m, *ref);
-        if (argument->op == OpSampledImage)
+        if (argument->op == OpSampledImage && holds_combined(m, argument->type))
             words_append(s->pass->scratch, &args, argument->args, 2);
         else
             words_append(s->pass->scratch, &args, (const Id[]){*ref, map_get(&s->samplers, *ref)},
                          map_get(&s->samplers, *ref) ? 2 : 1);
     }
     ir_rewrite(s->m, id, OpFunctionCall, args.data, args.count);
+}
+
+static NORETURN void refuse(const Module *m, Id id)
+{
+    ir_fail(m, SPK_UNSUPPORTED, id,
+            "this combined image sampler cannot be split; try --legalize-hlsl or -O first");
+}
+
+/* What is put together from two halves can be sampled, but not stored or put into a composite. */
+static void check_operands(const Splitter *s, Id id, const Inst *inst)
+{
+    const Module *m = s->m;
+    if (inst->op != OpStore && inst->op != OpCopyMemory && inst->op != OpReturnValue &&
+        inst->op != OpCompositeConstruct && inst->op != OpCompositeInsert &&
+        inst->op != OpCopyLogical)
+        return;
+    ir_foreach_id(inst, ref)
+        if (map_get(&s->samplers, *ref) ||
+            (ir_op(m, *ref) == OpSampledImage && map_get(&s->samplers, ir_arg(m, *ref, 0))))
+            refuse(m, id);
 }
 
 static void split_instruction(Splitter *s, Id id)
@@ -112,11 +137,12 @@ static void split_instruction(Splitter *s, Id id)
     } else if (inst->op != OpSampledImage && holds_combined(m, inst->type)) {
         if (!twin || (inst->op != OpLoad && inst->op != OpCopyObject &&
                       inst->op != OpCompositeExtract && !op_is_access_chain(inst->op)))
-            ir_fail(m, SPK_UNSUPPORTED, id,
-                    "this combined image sampler cannot be split; try --legalize-hlsl or -O first");
+            refuse(m, id);
         Id sampler =
             ir_op(m, inst->type) == OpTypeSampledImage ? split_value(s, id) : add_twin(s, id);
         ir_inst(m, sampler)->args[0] = twin;
+    } else {
+        check_operands(s, id, inst);
     }
 }
 
@@ -125,7 +151,8 @@ static bool has_combined_type(const Module *m)
 {
     ir_foreach(m, SECTION_GLOBALS, id) {
         const Inst *inst = ir_inst(m, id);
-        if (inst->op == OpTypePointer && holds_combined(m, id))
+        if ((inst->op == OpTypePointer && holds_combined(m, id)) ||
+            (inst->op == OpUntypedVariableKHR && holds_combined(m, resource_type(m, id))))
             return true;
         for (uint32_t i = 1; inst->op == OpTypeFunction && i < inst->count; i++)
             if (holds_combined(m, inst->args[i]))
@@ -134,15 +161,34 @@ static bool has_combined_type(const Module *m)
     return false;
 }
 
+static bool is_in_frozen_function(const Module *m, Id id)
+{
+    return bitset_has(&m->frozen, ir_function_of(m, id));
+}
+
+static void check_unknown_uses(const Module *m)
+{
+    for (Id id = 0; m->first_unknown && id < m->id_count; id++) {
+        if (ir_is_erased(m, id) || (!ir_is_pinned(m, id) && !is_in_frozen_function(m, id)))
+            continue;
+        const Inst *inst = ir_inst(m, id);
+        bool must_change = inst->op != OpSampledImage && holds_combined(m, inst->type);
+        for (uint32_t i = 1; inst->op == OpFunctionCall && i < inst->count; i++)
+            must_change |= holds_combined(m, ir_type_of(m, inst->args[i]));
+        if (must_change)
+            ir_fail(m, SPK_UNSUPPORTED, id,
+                    "this combined image sampler cannot be split, since an unknown instruction may "
+                    "use it");
+    }
+}
+
 Changes pass_split_image_samplers(Pass *pass)
 {
     Module *m = pass->m;
     Splitter s = {pass, m, ir_map(m, pass->scratch)};
     if (!has_combined_type(m))
         return 0;
-    if (m->first_unknown)
-        ir_fail(m, SPK_UNSUPPORTED, m->first_unknown,
-                "image samplers cannot be split in a module with an unknown instruction");
+    check_unknown_uses(m);
     ir_foreach(m, SECTION_GLOBALS, id) {
         if (ir_op(m, id) != OpVariable || !holds_combined(m, ir_type_of(m, id)))
             continue;
@@ -154,6 +200,8 @@ Changes pass_split_image_samplers(Pass *pass)
         }
     }
     ir_foreach_function(m, function) {
+        if (bitset_has(&m->frozen, function))
+            continue;
         split_params(&s, function);
         ir_foreach(m, function, block)
             ir_foreach_safe(m, block, id)

@@ -1,6 +1,7 @@
-/* Gives the members of one struct the offsets of a packing rule. What the members hold keeps its
- * layout and strides. */
+/* Gives the members of one struct the offsets and strides of a packing rule. The structs that it
+ * holds keep their own layout. */
 #include "analysis/layout.h"
+#include "analysis/uses.h"
 #include "passes/pass.h"
 
 typedef enum Rule {
@@ -29,12 +30,19 @@ typedef struct Packer {
     Arena *scratch;
     Rule rule;
     IndexMap struct_alignments;
+    Uses uses;
+    BitSet strided; /* the arrays that have their stride by the rule */
 } Packer;
 
-static uint32_t round_up(uint32_t value, uint32_t alignment)
+static uint64_t round_up(uint64_t value, uint32_t alignment)
 {
     assert(alignment);
     return (value + alignment - 1) / alignment * alignment;
+}
+
+static bool has_offsets(const Module *m, Id type)
+{
+    return ir_find_decoration(m, type, 0, DecorationOffset) != 0;
 }
 
 static uint32_t vector_alignment(const Packer *p, Id type, uint32_t lanes)
@@ -70,27 +78,133 @@ static uint32_t alignment_of(Packer *p, Id type, bool row_major)
     return map_get(&p->struct_alignments, type);
 }
 
+static uint32_t matrix_stride(Packer *p, Id matrix, bool row_major)
+{
+    const Module *m = p->m;
+    uint32_t lanes = ir_element_count(m, row_major ? matrix : ir_element_type(m, matrix, 0));
+    return (uint32_t)round_up((uint64_t)lanes * (ir_scalar_width(m, matrix) / 8),
+                              alignment_of(p, matrix, row_major));
+}
+
+/* Whether the array is a part of no type with a layout but `holder`. */
+static bool has_one_holder(const Packer *p, Id array, Id holder)
+{
+    const Module *m = p->m;
+    uses_foreach(&p->uses, array, use)
+        if (use->user != holder &&
+            (ir_op(m, use->user) == OpTypeStruct ? has_offsets(m, use->user)
+                                                 : layout_array_stride(m, use->user) != 0))
+            return false;
+    return true;
+}
+
+/* Innermost first. `is_own` says that only the packed struct has `holder`. Recurses no deeper than
+ * LIMIT_TYPE_NESTING. */
+static void set_array_strides(Packer *p, Id type, Id holder, bool is_own, MemberLayout member)
+{
+    Module *m = p->m;
+    DecorationView view;
+    if (!type_is_array(m, type) ||
+        !ir_view_decoration(m, ir_find_decoration(m, type, IR_NO_MEMBER, DecorationArrayStride),
+                            &view))
+        return;
+    Id element = ir_element_type(m, type, 0);
+    is_own = is_own && has_one_holder(p, type, holder);
+    set_array_strides(p, element, type, is_own, member);
+    uint64_t stride =
+        round_up(layout_size(m, element, member), alignment_of(p, type, member.row_major));
+    bool is_first = bitset_add(&p->strided, type);
+    if (!stride || stride == view.values[0])
+        return;
+    if (!is_own || !is_first || stride > UINT32_MAX)
+        ir_fail(m, SPK_UNSUPPORTED, type,
+                "the struct cannot be packed so, since this array needs another stride and "
+                "something else has the same type");
+    view.values[0] = (uint32_t)stride;
+}
+
+/* Direct3D moves a vector on only if it would cross into the next row. */
+static void compare_with_direct3d(const Packer *p, Id id, uint32_t member, uint64_t end,
+                                  uint64_t offset)
+{
+    const Module *m = p->m;
+    Id type = ir_element_type(m, id, member);
+    if (p->rule != RULE_HLSL || ir_op(m, type) != OpTypeVector)
+        return;
+    uint64_t tight = round_up(end, MAX(ir_scalar_width(m, type) / 8, 1));
+    if (tight != offset && tight % ROW + layout_size(m, type, (MemberLayout){0}) <= ROW)
+        ir_report(m, SPK_WARNING, id,
+                  "member %u is put at %u, as spirv-opt puts it; Direct3D has it at %u", member,
+                  (uint32_t)offset, (uint32_t)tight);
+}
+
 static void pack_struct(Packer *p, Id id)
 {
     Module *m = p->m;
     MemberLayout *members = layout_members(m, id, p->scratch);
-    uint32_t count = ir_inst(m, id)->count, end = 0;
+    uint32_t count = ir_inst(m, id)->count;
+    uint64_t end = 0;
     for (uint32_t i = 0; i < count; i++) {
         Id type = ir_element_type(m, id, i);
+        Id element = innermost_element(m, type);
+        if (ir_op(m, element) == OpTypeMatrix)
+            members[i].matrix_stride = matrix_stride(p, element, members[i].row_major);
+        set_array_strides(p, type, id, true, members[i]);
         uint32_t alignment = alignment_of(p, type, members[i].row_major),
                  size = layout_size(m, type, members[i]);
-        uint32_t offset = round_up(end, alignment);
+        uint64_t offset = round_up(end, alignment);
+        if (offset > UINT32_MAX)
+            ir_fail(m, SPK_UNSUPPORTED, id, "the struct cannot be packed within 32-bit offsets");
         bool padded =
             p->rule == RULE_HLSL ? ir_op(m, type) == OpTypeStruct : ir_op(m, type) != OpTypeVector;
-        members[i].offset = offset;
+        compare_with_direct3d(p, id, i, end, offset);
+        members[i].offset = (uint32_t)offset;
         end = padded ? round_up(offset + size, alignment) : offset + size;
     }
     ir_foreach_annotation(m, id, annotation) {
         DecorationView view;
-        if (ir_view_decoration(m, annotation, &view) && view.kind == DecorationOffset &&
-            view.member < count)
+        if (!ir_view_decoration(m, annotation, &view) || view.member >= count)
+            continue;
+        if (view.kind == DecorationOffset)
             view.values[0] = members[view.member].offset;
+        else if (view.kind == DecorationMatrixStride)
+            view.values[0] = members[view.member].matrix_stride;
     }
+}
+
+/* Whether a member that holds a packed struct now runs into another. */
+static bool members_overlap(const Packer *p, Id type, const BitSet *grown)
+{
+    const Module *m = p->m;
+    const MemberLayout *members = layout_members(m, type, p->scratch);
+    const Inst *inst = ir_inst(m, type);
+    for (uint32_t i = 0; i < inst->count; i++) {
+        uint32_t size =
+            bitset_has(grown, inst->args[i]) ? layout_size(m, inst->args[i], members[i]) : 0;
+        for (uint32_t j = 0; size && j < inst->count; j++)
+            if (members[j].offset > members[i].offset &&
+                members[j].offset - members[i].offset < size)
+                return true;
+    }
+    return false;
+}
+
+/* Adds to `grown` a type that holds one of those, unless that no longer fits into its place. */
+static void check_holder(const Packer *p, Id type, BitSet *grown)
+{
+    const Module *m = p->m;
+    bool holds = false;
+    ir_foreach_id(ir_inst(m, type), part)
+        holds |= bitset_has(grown, *part);
+    if (!holds)
+        return;
+    bitset_add(grown, type);
+    uint32_t stride = layout_array_stride(m, type);
+    if (ir_op(m, type) == OpTypeStruct
+            ? members_overlap(p, type, grown)
+            : stride && stride < layout_size(m, ir_element_type(m, type, 0), (MemberLayout){0}))
+        ir_fail(m, SPK_UNSUPPORTED, type,
+                "the struct cannot be packed so, since it would outgrow its place in this type");
 }
 
 Changes pass_struct_packing(Pass *pass)
@@ -105,16 +219,30 @@ Changes pass_struct_packing(Pass *pass)
              "'%s' should be NAME:RULE, where RULE is std140, std430, hlslCbuffer or scalar",
              pass->options);
 
-    Packer p = {m, pass->scratch, rules[rule].rule, ir_map(m, pass->scratch)};
+    Packer p = {m,
+                pass->scratch,
+                rules[rule].rule,
+                ir_map(m, pass->scratch),
+                uses_build(m, pass->scratch),
+                bitset_make(pass->scratch, m->id_count)};
     size_t length = (size_t)(colon - pass->options);
+    BitSet grown = bitset_make(pass->scratch, m->id_count);
+    Id named = 0;
     Changes changes = 0;
     ir_foreach(m, SECTION_GLOBALS, id) {
         const char *name = ir_op(m, id) == OpTypeStruct ? ir_name(m, id, IR_NO_MEMBER) : NULL;
-        if (name && equals_span(name, pass->options, length)) {
+        bool matches = name && equals_span(name, pass->options, length);
+        named = matches ? id : named;
+        if (matches && has_offsets(m, id)) {
             pack_struct(&p, id);
+            bitset_add(&grown, id);
             changes = CHANGED_OTHER;
+        } else if (ir_op(m, id) == OpTypeStruct || type_is_array(m, id)) {
+            check_holder(&p, id, &grown);
         }
     }
+    if (named && !changes)
+        ir_fail(m, SPK_UNSUPPORTED, named, "the struct cannot be packed, since it has no offsets");
     if (!changes)
         fail(m->context, SPK_INVALID_INPUT, "no struct is named '%.*s'", (int)length,
              pass->options);

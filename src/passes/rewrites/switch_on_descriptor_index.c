@@ -1,5 +1,7 @@
 /* Replaces each use of a descriptor that is chosen by a variable index with a switch that repeats
  * the use for each element. An index out of range gives zero. */
+#include "analysis/layout.h"
+#include "analysis/pointer_flow.h"
 #include "passes/rewrites/resources.h"
 #include "transform/handles.h"
 #include "transform/values.h"
@@ -20,14 +22,39 @@ static bool is_derivation(const Module *m, const Inst *inst)
     return repeatable && !type_allows_phi(m, inst->type);
 }
 
-static bool picks_descriptor(const Module *m, const Inst *inst)
+/* A variable index into an array of descriptors. */
+typedef struct Pick {
+    uint32_t position; /* among the chain's args; zero if it has none */
+    Id array;
+} Pick;
+
+static Pick first_pick(const Module *m, const Inst *inst)
 {
     Slot slot;
-    if (!op_is_access_chain(inst->op) || inst->count < 2 || ir_is_constant(m, inst->args[1]))
-        return false;
-    Id array = ir_pointee_of(m, inst->args[0]);
-    return ir_op(m, array) == OpTypeArray && ir_element_count(m, array) - 1 < MOST_CASES &&
-           resource_slot(m, inst->args[0], &slot);
+    bool is_untyped =
+        inst->op == OpUntypedAccessChainKHR || inst->op == OpUntypedInBoundsAccessChainKHR;
+    if (is_untyped ? !resource_slot(m, inst->args[1], &slot) ||
+                         inst->args[0] != resource_type(m, inst->args[1])
+                   : !op_is_access_chain(inst->op) || !resources_are_several(m, inst->args[0]) ||
+                         !resource_slot(m, pointer_root(m, inst->args[0]), &slot))
+        return (Pick){0};
+    Id type = is_untyped ? inst->args[0] : ir_pointee_of(m, inst->args[0]);
+    bool in_struct = ir_storage_of(m, inst->args[is_untyped]) == StorageClassUniformConstant;
+    for (uint32_t i = 1 + is_untyped, member = 0; i < inst->count; i++) {
+        if (type_is_array(m, type) && !ir_is_constant(m, inst->args[i]))
+            return (Pick){i, type};
+        if (!type_is_array(m, type) && !(in_struct && ir_op(m, type) == OpTypeStruct))
+            break;
+        ir_const_index(m, inst->args[i], &member);
+        type = ir_element_type(m, type, member);
+    }
+    return (Pick){0};
+}
+
+static bool picks_descriptor(const Module *m, const Inst *inst)
+{
+    return op_is_access_chain(inst->op) &&
+           ir_element_count(m, first_pick(m, inst).array) - 1 < MOST_CASES;
 }
 
 static Id find_chain(const Module *m, const Inst *user, uint32_t depth)
@@ -52,7 +79,7 @@ static Id repeat(Builder *b, Id id, Id chain, Id index, uint32_t depth)
     Id copy = ir_clone(m, ir_inst(m, id));
     Inst *inst = ir_inst(m, copy);
     if (id == chain)
-        inst->args[1] = index;
+        inst->args[first_pick(m, inst).position] = index;
     ir_foreach_id(inst, ref)
         if (depth <= LONGEST_DERIVATION && is_derivation(m, ir_inst(m, *ref)))
             *ref = repeat(b, *ref, chain, index, depth + 1);
@@ -69,7 +96,9 @@ static bool is_value(const Module *m, Id id)
 static void build_switch(Pass *pass, Id user, Id chain)
 {
     Module *m = pass->m;
-    Id head = ir_parent(m, user), function = ir_parent(m, head), selector = ir_arg(m, chain, 1);
+    Pick pick = first_pick(m, ir_inst(m, chain));
+    Id head = ir_parent(m, user), function = ir_parent(m, head);
+    Id selector = ir_arg(m, chain, pick.position);
     Id type = ir_type_of(m, user), merge = ir_split_block(m, user), last = head;
     bool has_value = is_value(m, user);
     WordVec cases = {0}, entries = {0};
@@ -80,7 +109,7 @@ static void build_switch(Pass *pass, Id user, Id chain)
             WORDS(ir_is_pointer_type(m, type) ? ir_undef(m, type) : ir_const_null(m, type), head));
 
     uint32_t width = ir_scalar_width(m, ir_type_of(m, selector));
-    uint32_t count = ir_element_count(m, ir_pointee_of(m, ir_arg(m, chain, 0)));
+    uint32_t count = ir_element_count(m, pick.array);
     Builder b = builder_before(m, user);
     b.before = 0;
     for (uint32_t i = 0; i < count && i <= low_bits(width - 1); i++) { /* indices are signed */
@@ -103,8 +132,10 @@ static void build_switch(Pass *pass, Id user, Id chain)
 static Id chain_to_switch_on(const Module *m, Id id)
 {
     const Inst *inst = ir_inst(m, id);
-    bool can_move =
-        !is_derivation(m, inst) && inst->op != OpPhi && inst->next && !ir_is_debug_info(m, inst);
+    /* The callee may need the invocations together that a non-uniform index would part. */
+    bool may_part = inst->op == OpFunctionCall && ir_has_capability(m, CapabilityShaderNonUniform);
+    bool can_move = !is_derivation(m, inst) && inst->op != OpPhi && inst->next &&
+                    !ir_is_debug_info(m, inst) && !may_part;
     Id chain = can_move ? find_chain(m, inst, 0) : 0;
     bool only_stored = ir_scalar_width(m, inst->type) && !type_allows_arithmetic(m, inst->type);
     return chain && !only_stored && (!is_value(m, id) || type_allows_phi(m, inst->type)) ? chain
@@ -141,9 +172,9 @@ static Changes switch_in_function(void *state, Id function)
     ir_foreach(m, function, block) {
         for (Id id = ir_last(m, block), previous, chain; id; id = previous) {
             previous = ir_prev(m, id);
+            changed |= picks_descriptor(m, ir_inst(m, id)); /* if only by dropping it */
             if ((chain = chain_to_switch_on(m, id)) == 0)
                 continue;
-            changed = true;
             if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge) {
                 ir_split_loop_header(m, block);
                 break;
@@ -159,7 +190,41 @@ static Changes switch_in_function(void *state, Id function)
     return CHANGED_ALL;
 }
 
+static void report_variable_index(const Module *m, Id chain, Id array, Id variable)
+{
+    uint32_t count = ir_element_count(m, array);
+    const char *reason = !count ? "its length is not a plain constant"
+                         : count > MOST_CASES
+                             ? arena_printf(m->arena, "a switch can have only %d cases", MOST_CASES)
+                             : "a use of it cannot be repeated for each element; if that is a "
+                               "call, try --inline first";
+    ir_report(m, SPK_WARNING, chain, "%s keeps this variable index, since %s",
+              ir_describe(m, variable), reason);
+}
+
+/* One warning for each variable. */
+static void report_variable_indices(Pass *pass)
+{
+    const Module *m = pass->m;
+    BitSet reported = bitset_make(pass->scratch, m->id_count);
+    ir_foreach_function(m, function) {
+        ir_foreach(m, function, block) {
+            ir_foreach(m, block, id) {
+                const Inst *inst = ir_inst(m, id);
+                Id array = first_pick(m, inst).array;
+                if (!array)
+                    continue;
+                Id variable = pointer_root(m, inst->args[!op_is_access_chain(inst->op)]);
+                if (bitset_add(&reported, variable))
+                    report_variable_index(m, id, array, variable);
+            }
+        }
+    }
+}
+
 Changes pass_switch_on_descriptor_index(Pass *pass)
 {
-    return pass_each_function(pass, switch_in_function, pass);
+    Changes changes = pass_each_function(pass, switch_in_function, pass);
+    report_variable_indices(pass);
+    return changes;
 }

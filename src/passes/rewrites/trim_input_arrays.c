@@ -19,19 +19,29 @@ static uint32_t needed_length(const Module *m, const Uses *uses, Id variable, ui
     return needed;
 }
 
+static bool is_vertex_input(const Module *m, const Uses *uses, Id variable)
+{
+    bool listed = false;
+    uses_foreach(uses, variable, use) {
+        if (ir_op(m, use->user) != OpEntryPoint)
+            continue;
+        if (ir_view_entry_point(m, use->user).model != ExecutionModelVertex)
+            return false;
+        listed = true;
+    }
+    return listed && ir_storage_of(m, variable) == StorageClassInput;
+}
+
 Changes pass_trim_input_arrays(Pass *pass)
 {
     Module *m = pass->m;
-    ir_foreach(m, SECTION_ENTRY_POINTS, id)
-        if (ir_view_entry_point(m, id).model != ExecutionModelVertex)
-            return 0;
     Uses uses = uses_build(m, pass->scratch);
     bool changed = false;
     ir_foreach(m, SECTION_GLOBALS, id) {
         Id type = ir_pointee_of(m, id);
-        if (ir_op(m, id) != OpVariable || ir_storage_of(m, id) != StorageClassInput ||
-            ir_op(m, type) != OpTypeArray || ir_is_pinned(m, id) ||
-            ir_has_decoration(m, id, DecorationBuiltIn) || ir_linkage(m, id, NULL) != IR_NO_LINKAGE)
+        if (ir_op(m, id) != OpVariable || ir_op(m, type) != OpTypeArray ||
+            !is_vertex_input(m, &uses, id) || ir_has_decoration(m, id, DecorationBuiltIn) ||
+            resource_obstacle(m, id))
             continue;
         uint32_t length = ir_element_count(m, type), needed = needed_length(m, &uses, id, length);
         if (needed < length) {

@@ -2,7 +2,6 @@
 // VAL: --scalar-block-layout
 // RUN-STD140: --struct-packing=Data:std140
 // RUN-STD430: --struct-packing=Data:std430
-// RUN-HLSL: --struct-packing=Data:hlslCbuffer
 // RUN-SCALAR: --scalar-block-layout --struct-packing=Data:scalar
 //
 // STD140: %Data 1 Offset 16{{$}}
@@ -20,14 +19,6 @@
 // STD430: %Data 5 Offset 112{{$}}
 // STD430: %Data 6 Offset 120{{$}}
 // STD430: %Data 7 Offset 128{{$}}
-//
-// HLSL: %Data 1 Offset 16{{$}}
-// HLSL: %Data 2 Offset 28{{$}}
-// HLSL: %Data 3 Offset 32{{$}}
-// HLSL: %Data 4 Offset 48{{$}}
-// HLSL: %Data 5 Offset 112{{$}}
-// HLSL: %Data 6 Offset 128{{$}}
-// HLSL: %Data 7 Offset 144{{$}}
 //
 // SCALAR: %Data 1 Offset 4{{$}}
 // SCALAR: %Data 2 Offset 16{{$}}

@@ -1,6 +1,7 @@
 #version 450
 // A type that may only be stored can have neither a constant nor a phi.
 // RUN: --replace-desc-array-access-using-var-index
+// STDERR: ('data') keeps this variable index, since a use of it cannot be repeated
 // CHECK: OpSwitch
 // CHECK-NOT: OpPhi %half
 // CHECK: OpLoad %half
