@@ -281,7 +281,10 @@ TEST(splits_blocks_and_adds_an_if)
 {
     Outcome outcome = run_well(add_control_flow);
     /* The sample's OpSampledImage must have followed it into the new block. */
-    assert_holds(strstr(outcome.text, "%sampled = OpSampledImage") + 20, "= OpSampledImage");
+    const char *sampled = strstr(outcome.text, "= OpSampledImage");
+    const char *next_block = strstr(sampled, "= OpLabel");
+    assert_null(strstr(sampled + 1, "= OpSampledImage"));
+    assert_true(!next_block || strstr(sampled, "%texel = ") < next_block);
 }
 
 static void erase_what_is_unused(spk_pass *pass)
