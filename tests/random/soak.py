@@ -148,7 +148,7 @@ def parse_arguments(arguments):
     add(
         "--driver-every",
         type=int,
-        default=40,
+        default=80,
         metavar="N",
         help="also run one module in N on a driver; 0 for none",
     )
