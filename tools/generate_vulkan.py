@@ -65,6 +65,10 @@ COMPANIONS = {
     "robustBufferAccess2": "robustBufferAccess",
     "variablePointers": "variablePointersStorageBuffer",
 }
+# The same for an extension.
+EXTENSION_COMPANIONS = {
+    "VK_EXT_shader_viewport_index_layer": ["shaderOutputViewportIndex", "shaderOutputLayer"]
+}
 MOST_PREREQUISITES = 2
 OPAQUE_TYPES = {"VkAllocationCallbacks"}
 
@@ -256,7 +260,8 @@ class Features:
         self.structs = feature_structs(registry, extensions)
         self.rows: dict[str, tuple[str, list[str]]] = {"Vulkan 1.3": ("FEATURE_CORE, 0, 0", [])}
         for name in extensions:
-            self.rows[name] = "FEATURE_EXTENSION, 0, 0", dependencies(registry, name)
+            needs = dependencies(registry, name) + EXTENSION_COMPANIONS.get(name, [])
+            self.rows[name] = "FEATURE_EXTENSION, 0, 0", needs
         for index, (struct, extension) in enumerate(self.structs.items()):
             for place, name in enumerate(feature_names(registry, struct)):
                 needs = [need for need in (extension, COMPANIONS.get(name)) if need]

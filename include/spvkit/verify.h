@@ -23,6 +23,21 @@ enum {
 /* `name` is a file name such as "color0-a.png". Both it and `png` are valid during the call. */
 typedef void (*spk_picture_callback)(void *user, const char *name, const void *png, size_t size);
 
+typedef enum spk_given_kind {
+    SPK_GIVEN_VALUE = 1, /* numbers in push constants or a buffer, as text with commas between */
+    SPK_GIVEN_SPEC = 2,  /* a specialization constant's value, as text */
+    SPK_GIVEN_BUFFER = 3 /* the bytes of a buffer */
+} spk_given_kind;
+
+/* An input that is not to be seeded. Names are those of --value, --spec and --buffer. One that the
+ * modules lack fails the comparison with SPK_INVALID_ARGUMENT. */
+typedef struct spk_given {
+    spk_given_kind kind;
+    const char *name;
+    const void *data;
+    size_t size;
+} spk_given;
+
 typedef struct spk_verifier_options {
     size_t size; /* of this structure; in the other fields zero means the default */
 
@@ -30,7 +45,7 @@ typedef struct spk_verifier_options {
      * the same version, or any program that then calls spk_verify_serve. The default is to look
      * for spvkit on the PATH. */
     const char *worker;
-    const char *device;      /* an index, or part of a name */
+    const char *device; /* an index, or part of a name; by default a real GPU if there is one */
     const char *entry_point; /* the only one to run, by name */
     uint32_t flags;
     uint32_t timeout_seconds; /* for one step of the driver */
@@ -41,6 +56,8 @@ typedef struct spk_verifier_options {
     double tolerance;     /* relative, for floats */
     spk_picture_callback on_picture;
     void *user;
+    const spk_given *given;
+    size_t given_count;
 } spk_verifier_options;
 
 /* Keeps a worker and its device for any number of comparisons. One thread may use it at a time. */

@@ -36,10 +36,10 @@ static spk_status optimize(spk_context *context, const spk_input *input, spk_buf
 ExitStatus verify_optimize(Cli *cli, Batch batch, const spk_recipe *recipe)
 {
     Pool *pool = &(Pool){.recipe = recipe};
-    if (!verifier_options(cli, &pool->options))
-        return STATUS_WRONG_CALL;
-    spk_verifier *first;
-    ExitStatus status = verifier_status(spk_verifier_create(cli->context, &pool->options, &first));
+    spk_verifier *first = NULL;
+    ExitStatus status = verifier_options(cli, &pool->options);
+    if (status == STATUS_DONE)
+        status = verifier_status(spk_verifier_create(cli->context, &pool->options, &first));
     if (status != STATUS_DONE)
         return status;
 

@@ -15,7 +15,7 @@ typedef struct Verification {
     spk_verifier *verifier;
     Log log; /* its arena is emptied after each comparison */
     const char *picture_folder;
-    bool is_batch, lost_output;
+    bool is_batch, lost_output, was_called_wrongly;
     uint32_t verdicts[3], errors;
 } Verification;
 
@@ -163,6 +163,56 @@ static void print(Verification *v, const char *line)
     v->lost_output |= !io_write(&v->log, "-", line, strlen(line));
 }
 
+/* For a POSIX shell, or on Windows for its own rules. */
+static void put_word(Text *text, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
+#if defined(_WIN32)
+    const char quote = '"', *quoted_quote = "\\\"";
+#else
+    const char quote = '\'', *quoted_quote = "'\\''";
+#endif
+    text_put_char(text, ' ');
+    if (*word && !word[strspn(word, plain)]) {
+        text_put(text, word);
+        return;
+    }
+    text_put_char(text, quote);
+    for (; *word; word++) {
+        if (*word == quote)
+            text_put(text, quoted_quote);
+        else
+            text_put_char(text, *word);
+    }
+    text_put_char(text, quote);
+}
+
+/* The same comparison on its own, with every option that bears on it. */
+static const char *repeating_command(const Verification *v, const Comparison *comparison)
+{
+    Arena *arena = v->log.text.arena;
+    Text command = {.arena = arena};
+    text_put(&command, "spvkit verify");
+    for (int side = 0; side < 2; side++) {
+        const StringVec *files = &comparison->sides[side];
+        Text list = {.arena = arena};
+        if (strchr("-@", *files->data[0]) && !is_standard_stream(files->data[0]))
+            text_put(&list, "./"); /* or it would be an option or a response file */
+        for (uint32_t i = 0; i < files->count; i++)
+            text_printf(&list, "%s%s", i ? "," : "", files->data[i]);
+        put_word(&command, text_string(&list));
+    }
+    vec_foreach(const Argument, argument, &v->cli->arguments) {
+        const char *name = argument->option->name;
+        if (strcmp(name, "--pairs") != 0 && strcmp(name, "--images") != 0)
+            put_word(&command, argument->option->value
+                                   ? arena_printf(arena, "%s=%s", name, argument->value)
+                                   : name);
+    }
+    return text_string(&command);
+}
+
 static void compare(Verification *v, const Comparison *comparison)
 {
     static const char *const verdicts[] = {
@@ -179,10 +229,16 @@ static void compare(Verification *v, const Comparison *comparison)
     const char *prefix = v->is_batch ? arena_printf(arena, "%s: ", comparison->name) : "";
     spk_verdict verdict;
     spk_buffer report;
-    if (is_read && spk_verify(v->cli->context, v->verifier, inputs[0], comparison->sides[0].count,
-                              inputs[1], comparison->sides[1].count, &verdict, &report) == SPK_OK) {
+    spk_status status =
+        is_read ? spk_verify(v->cli->context, v->verifier, inputs[0], comparison->sides[0].count,
+                             inputs[1], comparison->sides[1].count, &verdict, &report)
+                : SPK_INVALID_INPUT;
+    v->was_called_wrongly |= status == SPK_INVALID_ARGUMENT;
+    if (status == SPK_OK) {
         v->verdicts[verdict]++;
         print(v, arena_printf(arena, "%s%s: %s\n", prefix, verdicts[verdict], (char *)report.data));
+        if (verdict != SPK_EQUAL)
+            print(v, arena_printf(arena, "  to repeat: %s\n", repeating_command(v, comparison)));
         spk_buffer_free(v->cli->context, &report);
     } else {
         v->errors++;
@@ -206,6 +262,8 @@ static ExitStatus compare_all(Verification *v)
                            v->comparisons.count, v->verdicts[SPK_EQUAL], v->verdicts[SPK_DIFFERENT],
                            v->verdicts[SPK_UNDECIDED], v->errors));
     memory_destroy(arena);
+    if (v->was_called_wrongly && !v->is_batch)
+        return STATUS_WRONG_CALL;
     if (v->errors || v->lost_output || v->verdicts[SPK_DIFFERENT])
         return STATUS_FAILED;
     return v->verdicts[SPK_UNDECIDED] ? STATUS_COULD_NOT_RUN : STATUS_DONE;
@@ -236,7 +294,10 @@ static ExitStatus run(Cli *cli)
     Verification verification = {.cli = cli};
     spk_verifier_options options;
     uint64_t render_size = 0;
-    if (!verifier_options(cli, &options) || !read_groups(cli, options.groups) ||
+    ExitStatus status = verifier_options(cli, &options);
+    if (status != STATUS_DONE)
+        return status;
+    if (!read_groups(cli, options.groups) ||
         !cli_number(cli, "--size", 1, UINT32_MAX, &render_size))
         return STATUS_WRONG_CALL;
     options.entry_point = cli_value(cli, "--entry");
@@ -244,7 +305,7 @@ static ExitStatus run(Cli *cli)
     options.on_picture = cli_has(cli, "--images") ? write_picture : NULL;
     options.user = &verification;
 
-    ExitStatus status = list_comparisons(&verification);
+    status = list_comparisons(&verification);
     if (status == STATUS_DONE)
         status =
             verifier_status(spk_verifier_create(cli->context, &options, &verification.verifier));
@@ -261,6 +322,7 @@ static const Option options[] = {
     {"--pairs", NULL, "compare the first input with the second, the third with the fourth...", 0},
     {"--groups", "X,Y,Z", "how many workgroups to launch", 0},
     {"--size", "N", "render N by N pixels (default: 16)", 0},
+    {"--spec", "NAME=X", "set a specialization constant, by its id or name", 0},
     VERIFIER_OPTIONS,
     {"--serve", NULL, "be the process that verify starts to load the driver", 0},
     {0}};

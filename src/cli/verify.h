@@ -10,12 +10,14 @@
     {"--tolerance", "X", "how far floats may differ, relatively (default: 0.0001); 0 is exact", 0},\
     {"--seed", "N", "choose other inputs", 0},                                                     \
     {"--rounds", "N", "how many sets of inputs to try (default: 40 to 600, by the shader)", 0},    \
+    {"--value", "NAME=X,...", "set a push constant or uniform, by name or as in push+16 or 0:2+16", 0},\
+    {"--buffer", "NAME=FILE", "fill a buffer from a file; NAME may be SET:BINDING", 0},            \
     {"--default-spec-constants", NULL, "leave specialization constants at their defaults", 0},     \
     {"--timeout", "SECONDS", "how long the driver may take for one step (default: 60)", 0}
 /* clang-format on */
 
-/* Reads those. Reports a bad value and returns false. */
-bool verifier_options(Cli *cli, spk_verifier_options *options);
+/* Reads those, and --spec where the command has it as its own. Reports a bad value. */
+ExitStatus verifier_options(Cli *cli, spk_verifier_options *options);
 
 /* As cli_status, but the lack of a device is no failed check. */
 ExitStatus verifier_status(spk_status status);

@@ -44,6 +44,11 @@ static void set_default(Module *m, Id constant, Assignment given)
             given.key, wanted, given.value);
 }
 
+void specialize_default(Module *m, Id constant, const char *key, const char *value)
+{
+    set_default(m, constant, (Assignment){.key = key, .value = value});
+}
+
 static bool find_spec_id(const Module *m, Id id, uint32_t *spec_id)
 {
     return is_scalar_spec_constant(m, id) &&

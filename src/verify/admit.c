@@ -3,6 +3,7 @@
 #include "ir/ir.h"
 #include "recipe/recipe.h"
 #include "validate/validate.h"
+#include "verify/edit.h"
 #include "verify/stage.h"
 
 /* Extensions that were renamed, with no other change. Devices list the newer name. */
@@ -94,7 +95,11 @@ static uint32_t find_layout_flags(const Module *m, const char *who)
 
 void stage_admit(Stage *stage, const Physical *physical, const char *side_name)
 {
+    ir_flatten_decoration_groups(stage->m);
     rename_extensions(stage->m);
     check_declarations(stage->m, physical, side_name);
     stage->layout_flags = find_layout_flags(stage->m, side_name);
+    /* For so few invocations, compiling the copies would cost a CPU far more than running them. */
+    if (physical->is_software)
+        module_keep_loops(stage->m);
 }

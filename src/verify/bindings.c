@@ -145,14 +145,17 @@ static Meaning describe_element(const Plan *plan, const Group *group, uint32_t e
                      .key = hash_words(1, WORDS(descriptor->set, descriptor->binding, element))};
 }
 
-static Resource *add_buffer(Plan *plan, const Group *group, Meaning meaning)
+static Resource *add_buffer(Plan *plan, const Group *group, uint32_t element, Meaning meaning)
 {
     BlockViewVec views = {0};
     vec_foreach(const User, user, &group->users)
         vec_push(plan->arena, &views,
                  (BlockView){user->stage, user->descriptor.variable, user->descriptor.type});
-    bool is_uniform = group->users.data->descriptor.kind == DESCRIPTOR_UNIFORM_BUFFER;
-    return plan_add_buffer(plan, &views, is_uniform ? ROLE_PARAMETER : ROLE_DATA, meaning);
+    const Descriptor *first = &group->users.data->descriptor;
+    bool is_uniform = first->kind == DESCRIPTOR_UNIFORM_BUFFER;
+    BufferName name = {false, first->set, first->binding,
+                       group->count > 1 ? element : EACH_DESCRIPTOR};
+    return plan_add_buffer(plan, name, &views, is_uniform ? ROLE_PARAMETER : ROLE_DATA, meaning);
 }
 
 static Format choose_format(const Group *group)
@@ -256,7 +259,7 @@ static Resource *add_image(Plan *plan, const Group *group, uint32_t element, Mea
     const User *user = group->users.data;
     Resource **attachment = NULL;
     if (user->descriptor.kind == DESCRIPTOR_INPUT_ATTACHMENT) {
-        uint32_t index = 0;
+        uint32_t index = MAX_ATTACHMENTS;
         ir_decoration_value(user->stage->m, user->descriptor.variable, IR_NO_MEMBER,
                             DecorationInputAttachmentIndex, &index);
         if ((uint64_t)index + element >= MAX_ATTACHMENTS || !plan->workload.extent)
@@ -292,9 +295,15 @@ static void bind_group(Plan *plan, const Group *group)
                                    .compares = group->access & ACCESS_COMPARE,
                                    .mirrors = (first->set + first->binding) % 2}};
     Family family = family_of(first);
-    for (uint32_t i = 0; i < MIN(group->count, MOST_DISTINCT) && family != FAMILY_HANDLE; i++) {
+    uint32_t distinct = MIN(group->count, MOST_DISTINCT);
+    vec_foreach(const GivenBytes, given, &plan->given)
+        if (given->buffer.descriptor < group->count &&
+            given_is_for(given,
+                         (BufferName){false, first->set, first->binding, given->buffer.descriptor}))
+            distinct = group->count;
+    for (uint32_t i = 0; i < distinct && family != FAMILY_HANDLE; i++) {
         Meaning meaning = describe_element(plan, group, i);
-        Resource *resource = family == FAMILY_BUFFER ? add_buffer(plan, group, meaning)
+        Resource *resource = family == FAMILY_BUFFER ? add_buffer(plan, group, i, meaning)
                                                      : add_image(plan, group, i, meaning);
         vec_push(plan->arena, &binding.resources, resource);
     }
@@ -330,5 +339,6 @@ void plan_descriptors(Plan *plan)
         bind_group(plan, group);
     if (push_constants.count)
         plan->workload.push_constants = plan_add_buffer(
-            plan, &push_constants, ROLE_PARAMETER, (Meaning){.label = "push constants", .key = 2});
+            plan, (BufferName){.is_push_constants = true, .descriptor = EACH_DESCRIPTOR},
+            &push_constants, ROLE_PARAMETER, (Meaning){.label = "push constants", .key = 2});
 }

@@ -1,5 +1,6 @@
 /* Finding the pass that changed a module's behaviour. */
 #include "recipe/recipe.h"
+#include "verify/edit.h"
 #include "verify/verify.h"
 
 static Outcome compare_words(Context *context, spk_verifier *verifier, Words a, Words b)
@@ -27,8 +28,7 @@ static Words run_first_steps(Context *context, const Recipe *recipe, Words origi
 {
     Recipe first = *recipe;
     first.steps.count = count;
-    Module *m = binary_read(
-        context, binary_load(context, original.data, original.count * sizeof *original.data));
+    Module *m = module_reread(context, original);
     recipe_run(&first, m);
     return binary_write(m);
 }

@@ -10,7 +10,9 @@ enum {
     MOST_ELEMENTS = 4096,
     STEPS_PER_BYTE = 8,    /* bounds the walk over types whose members overlap or are empty */
     MOST_INDIRECTIONS = 3, /* a deeper pointer is null */
-    POINTEES_PER_TYPE = 4
+    POINTEES_PER_TYPE = 4,
+    MOST_KNOBS = 256,
+    MOST_PADDING = 15 /* that a compiler puts after a struct */
 };
 
 /* A buffer that an address in another one points at. */
@@ -34,13 +36,20 @@ typedef struct Walk {
     PointeeVec *pointees;
 } Walk;
 
+/* The one that a type ends in, or zero. */
+static Id runtime_array_of(const Module *m, Id type)
+{
+    while (ir_op(m, type) == OpTypeStruct && ir_inst(m, type)->count)
+        type = ir_arg(m, type, ir_inst(m, type)->count - 1u);
+    return ir_op(m, type) == OpTypeRuntimeArray ? type : 0;
+}
+
 static uint32_t buffer_size(const Plan *plan, const Module *m, Id type)
 {
     uint64_t size = layout_size(m, type, (MemberLayout){0});
-    while (ir_op(m, type) == OpTypeStruct && ir_inst(m, type)->count)
-        type = ir_arg(m, type, ir_inst(m, type)->count - 1u);
-    if (ir_op(m, type) == OpTypeRuntimeArray) {
-        uint64_t stride = MAX(layout_array_stride(m, type), 1);
+    Id array = runtime_array_of(m, type);
+    if (array) {
+        uint64_t stride = MAX(layout_array_stride(m, array), 1);
         uint64_t elements = MIN(MAX(plan->invocations, FEWEST_ELEMENTS), MOST_ELEMENTS);
         size += MAX(elements, (OPEN_ENDED_BYTES + stride - 1) / stride) * stride;
     }
@@ -240,14 +249,71 @@ static void claim_block(Plan *plan, const Resource *buffer, const BlockView *vie
     }
 }
 
-Resource *plan_add_buffer(Plan *plan, const BlockViewVec *views, Role role, Meaning meaning)
+/* A file decides how long a runtime array is. */
+static uint32_t choose_size(const Plan *plan, BufferName name, const BlockViewVec *views)
 {
-    Resource shape = {0};
+    uint32_t usual = 0, least = 1;
+    bool is_open_ended = false;
     vec_foreach(const BlockView, view, views) {
-        shape.size = MAX(shape.size, buffer_size(plan, view->stage->m, view->type));
+        usual = MAX(usual, buffer_size(plan, view->stage->m, view->type));
+        least = MAX(least, layout_size(view->stage->m, view->type, (MemberLayout){0}));
+        is_open_ended |= runtime_array_of(view->stage->m, view->type) != 0;
+    }
+    vec_foreach(const GivenBytes, given, &plan->given)
+        if (given_is_for(given, name) && given->is_whole && is_open_ended)
+            usual = MAX(given->size, least);
+    return usual;
+}
+
+static void lay_in(Plan *plan, const Resource *buffer, const GivenBytes *given)
+{
+    uint64_t end = (uint64_t)given->offset + given->size;
+    if (end > (uint64_t)buffer->size + (given->is_whole ? MOST_PADDING : 0))
+        fail(plan->context, SPK_INVALID_ARGUMENT,
+             "cannot set '%s': that takes %llu bytes, and the buffer has %u", given->name,
+             (unsigned long long)end, buffer->size);
+    for (uint32_t offset = given->offset; offset < MIN(end, buffer->size); offset++) {
+        uint32_t start = buffer->offset + offset;
+        while (plan->cells.data[start].role == ROLE_TAIL)
+            start--;
+        if (plan->cells.data[start].role == ROLE_ADDRESS)
+            continue; /* no address from elsewhere means anything here */
+        bitset_add(&plan->is_given, start);
+        *plan_fixed(plan, buffer, offset) = given->bytes[offset - given->offset];
+    }
+}
+
+static void lay_in_given(Plan *plan, BufferName name, const Resource *buffer)
+{
+    vec_foreach(const GivenBytes, given, &plan->given)
+        if (given_is_for(given, name))
+            lay_in(plan, buffer, given);
+    uint32_t kept = 0;
+    vec_foreach(const Tested, tested, &plan->tested)
+        if (!bitset_has(&plan->is_given, tested->offset))
+            plan->tested.data[kept++] = *tested;
+    plan->tested.count = kept;
+}
+
+static void find_knobs(Plan *plan, const Resource *buffer)
+{
+    for (uint32_t offset = buffer->offset; offset < buffer->offset + buffer->size; offset++) {
+        Cell cell = plan->cells.data[offset];
+        if ((cell.role == ROLE_PARAMETER || cell.role == ROLE_STEERING) &&
+            !scalar_is_real(cell.scalar) && !bitset_has(&plan->is_given, offset) &&
+            plan->knobs.count < MOST_KNOBS)
+            vec_push(plan->arena, &plan->knobs, offset);
+    }
+}
+
+Resource *plan_add_buffer(Plan *plan, BufferName name, const BlockViewVec *views, Role role,
+                          Meaning meaning)
+{
+    Resource shape = {.size = choose_size(plan, name, views)};
+    vec_foreach(const BlockView, view, views)
         shape.is_output |=
             !!(flow_marks(&view->stage->access, view->variable, IR_NO_MEMBER) & ACCESS_WRITE);
-    }
+    meaning.address = buffer_address(plan->arena, name);
     meaning.m = views->data[0].stage->m;
     meaning.type = views->data[0].type;
     Resource *buffer = plan_add_resource(plan, shape, meaning);
@@ -262,5 +328,8 @@ Resource *plan_add_buffer(Plan *plan, const BlockViewVec *views, Role role, Mean
         vec_foreach(const BlockView, view, views)
             claim_block(plan, buffer, view, role, authority);
     plan_claim_rest(plan, buffer, SCALAR_F32, role);
+    lay_in_given(plan, name, buffer);
+    if (role == ROLE_PARAMETER)
+        find_knobs(plan, buffer);
     return buffer;
 }

@@ -3,11 +3,11 @@
  * Where those runs move the answer as far as B did, the difference says nothing about B. */
 #include "verify/compare.h"
 
-#include "verify/inputs.h"
 #include "verify/readings.h"
 #include "verify/rig.h"
 
 enum {
+    REPEATED_RUNS = 3,
     JITTERED_RUNS = 48,
     JITTER_ALLOWANCE = 3, /* times as far as any of them moved a result */
     SHOWN_DIFFERENCES = 8
@@ -19,6 +19,10 @@ enum {
 /* A result that rounding alone moves so far could be anything. */
 #define CHAOTIC 0.02
 
+static const char *const faults[] = {[POINT_BAD_SHIFT] = "shifts too far",
+                                     [POINT_BAD_DIVISOR] = "divides by zero",
+                                     [POINT_BAD_INDEX] = "indexes an array out of bounds"};
+
 typedef enum Excuse {
     EXCUSE_NOT_FINITE,
     EXCUSE_SENSITIVE,
@@ -26,7 +30,7 @@ typedef enum Excuse {
     EXCUSE_COUNT
 } Excuse;
 
-typedef struct Trial {
+struct Trial {
     const Plan *plan;
     const Observer *observer;
     Rig *rig;
@@ -36,7 +40,13 @@ typedef struct Trial {
     uint8_t *again;
     WordVec differences; /* their offsets */
     uint64_t written, excused[EXCUSE_COUNT];
-} Trial;
+    uint32_t variant_count, writing_rounds, unstable_rounds;
+    BitSet reached; /* the probe's blocks that the rounds so far came to */
+    uint32_t reached_count;
+    uint32_t rounds_by_fault[COUNT_OF(faults)];
+    const char *instability; /* the report of the first such round */
+    const char *doubt;       /* and of the first difference where A is known to be undefined */
+};
 
 /* The type in which a number may be compared loosely. An integer that is known to hold floats
  * counts as one only while it looks like one, which no small integer does. */
@@ -201,13 +211,15 @@ static void excuse_differences(Trial *t)
             apply_excuse(t, EXCUSE_UNDEFINED);
 }
 
-/* NULL if a second run of A gives the same. */
-static const char *find_instability(Trial *t)
+/* NULL if more runs of A give the same. */
+static const char *find_instability(Trial *t, uint32_t runs)
 {
     const Plan *plan = t->plan;
     WordVec offsets = {0};
-    run(t, SIDE_A, READING_PLAIN, t->round.before, t->again);
-    find_differences(plan, t->round.after[SIDE_A], t->again, &offsets);
+    while (runs-- && !offsets.count) {
+        run(t, SIDE_A, READING_PLAIN, t->round.before, t->again);
+        find_differences(plan, t->round.after[SIDE_A], t->again, &offsets);
+    }
     if (!offsets.count)
         return NULL;
     Text text = {.arena = plan->arena};
@@ -235,25 +247,57 @@ static const char *describe_differences(const Trial *t, uint32_t round)
             report_value(plan, t->differences.data[i], t->round.after[side], &text);
         }
     }
+    if (plan->probe && plan->knobs.count) {
+        text_put(&text, "\n  with");
+        report_knobs(plan, t->round.before, &text);
+    }
     if (t->variant)
         text_put(&text, "\n  specialization constants were not at their defaults");
     return text_string(&text);
 }
 
-static Outcome conclude(const Trial *t)
+static void note_coverage(Trial *t, const Round *round)
+{
+    t->rounds_by_fault[round->fault]++;
+    for (uint32_t i = 0; round->log && i < t->plan->probe->points.count; i++)
+        if (log_has_point(round->log, i) && t->plan->probe->points.data[i].kind == POINT_BLOCK)
+            t->reached_count += bitset_add(&t->reached, i);
+}
+
+static uint32_t count_branches(const Probe *probe)
+{
+    uint32_t count = 0;
+    vec_foreach(const Point, point, &probe->points)
+        count += point->kind == POINT_BLOCK;
+    return count;
+}
+
+static Outcome conclude(const Trial *t, const RoundVec *rounds)
 {
     static const char *const reasons[] = {[EXCUSE_NOT_FINITE] = "where A has a NaN or an infinity",
                                           [EXCUSE_SENSITIVE] = "that rounding or a NaN can explain",
                                           [EXCUSE_UNDEFINED] = "where A uses an undefined value"};
+    if (t->unstable_rounds && t->unstable_rounds >= t->writing_rounds)
+        return (Outcome){SPK_UNDECIDED, t->instability};
+    if (t->doubt)
+        return (Outcome){SPK_UNDECIDED, t->doubt};
     if (!t->written)
         return (Outcome){SPK_UNDECIDED, "A wrote nothing that could be compared"};
-    uint32_t rounds = plan_round_count(t->plan);
+    uint32_t count = rounds->count - t->unstable_rounds;
     bool is_blurred =
         2 * (t->excused[EXCUSE_SENSITIVE] + t->excused[EXCUSE_UNDEFINED]) > t->written;
     Text text = {.arena = t->plan->arena};
     text_printf(&text, "%s%llu %s in %u %s", is_blurred ? "too little is well defined: " : "",
-                (unsigned long long)t->written, t->written == 1 ? "value" : "values", rounds,
-                rounds == 1 ? "round" : "rounds");
+                (unsigned long long)t->written, t->written == 1 ? "value" : "values", count,
+                count == 1 ? "round" : "rounds");
+    if (t->reached_count)
+        text_printf(&text, ", which took %u of A's %u branches", t->reached_count,
+                    count_branches(t->plan->probe));
+    for (uint32_t fault = POINT_BAD_SHIFT; fault < COUNT_OF(faults); fault++)
+        if (t->rounds_by_fault[fault])
+            text_printf(&text, "; in %u of them A %s", t->rounds_by_fault[fault], faults[fault]);
+    if (t->unstable_rounds)
+        text_printf(&text, "; in %u more, A differs from itself", t->unstable_rounds);
     for (uint32_t excuse = 0; excuse < EXCUSE_COUNT; excuse++)
         if (t->excused[excuse])
             text_printf(&text, "; %llu %s %s", (unsigned long long)t->excused[excuse],
@@ -261,12 +305,17 @@ static Outcome conclude(const Trial *t)
     return (Outcome){is_blurred ? SPK_UNDECIDED : SPK_EQUAL, text_string(&text)};
 }
 
+static void start_round(Trial *t, const Round *round)
+{
+    t->variant = round->number % t->variant_count;
+    inputs_fill(t->plan, round, t->rig->memory.address, t->round.before);
+}
+
 /* Returns how many numbers A wrote, and leaves the differences. */
-static uint32_t play_round(Trial *t, uint32_t round, uint32_t variant_count)
+static uint32_t play_round(Trial *t, const Round *round)
 {
     const Snapshots *memory = &t->round;
-    t->variant = round % variant_count;
-    inputs_fill(t->plan, round, t->rig->memory.address, memory->before);
+    start_round(t, round);
     for (uint32_t side = 0; side < SIDE_COUNT; side++)
         run(t, side, READING_PLAIN, memory->before, memory->after[side]);
     uint32_t written = count_written(t);
@@ -274,38 +323,107 @@ static uint32_t play_round(Trial *t, uint32_t round, uint32_t variant_count)
     return written;
 }
 
-Outcome compare_sides(Device *device, const Plan *plan, const Observer *observer)
+static uint32_t run_probe(void *user, const Round *round, uint32_t allowance, const uint8_t **after)
 {
-    Trial t = {.plan = plan, .observer = observer, .rig = rig_create(device, &plan->workload)};
-    uint8_t **buffers[] = {&t.round.before, &t.round.after[SIDE_A], &t.round.after[SIDE_B],
-                           &t.again};
+    Trial *t = user;
+    start_round(t, round);
+    scalar_store_bits(SCALAR_U32,
+                      t->round.before + t->plan->probe->log->offset +
+                          sizeof(uint32_t) * LOG_ALLOWANCE,
+                      allowance);
+    run(t, SIDE_A, READING_PROBED, t->round.before, t->round.after[SIDE_A]);
+    *after = t->round.after[SIDE_A];
+    return count_written(t);
+}
+
+/* Where the probe finds nothing, A may only take longer than it waits. */
+static Findings choose_rounds(Trial *t)
+{
+    const Plan *plan = t->plan;
+    Findings findings = {0};
+    if (plan->probe)
+        findings = search_inputs(plan, run_probe, t);
+    else if (plan->workload.launch == LAUNCH_COMPUTE)
+        t->observer->on_search_skipped(t->observer->user);
+    if (findings.rounds.count || (plan->probe && plan->settings->must_search))
+        return findings;
+    for (uint32_t number = 0; number < plan_round_count(plan); number++)
+        vec_push(plan->arena, &findings.rounds, (Round){.number = number});
+    return findings;
+}
+
+/* Inputs that make A race with itself are set aside. Returns whether these do. */
+static bool is_unstable(Trial *t, bool is_first)
+{
+    const char *instability = find_instability(t, t->differences.count ? REPEATED_RUNS : is_first);
+    if (instability && !t->unstable_rounds++)
+        t->instability = instability;
+    return instability != NULL;
+}
+
+static const char *describe_doubt(const Trial *t, const Round *round, uint32_t index)
+{
+    return arena_printf(t->plan->arena, "they differ only on inputs with which A %s: %s",
+                        faults[round->fault], describe_differences(t, index));
+}
+
+Outcome trial_play(Trial *t, const RoundVec *rounds)
+{
+    const Plan *plan = t->plan;
+    const Round *fullest = NULL;
+    uint32_t most_written = 0;
+    for (uint32_t i = 0; i < rounds->count; i++) {
+        const Round *round = &rounds->data[i];
+        uint32_t written = play_round(t, round);
+        if (is_unstable(t, i == 0)) {
+            if (plan->settings->tolerance > 0)
+                continue;
+            return (Outcome){SPK_UNDECIDED, t->instability};
+        }
+        note_coverage(t, round);
+        t->written += written;
+        t->writing_rounds += written > 0;
+        if (!fullest || written > most_written) {
+            most_written = written;
+            fullest = round;
+        }
+        if (t->differences.count && plan->settings->tolerance > 0)
+            excuse_differences(t);
+        if (t->differences.count && round->fault) {
+            t->doubt = t->doubt ? t->doubt : describe_doubt(t, round, i);
+        } else if (t->differences.count) {
+            /* A race can go the same way several times. */
+            if (t->unstable_rounds)
+                return (Outcome){SPK_UNDECIDED, t->instability};
+            report_pictures(plan, &t->round, t->observer);
+            return (Outcome){SPK_DIFFERENT, describe_differences(t, i)};
+        }
+    }
+    if (plan->settings->wants_pictures && fullest) {
+        play_round(t, fullest);
+        report_pictures(plan, &t->round, t->observer);
+    }
+    return conclude(t, rounds);
+}
+
+Trial *trial_prepare(Device *device, const Plan *plan, const Observer *observer, Findings *findings)
+{
+    device_enable(device, &plan->features);
+    Trial *t = arena_zeroed(plan->arena, Trial, 1);
+    *t = (Trial){.plan = plan,
+                 .observer = observer,
+                 .rig = rig_create(device, &plan->workload),
+                 .variant_count = plan_variant_count(plan),
+                 .reached = bitset_make(plan->arena, 0)};
+    uint8_t **buffers[] = {&t->round.before, &t->round.after[SIDE_A], &t->round.after[SIDE_B],
+                           &t->again};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         *buffers[i] = arena_array(plan->arena, uint8_t, plan->workload.size);
     for (uint32_t side = 0; side < SIDE_COUNT; side++)
-        compile(&t, side, READING_PLAIN);
-    rig_allocate(t.rig);
-
-    uint32_t variant_count = plan_variant_count(plan), fullest_round = 0, most_written = 0;
-    for (uint32_t round = 0; round < plan_round_count(plan); round++) {
-        uint32_t written = play_round(&t, round, variant_count);
-        t.written += written;
-        if (written > most_written) {
-            most_written = written;
-            fullest_round = round;
-        }
-        const char *instability = t.differences.count || !round ? find_instability(&t) : NULL;
-        if (instability)
-            return (Outcome){SPK_UNDECIDED, instability};
-        if (t.differences.count && plan->settings->tolerance > 0)
-            excuse_differences(&t);
-        if (t.differences.count) {
-            report_pictures(plan, &t.round, observer);
-            return (Outcome){SPK_DIFFERENT, describe_differences(&t, round)};
-        }
-    }
-    if (plan->settings->wants_pictures) {
-        play_round(&t, fullest_round, variant_count);
-        report_pictures(plan, &t.round, observer);
-    }
-    return conclude(&t);
+        compile(t, side, READING_PLAIN);
+    if (plan->probe)
+        compile(t, SIDE_A, READING_PROBED);
+    rig_allocate(t->rig);
+    *findings = choose_rounds(t);
+    return t;
 }

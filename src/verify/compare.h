@@ -3,9 +3,19 @@
 #define SPVKIT_VERIFY_COMPARE_H
 
 #include "verify/device.h"
-#include "verify/plan.h"
+#include "verify/search.h"
 
-Outcome compare_sides(Device *device, const Plan *plan, const Observer *observer);
+typedef struct Trial Trial;
+
+/* Compiles both sides and chooses the rounds. What it makes are the device's temporaries. */
+Trial *trial_prepare(Device *device, const Plan *plan, const Observer *observer,
+                     Findings *findings);
+
+Outcome trial_play(Trial *trial, const RoundVec *rounds);
+
+/* In tune.c. Plans and plays two compute shaders, which it leaves as they are. */
+Outcome compare_tuned(Device *device, const Request *request, const Observer *observer,
+                      const Side sides[SIDE_COUNT]);
 
 /* The memory of one round. */
 typedef struct Snapshots {
@@ -18,6 +28,9 @@ bool numbers_agree(const Plan *plan, uint32_t offset, const uint8_t *one, const 
 /* In report.c. Names the number at an offset by its resource and element. */
 void report_place(const Plan *plan, uint32_t offset, Text *text);
 void report_value(const Plan *plan, uint32_t offset, const uint8_t *memory, Text *text);
+
+/* Appends " NAME=VALUE" for each knob, as --value takes them. */
+void report_knobs(const Plan *plan, const uint8_t *memory, Text *text);
 
 /* Appends a name from a module, made harmless. */
 void report_name(Text *text, const char *name);

@@ -6,7 +6,7 @@
 
 enum {
     /* More than one comparison uses, so none is evicted while it is needed. */
-    KEPT_PIPELINES = 16,
+    KEPT_PIPELINES = 24,
     MOST_SCENE_OBJECTS = 32
 };
 

@@ -32,7 +32,7 @@ static const FeatureInfo features[] = {
     {"VK_EXT_shader_subgroup_ballot", FEATURE_EXTENSION, 0, 0, {0}},
     {"VK_EXT_shader_subgroup_partitioned", FEATURE_EXTENSION, 0, 0, {0}},
     {"VK_EXT_shader_subgroup_vote", FEATURE_EXTENSION, 0, 0, {0}},
-    {"VK_EXT_shader_viewport_index_layer", FEATURE_EXTENSION, 0, 0, {0}},
+    {"VK_EXT_shader_viewport_index_layer", FEATURE_EXTENSION, 0, 0, {173, 174}},
     {"VK_EXT_transform_feedback", FEATURE_EXTENSION, 0, 0, {0}},
     {"VK_GOOGLE_decorate_string", FEATURE_EXTENSION, 0, 0, {0}},
     {"VK_GOOGLE_hlsl_functionality1", FEATURE_EXTENSION, 0, 0, {0}},

@@ -1,6 +1,7 @@
 /* Planning a draw: what goes into the first given stage, and how what leaves the last is seen. */
 #include "analysis/layout.h"
 #include "ir/ir.h"
+#include "verify/edit.h"
 #include "verify/supply.h"
 
 enum {
@@ -278,10 +279,7 @@ static void clear_payload(const Stage *task)
         return;
     Builder b = builder_before(m, ir_block_body(m, ir_entry_block(m, task->function)));
     build_store(&b, payload, ir_const_null(m, ir_pointee_of(m, payload)));
-    Id scope = ir_const_uint(m, ScopeWorkgroup);
-    Id semantics =
-        ir_const_uint(m, MemorySemanticsAcquireReleaseMask | MemorySemanticsWorkgroupMemoryMask);
-    build(&b, OpControlBarrier, 0, WORDS(scope, scope, semantics));
+    build_workgroup_barrier(&b);
 }
 
 static void supply_other_half(Plan *plan, StageKind present)

@@ -126,7 +126,7 @@ static void visit_landmark(const Plan *plan, const Tested *tested, uint64_t rand
         scalar_store_bits(cell.scalar, memory + tested->offset, (uint64_t)(int64_t)value);
 }
 
-void inputs_fill(const Plan *plan, uint32_t round, uint64_t address, uint8_t *memory)
+static void fill_seeded(const Plan *plan, uint32_t round, uint64_t address, uint8_t *memory)
 {
     memcpy(memory, plan->fixed.data, plan->workload.size);
     uint32_t turn = round % (MOOD_COUNT + 1);
@@ -138,7 +138,7 @@ void inputs_fill(const Plan *plan, uint32_t round, uint64_t address, uint8_t *me
         uint64_t key = scramble(round_key + plan_meaning(plan, resource)->key);
         for (uint32_t offset = 0; offset < resource->size; offset++) {
             Cell cell = cells[offset];
-            if (cell.role < ROLE_ADDRESS)
+            if (cell.role < ROLE_ADDRESS || bitset_has(&plan->is_given, resource->offset + offset))
                 continue;
             uint8_t *number = memory + resource->offset + offset;
             uint64_t random = scramble(key + offset);
@@ -159,6 +159,25 @@ void inputs_fill(const Plan *plan, uint32_t round, uint64_t address, uint8_t *me
         if (round > MOOD_COUNT && random % 4)
             visit_landmark(plan, tested, random, memory);
     }
+}
+
+static void write_knobs(const Plan *plan, const uint64_t *knobs, uint8_t *memory)
+{
+    vec_foreach(const uint32_t, offset, &plan->knobs)
+        scalar_store_bits(plan->cells.data[*offset].scalar, memory + *offset, *knobs++);
+}
+
+void inputs_fill(const Plan *plan, const Round *round, uint64_t address, uint8_t *memory)
+{
+    fill_seeded(plan, round->number, address, memory);
+    if (round->knobs)
+        write_knobs(plan, round->knobs, memory);
+}
+
+void inputs_read_knobs(const Plan *plan, const uint8_t *memory, uint64_t *knobs)
+{
+    vec_foreach(const uint32_t, offset, &plan->knobs)
+        *knobs++ = scalar_load_bits(plan->cells.data[*offset].scalar, memory + *offset);
 }
 
 /* The word is both a multiplier and, as a float of 32 or 16 bits, what replaces a NaN. */

@@ -3,8 +3,8 @@
  * The error is a hash of a float's lowest bits, so equal values stay equal. It is zero where those
  * bits are, since a whole number or a simple fraction is exact under any order of operations. */
 #include "ir/ir.h"
-#include "passes/entry_lists.h"
 #include "support/floats.h"
+#include "verify/edit.h"
 #include "verify/readings.h"
 
 /* An error is less than two to the power of these, in units in the last place. */
@@ -128,7 +128,6 @@ bool module_add_jitter(const Plan *plan, Module *m)
     bool changed = false;
     ir_foreach_function(m, function)
         changed |= jitter_function(plan, m, function, variable);
-    entry_lists_update(m, m->arena,
-                       (PassSettings){.preserve_bindings = true, .preserve_interface = true});
+    module_update_interfaces(m);
     return changed;
 }

@@ -8,17 +8,20 @@ typedef enum MessageKind {
     /* To the worker */
     MESSAGE_OPEN, /* the choice of device, or nothing */
     MESSAGE_ENTRY_POINT,
+    MESSAGE_GIVEN, /* a byte for the kind, the name, a NUL and the data */
     MESSAGE_MODULE_A,
     MESSAGE_MODULE_B,
     MESSAGE_COMPARE, /* Settings */
 
     /* From the worker */
-    MESSAGE_READY,   /* its version */
-    MESSAGE_STEP,    /* what the driver is about to do */
+    MESSAGE_READY, /* its version */
+    MESSAGE_STEP,  /* what the driver is about to do */
+    MESSAGE_SEARCH_SKIPPED,
     MESSAGE_PICTURE, /* a name, a NUL and a PNG file */
     MESSAGE_EQUAL,   /* the rest hold a report */
     MESSAGE_DIFFERENT,
     MESSAGE_UNDECIDED,
+    MESSAGE_REFUSED, /* what the user gave does not fit the modules */
     MESSAGE_FINISHED /* undecided, and the worker has no device to go on with */
 } MessageKind;
 

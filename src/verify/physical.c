@@ -167,6 +167,7 @@ static void query_properties(Physical *physical)
                          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_PROPERTIES_KHR);
     physical->vk.vkGetPhysicalDeviceProperties2(physical->handle, &head);
     all->limits = head.properties.limits;
+    physical->is_software = head.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     physical->name = arena_printf(&physical->context->arena, "%s", head.properties.deviceName);
 }
 

@@ -28,7 +28,7 @@ struct Physical {
     VkPhysicalDeviceMemoryProperties memory;
     VEC(VkCooperativeMatrixPropertiesKHR) matrix_shapes;
     uint32_t queue_family;
-    bool can_draw;
+    bool can_draw, is_software;
 };
 
 /* `choice` is an index or part of a name, or NULL. Of those that match, a real GPU is preferred. */

@@ -39,7 +39,7 @@ static uint64_t pipeline_key(const Workload *workload, const Program *program)
         const ProgramStage *stage = &program->stages[i];
         const VkSpecializationInfo *values = &stage->specialization;
         key = key_words(key, WORDS((uint32_t)stage->stage));
-        key = key_words(key, stage->code, stage->size / sizeof *stage->code);
+        key = key_words(key, stage->code.data, stage->code.count);
         key = key_bytes(key, stage->entry_name, strlen(stage->entry_name));
         key = key_bytes(key, values->pMapEntries,
                         values->mapEntryCount * sizeof *values->pMapEntries);
@@ -51,8 +51,8 @@ static uint64_t pipeline_key(const Workload *workload, const Program *program)
 static VkPipelineShaderStageCreateInfo create_stage(Device *device, const ProgramStage *stage)
 {
     VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                     .codeSize = stage->size,
-                                     .pCode = stage->code};
+                                     .codeSize = stage->code.count * sizeof *stage->code.data,
+                                     .pCode = stage->code.data};
     VkPipelineShaderStageCreateInfo info = {.sType =
                                                 VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                             .flags = stage->flags,

@@ -4,7 +4,6 @@
 #include "ir/ir.h"
 
 enum {
-    MOST_BYTES = 1 << 27,
     ENOUGH_INVOCATIONS = 64,
     FEWEST_GROUPS = 2,
     MOST_GROUPS = 8,
@@ -26,9 +25,9 @@ Resource *plan_add_resource(Plan *plan, Resource resource, Meaning meaning)
     Workload *workload = &plan->workload;
     uint64_t size = resource.kind == RESOURCE_IMAGE ? image_size(&resource) : resource.size;
     uint64_t room = (size + RESOURCE_ALIGNMENT - 1) / RESOURCE_ALIGNMENT * RESOURCE_ALIGNMENT;
-    if (workload->size + room > MOST_BYTES)
+    if (workload->size + room > MOST_RESOURCE_BYTES)
         fail(plan->context, SPK_UNSUPPORTED, "with %s, the resources take more than %d MiB",
-             meaning.label, MOST_BYTES >> 20);
+             meaning.label, MOST_RESOURCE_BYTES >> 20);
     resource.index = workload->resources.count;
     resource.offset = workload->size;
     resource.size = (uint32_t)size;
@@ -114,12 +113,25 @@ static void plan_groups(Plan *plan, const Stage *stage)
     plan->invocations = (uint32_t)invocations;
 }
 
-Plan *plan_make(const Physical *physical, const Settings *settings, Side sides[SIDE_COUNT])
+/* A search costs a compilation, so a user who counts the rounds gets one only as a last resort. */
+static bool wants_search(const Plan *plan)
+{
+    bool any_steers = false;
+    vec_foreach(const uint32_t, knob, &plan->knobs)
+        any_steers |= plan->cells.data[*knob].role == ROLE_STEERING;
+    return plan->settings->must_search || (any_steers && !plan->settings->rounds);
+}
+
+Plan *plan_make(const Physical *physical, const Request *request, Side sides[SIDE_COUNT])
 {
     Context *context = physical->context;
     Plan *plan = arena_zeroed(&context->arena, Plan, 1);
-    *plan = (Plan){
-        .context = context, .arena = &context->arena, .physical = physical, .settings = settings};
+    *plan = (Plan){.context = context,
+                   .arena = &context->arena,
+                   .physical = physical,
+                   .settings = &request->settings};
+    plan->given = given_resolve(context, request, sides);
+    plan->is_given = bitset_make(plan->arena, 0);
     for (uint32_t side = 0; side < SIDE_COUNT; side++)
         plan->sides[side].side = &sides[side];
 
@@ -135,6 +147,8 @@ Plan *plan_make(const Physical *physical, const Settings *settings, Side sides[S
     plan->jitter = plan_add_resource(plan, (Resource){.size = 4}, (Meaning){.label = "a seed"});
     plan->jitter_binding = plan_bind_buffer(plan, plan->jitter, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                                             plan->workload.stages);
+    if (stages[STAGE_COMPUTE] && wants_search(plan))
+        plan_probe(plan);
     plan_features(plan);
     plan_check_limits(plan);
     plan_check_formats(plan);
@@ -156,14 +170,12 @@ Program plan_program(const Plan *plan, uint32_t side, uint32_t variant)
         const Stage *stage = plan_stage(plan, side, (StageKind)kind);
         if (!stage)
             continue;
-        Words words = binary_write(stage->m);
         program.stages[program.stage_count++] =
             (ProgramStage){.stage = stage_bit(stage->kind),
                            .flags = stage_needs_full_subgroups(stage)
                                         ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
                                         : 0,
-                           .code = words.data,
-                           .size = words.count * sizeof *words.data,
+                           .code = binary_write(stage->m),
                            .entry_name = ir_view_entry_point(stage->m, stage->entry_point).name,
                            .specialization = plan_specialization(plan, stage, variant)};
     }

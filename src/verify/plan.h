@@ -4,10 +4,8 @@
 #ifndef SPVKIT_VERIFY_PLAN_H
 #define SPVKIT_VERIFY_PLAN_H
 
-#include "verify/physical.h"
-#include "verify/stage.h"
-#include "verify/verify.h"
-#include "verify/workload.h"
+#include "verify/given.h"
+#include "verify/probe.h"
 
 /* What a number is for, which decides the values that it is given. */
 typedef enum Role {
@@ -54,6 +52,7 @@ typedef struct Record Record;
 /* What a resource is to the user. */
 typedef struct Meaning {
     const char *label;
+    const char *address; /* what --value calls it, if it is a buffer */
     const char *picture; /* the stem of its pictures' names, if it is an image */
     uint32_t key;        /* seeds its contents */
     const Module *m;     /* with `type`, for a buffer */
@@ -85,6 +84,10 @@ typedef struct Plan {
     VEC(Cell) cells;
     VEC(uint8_t) fixed;
     VEC(Tested) tested;
+    GivenBytesVec given;
+    BitSet is_given;      /* the offsets of the numbers that the user chose, which are in `fixed` */
+    WordVec knobs;        /* those of the integers in uniforms that a search may choose */
+    const Probe *probe;   /* NULL unless there is to be a search */
     uint32_t invocations; /* about how many elements a buffer should have */
     Resource *captured;   /* the vertices that the last stage made */
     Resource *jitter;     /* see readings.h */
@@ -98,7 +101,7 @@ enum {
 
 /* Edits the sides' modules to fit the plan, and adds the stages that they lack. Fails if the device
  * cannot run it. */
-Plan *plan_make(const Physical *physical, const Settings *settings, Side sides[SIDE_COUNT]);
+Plan *plan_make(const Physical *physical, const Request *request, Side sides[SIDE_COUNT]);
 
 /* The code of a side as its modules now stand. Variant 0 specializes nothing. */
 Program plan_program(const Plan *plan, uint32_t side, uint32_t variant);
@@ -154,10 +157,12 @@ typedef struct BlockView {
 typedef VEC(BlockView) BlockViewVec;
 
 /* In buffers.c: a buffer that is big enough for each view, with its cells claimed. */
-Resource *plan_add_buffer(Plan *plan, const BlockViewVec *views, Role role, Meaning meaning);
+Resource *plan_add_buffer(Plan *plan, BufferName name, const BlockViewVec *views, Role role,
+                          Meaning meaning);
 
 void plan_descriptors(Plan *plan);   /* in bindings.c */
 void plan_graphics(Plan *plan);      /* in graphics.c */
+void plan_probe(Plan *plan);         /* in probe.c */
 void plan_features(Plan *plan);      /* in needs.c */
 void plan_check_limits(Plan *plan);  /* in limits.c */
 void plan_check_formats(Plan *plan); /* in formats.c */

@@ -1,9 +1,10 @@
 #include "verify/readings.h"
 
-#include "binary/binary.h"
+#include "analysis/layout.h"
 #include "ir/ir.h"
 #include "ir/order.h"
 #include "support/floats.h"
+#include "verify/edit.h"
 
 enum {
     LONGEST_FILLED_ARRAY = 4096
@@ -66,8 +67,66 @@ static bool define_in(Filler *f, Id container, bool outputs_are_own)
     return changed;
 }
 
-static bool define_all(Module *m, VkShaderStageFlagBits stage, bool nonzero)
+/* Leaves the builder in the block after any loops that this takes. */
+static void store_filling(Filler *f, Builder *b, Id pointer)
 {
+    Module *m = f->m;
+    Id type = ir_pointee_of(m, pointer), word = ir_type_int(m, 32, false);
+    if (ir_op(m, type) == OpTypeStruct) {
+        for (uint32_t i = 0; i < ir_element_count(m, type); i++) {
+            Id member = ir_const_uint(m, i);
+            store_filling(f, b, build_access_chain(b, pointer, WORDS(member)));
+        }
+    } else if (ir_op(m, type) == OpTypeArray) {
+        Id function = ir_parent(m, b->block), before = b->block, zero = ir_const_uint(m, 0);
+        Id header = ir_add_block(m, function, before), body = ir_add_block(m, function, header);
+        Id latch = ir_add_block(m, function, body), merge = ir_add_block(m, function, latch);
+        build(b, OpBranch, 0, WORDS(header));
+        *b = builder_at_end(m, header);
+        Id index = build(b, OpPhi, word, WORDS(zero, before));
+        build(b, OpLoopMerge, 0, WORDS(merge, latch, LoopControlDontUnrollMask));
+        build(b, OpBranch, 0, WORDS(body));
+        *b = builder_at_end(m, body);
+        store_filling(f, b, build_access_chain(b, pointer, WORDS(index)));
+        build(b, OpBranch, 0, WORDS(latch));
+        *b = builder_at_end(m, latch);
+        Id next = build(b, OpIAdd, word, WORDS(index, ir_const_uint(m, 1)));
+        Id length = ir_const_uint(m, type_default_length(m, type)), boolean = ir_type_bool(m);
+        Id goes_on = build(b, OpULessThan, boolean, WORDS(next, length));
+        build(b, OpBranchConditional, 0, WORDS(goes_on, header, merge));
+        ir_phi_add(m, index, next, latch);
+        *b = builder_at_end(m, merge);
+    } else if (filling(f, type)) {
+        build_store(b, pointer, filling(f, type));
+    }
+}
+
+/* Shared variables take no initializer but zero, so every invocation writes all of each first. */
+static bool define_shared(Filler *f, Id entry_point)
+{
+    Module *m = f->m;
+    Flow access = access_analyze(m, entry_point, m->arena);
+    IdVec variables = {0};
+    ir_foreach(m, SECTION_GLOBALS, id)
+        if (ir_op(m, id) == OpVariable && ir_storage_of(m, id) == StorageClassWorkgroup &&
+            !ir_arg(m, id, 1) && flow_marks(&access, id, IR_NO_MEMBER))
+            vec_push(m->arena, &variables, id);
+    if (!variables.count)
+        return false;
+    Id entry = ir_entry_block(m, ir_view_entry_point(m, entry_point).function);
+    Id rest = ir_split_block(m, ir_block_body(m, entry));
+    Builder b = builder_at_end(m, entry);
+    vec_foreach(const Id, variable, &variables) {
+        store_filling(f, &b, *variable);
+        build_workgroup_barrier(&b);
+    }
+    build(&b, OpBranch, 0, WORDS(rest));
+    return true;
+}
+
+static bool define_all(Module *m, const ProgramStage *program, bool nonzero)
+{
+    VkShaderStageFlagBits stage = program->stage;
     Filler filler = {m, nonzero, ir_map(m, m->arena)};
     bool outputs_are_own =
         stage != VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT && stage != VK_SHADER_STAGE_MESH_BIT_EXT;
@@ -76,23 +135,25 @@ static bool define_all(Module *m, VkShaderStageFlagBits stage, bool nonzero)
         ir_foreach(m, function, block)
             changed |= define_in(&filler, block, false);
     ir_resolve_module(m);
+    if (stage == VK_SHADER_STAGE_COMPUTE_BIT)
+        changed |= define_shared(&filler, module_find_compute(m, program->entry_name));
     ir_order_globals(m);
     return changed;
 }
 
 bool program_reread(const Plan *plan, Program *program, Reading reading)
 {
+    if (reading == READING_PROBED) {
+        program->stages[0].code = plan->probe->code;
+        return true;
+    }
     bool changed = false;
     for (uint32_t i = 0; i < program->stage_count; i++) {
         ProgramStage *stage = &program->stages[i];
-        Module *m =
-            binary_read(plan->context, binary_load(plan->context, stage->code, stage->size));
-        changed |= reading == READING_JITTERED
-                       ? module_add_jitter(plan, m)
-                       : define_all(m, stage->stage, reading == READING_FILLED);
-        Words words = binary_write(m);
-        stage->code = words.data;
-        stage->size = words.count * sizeof *words.data;
+        Module *m = module_reread(plan->context, stage->code);
+        changed |= reading == READING_JITTERED ? module_add_jitter(plan, m)
+                                               : define_all(m, stage, reading == READING_FILLED);
+        stage->code = binary_write(m);
     }
     return changed;
 }

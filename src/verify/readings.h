@@ -12,6 +12,7 @@ typedef enum Reading {
     READING_JITTERED,
     READING_FILLED, /* undefined values and variables without an initializer are not zero */
     READING_ZEROED,
+    READING_PROBED, /* see probe.h */
     READING_COUNT
 } Reading;
 

@@ -6,7 +6,8 @@
 #include "verify/supply.h"
 
 enum {
-    PICTURE_WIDTH = 256
+    PICTURE_WIDTH = 256,
+    SHOWN_KNOBS = 40
 };
 
 static const Resource *resource_at(const Plan *plan, uint32_t offset)
@@ -143,6 +144,25 @@ void report_value(const Plan *plan, uint32_t offset, const uint8_t *memory, Text
         text_put(text, "not written");
     else
         scalar_print(text, plan->cells.data[offset].scalar, memory + offset);
+}
+
+void report_knobs(const Plan *plan, const uint8_t *memory, Text *text)
+{
+    for (uint32_t i = 0; i < MIN(plan->knobs.count, SHOWN_KNOBS); i++) {
+        uint32_t offset = plan->knobs.data[i];
+        const Resource *buffer = resource_at(plan, offset);
+        const Meaning *meaning = plan_meaning(plan, buffer);
+        Scalar scalar = plan->cells.data[offset].scalar;
+        uint64_t bits = scalar_load_bits(scalar, memory + offset);
+        text_printf(text, " %s", meaning->address);
+        put_path(text, meaning->m, meaning->type, offset - buffer->offset);
+        if (scalar_is_signed_integer(scalar))
+            text_printf(text, "=%lld", (long long)sign_extend(bits, 8 * scalar_size(scalar)));
+        else
+            text_printf(text, "=%llu", (unsigned long long)bits);
+    }
+    if (plan->knobs.count > SHOWN_KNOBS)
+        text_printf(text, " and %u more", plan->knobs.count - SHOWN_KNOBS);
 }
 
 static uint8_t brightness(const Plan *plan, uint32_t offset, const uint8_t *memory)

@@ -2,6 +2,7 @@
 #include "binary/binary.h"
 #include "ir/ir.h"
 #include "verify/compare.h"
+#include "verify/defaults.h"
 
 typedef struct Pairing {
     Device *device;
@@ -95,18 +96,23 @@ static Outcome compare(const Pairing *p, Side sides[SIDE_COUNT])
             return (Outcome){SPK_DIFFERENT, arena_printf(arena, "only %s has a %s shader",
                                                          sides[!sides[SIDE_A].stages[kind]].name,
                                                          stage_name((StageKind)kind))};
-    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+    for (uint32_t side = 0; side < SIDE_COUNT; side++)
         for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++)
             if (sides[side].stages[kind])
                 stage_admit(sides[side].stages[kind], p->device->physical, sides[side].name);
+    defaults_set_given(p->context, p->request, sides);
+    if (sides[SIDE_A].stages[STAGE_COMPUTE])
+        return compare_tuned(p->device, p->request, p->observer, sides);
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         side_analyze(&sides[side]);
         const char *unmatched = find_unmatched_input(arena, &sides[side]);
         if (unmatched)
             return (Outcome){side == SIDE_A ? SPK_UNDECIDED : SPK_DIFFERENT, unmatched};
     }
-    const Plan *plan = plan_make(p->device->physical, &p->request->settings, sides);
-    device_enable(p->device, &plan->features);
-    Outcome outcome = compare_sides(p->device, plan, p->observer);
+    const Plan *plan = plan_make(p->device->physical, p->request, sides);
+    Findings findings;
+    Trial *trial = trial_prepare(p->device, plan, p->observer, &findings);
+    Outcome outcome = trial_play(trial, &findings.rounds);
     device_collect(p->device);
     return outcome;
 }
@@ -194,7 +200,8 @@ static Outcome compare_modules(const Pairing *p)
 
 Outcome verify_request(Device *device, const Request *request, const Observer *observer)
 {
-    Pairing pairing = {device, device->context, request, observer};
+    Pairing pairing = {
+        .device = device, .context = device->context, .request = request, .observer = observer};
     bool is_lone = request->modules[SIDE_A].count == 1 && request->modules[SIDE_B].count == 1;
     return is_lone && !request->settings.is_pipeline ? compare_modules(&pairing)
                                                      : compare_pipelines(&pairing);

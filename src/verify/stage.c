@@ -51,7 +51,6 @@ void side_analyze(Side *side)
         if (!stage)
             continue;
         Module *m = stage->m;
-        ir_flatten_decoration_groups(m);
         stage->function = ir_view_entry_point(m, stage->entry_point).function;
         if (!interface_slots(m, stage->entry_point, StorageClassInput, m->arena, &stage->inputs) ||
             !interface_slots(m, stage->entry_point, StorageClassOutput, m->arena, &stage->outputs))

@@ -2,6 +2,7 @@
 
 #include "analysis/layout.h"
 #include "ir/ir.h"
+#include "verify/edit.h"
 
 enum {
     MESH_GROUPS = 2
@@ -33,14 +34,8 @@ static void decorate(Maker *k, Id target, uint32_t kind, uint32_t value)
 static void declare_table(Maker *k)
 {
     Module *m = k->m;
-    Id array = ir_add(m, SECTION_GLOBALS, OpTypeRuntimeArray, 0, WORDS(k->word_type));
-    decorate(k, array, DecorationArrayStride, 4);
-    Id block = ir_add(m, SECTION_GLOBALS, OpTypeStruct, 0, WORDS(array));
-    ir_add_decoration(m, block, DecorationBlock);
-    ir_decorate(m, block, 0, DecorationOffset, WORDS(0));
-    k->words = add_variable(k, StorageClassStorageBuffer, block);
-    decorate(k, k->words, DecorationDescriptorSet, 0);
-    decorate(k, k->words, DecorationBinding, k->table->binding);
+    k->words = module_add_words(m, k->table->binding);
+    vec_push(m->arena, &k->interface, k->words);
     if (!k->table->buffer->is_output)
         ir_add_decoration(m, k->words, DecorationNonWritable);
 }

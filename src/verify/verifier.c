@@ -16,8 +16,10 @@ enum {
 
 struct spk_verifier {
     spk_allocator allocator;
-    size_t size; /* with the strings, which follow */
+    size_t size; /* with what the pointers below lead to, which follows */
     const char *program, *device, *entry_point;
+    spk_input *given; /* each as a MESSAGE_GIVEN */
+    size_t given_count;
     Settings settings;
     spk_picture_callback on_picture;
     void *user;
@@ -106,6 +108,28 @@ static const char *keep_string(char **next, const char *string)
     return memcpy(*next - size, string, size);
 }
 
+static size_t packed_size(Context *context, const spk_given *given)
+{
+    if (given->kind < SPK_GIVEN_VALUE || given->kind > SPK_GIVEN_BUFFER || !given->name ||
+        (given->size && !given->data))
+        fail(context, SPK_INVALID_ARGUMENT, "a given input lacks its kind, its name or its data");
+    if (given->size > MOST_RESOURCE_BYTES)
+        fail(context, SPK_INVALID_ARGUMENT, "cannot set '%s': it has more than %d MiB", given->name,
+             MOST_RESOURCE_BYTES >> 20);
+    return 1 + strlen(given->name) + 1 + given->size;
+}
+
+static spk_input keep_given(char **next, const spk_given *given)
+{
+    char *start = *next;
+    *(*next)++ = (char)given->kind;
+    keep_string(next, given->name);
+    if (given->size)
+        memcpy(*next, given->data, given->size);
+    *next += given->size;
+    return (spk_input){.data = start, .size = (size_t)(*next - start)};
+}
+
 spk_verifier *verifier_create(Context *context, const spk_verifier_options *options)
 {
     Settings settings = read_settings(context, options);
@@ -113,13 +137,21 @@ spk_verifier *verifier_create(Context *context, const spk_verifier_options *opti
     const char *device = options->device ? options->device : "";
     const char *entry_point = options->entry_point ? options->entry_point : "";
     size_t size = sizeof(spk_verifier) + strlen(program) + strlen(device) + strlen(entry_point) + 3;
+    if (options->given_count && !options->given)
+        fail(context, SPK_INVALID_ARGUMENT, "the options count given inputs, but have none");
+    for (size_t i = 0; i < options->given_count; i++)
+        size += sizeof(spk_input) + packed_size(context, &options->given[i]);
     spk_verifier *verifier = context_allocate(context, size);
     *verifier = (spk_verifier){.allocator = context->allocator,
                                .size = size,
                                .on_picture = options->on_picture,
                                .user = options->user};
     memcpy(&verifier->settings, &settings, sizeof settings);
-    char *strings = (char *)(verifier + 1);
+    verifier->given = (spk_input *)(verifier + 1);
+    verifier->given_count = options->given_count;
+    char *strings = (char *)(verifier->given + verifier->given_count);
+    for (size_t i = 0; i < options->given_count; i++)
+        verifier->given[i] = keep_given(&strings, &options->given[i]);
     verifier->program = keep_string(&strings, program);
     verifier->device = keep_string(&strings, device);
     verifier->entry_point = keep_string(&strings, entry_point);
@@ -139,30 +171,37 @@ void verifier_destroy(spk_verifier *verifier)
 }
 
 /* A worker that dies meanwhile is noticed when its answer is awaited. */
-static void send_request(spk_verifier *verifier, const Request *request)
+static void send_request(spk_verifier *verifier, const Request *request, bool must_search)
 {
     Process *worker = &verifier->worker;
     if (*verifier->entry_point)
         message_send_string(worker, MESSAGE_ENTRY_POINT, verifier->entry_point);
+    for (size_t i = 0; i < verifier->given_count; i++)
+        message_send(worker, MESSAGE_GIVEN, verifier->given[i].data, verifier->given[i].size);
     for (uint32_t side = 0; side < SIDE_COUNT; side++)
         vec_foreach(const spk_input, module, &request->modules[side])
             message_send(worker, side == SIDE_A ? MESSAGE_MODULE_A : MESSAGE_MODULE_B, module->data,
                          module->size);
+    verifier->settings.must_search = must_search;
     message_send(worker, MESSAGE_COMPARE, &verifier->settings, sizeof verifier->settings);
 }
 
-static Outcome await_outcome(Context *context, spk_verifier *verifier)
+/* Sets `*may_search` if other inputs might fare better. */
+static Outcome await_outcome(Context *context, spk_verifier *verifier, bool *may_search)
 {
     const char *step = "preparing the inputs";
     for (;;) {
         Message message;
         Received received = message_receive(&verifier->worker, &context->arena,
                                             verifier->settings.timeout_seconds, &message);
-        if (received != RECEIVED_ALL)
+        if (received != RECEIVED_ALL) {
+            *may_search &= strcmp(step, "running A") == 0;
             return (Outcome){SPK_UNDECIDED, explain_silence(context, verifier, received, step)};
+        }
         size_t name_size = strlen(message.data) + 1;
         switch (message.kind) {
         case MESSAGE_STEP: step = message.data; break;
+        case MESSAGE_SEARCH_SKIPPED: *may_search = true; break;
         case MESSAGE_PICTURE:
             if (verifier->on_picture && name_size < message.size)
                 verifier->on_picture(verifier->user, message.data, message.data + name_size,
@@ -171,20 +210,36 @@ static Outcome await_outcome(Context *context, spk_verifier *verifier)
         case MESSAGE_EQUAL: return (Outcome){SPK_EQUAL, message.data};
         case MESSAGE_DIFFERENT: return (Outcome){SPK_DIFFERENT, message.data};
         case MESSAGE_UNDECIDED: return (Outcome){SPK_UNDECIDED, message.data};
+        case MESSAGE_REFUSED:
+            verifier->is_busy = false;
+            fail(context, SPK_INVALID_ARGUMENT, "%s", message.data);
         default: stop_worker(verifier); return (Outcome){SPK_UNDECIDED, message.data};
         }
     }
 }
 
-Outcome verifier_ask(Context *context, spk_verifier *verifier, const Request *request)
+/* `*searches` says whether this is to search, and then whether another try could. */
+static Outcome ask_once(Context *context, spk_verifier *verifier, const Request *request,
+                        bool *searches)
 {
     if (!verifier->worker.is_open || verifier->is_busy ||
         verifier->comparisons == COMPARISONS_PER_WORKER)
         start_worker(context, verifier);
     verifier->comparisons++;
     verifier->is_busy = true;
-    send_request(verifier, request);
-    Outcome outcome = await_outcome(context, verifier);
+    send_request(verifier, request, *searches);
+    *searches = false;
+    Outcome outcome = await_outcome(context, verifier, searches);
     verifier->is_busy = false;
     return outcome;
+}
+
+Outcome verifier_ask(Context *context, spk_verifier *verifier, const Request *request)
+{
+    bool searches = false;
+    Outcome seeded = ask_once(context, verifier, request, &searches);
+    if (seeded.verdict != SPK_UNDECIDED || !searches)
+        return seeded;
+    Outcome searched = ask_once(context, verifier, request, &searches);
+    return searched.verdict == SPK_UNDECIDED ? seeded : searched;
 }

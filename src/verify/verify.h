@@ -11,17 +11,23 @@ enum {
     SIDE_COUNT
 };
 
+enum {
+    MOST_RESOURCE_BYTES = 1 << 27 /* of one comparison together */
+};
+
 /* The numbers of spk_verifier_options, with defaults filled in but for `rounds` and `groups`. */
 typedef struct Settings {
     double tolerance; /* zero for an exact comparison */
     uint32_t timeout_seconds, seed, rounds, groups[3], render_size;
     bool specializes, is_pipeline, wants_pictures;
+    bool must_search; /* for inputs, since the seeded ones led to no verdict */
 } Settings;
 
 typedef struct Request {
     Settings settings;
     const char *entry_point;            /* NULL for all */
     VEC(spk_input) modules[SIDE_COUNT]; /* binary SPIR-V */
+    VEC(spk_given) given;
 } Request;
 
 static inline void request_add(Arena *arena, Request *request, uint32_t side, Words words)
@@ -45,6 +51,7 @@ static inline char harmless_character(char c)
 typedef struct Observer {
     void *user;
     void (*on_step)(void *user, const char *step); /* as in "running B" */
+    void (*on_search_skipped)(void *user); /* asking again with `must_search` would make one */
     spk_picture_callback on_picture;
 } Observer;
 

@@ -8,14 +8,16 @@ typedef struct Worker {
     Process parent;
     Device *device;
     Request request;
-    char error[1024]; /* the first since it was cleared */
+    char error[1024]; /* the last */
 } Worker;
 
 static void keep_error(void *user, const spk_diagnostic *diagnostic)
 {
     Worker *worker = user;
-    if (diagnostic->severity == SPK_ERROR && !*worker->error)
-        strncat(worker->error, diagnostic->message, sizeof worker->error - 1);
+    if (diagnostic->severity != SPK_ERROR)
+        return;
+    *worker->error = '\0';
+    strncat(worker->error, diagnostic->message, sizeof worker->error - 1);
     for (char *c = worker->error; *c; c++)
         *c = harmless_character(*c);
 }
@@ -35,6 +37,12 @@ static void send_step(void *user, const char *step)
     process_limit_life(2 * worker->request.settings.timeout_seconds + 10);
     if (!message_send_string(&worker->parent, MESSAGE_STEP, step))
         process_leave(0);
+}
+
+static void send_search_skipped(void *user)
+{
+    Worker *worker = user;
+    message_send_string(&worker->parent, MESSAGE_SEARCH_SKIPPED, "");
 }
 
 static void send_picture(void *user, const char *name, const void *png, size_t size)
@@ -63,6 +71,15 @@ static void open_device(Context *context, void *argument)
     message_send_string(&worker->parent, MESSAGE_READY, spk_version());
 }
 
+static spk_given unpack_given(const Message *message)
+{
+    size_t start = strlen(message->data) + 1;
+    if (start < 2 || start > message->size)
+        process_leave(1);
+    return (spk_given){(spk_given_kind)*message->data, message->data + 1, message->data + start,
+                       message->size - start};
+}
+
 static void receive_request(Worker *worker)
 {
     Request *request = &worker->request;
@@ -73,6 +90,7 @@ static void receive_request(Worker *worker)
         Arena *arena = &worker->context->arena;
         switch (message.kind) {
         case MESSAGE_ENTRY_POINT: request->entry_point = message.data; break;
+        case MESSAGE_GIVEN: vec_push(arena, &request->given, unpack_given(&message)); break;
         case MESSAGE_MODULE_A: vec_push(arena, &request->modules[SIDE_A], module); break;
         case MESSAGE_MODULE_B: vec_push(arena, &request->modules[SIDE_B], module); break;
         default:
@@ -92,7 +110,7 @@ static void serve_request(Context *context, void *argument)
     Worker *worker = argument;
     context->error_count = 0;
     receive_request(worker);
-    Observer observer = {worker, send_step, send_picture};
+    Observer observer = {worker, send_step, send_search_skipped, send_picture};
     Outcome outcome = verify_request(worker->device, &worker->request, &observer);
     message_send_string(&worker->parent, answers[outcome.verdict], outcome.report);
 }
@@ -109,7 +127,9 @@ void verifier_serve(Context *context)
         spk_status status = context_try(context, serve_request, &worker);
         can_go_on = !worker.device->is_lost && status != SPK_OUT_OF_MEMORY;
         if (status != SPK_OK && can_go_on)
-            message_send_string(&worker.parent, MESSAGE_UNDECIDED, worker.error);
+            message_send_string(
+                &worker.parent,
+                status == SPK_INVALID_ARGUMENT ? MESSAGE_REFUSED : MESSAGE_UNDECIDED, worker.error);
         device_collect(worker.device);
         arena_release(&context->arena, mark);
         arena_reset(&context->scratch);

@@ -5,7 +5,7 @@
 #ifndef SPVKIT_VERIFY_WORKLOAD_H
 #define SPVKIT_VERIFY_WORKLOAD_H
 
-#include "support/vec.h"
+#include "binary/binary.h"
 #include "verify/scalar.h"
 
 enum {
@@ -88,8 +88,7 @@ typedef struct Workload {
 typedef struct ProgramStage {
     VkShaderStageFlagBits stage;
     VkPipelineShaderStageCreateFlags flags;
-    const uint32_t *code;
-    size_t size;
+    Words code;
     const char *entry_name;
     VkSpecializationInfo specialization;
 } ProgramStage;

@@ -15,7 +15,8 @@ def case(name, expected, **stages):
 case(
     "integers_are_exact",
     r"different: 1 value differs in round 1\n"
-    r"  storage buffer 'Data' \(set 0, binding 0\), byte 20, at \.data\[5\]: A 1005, B 1006$",
+    r"  storage buffer 'Data' \(set 0, binding 0\), byte 20, at \.data\[5\]: A 1005, B 1006\n"
+    r"  to repeat",
     comp=compute("data[i] = 1000 + i <<|+ uint(i == 5)>>;"),
 )
 case(
@@ -77,6 +78,65 @@ case(
     "undecided: A differs from itself",
     comp=compute(
         "data[i] = clockRealtime2x32EXT().x;", "#extension GL_EXT_shader_realtime_clock : require"
+    ),
+)
+
+case(
+    "unwritten_shared_memory_is_excused",
+    "equal.*undefined value|undecided: A differs from itself",
+    comp=compute(
+        "data[i] = uvec4(<<tile[i % 8].y|77>>, i, 50, 60);",
+        "struct Pair { uint x, y; }; shared Pair tile[8];",
+        "uvec4",
+    ),
+)
+
+# Inputs that have to be searched for
+SIZES = "layout(push_constant) uniform P { uint count, stride, unused; };"
+case(
+    "a_loop_that_only_a_large_count_enters",
+    r"different(.*\n)+  with push.count=\d{3,} push.stride=\d+ push.unused=\d+\n",
+    comp=compute(
+        "data[i] = 1000; for (uint k = 0; k < count / 256; k++) data[i] += stride + <<1|2>>;", SIZES
+    ),
+)
+case(
+    "a_step_of_zero_is_not_waited_for",
+    r"equal: \d+ values in \d+ rounds, which took 3 of A's 3 branches$",
+    comp=compute("for (uint k = 0; k < count; k += stride) data[i] += <<k + 1|1 + k>>;", SIZES),
+)
+case(
+    "a_division_by_zero_is_avoided",
+    r"equal: \d+ values in \d+ rounds, which took 1 of A's 1 branches$",
+    comp=compute("data[i + count] = <<i / stride|stride == 0 ? 77 : i / stride>>;", SIZES),
+)
+case(
+    "a_difference_that_only_an_undefined_input_shows",
+    "undecided: they differ only on inputs with which A divides by zero",
+    comp=compute("data[i + count] = 5; if (stride == 0) data[i] = <<i / stride|77>>;", SIZES),
+)
+case(
+    "a_guard_that_seeded_values_never_pass",
+    "different",
+    comp=compute("if (count >> 9 == 1) data[i] = <<1000|1001>>;", SIZES),
+)
+case(
+    "a_workgroup_gets_the_width_that_was_meant",
+    r"different.*\n.*A 1016, B 2016(.*\n)+  defaults that were changed to suit A: 4=16\n",
+    comp="""layout(local_size_x_id = 4) in; layout(constant_id = 4) const uint WIDTH = 16;
+        layout(binding = 0) buffer Data { uint data[]; };
+        void main() { data[gl_GlobalInvocationID.x] = <<1000|2000>> + gl_WorkGroupSize.x; }""",
+)
+case(
+    "a_tile_that_is_too_small_by_default",
+    r"different(.*\n)+  defaults that were changed to suit A: 1=8\n",
+    comp=compute(
+        """data[i] = 1000;
+        if (count > 0) {
+            tile[i % 8] = i; barrier();
+            for (uint k = 0; k < count; k++) if (k < 8) data[i] += tile[k] * <<1|2>>;
+        }""",
+        SIZES + "layout(constant_id = 1) const uint TILE = 4; shared uint tile[TILE];",
     ),
 )
 

@@ -113,9 +113,29 @@ class Verify(harness.TestCase):
         result = verify("--pairs", *itertools.chain(*pairs), "--timeout", "3", status=3)
         self.assertRegex(
             result.text,
-            r"undecided: the driver's process died .* while running B\n"
-            r".*undecided: the driver was stopped after 3 s of running B\n.*: equal",
+            r"undecided: the driver's process died .* while running B\n.*\n"
+            r".*undecided: the driver was stopped after 3 s of running B\n.*\n.*: equal",
         )
+
+    def test_a_hang_of_a_is_followed_by_a_search(self):
+        steps = compute(
+            "for (uint k = 0; k != count; k += 4) data[i] += <<1|2>>;",
+            "layout(push_constant) uniform P { uint count; };",
+        )
+        result = verify(*self.pair(comp=steps), "--rounds", "4", "--timeout", "3", status=1)
+        self.assertRegex(result.text, r"with push.count=\d+")
+
+    def test_a_report_gives_the_command_that_repeats_it(self):
+        a, b = self.pair(comp=compute("data[i] *= <<2|3>>;", element="float"))
+        for folder, module in {"-it's $HOME": a, "b;*": b}.items():
+            self.write(f"{folder}/one.spv", Path(module))
+        options = ["--seed", "7", "--value", "data[0]=0.25", "--default-spec-constants"]
+        batch = verify("./-it's $HOME", "b;*", *options, cwd=self.folder, status=1).text
+        report, command = re.search(r"(different.*)  to repeat: (.*?)\n", batch, re.DOTALL).groups()
+        variables = {**environment(), "PATH": str(harness.SPVKIT.parent)}
+        again = harness.run("/bin/sh", "-c", command, cwd=self.folder, env=variables, status=1)
+        self.assertEqual(again.text, f"{report}  to repeat: {command}\n")
+        self.assertIn("A 0.5, B 0.75", report)
 
     def test_each_entry_point_is_run(self):
         def module(name, second):

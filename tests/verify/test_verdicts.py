@@ -57,7 +57,7 @@ class Verdicts(harness.TestCase):
     def check(self, reports):
         for name, report in reports.items():
             with self.subTest(name):
-                self.assertRegex(report, f"^{CASES[name][0]}")
+                self.assertRegex(report, f"^(?:{CASES[name][0]})")
 
     def test_lavapipe(self):
         reports = self.reports("lavapipe")
