@@ -6,7 +6,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS ${published_targets} EXPORT spvkitTargets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/spvkit TYPE INCLUDE)
-install(FILES README.md LICENSE NOTICE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE NOTICE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/spvkit)

@@ -199,6 +199,15 @@ static Id find_mode(const Adder *a, uint32_t mode, uint32_t width)
     return 0;
 }
 
+/* Whether the entry point came with the mode, at any width. */
+static bool had_mode(const Adder *a, uint32_t mode)
+{
+    for (Id id = a->entry.function; (id = map_get(&a->next_mode, id)) != 0;)
+        if (id < a->l->first_new && ir_arg(a->m, id, 1) == mode)
+            return true;
+    return false;
+}
+
 static void chain_mode(Adder *a, Id mode)
 {
     Id function = ir_arg(a->m, mode, 0);
@@ -320,14 +329,15 @@ static uint32_t stated_widths(const Adder *a, uint32_t mode)
     return widths;
 }
 
-/* A capability does not say for which width its mode was, unless the code has only one. */
+/* A capability does not say for which width its mode was, unless the code has only one. A program
+ * that has the mode at any width accounts for the capability, as when both were one module. */
 static void add_float_mode(Adder *a, Sign sign, uint32_t traits, uint32_t unit_traits)
 {
     uint32_t mode = signs[sign].mode, widths = stated_widths(a, mode);
     uint32_t in_code = unit_traits & HAS_FLOATS;
     bool has_rival_sign =
         sign != PRESERVE_SPECIALS && has_sign(a, DENORM_PRESERVE + ((sign - DENORM_PRESERVE) ^ 1));
-    if (!widths && !(in_code & (in_code - 1)) && !has_rival_sign)
+    if (!widths && !(in_code & (in_code - 1)) && !has_rival_sign && !had_mode(a, mode))
         widths = in_code;
     if (!widths && !find_mode(a, mode, 0) &&
         !(has_rival_sign && find_mode(a, signs[sign].rival, 0)))

@@ -28,10 +28,10 @@ def group(kind, size="local_size_x = 2, local_size_y = 2"):
     return f"{mode if kind else ''} layout({size}) in;"
 
 
-def rounding(kind):
+def rounding(kind, width=32):
     capability, mode = {"RTE": (4467, 4462), "RTZ": (4468, 4463)}[kind]
     return f"""{use("EXT_spirv_intrinsics")} spirv_execution_mode(
-        extensions = ["SPV_KHR_float_controls"], capabilities = [{capability}], {mode}, 32);"""
+        extensions = ["SPV_KHR_float_controls"], capabilities = [{capability}], {mode}, {width});"""
 
 
 def interlocks(*kinds):
@@ -115,6 +115,7 @@ class Modes(linking.TestCase):
         mixed = code(rounding("RTZ") + BUFFER, "o *= 3; wide *= 3;")
         self.assertEqual(self.modes([main(), narrow]), ["RoundingModeRTZ 32"])
         self.assertEqual(self.modes([main(rounding("RTZ")), mixed]), ["RoundingModeRTZ 32"])
+        self.assertEqual(self.modes([main(rounding("RTZ", 64)), narrow]), ["RoundingModeRTZ 64"])
         self.assert_link_fails([main(), mixed], "RoundingModeRTZ for some width", flags=FLAGS)
         self.assert_link_fails([main(rounding("RTE")), narrow], "has RoundingModeRTE", flags=FLAGS)
 
