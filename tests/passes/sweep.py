@@ -42,6 +42,7 @@ REFUSALS = {
     "--fix-texel-pointers": "cannot be made legal",
     "--freeze-spec-const": "specialization constants",
     "--graphics-robust-access": "cannot be made robust|can only be made robust",
+    "--legalize-hlsl": "cannot be made legal|array of arrays of resources",
     "--legalize-multidim-array": "array of arrays of resources",
     "--modify-maximal-reconvergence=add": "cannot be added",
     "--set-spec-const-default-value": "specialization constant",
@@ -147,7 +148,7 @@ def main():
     parser.add_argument("--refusals", action="store_true", help="list those that are allowed too")
     arguments = parser.parse_args()
     paths = [path for folder in arguments.folders for path in sorted(folder.rglob("*.spv"))]
-    flags = [flag for flag in ["-O", "-Os", *pass_flags()] if re.search(arguments.only, flag)]
+    flags = [flag for flag in [*harness.standard_recipes(), *pass_flags()] if re.search(arguments.only, flag)]
     faults = 0
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))

@@ -36,10 +36,11 @@ Changes unused_globals_remove(Pass *pass, bool (*may_go)(const Pass *pass, Id id
 static bool is_removable_constant(const Pass *pass, Id id)
 {
     const Module *m = pass->m;
-    return op_is_constant(ir_op(m, id)) && !ir_has_decoration(m, id, DecorationBuiltIn) &&
+    /* spirv-opt keeps the kinds that extensions add, and so the constants that they are made of. */
+    return op_is_constant(ir_op(m, id)) && ir_op(m, id) < FIRST_EXTENSION_OPCODE &&
+           !ir_has_decoration(m, id, DecorationBuiltIn) &&
            ir_op(m, ir_next(m, id)) != OpConstantCompositeContinuedINTEL &&
            ir_op(m, ir_next(m, id)) != OpSpecConstantCompositeContinuedINTEL &&
-           ir_has_result(ir_inst(m, id)) &&
            !(pass->settings.preserve_spec_constants && op_is_spec_constant(ir_op(m, id)));
 }
 
