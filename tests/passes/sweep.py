@@ -148,7 +148,8 @@ def main():
     parser.add_argument("--refusals", action="store_true", help="list those that are allowed too")
     arguments = parser.parse_args()
     paths = [path for folder in arguments.folders for path in sorted(folder.rglob("*.spv"))]
-    flags = [flag for flag in [*harness.standard_recipes(), *pass_flags()] if re.search(arguments.only, flag)]
+    every_flag = [*harness.standard_recipes(), *pass_flags()]
+    flags = [flag for flag in every_flag if re.search(arguments.only, flag)]
     faults = 0
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
