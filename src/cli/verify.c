@@ -338,7 +338,9 @@ const Command verify_command = {
         "they write. Resources and missing stages are supplied. Commas join the stages of a "
         "pipeline. Of folders, each module of the first is compared with its namesakes.\n"
         "The exit status is 0 if they are equal, 1 if they differ, and 3 if there is no telling: "
-        "A could not be run, wrote nothing, or differs from itself.",
+        "A could not be run, wrote nothing, or differs from itself. If A takes its sizes from "
+        "uniforms, values that suit it are searched for; --value, --buffer and --spec give your "
+        "own.",
     .examples = "spvkit verify shader.spv shader.opt.spv\n"
                 "spvkit verify shader.vert.spv,shader.frag.spv shader.vert.spv,shader.frag.spv "
                 "--images renders",

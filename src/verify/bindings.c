@@ -158,6 +158,33 @@ static Resource *add_buffer(Plan *plan, const Group *group, uint32_t element, Me
     return plan_add_buffer(plan, name, &views, is_uniform ? ROLE_PARAMETER : ROLE_DATA, meaning);
 }
 
+/* Whether an image may be the one that a variable holds. */
+static bool may_come_from(const Module *m, Id image, const Descriptor *descriptor)
+{
+    Id source = image;
+    while (ir_op(m, source) == OpLoad || ir_op(m, source) == OpCopyObject ||
+           op_is_access_chain(ir_op(m, source)))
+        source = ir_arg(m, source, 0);
+    return ir_parent(m, source) == SECTION_GLOBALS ? source == descriptor->variable
+                                                   : ir_type_of(m, image) == descriptor->type;
+}
+
+/* A format may not have more channels than a write gives it. */
+static uint32_t channels_written(const Group *group)
+{
+    uint32_t fewest = 4;
+    vec_foreach(const User, user, &group->users) {
+        const Module *m = user->stage->m;
+        ir_foreach_function(m, function)
+            ir_foreach(m, function, block)
+                ir_foreach(m, block, id)
+                    if (ir_op(m, id) == OpImageWrite &&
+                        may_come_from(m, ir_arg(m, id, 0), &user->descriptor))
+                        fewest = MIN(fewest, ir_lane_count(m, ir_type_of(m, ir_arg(m, id, 2))));
+    }
+    return fewest;
+}
+
 static Format choose_format(const Group *group)
 {
     vec_foreach(const User, user, &group->users)
@@ -167,10 +194,17 @@ static Format choose_format(const Group *group)
     bool is_signed = scalar_is_signed_integer(scalar);
     if (scalar_size(scalar) == 8)
         return format_of_image(is_signed ? ImageFormatR64i : ImageFormatR64ui);
-    if (group->access & ACCESS_ATOMIC)
+    uint32_t channels = group->access & ACCESS_ATOMIC  ? 1
+                        : group->access & ACCESS_WRITE ? channels_written(group)
+                                                       : 4;
+    if (channels == 1)
         return format_of_image(scalar_is_real(scalar) ? ImageFormatR32f
                                : is_signed            ? ImageFormatR32i
                                                       : ImageFormatR32ui);
+    if (channels < 4)
+        return format_of_image(scalar_is_real(scalar) ? ImageFormatRg32f
+                               : is_signed            ? ImageFormatRg32i
+                                                      : ImageFormatRg32ui);
     return format_of_vector(scalar);
 }
 

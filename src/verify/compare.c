@@ -7,7 +7,7 @@
 #include "verify/rig.h"
 
 enum {
-    REPEATED_RUNS = 3,
+    REPEATED_RUNS = 16, /* a race can go the same way many times */
     JITTERED_RUNS = 48,
     JITTER_ALLOWANCE = 3, /* times as far as any of them moved a result */
     SHOWN_DIFFERENCES = 8
@@ -392,9 +392,6 @@ Outcome trial_play(Trial *t, const RoundVec *rounds)
         if (t->differences.count && round->fault) {
             t->doubt = t->doubt ? t->doubt : describe_doubt(t, round, i);
         } else if (t->differences.count) {
-            /* A race can go the same way several times. */
-            if (t->unstable_rounds)
-                return (Outcome){SPK_UNDECIDED, t->instability};
             report_pictures(plan, &t->round, t->observer);
             return (Outcome){SPK_DIFFERENT, describe_differences(t, i)};
         }
@@ -408,7 +405,7 @@ Outcome trial_play(Trial *t, const RoundVec *rounds)
 
 Trial *trial_prepare(Device *device, const Plan *plan, const Observer *observer, Findings *findings)
 {
-    device_enable(device, &plan->features);
+    device_enable(device, &plan->features, plan->unwanted_feature);
     Trial *t = arena_zeroed(plan->arena, Trial, 1);
     *t = (Trial){.plan = plan,
                  .observer = observer,

@@ -74,9 +74,11 @@ Device *device_open(Context *context, const char *choice)
     return device;
 }
 
-void device_enable(Device *device, const FeatureSet *needed)
+void device_enable(Device *device, const FeatureSet *needed, const char *unwanted)
 {
     assert(!device->temporaries.count);
+    if (unwanted && features_have(&device->enabled, unwanted))
+        device->enabled = (FeatureSet){0};
     if (!features_merge(&device->enabled, needed) && device->handle)
         return;
     if (device->handle)

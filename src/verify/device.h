@@ -43,8 +43,9 @@ typedef struct Device {
 /* Takes `choice` as physical_open does. Nothing can be made on it before device_enable. */
 Device *device_open(Context *context, const char *choice);
 
-/* Starts the device anew only if it has not enabled all of these. There must be no temporaries. */
-void device_enable(Device *device, const FeatureSet *needed);
+/* Starts the device anew only if it has not enabled all that is `needed`, or has enabled what is
+ * `unwanted`, which may be NULL. There must be no temporaries. */
+void device_enable(Device *device, const FeatureSet *needed, const char *unwanted);
 
 /* Fails with SPK_UNSUPPORTED, saying that the device could not do `action`. */
 void device_check(Device *device, VkResult result, const char *action);

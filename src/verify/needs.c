@@ -305,6 +305,7 @@ static void need_stage(const Needs *n)
 /* Without maintenance5, the last stage before points are drawn has to give their size. */
 static void need_point_size(const Needs *n, const Side *side)
 {
+    static const char point_sizes[] = "shaderTessellationAndGeometryPointSize";
     const Stage *last = side_stage_before(side, STAGE_TASK);
     if (!last || last->is_supplied || stage_find_built_in(last, &last->outputs, BuiltInPointSize))
         return;
@@ -314,11 +315,12 @@ static void need_point_size(const Needs *n, const Side *side)
         : last->kind == STAGE_GEOMETRY ? stage_has_mode(last, ExecutionModeOutputPoints)
                                        : stage_has_mode(last, ExecutionModePointMode) ||
                                              stage_has_mode(control, ExecutionModePointMode);
-    /* Later stages are held to that once any module has enabled their point sizes. */
-    if (makes_points && last->kind == STAGE_VERTEX)
+    if (!makes_points || wish(n->plan, "maintenance5"))
+        return;
+    /* A later stage is held to that only on a device that lets it give one. */
+    if (last->kind == STAGE_VERTEX || features_have(&n->plan->features, point_sizes))
         need(n, "maintenance5");
-    else if (makes_points)
-        wish(n->plan, "maintenance5");
+    n->plan->unwanted_feature = point_sizes;
 }
 
 static void need_draw(const Needs *n, const PlanSide *side)

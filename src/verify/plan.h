@@ -79,8 +79,9 @@ typedef struct Plan {
     const Settings *settings;
     PlanSide sides[SIDE_COUNT];
     Workload workload;
-    FeatureSet features;   /* that the device must enable */
-    VEC(Meaning) meanings; /* by Resource.index */
+    FeatureSet features;          /* that the device must enable */
+    const char *unwanted_feature; /* that it must not; or NULL */
+    VEC(Meaning) meanings;        /* by Resource.index */
     VEC(Cell) cells;
     VEC(uint8_t) fixed;
     VEC(Tested) tested;

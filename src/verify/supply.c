@@ -14,6 +14,7 @@ typedef struct Maker {
     Module *m;
     Builder b;
     IdVec interface;
+    IndexMap copies;     /* from a variable of the neighbour to ours */
     Id word_type, words; /* the table's variable */
     const Table *table;
 } Maker;
@@ -44,6 +45,7 @@ static Maker start_stage(Plan *plan, StageKind kind, const Table *table)
 {
     Module *m = ir_module_create(plan->context, VERSION(1, 5), 0);
     Maker k = {.plan = plan, .stage = arena_zeroed(plan->arena, Stage, 1), .m = m, .table = table};
+    k.copies = map_make(plan->arena, 0);
     ir_add_capability(m, CapabilityShader);
     if (kind == STAGE_CONTROL || kind == STAGE_EVALUATION)
         ir_add_capability(m, CapabilityTessellation);
@@ -175,56 +177,136 @@ static void copy_from_table(Maker *k, Id pointer, Id start, uint32_t offset)
     build_store(&k->b, pointer, value);
 }
 
-/* A variable of ours that matches a slot of the neighbour. */
+static void refuse_large_type(const Maker *k, uint32_t steps)
+{
+    if (steps > LARGEST_PAYLOAD / 8)
+        fail(k->plan->context, SPK_UNSUPPORTED, "what one stage hands to the next is too large");
+}
+
+/* The decorations that say where a variable or the members of a struct lie in an interface. */
+static void copy_placement(Maker *k, const Module *m, Id from, Id to)
+{
+    DecorationView view;
+    ir_foreach_annotation(m, from, annotation)
+        if (ir_view_decoration(m, annotation, &view) &&
+            (view.kind == DecorationBlock || view.kind == DecorationLocation ||
+             view.kind == DecorationComponent || view.kind == DecorationPatch ||
+             (view.kind == DecorationPerPrimitiveEXT && k->stage->kind == STAGE_FRAGMENT)))
+            ir_decorate(k->m, to, view.member, view.kind, view.values, view.value_count);
+}
+
+static Id copy_type(Maker *k, const Module *m, Id type, uint32_t *steps)
+{
+    const Inst *inst = ir_inst(m, type);
+    refuse_large_type(k, ++*steps);
+    if (ir_is_scalar_type(m, type))
+        return scalar_type(k, scalar_of_type(m, type));
+    if (inst->op == OpTypeStruct) {
+        Id *members = arena_array(k->m->arena, Id, inst->count);
+        for (uint32_t i = 0; i < inst->count; i++)
+            members[i] = copy_type(k, m, inst->args[i], steps);
+        Id copy = ir_add(k->m, SECTION_GLOBALS, OpTypeStruct, 0, members, inst->count);
+        copy_placement(k, m, type, copy);
+        return copy;
+    }
+    uint32_t length = type_default_length(m, type);
+    if (!length)
+        fail(m->context, SPK_UNSUPPORTED, "cannot pass an array of unknown length between stages");
+    Id element = copy_type(k, m, inst->args[0], steps);
+    return inst->op == OpTypeArray ? ir_type_array(k->m, element, length)
+                                   : ir_intern(k->m, inst->op, 0, WORDS(element, length));
+}
+
+/* A variable of ours that matches one of the neighbour's, and a run of its scalars. */
 typedef struct Port {
     Id variable;
-    uint32_t count;
-    bool is_composite, is_arrayed;
+    uint32_t first, count;
+    bool is_arrayed;
 } Port;
 
-static void decorate_port(Maker *k, Id variable, const Wire *wire)
+/* `vertices` is zero if the stage's interface is not arrayed. */
+static Port add_built_in(Maker *k, uint32_t storage, const Wire *wire, uint32_t count,
+                         uint32_t vertices)
 {
+    bool is_array = wire->built_in != BuiltInPosition && wire->built_in != BuiltInPointSize;
+    Port port = {.count = count, .is_arrayed = vertices && !wire->is_patch};
+    Id type = scalar_type(k, SCALAR_F32);
+    type = is_array ? ir_type_array(k->m, type, count) : ir_type_vector(k->m, type, count);
+    port.variable =
+        add_variable(k, storage, port.is_arrayed ? ir_type_array(k->m, type, vertices) : type);
+    decorate(k, port.variable, DecorationBuiltIn, wire->built_in);
     if (wire->is_patch)
-        ir_add_decoration(k->m, variable, DecorationPatch);
-    if (wire->built_in == INTERFACE_NONE) {
-        decorate(k, variable, DecorationLocation, wire->location);
-        if (wire->position)
-            decorate(k, variable, DecorationComponent, wire->position);
-        return;
-    }
-    decorate(k, variable, DecorationBuiltIn, wire->built_in);
+        ir_add_decoration(k->m, port.variable, DecorationPatch);
     if (wire->built_in == BuiltInClipDistance)
         ir_add_capability(k->m, CapabilityClipDistance);
     else if (wire->built_in == BuiltInCullDistance)
         ir_add_capability(k->m, CapabilityCullDistance);
     else if (wire->built_in == BuiltInPointSize && k->stage->kind != STAGE_VERTEX)
         ir_add_capability(k->m, CapabilityTessellationPointSize);
+    return port;
 }
 
-/* `vertices` is zero if the stage's interface is not arrayed. */
-static Port add_port(Maker *k, uint32_t storage, const Wire *first, Scalar scalar, uint32_t count,
-                     uint32_t vertices)
+/* Vulkan matches variables by their types, so ours is a copy of the whole one that a slot is in. */
+static Port add_port(Maker *k, const Stage *neighbour, const InterfaceSlot *slot, uint32_t vertices)
 {
-    bool is_array = first->built_in != INTERFACE_NONE && first->built_in != BuiltInPosition &&
-                    first->built_in != BuiltInPointSize;
-    Port port = {0, count, is_array || count > 1, vertices && !first->is_patch};
-    Id type = scalar_type(k, scalar);
-    type = is_array ? ir_type_array(k->m, type, count) : ir_type_vector(k->m, type, count);
-    if (port.is_arrayed)
-        type = ir_type_array(k->m, type, vertices);
-    if (scalar_size(scalar) == 2)
-        ir_add_capability(k->m, CapabilityStorageInputOutput16);
-    port.variable = add_variable(k, storage, type);
-    decorate_port(k, port.variable, first);
+    const Module *m = neighbour->m;
+    bool is_input = ir_storage_of(m, slot->variable) == StorageClassOutput;
+    uint32_t storage = is_input ? StorageClassInput : StorageClassOutput, steps = 0;
+    if (slot->built_in != INTERFACE_NONE)
+        return add_built_in(k, storage, record_find(k->table->record, m, slot, 0),
+                            slot_scalar_count(m, slot), vertices);
+    Port port = {.variable = map_get(&k->copies, slot->variable),
+                 .count = slot_scalar_count(m, slot),
+                 .is_arrayed = vertices && !(slot->flags & SLOT_PATCH)};
+    vec_foreach(const InterfaceSlot, other, is_input ? &neighbour->outputs : &neighbour->inputs) {
+        if (other->variable == slot->variable && other < slot)
+            port.first += slot_scalar_count(m, other);
+        if (other->variable == slot->variable && ir_scalar_width(m, other->type) == 16)
+            ir_add_capability(k->m, CapabilityStorageInputOutput16);
+        if (other->variable == slot->variable && other->flags & SLOT_PER_PRIMITIVE && is_input) {
+            ir_add_capability(k->m, CapabilityMeshShadingEXT);
+            ir_add_extension(k->m, "SPV_EXT_mesh_shader");
+        }
+    }
+    if (!port.variable) {
+        Id type = copy_type(k, m, interface_type(m, stage_model(neighbour->kind), slot->variable),
+                            &steps);
+        port.variable =
+            add_variable(k, storage, port.is_arrayed ? ir_type_array(k->m, type, vertices) : type);
+        copy_placement(k, m, slot->variable, port.variable);
+        map_set(&k->copies, slot->variable, port.variable);
+    }
     return port;
+}
+
+static uint32_t count_scalars(const Module *m, Id type)
+{
+    uint32_t count = ir_element_count(m, type), sum = 0;
+    if (ir_op(m, type) != OpTypeStruct)
+        return count ? count * count_scalars(m, ir_element_type(m, type, 0)) : 1;
+    for (uint32_t i = 0; i < count; i++)
+        sum += count_scalars(m, ir_arg(m, type, i));
+    return sum;
 }
 
 static Id port_pointer(Maker *k, const Port *port, Id vertex, uint32_t index)
 {
-    Id indices[] = {vertex, ir_const_uint(k->m, index)};
-    uint32_t count = port->is_arrayed + port->is_composite;
-    return count ? build_access_chain(&k->b, port->variable, indices + !port->is_arrayed, count)
-                 : port->variable;
+    IdVec path = {0};
+    Id type = ir_pointee_of(k->m, port->variable);
+    if (port->is_arrayed) {
+        vec_push(k->m->arena, &path, vertex);
+        type = ir_arg(k->m, type, 0);
+    }
+    for (index += port->first; !ir_is_scalar_type(k->m, type);) {
+        uint32_t part = 0;
+        for (uint32_t size;
+             index >= (size = count_scalars(k->m, ir_element_type(k->m, type, part))); part++)
+            index -= size;
+        vec_push(k->m->arena, &path, ir_const_uint(k->m, part));
+        type = ir_element_type(k->m, type, part);
+    }
+    return path.count ? build_access_chain(&k->b, port->variable, path.data, path.count)
+                      : port->variable;
 }
 
 static Id read_index(Maker *k, uint32_t built_in)
@@ -259,18 +341,18 @@ static void feed_built_in(Feeder *f, uint32_t built_in)
             first = wire;
     if (!first)
         return;
-    Port port = add_port(&f->k, StorageClassOutput, first, SCALAR_F32, count, f->vertices);
+    Port port = add_built_in(&f->k, StorageClassOutput, first, count, f->vertices);
     vec_foreach(const Wire, wire, &record->wires)
         if (wire->built_in == built_in)
             copy_from_table(&f->k, port_pointer(&f->k, &port, f->vertex, wire->position),
                             wire->is_patch ? f->patch_start : f->vertex_start, wire->offset);
 }
 
-static void feed_slot(Feeder *f, const Module *m, const InterfaceSlot *slot)
+static void feed_slot(Feeder *f, const Stage *consumer, const InterfaceSlot *slot)
 {
+    const Module *m = consumer->m;
     const Record *record = f->k.table->record;
-    Port port = add_port(&f->k, StorageClassOutput, record_find(record, m, slot, 0),
-                         scalar_of_type(m, slot->type), slot_scalar_count(m, slot), f->vertices);
+    Port port = add_port(&f->k, consumer, slot, f->vertices);
     for (uint32_t i = 0; i < port.count; i++) {
         const Wire *wire = record_find(record, m, slot, i);
         copy_from_table(&f->k, port_pointer(&f->k, &port, f->vertex, i),
@@ -308,16 +390,15 @@ Stage *supply_feeder(Plan *plan, StageKind kind, const Stage *consumer, const Ta
         feed_built_in(&f, built_ins[i]);
     vec_foreach(const InterfaceSlot, slot, &consumer->inputs)
         if (slot->built_in == INTERFACE_NONE)
-            feed_slot(&f, consumer->m, slot);
+            feed_slot(&f, consumer, slot);
     return finish_stage(k);
 }
 
-static void record_slot(Maker *k, const Module *m, const InterfaceSlot *slot, Id start)
+static void record_slot(Maker *k, const Stage *control, const InterfaceSlot *slot, Id start)
 {
+    const Module *m = control->m;
     const Record *record = k->table->record;
-    Port port =
-        add_port(k, StorageClassInput, record_find(record, m, slot, 0),
-                 scalar_of_type(m, slot->type), slot_scalar_count(m, slot), MOST_PATCH_VERTICES);
+    Port port = add_port(k, control, slot, MOST_PATCH_VERTICES);
     for (uint32_t vertex = 0; vertex < (port.is_arrayed ? k->table->patch_size : 1); vertex++)
         for (uint32_t i = 0; i < port.count; i++)
             copy_to_table(k, port_pointer(k, &port, ir_const_uint(k->m, vertex), i), start,
@@ -340,22 +421,19 @@ Stage *supply_patch_recorder(Plan *plan, const Stage *control, const Table *tabl
     Id start = record_start(&k, first_record_of_patch(&k));
     vec_foreach(const InterfaceSlot, slot, &control->outputs)
         if (slot_is_passed_on(slot) && stage_uses_slot(control, slot))
-            record_slot(&k, control->m, slot, start);
+            record_slot(&k, control, slot, start);
     return finish_stage(&k);
 }
 
-static void read_fragment_input(Maker *k, const Module *m, const InterfaceSlot *slot,
+static void read_fragment_input(Maker *k, const Stage *producer, const InterfaceSlot *slot,
                                 const Record *record, Id *words)
 {
-    Scalar scalar = scalar_of_type(m, slot->type);
-    Port port = add_port(k, StorageClassInput, record_find(record, m, slot, 0), scalar,
-                         slot_scalar_count(m, slot), 0);
-    if (!scalar_is_real(scalar) || scalar == SCALAR_F64)
-        ir_add_decoration(k->m, port.variable, DecorationFlat);
-    if (slot->flags & SLOT_PER_PRIMITIVE) {
-        ir_add_capability(k->m, CapabilityMeshShadingEXT);
-        ir_add_extension(k->m, "SPV_EXT_mesh_shader");
-        ir_add_decoration(k->m, port.variable, DecorationPerPrimitiveEXT);
+    const Module *m = producer->m;
+    Port port = add_port(k, producer, slot, 0);
+    vec_foreach(const InterfaceSlot, other, &producer->outputs) {
+        Scalar scalar = scalar_of_type(m, other->type);
+        if (other->variable == slot->variable && (!scalar_is_real(scalar) || scalar == SCALAR_F64))
+            ir_add_decoration(k->m, port.variable, DecorationFlat);
     }
     for (uint32_t i = 0; i < port.count; i++)
         to_words(k, build_load(&k->b, port_pointer(k, &port, 0, i)),
@@ -389,7 +467,7 @@ Stage *supply_painter(Plan *plan, const Stage *producer, const Record *record)
         to_words(&k, build_extract(&k.b, position, i), words + i);
     vec_foreach(const InterfaceSlot, slot, &producer->outputs)
         if (slot->built_in == INTERFACE_NONE && stage_uses_slot(producer, slot))
-            read_fragment_input(&k, producer->m, slot, record, words);
+            read_fragment_input(&k, producer, slot, record, words);
 
     Id x = build_extract(&k.b, position, 0);
     Id page = with_constant(&k, OpUMod, build(&k.b, OpConvertFToU, k.word_type, WORDS(x)), pages);
@@ -415,32 +493,6 @@ Id stage_payload(const Stage *stage)
     return 0;
 }
 
-static void refuse_large_payload(const Maker *k, uint32_t steps)
-{
-    if (steps > LARGEST_PAYLOAD / 8)
-        fail(k->plan->context, SPK_UNSUPPORTED, "the task payload is too large");
-}
-
-static Id copy_type(Maker *k, const Module *m, Id type, uint32_t *steps)
-{
-    const Inst *inst = ir_inst(m, type);
-    refuse_large_payload(k, ++*steps);
-    if (ir_is_scalar_type(m, type))
-        return scalar_type(k, scalar_of_type(m, type));
-    if (inst->op == OpTypeStruct) {
-        Id *members = arena_array(k->m->arena, Id, inst->count);
-        for (uint32_t i = 0; i < inst->count; i++)
-            members[i] = copy_type(k, m, inst->args[i], steps);
-        return ir_add(k->m, SECTION_GLOBALS, OpTypeStruct, 0, members, inst->count);
-    }
-    uint32_t length = type_default_length(m, type);
-    if (!length)
-        fail(m->context, SPK_UNSUPPORTED, "cannot pass the task payload between stages");
-    Id element = copy_type(k, m, inst->args[0], steps);
-    return inst->op == OpTypeArray ? ir_type_array(k->m, element, length)
-                                   : ir_intern(k->m, inst->op, 0, WORDS(element, length));
-}
-
 typedef struct PayloadWalk {
     uint32_t offset, steps;
 } PayloadWalk;
@@ -448,7 +500,7 @@ typedef struct PayloadWalk {
 static void pass_payload(Maker *k, Id pointer, PayloadWalk *walk)
 {
     Id type = ir_pointee_of(k->m, pointer);
-    refuse_large_payload(k, ++walk->steps);
+    refuse_large_type(k, ++walk->steps);
     for (uint32_t i = 0; i < ir_element_count(k->m, type); i++) {
         Id index = ir_const_uint(k->m, i);
         pass_payload(k, build_access_chain(&k->b, pointer, WORDS(index)), walk);

@@ -341,6 +341,42 @@ case(
     ),
 )
 case(
+    "a_store_through_a_variable_pointer",
+    r"different.*\n  storage buffer \(set 0, binding 1\), byte 0",
+    comp="""OpCapability Shader
+        OpCapability VariablePointers
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %one %other
+        OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %block Block
+        OpMemberDecorate %block 0 Offset 0
+        OpDecorate %one DescriptorSet 0
+        OpDecorate %one Binding 0
+        OpDecorate %other DescriptorSet 0
+        OpDecorate %other Binding 1
+        %void = OpTypeVoid
+        %action = OpTypeFunction %void
+        %bool = OpTypeBool
+        %word = OpTypeInt 32 0
+        %zero = OpConstant %word 0
+        %stored = OpConstant %word <<5000|5001>>
+        %block = OpTypeStruct %word
+        %block_pointer = OpTypePointer StorageBuffer %block
+        %word_pointer = OpTypePointer StorageBuffer %word
+        %one = OpVariable %block_pointer StorageBuffer
+        %other = OpVariable %block_pointer StorageBuffer
+        %main = OpFunction %void None %action
+        %entry = OpLabel
+        %first = OpAccessChain %word_pointer %one %zero
+        %second = OpAccessChain %word_pointer %other %zero
+        %switch = OpLoad %word %first
+        %is_zero = OpIEqual %bool %switch %zero
+        %either = OpSelect %word_pointer %is_zero %first %second
+        OpStore %either %stored
+        OpReturn
+        OpFunctionEnd""",
+)
+case(
     "shared_blocks_that_overlap",
     "different",
     comp=compute(
@@ -411,6 +447,36 @@ case(
         "color = textureLod(image, uv, <<0|1>>);", "layout(binding = 0) uniform sampler2D image;"
     ),
 )
+BLOCK = "struct Part { mat2x3 turn; float weights[2]; }; layout(location = 1) %s Block"
+BLOCK += "{ vec2 first; Part parts[2]; layout(location = 12, component = 1) float last; }"
+case(
+    "a_block_of_structs_is_fed",
+    "different",
+    frag=fragment(
+        "color = vec4(parts[1].turn[1], last + parts[<<0|1>>].weights[1]);", BLOCK % "in" + ";"
+    ),
+)
+case(
+    "a_block_of_structs_is_recorded",
+    r"different.*\n  control point 0, location 9, component 0",
+    tesc=BLOCK % "out"
+    + """ points[]; layout(vertices = 3) out;
+        void main() {
+            points[gl_InvocationID].parts[1].weights[1] = <<1|2>>;
+            gl_TessLevelOuter = float[](1, 2, 3, 4);
+        }""",
+)
+case(
+    "a_block_of_structs_is_captured_or_painted",
+    r"different.*\n  .*, location 7, component 2",
+    vert=BLOCK % "out"
+    + """; layout(location = 0) in vec4 p;
+        void main() {
+            gl_Position = p;
+            parts[0] = parts[1] = Part(mat2x3(1), float[](2, 3));
+            parts[1].turn[1].z = p.<<x|y>>;
+        }""",
+)
 case(
     "a_combined_sampler_split",
     "equal",
@@ -452,6 +518,10 @@ case(
             gl_Position = gl_in[1].gl_Position + shift[<<1|0>>]; EmitVertex();
         }""",
 )
+POINTS = """layout(points) in; layout(points, max_vertices = 1) out;
+    void main() { gl_Position = gl_in[0].gl_Position * <<1|2>>; %s EmitVertex(); }"""
+case("points_with_a_size", "different", geom=POINTS % "gl_PointSize = 2;")
+case("points_without_one_after_those", "different", geom=POINTS % "")
 case(
     "a_control_shader",
     r"different.*\n  control point 0, patch location 1, component 0",

@@ -12,6 +12,8 @@ CHOICE = re.compile(r"<<(.*?)\|(.*?)>>", re.DOTALL)
 
 @functools.cache
 def _compile(source, stage):
+    if source.startswith("OpCapability"):
+        return harness.assemble(source, env="vulkan1.3")
     return harness.compile_glsl(HEADER + source, stage=stage)
 
 
