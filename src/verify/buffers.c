@@ -81,7 +81,8 @@ static const Resource *add_pointee(const Walk *from, Id pointer_type, uint64_t o
                                              (uint32_t)offset, owner->label),
                        .key = hash_mix(owner->key, (uint32_t)offset + 1),
                        .m = m,
-                       .type = type};
+                       .type = type,
+                       .is_pointee = true};
     /* Addresses are not checked against bounds, so there is room to stray. */
     uint64_t size = (uint64_t)buffer_size(plan, m, type) + 4 * (uint64_t)OPEN_ENDED_BYTES;
     Resource shape = {.size = (uint32_t)MIN(size, UINT32_MAX), .is_output = true};

@@ -57,6 +57,7 @@ typedef struct Meaning {
     uint32_t key;        /* seeds its contents */
     const Module *m;     /* with `type`, for a buffer */
     Id type;
+    bool is_pointee;      /* of an address in another buffer */
     const Record *record; /* what each vertex or pixel of it holds */
 } Meaning;
 

@@ -14,6 +14,8 @@ typedef struct Prober {
     Id word, boolean, zero, one;
     Id allowance, iterations; /* private variables, as are the next */
     IdVec point_words;
+    Id log;
+    uint32_t window_start, window_size; /* around all buffers that addresses point at */
 } Prober;
 
 static Id add_private_word(Prober *p)
@@ -34,6 +36,12 @@ static void add_point(Prober *p, Builder *b, PointKind kind, Id condition)
     if (condition)
         bit = build(b, OpSelect, p->word, WORDS(condition, bit, p->zero));
     build_store(b, variable, build(b, OpBitwiseOr, p->word, WORDS(build_load(b, variable), bit)));
+}
+
+static Id log_word(const Prober *p, Builder *b, uint32_t index)
+{
+    Id element = ir_const_uint(p->m, index);
+    return build_access_chain(b, p->log, WORDS(p->zero, element));
 }
 
 static bool is_varying_word(const Module *m, Id value)
@@ -86,6 +94,31 @@ static void probe_chain(Prober *p, Id chain)
     }
 }
 
+/* An address that is outside the window becomes the window's start. */
+static void probe_address(Prober *p, Id access)
+{
+    Module *m = p->m;
+    Builder b = builder_before(m, access);
+    Id pointer = ir_arg(m, access, 0), pair = ir_type_vector(m, p->word, 2);
+    Id address = build(&b, OpBitcast, pair, WORDS(pointer)), words[2], start[2], distance[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        words[i] = build_extract(&b, address, i);
+        start[i] = build_load(&b, log_word(p, &b, LOG_WINDOW + i));
+        distance[i] = build(&b, OpISub, p->word, WORDS(words[i], start[i]));
+    }
+    Id borrows = build(&b, OpULessThan, p->boolean, WORDS(words[0], start[0]));
+    Id borrow = build(&b, OpSelect, p->word, WORDS(borrows, p->one, p->zero));
+    Id is_far = build(&b, OpINotEqual, p->boolean, WORDS(distance[1], borrow));
+    Id is_past =
+        build(&b, OpUGreaterThan, p->boolean, WORDS(distance[0], ir_const_uint(m, p->window_size)));
+    Id is_bad = build(&b, OpLogicalOr, p->boolean, WORDS(is_far, is_past));
+    add_point(p, &b, POINT_BAD_INDEX, is_bad);
+    for (uint32_t i = 0; i < 2; i++)
+        words[i] = build(&b, OpSelect, p->word, WORDS(is_bad, start[i], words[i]));
+    address = build(&b, OpCompositeConstruct, pair, words, 2);
+    ir_inst(m, access)->args[0] = build(&b, OpBitcast, ir_type_of(m, pointer), WORDS(address));
+}
+
 static void probe_instruction(Prober *p, Id id)
 {
     Module *m = p->m;
@@ -94,6 +127,10 @@ static void probe_instruction(Prober *p, Id id)
     bool shifts = op >= OpShiftRightLogical && op <= OpShiftLeftLogical;
     if (op_is_access_chain(op))
         probe_chain(p, id);
+    if ((op == OpLoad || op == OpStore ||
+         grammar_instruction(op)->instruction_class == CLASS_ATOMIC) &&
+        ir_storage_of(m, ir_arg(m, id, 0)) == StorageClassPhysicalStorageBuffer && p->window_size)
+        probe_address(p, id);
     if ((!divides && !shifts) || !is_varying_word(m, ir_arg(m, id, 1)))
         return;
     Builder b = builder_before(m, id);
@@ -178,12 +215,6 @@ static void probe_function(Prober *p, Id function)
             probe_loop(p, function, cfg.blocks[block].label);
 }
 
-static Id log_word(const Prober *p, Builder *b, Id log, uint32_t index)
-{
-    Id element = ir_const_uint(p->m, index);
-    return build_access_chain(b, log, WORDS(p->zero, element));
-}
-
 static void add_to_log(const Prober *p, Builder *b, uint32_t op, Id pointer, Id variable)
 {
     bool has_vulkan_model = ir_arg(p->m, ir_memory_model(p->m), 1) == MemoryModelVulkan;
@@ -192,17 +223,17 @@ static void add_to_log(const Prober *p, Builder *b, uint32_t op, Id pointer, Id 
 }
 
 /* The entry point gets a new function, which calls the old one and then writes the log. */
-static void wrap_entry_point(Prober *p, Id entry_point, uint32_t binding)
+static void wrap_entry_point(Prober *p, Id entry_point)
 {
     Module *m = p->m;
-    Id log = module_add_words(m, binding), inner = ir_view_entry_point(m, entry_point).function;
+    Id inner = ir_view_entry_point(m, entry_point).function;
     Id outer = ir_add_function(m, ir_arg(m, inner, 1), 0);
     Builder b = builder_at_end(m, ir_add_block(m, outer, 0));
-    build_store(&b, p->allowance, build_load(&b, log_word(p, &b, log, LOG_ALLOWANCE)));
+    build_store(&b, p->allowance, build_load(&b, log_word(p, &b, LOG_ALLOWANCE)));
     build(&b, OpFunctionCall, ir_type_of(m, inner), WORDS(inner));
-    add_to_log(p, &b, OpAtomicIAdd, log_word(p, &b, log, LOG_ITERATIONS), p->iterations);
+    add_to_log(p, &b, OpAtomicIAdd, log_word(p, &b, LOG_ITERATIONS), p->iterations);
     for (uint32_t i = 0; i < p->point_words.count; i++)
-        add_to_log(p, &b, OpAtomicOr, log_word(p, &b, log, LOG_POINTS + i), p->point_words.data[i]);
+        add_to_log(p, &b, OpAtomicOr, log_word(p, &b, LOG_POINTS + i), p->point_words.data[i]);
     build(&b, OpReturn, 0, NULL, 0);
 
     ir_foreach(m, SECTION_ENTRY_POINTS, id)
@@ -211,6 +242,17 @@ static void wrap_entry_point(Prober *p, Id entry_point, uint32_t binding)
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
         if (ir_arg(m, id, 0) == inner)
             ir_inst(m, id)->args[0] = outer;
+}
+
+static void find_window(Prober *p, const Plan *plan)
+{
+    vec_foreach(Resource *, each, &plan->workload.resources) {
+        if (!plan_meaning(plan, *each)->is_pointee)
+            continue;
+        if (!p->window_size)
+            p->window_start = (*each)->offset;
+        p->window_size = (*each)->offset + (*each)->size - RESOURCE_ALIGNMENT - p->window_start;
+    }
 }
 
 void plan_probe(Plan *plan)
@@ -224,6 +266,8 @@ void plan_probe(Plan *plan)
     p.one = ir_const_uint(m, 1);
     p.allowance = add_private_word(&p);
     p.iterations = add_private_word(&p);
+    p.log = module_add_words(m, plan->workload.bindings.count);
+    find_window(&p, plan);
 
     Id entry_point = module_find_compute(m, ir_view_entry_point(stage->m, stage->entry_point).name);
     IdVec functions = functions_of_entry_point(m, entry_point, plan->arena);
@@ -235,9 +279,11 @@ void plan_probe(Plan *plan)
         plan_add_resource(plan, (Resource){.size = 4 * (LOG_POINTS + p.point_words.count)},
                           (Meaning){.label = "the log of a probe"});
     memset(plan_fixed(plan, log, 0), 0, log->size);
-    wrap_entry_point(&p, entry_point,
-                     plan_bind_buffer(plan, log, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                      VK_SHADER_STAGE_COMPUTE_BIT));
+    plan_claim(plan, log, sizeof(uint32_t) * LOG_WINDOW, SCALAR_U64, ROLE_ADDRESS);
+    scalar_store_bits(SCALAR_U64, plan_fixed(plan, log, sizeof(uint32_t) * LOG_WINDOW),
+                      p.window_start);
+    plan_bind_buffer(plan, log, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_SHADER_STAGE_COMPUTE_BIT);
+    wrap_entry_point(&p, entry_point);
     module_update_interfaces(m);
     p.probe->code = binary_write(m);
     p.probe->m = m;

@@ -1,5 +1,5 @@
 /* A copy of A's compute shader that notes where it has been, and is safe to run on any input: its
- * loops end and its own arrays are indexed within bounds. It tells which inputs suit A. */
+ * loops end and its indices and addresses are within bounds. It tells which inputs suit A. */
 #ifndef SPVKIT_VERIFY_PROBE_H
 #define SPVKIT_VERIFY_PROBE_H
 
@@ -22,7 +22,8 @@ typedef enum PointKind {
 enum {
     LOG_ALLOWANCE,  /* given to it: how many iterations an invocation may make, in all its loops */
     LOG_ITERATIONS, /* how many all of them made */
-    LOG_POINTS      /* from here on, a bit for each point that any came to */
+    LOG_WINDOW,     /* given too: the two words of the lowest address that A may use */
+    LOG_POINTS = LOG_WINDOW + 2 /* from here on, a bit for each point that any came to */
 };
 
 typedef struct Point {

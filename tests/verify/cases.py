@@ -116,6 +116,16 @@ case(
     comp=compute("data[i + count] = 5; if (stride == 0) data[i] = <<i / stride|77>>;", SIZES),
 )
 case(
+    "an_address_that_strays_is_not_followed",
+    r"equal: \d+ values in \d+ rounds, which took 1 of A's 1 branches$",
+    comp=compute(
+        "target.values[(count - 2) * 1000000 + i] = <<stride + 1|1 + stride>>;",
+        """#extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer Words { uint values[]; };
+        layout(push_constant) uniform P { Words target; uint count, stride; };""",
+    ),
+)
+case(
     "a_guard_that_seeded_values_never_pass",
     "different",
     comp=compute("if (count >> 9 == 1) data[i] = <<1000|1001>>;", SIZES),
