@@ -26,7 +26,7 @@ static void add_edge(Graph *g, uint32_t from, uint32_t to)
 }
 
 /* In a large function each step along the list of blocks waits for memory, so it is walked once. */
-static Graph collect_graph(const Module *m, Id function, Arena *arena, bool structural)
+static Graph collect_graph(const Module *m, Id function, Arena *arena)
 {
     IdVec labels = {0};
     ir_skim_blocks(m, function, label) {
@@ -50,10 +50,6 @@ static Graph collect_graph(const Module *m, Id function, Arena *arena, bool stru
             node->continue_target = ir_children(m, merge->args[1])->index;
         ir_foreach_target(terminator, target)
             add_edge(&g, position, ir_children(m, *target)->index);
-        if (structural) {
-            add_edge(&g, position, node->continue_target);
-            add_edge(&g, position, node->merge);
-        }
     }
     return g;
 }
@@ -214,53 +210,107 @@ static void nest_constructs(Cfg *cfg)
     }
 }
 
-/* Most small shaders have just this. */
-static Cfg of_one_block(const Module *m, Id function, Arena *arena)
-{
-    Id label = ir_entry_block(m, function);
-    CfgBlock *blocks = arena_array(arena, CfgBlock, 2);
-    blocks[0] = (CfgBlock){0};
-    blocks[CFG_ENTRY] = (CfgBlock){.label = label, .dom_first = 1, .dom_size = 1};
-    ir_children(m, label)->index = CFG_ENTRY;
-    return (Cfg){.m = m, .function = function, .blocks = blocks, .count = 1, .ordered_count = 1};
-}
+/* The room of a function's CFG serves again for its next one. */
+typedef struct KeptCfg {
+    Cfg cfg;
+    uint32_t block_room, edge_room;
+} KeptCfg;
 
-static Cfg build(const Module *m, Id function, Arena *arena, bool structural)
+static Cfg *make_room(const Module *m, KeptCfg *kept, Id function, uint32_t blocks, uint32_t edges)
 {
-    const Inst *first_exit = ir_inst(m, ir_terminator(m, ir_entry_block(m, function)));
-    if (ir_first(m, function) == ir_last(m, function) && !op_is_branch(first_exit->op))
-        return of_one_block(m, function, arena);
-    Graph g = collect_graph(m, function, arena, structural);
-    Cfg cfg = {.m = m,
-               .function = function,
-               .blocks = arena_array(arena, CfgBlock, g.count + 1),
-               .count = g.count,
-               .succs = arena_array(arena, BlockIndex, g.edges.count),
-               .preds = arena_array(arena, BlockIndex, g.edges.count)};
-    assert(g.count);
-
-    cfg.ordered_count = order_nodes(&g, true);
-    fill_blocks(&cfg, &g, false);
-    refine_dominators(&cfg, false);
-    number_dominator_tree(&cfg, arena);
-    if (!is_reducible(&cfg)) {
-        /* The graph is not structured, so its merge instructions may have spoilt the order. */
-        cfg.ordered_count = order_nodes(&g, false);
-        fill_blocks(&cfg, &g, true);
-        while (refine_dominators(&cfg, true))
-            continue;
-        number_dominator_tree(&cfg, arena);
+    Cfg *cfg = &kept->cfg;
+    if (blocks >= kept->block_room) {
+        kept->block_room = blocks + 1 + kept->block_room / 2;
+        cfg->blocks = arena_array(m->arena, CfgBlock, kept->block_room);
     }
-    nest_constructs(&cfg);
+    if (edges > kept->edge_room) {
+        kept->edge_room = edges + kept->edge_room / 2;
+        cfg->succs = arena_array(m->arena, BlockIndex, kept->edge_room);
+        cfg->preds = arena_array(m->arena, BlockIndex, kept->edge_room);
+    }
+    *cfg = (Cfg){m, function, cfg->blocks, blocks, blocks, cfg->succs, cfg->preds, false};
     return cfg;
 }
 
-Cfg cfg_build(const Module *m, Id function, Arena *arena)
+/* Most small shaders have just this. */
+static void build_for_one_block(const Module *m, Id function, KeptCfg *kept)
 {
-    return build(m, function, arena, false);
+    Id label = ir_entry_block(m, function);
+    Cfg *cfg = make_room(m, kept, function, 1, 0);
+    cfg->blocks[0] = (CfgBlock){0};
+    cfg->blocks[CFG_ENTRY] = (CfgBlock){.label = label, .dom_first = 1, .dom_size = 1};
+    ir_children(m, label)->index = CFG_ENTRY;
 }
 
-Cfg cfg_build_structural(const Module *m, Id function, Arena *arena)
+static void build(const Module *m, Id function, KeptCfg *kept)
 {
-    return build(m, function, arena, true);
+    const Inst *first_exit = ir_inst(m, ir_terminator(m, ir_entry_block(m, function)));
+    if (ir_first(m, function) == ir_last(m, function) && !op_is_branch(first_exit->op)) {
+        build_for_one_block(m, function, kept);
+        return;
+    }
+    Arena *scratch = &m->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Graph g = collect_graph(m, function, scratch);
+    Cfg *cfg = make_room(m, kept, function, g.count, g.edges.count);
+    cfg->ordered_count = order_nodes(&g, true);
+    fill_blocks(cfg, &g, false);
+    refine_dominators(cfg, false);
+    number_dominator_tree(cfg, scratch);
+    if (!is_reducible(cfg)) {
+        /* The graph is not structured, so its merge instructions may have spoilt the order. */
+        cfg->ordered_count = order_nodes(&g, false);
+        fill_blocks(cfg, &g, true);
+        while (refine_dominators(cfg, true))
+            continue;
+        number_dominator_tree(cfg, scratch);
+    }
+    nest_constructs(cfg);
+    arena_release(scratch, mark);
+}
+
+#ifdef SPVKIT_DEBUG_CHECKS
+static void check_against_fresh(const Module *m, Id function, KeptCfg *kept)
+{
+    Arena *scratch = &m->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    const Cfg *cfg = &kept->cfg;
+    uint32_t count = cfg->count, edges = kept->edge_room;
+    KeptCfg fresh = {.cfg = {.blocks = arena_array(scratch, CfgBlock, count + 1),
+                             .succs = arena_array(scratch, BlockIndex, edges),
+                             .preds = arena_array(scratch, BlockIndex, edges)},
+                     count + 1,
+                     edges};
+    build(m, function, &fresh);
+    assert(fresh.cfg.count == count);
+    for (BlockIndex b = 1; b <= count; b++) {
+        CfgBlock block = fresh.cfg.blocks[b];
+        uint32_t at = cfg->blocks[b].first_succ;
+        cfg_foreach_succ(&fresh.cfg, b, succ)
+            assert(succ == cfg->succs[at++]);
+        block.first_succ = cfg->blocks[b].first_succ;
+        assert(memcmp(&block, &cfg->blocks[b], sizeof block) == 0);
+    }
+    arena_release(scratch, mark);
+}
+#endif
+
+Cfg cfg_of(const Module *m, Id function)
+{
+    Children *children = ir_children(m, function);
+    if (!children->cfg) {
+        Module *owner = (Module *)m; /* keeping an answer changes nothing that the module says */
+        KeptCfg *added = arena_zeroed(m->arena, KeptCfg, 1);
+        vec_push(m->arena, &owner->cfgs, added);
+        children->cfg = owner->cfgs.count & INT32_MAX;
+    }
+    KeptCfg *kept = m->cfgs.data[children->cfg - 1];
+    if (!children->cfg_holds)
+        build(m, function, kept);
+#ifdef SPVKIT_DEBUG_CHECKS
+    else
+        check_against_fresh(m, function, kept);
+#endif
+    children->cfg_holds = true;
+    return kept->cfg;
 }

@@ -5,7 +5,9 @@
  * [header, merge). Blocks that nothing leads to, not even a merge instruction, come last.
  *
  * Every branch target and merge operand must be a block of the function; nothing else is assumed.
- * A CFG is a snapshot. It stays readable while the function changes, but knows no new blocks. */
+ *
+ * A function keeps its CFG until an edit changes its flow. The CFG stays readable after that,
+ * though it knows no new blocks, until it is asked for again. */
 #ifndef SPVKIT_ANALYSIS_CFG_H
 #define SPVKIT_ANALYSIS_CFG_H
 
@@ -42,11 +44,13 @@ typedef struct Cfg {
     bool has_back_edges;
 } Cfg;
 
-Cfg cfg_build(const Module *m, Id function, Arena *arena);
+Cfg cfg_of(const Module *m, Id function);
 
-/* The same with each merge and continue target as an edge from its header, which makes
- * reachability and dominance the structural ones. */
-Cfg cfg_build_structural(const Module *m, Id function, Arena *arena);
+/* For an edit that is known to have left the CFG true. */
+static inline void cfg_keep(const Cfg *cfg)
+{
+    ir_children(cfg->m, cfg->function)->cfg_holds = true;
+}
 
 /* A label's number in the newest CFG of its function. */
 static inline BlockIndex cfg_index(const Cfg *cfg, Id label)

@@ -336,7 +336,7 @@ static void finish(Structurizer *s, Arena *arena)
     Module *m = s->m;
     for (BlockIndex block = s->plan.node_count + 1; block <= s->cfg.count; block++)
         ir_erase(m, s->cfg.blocks[block].label);
-    Cfg cfg = cfg_build(m, s->function, arena);
+    Cfg cfg = cfg_of(m, s->function);
     IndexMap variables = map_make(arena, 0);
     for (BlockIndex block = CFG_ENTRY; block <= cfg.count; block++)
         ir_append(m, s->function, cfg.blocks[block].label);
@@ -350,7 +350,7 @@ bool structurize(Module *m, Id function, const IndexMap *hints)
         return true;
     Arena *arena = &m->context->scratch;
     ArenaMark mark = arena_mark(arena);
-    Structurizer s = {m, function, hints, .cfg = cfg_build(m, function, arena)};
+    Structurizer s = {m, function, hints, .cfg = cfg_of(m, function)};
     uint32_t count = s.cfg.ordered_count;
     s.plan =
         (StructurePlan){.nodes = arena_zeroed(arena, FlowNode, count + 1), .node_count = count};

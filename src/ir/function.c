@@ -93,6 +93,13 @@ void ir_retarget(Module *m, Id block, Id from, Id to)
     ir_foreach_target(terminator, target)
         if (*target == from)
             *target = to;
+    ir_flow_changed(m, ir_parent(m, block));
+}
+
+void ir_set_merge_block(Module *m, Id header, Id merge)
+{
+    ir_inst(m, ir_merge_inst(m, header))->args[0] = merge;
+    ir_flow_changed(m, ir_parent(m, header));
 }
 
 Id ir_phi_value(const Inst *phi, Id predecessor)

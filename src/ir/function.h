@@ -123,6 +123,8 @@ void ir_set_branch(Module *m, Id block, Id target);
 /* Changes each edge from `block` to `from` into one to `to`. Phis are not touched. */
 void ir_retarget(Module *m, Id block, Id from, Id to);
 
+void ir_set_merge_block(Module *m, Id header, Id merge);
+
 /* Zero if the phi has no entry for that predecessor. */
 Id ir_phi_value(const Inst *phi, Id predecessor);
 void ir_phi_add(Module *m, Id phi, Id value, Id predecessor);

@@ -86,12 +86,27 @@ Id ir_clone(Module *m, const Inst *source)
     return id;
 }
 
+static inline bool shapes_flow(uint32_t op)
+{
+    return (op >= OpLoopMerge && op <= OpUnreachable) ||
+           (op >= FIRST_EXTENSION_OPCODE && op_is_terminator(op));
+}
+
+/* For an instruction that is in a list. */
+static inline void note_edit(Module *m, const Inst *inst)
+{
+    m->pristine = false;
+    if (shapes_flow(inst->op))
+        ir_flow_changed(m, inst->op == OpLabel ? inst->parent : ir_parent(m, inst->parent));
+}
+
 void ir_rewrite(Module *m, Id id, uint32_t op, const uint32_t *args, uint32_t count)
 {
     Inst *inst = ir_inst(m, id);
     assert(inst->op != OpLabel && inst->op != OpFunction && op != OpLabel && op != OpFunction);
     check_length(m, op, count);
     bool fits = count <= inst->count;
+    note_edit(m, inst);
     inst->op = (uint16_t)op;
     inst->count = (uint16_t)count;
     if (!fits)
@@ -99,7 +114,7 @@ void ir_rewrite(Module *m, Id id, uint32_t op, const uint32_t *args, uint32_t co
     else if (count)
         memmove(inst->args, args, count * sizeof *args);
     classify(m, inst);
-    m->pristine = false;
+    note_edit(m, inst);
 }
 
 void ir_truncate_args(Inst *inst, uint32_t count)
@@ -125,8 +140,8 @@ void ir_unlink(Module *m, Id id)
         ir_inst(m, inst->next)->prev = inst->prev;
     else
         ir_children(m, inst->parent)->last = inst->prev;
+    note_edit(m, inst);
     inst->parent = 0;
-    m->pristine = false;
 }
 
 void ir_insert(Module *m, Id container, Id before, Id id)
@@ -145,7 +160,7 @@ void ir_insert(Module *m, Id container, Id before, Id id)
         ir_inst(m, inst->prev)->next = id;
     else
         children->first = id;
-    m->pristine = false;
+    note_edit(m, inst);
 }
 
 Id ir_add(Module *m, Id container, uint32_t op, Id type, const uint32_t *args, uint32_t count)

@@ -124,6 +124,8 @@ typedef struct Module {
     Id first_unknown;
     BitSet pinned, frozen;
     VEC(Aside) asides;
+
+    VEC(struct KeptCfg *) cfgs; /* see Children */
 } Module;
 
 /* An empty module in the context's job arena. It may outgrow `expected_count` instructions. */
@@ -242,6 +244,8 @@ typedef struct Children {
         Id params;      /* of a function */
         uint32_t index; /* of a block: its number in the newest CFG of its function */
     };
+    uint32_t cfg : 31;      /* of a function: the place of its CFG in the module's, plus one */
+    uint32_t cfg_holds : 1; /* no block, terminator or merge instruction has changed since */
 } Children;
 
 static inline Children *ir_children(const Module *m, Id container)
@@ -249,6 +253,13 @@ static inline Children *ir_children(const Module *m, Id container)
     const Inst *inst = ir_inst(m, container);
     assert(inst->op == IR_LIST || inst->op == OpLabel || inst->op == OpFunction);
     return (Children *)(inst->args + inst->count);
+}
+
+/* The edits in these headers do this themselves. Whoever assigns a label to an arg must too. */
+static inline void ir_flow_changed(const Module *m, Id function)
+{
+    if (ir_op(m, function) == OpFunction)
+        ir_children(m, function)->cfg_holds = false;
 }
 
 static inline Id ir_first(const Module *m, Id container)

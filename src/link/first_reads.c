@@ -199,7 +199,7 @@ static bool join(State *into, State other)
 
 static Summary summarize(const Finder *f, Id function, Arena *scratch)
 {
-    Cfg cfg = cfg_build(f->m, function, scratch);
+    Cfg cfg = cfg_of(f->m, function);
     State *at_start = arena_zeroed(scratch, State, cfg.count + 1);
     at_start[CFG_ENTRY].untouched = UINT64_MAX;
     Summary summary;

@@ -178,7 +178,7 @@ static void seed_function(Liveness *l, Id function)
                 mark(l, id);
         return;
     }
-    Cfg cfg = prune_and_build_cfg(m, function, l->pass->scratch, &l->pruned);
+    Cfg cfg = pruned_cfg(m, function, &l->pruned);
     make_room(l);
     for (BlockIndex b = 1; b <= cfg.count; b++) {
         seed_control_flow(l, &cfg, b);
@@ -401,11 +401,8 @@ static Changes sweep_function(Liveness *l, Id function)
             ir_erase(m, id);
         }
     }
-    if (skipped_construct) {
-        ArenaMark mark = arena_mark(l->pass->scratch);
-        prune_after_branch_changes(m, function, l->pass->scratch);
-        arena_release(l->pass->scratch, mark);
-    }
+    if (skipped_construct)
+        prune_after_branch_changes(m, function);
     return changes;
 }
 

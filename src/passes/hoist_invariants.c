@@ -56,7 +56,7 @@ static Changes hoist_in_function(void *state, Id function)
     bool changed = false;
     if (!ir_has_loop(m, function))
         return 0;
-    Cfg cfg = prune_and_build_cfg(m, function, h->scratch, &changed);
+    Cfg cfg = pruned_cfg(m, function, &changed);
     const BlockIndex *sure_paths = speculation_find_sure_paths(&cfg, h->scratch);
     for (BlockIndex b = 1; b <= cfg.count; b++) {
         BlockIndex sure = sure_paths[b];

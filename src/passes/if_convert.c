@@ -139,7 +139,7 @@ static Changes convert_in_function(void *state, Id function)
     if (!has_branches(c->m, function))
         return 0;
     bool changed = false;
-    Cfg cfg = prune_and_build_cfg(c->m, function, c->scratch, &changed);
+    Cfg cfg = pruned_cfg(c->m, function, &changed);
     for (BlockIndex b = CFG_ENTRY + 1; b <= cfg.count; b++) {
         ir_fetch_ahead(c->m, cfg.blocks[b].label);
         changed |= convert_if(c, &cfg, b);

@@ -295,7 +295,7 @@ static bool nests_too_deeply(Inliner *in, Id function)
     const uint32_t most = LIMIT_CONTROL_FLOW_NESTING / 2;
     if (callee_of(in, function)->size / 4 < most)
         return false;
-    Cfg cfg = cfg_build(in->m, function, in->scratch);
+    Cfg cfg = cfg_of(in->m, function);
     if (deepest_nesting(&cfg) <= most)
         return false;
     ir_report(in->m, SPK_WARNING, function,
@@ -328,7 +328,7 @@ static void finish_function(Inliner *in, const CallNode *node)
             promote_variables(&in->promoter, function, in->scratch);
     } else if (in->branches_changed) {
         bool pruned;
-        Cfg cfg = prune_and_build_cfg(m, function, in->scratch, &pruned);
+        Cfg cfg = pruned_cfg(m, function, &pruned);
         if (deepest_nesting(&cfg) > LIMIT_CONTROL_FLOW_NESTING)
             ir_fail(m, SPK_LIMIT_EXCEEDED, function,
                     "inlining nests control flow more than %d deep", LIMIT_CONTROL_FLOW_NESTING);

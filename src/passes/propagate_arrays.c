@@ -220,7 +220,7 @@ static Changes propagate_in_function(void *state, Id function)
         return 0;
 
     bool changed = false;
-    p->cfg = prune_and_build_cfg(m, function, p->scratch, &changed);
+    p->cfg = pruned_cfg(m, function, &changed);
     pointer_flow_trace(&p->flow, function, &p->cfg);
     pointer_flow_end(&p->flow);
     vec_foreach(const PointerUse, use, &p->flow.uses)

@@ -177,7 +177,7 @@ static Changes propagate_in_function(void *state, Id function)
     bool changed = false;
     if (!function_has_candidate(p->m, function) || !ir_is_structured(p->m))
         return 0;
-    p->cfg = prune_and_build_cfg(p->m, function, p->scratch, &changed);
+    p->cfg = pruned_cfg(p->m, function, &changed);
     p->targets = arena_zeroed(p->scratch, BlockIndex, p->cfg.count + 1);
     for (p->loop = 1; p->loop <= p->cfg.count; p->loop++)
         if (cfg_is_loop_header(&p->cfg, p->loop) && !p->cfg.blocks[p->loop].loop &&

@@ -206,6 +206,8 @@ static void branch_on_operand(Simplifier *s, Inst *branch)
         branch->args[i] = branch->args[i + 1];
         branch->args[i + 1] = first;
     }
+    ir_flow_changed(s->m,
+                    s->cfg.function); /* the order of the blocks follows that of the targets */
     s->changes |= CHANGED_USES;
 }
 
@@ -337,7 +339,7 @@ Changes simplify_function(Simplifier *s, Id function)
     Module *m = s->m;
     bool pruned = false;
     ArenaMark mark = arena_mark(s->scratch);
-    s->cfg = prune_and_build_cfg(m, function, s->scratch, &pruned);
+    s->cfg = pruned_cfg(m, function, &pruned);
     s->blocks = arena_zeroed(s->scratch, BlockState, s->cfg.count + 1);
     s->values = hash_make(s->scratch, MAX(USUAL_VALUES, 2 * s->cfg.count));
     s->changes = pruned ? CHANGED_BRANCHES | CHANGED_USES : 0;
@@ -364,7 +366,7 @@ Changes simplify_function(Simplifier *s, Id function)
     while (s->conditions.count)
         map_set(&s->decided, vec_pop(&s->conditions), 0);
     if (s->branches_changed) {
-        prune_after_branch_changes(m, function, s->scratch);
+        prune_after_branch_changes(m, function);
         s->changes |= CHANGED_BRANCHES | CHANGED_USES | CHANGED_VARIABLES;
     }
     arena_release(s->scratch, mark);

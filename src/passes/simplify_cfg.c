@@ -218,11 +218,11 @@ Changes simplify_cfg_function(Module *m, Convergence *convergence, Id function, 
     if (ir_first(m, function) == ir_last(m, function))
         return 0;
     bool changed = false;
-    Tidy t = {.m = m, .cfg = prune_and_build_cfg(m, function, scratch, &changed)};
+    Tidy t = {.m = m, .cfg = pruned_cfg(m, function, &changed)};
     /* Dropping one construct can free the one around it. */
     for (uint32_t round = 0; round < MOST_ROUNDS && drop_needless_constructs(&t, scratch);
          round++) {
-        t.cfg = prune_after_branch_changes(m, function, scratch);
+        t.cfg = prune_after_branch_changes(m, function);
         changed = true;
     }
     Changes changes = changed ? CHANGED_VALUES | CHANGED_USES : 0;

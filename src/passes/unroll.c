@@ -217,7 +217,7 @@ static bool unroll_outermost_loops(Unroller *u, Id function)
     bool pruned = false;
     u->plans.count = 0;
     u->stuck = NULL;
-    u->cfg = prune_and_build_cfg(m, function, u->scratch, &pruned);
+    u->cfg = pruned_cfg(m, function, &pruned);
     for (BlockIndex b = 1; b <= u->cfg.count; b++)
         if (cfg_is_loop_header(&u->cfg, b) && u->cfg.blocks[b].merge > b && plan_loop(u, b))
             b = u->cfg.blocks[b].merge - 1;
@@ -231,10 +231,10 @@ static bool unroll_outermost_loops(Unroller *u, Id function)
     /* In this order, so that the stores of a header's phis are copied with the body. */
     vec_foreach(Plan, plan, &u->plans)
         ir_split_loop_header(m, plan->header);
-    u->cfg = cfg_build(m, function, u->scratch);
+    u->cfg = cfg_of(m, function);
     vec_foreach(Plan, plan, &u->plans)
         unroll_loop(u, plan);
-    prune_after_branch_changes(m, function, u->scratch);
+    prune_after_branch_changes(m, function);
     return true;
 }
 

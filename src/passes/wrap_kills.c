@@ -62,7 +62,7 @@ static void call_wrapper(WrapKills *w, Id id)
 static bool wrap_in_function(WrapKills *w, Id function)
 {
     Module *m = w->m;
-    Cfg cfg = cfg_build(m, function, w->scratch);
+    Cfg cfg = cfg_of(m, function);
     Id result = ir_type_of(m, function);
     bool changed = false;
     for (BlockIndex b = 1; b <= cfg.count; b++) {
@@ -113,7 +113,7 @@ Changes pass_wrap_kills(Pass *pass)
     for (const CallNode *node = graph.nodes; node != graph.nodes + graph.count; node++) {
         if (!node->call_count || !ir_is_editable(m, node->function))
             continue;
-        Cfg cfg = cfg_build(m, node->function, pass->scratch);
+        Cfg cfg = cfg_of(m, node->function);
         for (uint32_t i = 0; i < node->call_count; i++) {
             Id call = graph.calls.data[node->first_call + i];
             if (construct_in_continue(&cfg, cfg_block_of(&cfg, call)))

@@ -55,7 +55,7 @@ static bool mark_loops_of(Marker *k, const PortAccess *access)
 {
     Module *m = k->m;
     if (k->cfg.function != ir_function_of(m, access->id))
-        k->cfg = cfg_build(m, ir_function_of(m, access->id), k->arena);
+        k->cfg = cfg_of(m, ir_function_of(m, access->id));
     k->headers.count = k->steps = 0;
     for (uint32_t i = access->constant_count; i < access->index_count; i++)
         if (!find_counters(k, access->indices[i]))

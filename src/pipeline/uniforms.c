@@ -91,7 +91,7 @@ static void get_ready(UniformMover *u)
     GlobalUses uses = global_uses_build(to, u->arena);
     global_uses_reach(&uses, &u->to->function, 1, &u->blocks);
 
-    u->cfg = cfg_build(from, u->from->function, u->arena);
+    u->cfg = cfg_of(from, u->from->function);
     for (BlockIndex b = CFG_ENTRY; b <= u->cfg.count; b++)
         if (cfg_is_reachable(&u->cfg, b) && op_is_return(cfg_terminator(&u->cfg, b)->op))
             vec_push(u->arena, &u->exits, b);

@@ -96,10 +96,9 @@ static FunctionFlow *function_flow(Host *h, Id function)
         map_set(&flow->records, function, flow->functions.count);
     }
     current = &flow->functions.data[map_get(&flow->records, function) - 1];
-    ArenaMark mark = arena_mark(h->pass->scratch);
-    Cfg cfg = cfg_build(m, function, h->pass->scratch);
+    ir_flow_changed(m, function); /* a plugin may assign any operand */
+    Cfg cfg = cfg_of(m, function);
     take_from_cfg(h, current, &cfg);
-    arena_release(h->pass->scratch, mark);
     return current;
 }
 

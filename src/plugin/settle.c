@@ -127,6 +127,7 @@ void host_settle(Host *h)
         ir_foreach(m, section, id)
             settle_instruction(&s, id);
     ir_foreach_function(m, function) {
+        ir_flow_changed(m, function); /* a plugin may assign any operand */
         ir_foreach_param(m, function, param)
             settle_instruction(&s, param);
         ir_foreach(m, function, block)

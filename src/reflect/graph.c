@@ -220,7 +220,7 @@ static void put_edges(const Drawing *d, BlockIndex index, EdgeLabel *labels)
 static void put_function(Drawing *d, Id function, const char *name)
 {
     ArenaMark mark = arena_mark(d->scratch);
-    d->cfg = cfg_build(d->m, function, d->scratch);
+    d->cfg = cfg_of(d->m, function);
     d->cluster_ends = (WordVec){0};
     BlockIndex end = d->cfg.count + 1;
     open_cluster(d, "function", function, end);

@@ -81,7 +81,7 @@ void exits_nest(Module *m, const Exits *exits, Id target, Arena *arena)
         if (exits_leave(exits, b)) {
             Id landing = landings[b - outer] = exits_add_landing(m, next);
             ir_add(m, landing, OpBranch, 0, WORDS(next));
-            ir_inst(m, ir_merge_inst(m, cfg->blocks[b].label))->args[0] = landing;
+            ir_set_merge_block(m, cfg->blocks[b].label, landing);
         }
     }
     vec_foreach(const BlockIndex, b, &exits->blocks)

@@ -457,7 +457,7 @@ bool promote_variables(Promoter *promoter, Id function, Arena *arena)
     if (!p.variables.count)
         return false;
     vec_push(arena, &p.links, (Link){0});
-    p.cfg = prune_and_build_cfg(m, function, arena, &p.changed);
+    p.cfg = pruned_cfg(m, function, &p.changed);
     scan_function(&p);
     place_phis(&p);
 

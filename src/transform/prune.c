@@ -96,11 +96,13 @@ static void repair_phi(PhiRepair *r, BlockIndex b, Id phi)
     ir_rewrite(m, phi, OpPhi, r->args.data, r->args.count);
 }
 
-static Cfg finish(Module *m, Cfg cfg, bool pruned, Arena *arena)
+static Cfg finish(Module *m, Cfg cfg, bool pruned)
 {
+    Arena *arena = &m->context->scratch;
+    ArenaMark mark = arena_mark(arena);
     if (!pruned) {
         remove_unreachable(m, &cfg);
-        cfg = cfg_build(m, cfg.function, arena);
+        cfg = cfg_of(m, cfg.function);
     }
     PhiRepair repair = {m, &cfg, arena_zeroed(arena, Id, cfg.count + 1), {0}, arena};
     for (BlockIndex b = CFG_ENTRY + 1; b <= cfg.count; b++) {
@@ -111,20 +113,22 @@ static Cfg finish(Module *m, Cfg cfg, bool pruned, Arena *arena)
         ir_foreach_phi(m, label, phi)
             repair_phi(&repair, b, phi);
     }
+    cfg_keep(&cfg); /* the blocks have only taken the order that it gave them */
+    arena_release(arena, mark);
     return cfg;
 }
 
-Cfg prune_and_build_cfg(Module *m, Id function, Arena *arena, bool *pruned)
+Cfg pruned_cfg(Module *m, Id function, bool *pruned)
 {
-    Cfg cfg = cfg_build(m, function, arena);
+    Cfg cfg = cfg_of(m, function);
     if (is_pruned(&cfg))
         return cfg;
     *pruned = true;
-    return finish(m, cfg, false, arena);
+    return finish(m, cfg, false);
 }
 
-Cfg prune_after_branch_changes(Module *m, Id function, Arena *arena)
+Cfg prune_after_branch_changes(Module *m, Id function)
 {
-    Cfg cfg = cfg_build(m, function, arena);
-    return finish(m, cfg, is_pruned(&cfg), arena);
+    Cfg cfg = cfg_of(m, function);
+    return finish(m, cfg, is_pruned(&cfg));
 }

@@ -9,10 +9,10 @@
 #include "analysis/cfg.h"
 
 /* The function's CFG, after pruning if that is needed; then `*pruned` is set. */
-Cfg prune_and_build_cfg(Module *m, Id function, Arena *arena, bool *pruned);
+Cfg pruned_cfg(Module *m, Id function, bool *pruned);
 
 /* To be called after changing branches. Prunes, puts the blocks in structured order, and gives each
  * phi one entry for each predecessor: those of lost edges go, and new edges bring OpUndef. */
-Cfg prune_after_branch_changes(Module *m, Id function, Arena *arena);
+Cfg prune_after_branch_changes(Module *m, Id function);
 
 #endif

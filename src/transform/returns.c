@@ -58,7 +58,7 @@ static Id add_landing(Returns *r, BlockIndex loop)
     const Cfg *cfg = &r->cfg;
     BlockIndex merge = cfg->blocks[loop].merge;
     Id old = cfg->blocks[merge].label, landing = exits_add_landing(m, old);
-    ir_inst(m, ir_merge_inst(m, cfg->blocks[loop].label))->args[0] = landing;
+    ir_set_merge_block(m, cfg->blocks[loop].label, landing);
     cfg_foreach_pred(cfg, merge, pred)
         if (pred < merge)
             ir_retarget(m, cfg->blocks[pred].label, old, landing);
@@ -160,7 +160,7 @@ ReturnMerge merge_returns(Promoter *promoter, Id function, bool any_type, Arena 
     bool pruned = false;
     if (ir_first(m, function) == ir_last(m, function))
         return RETURNS_WERE_ONE;
-    Returns r = {.m = m, .arena = arena, .cfg = prune_and_build_cfg(m, function, arena, &pruned)};
+    Returns r = {.m = m, .arena = arena, .cfg = pruned_cfg(m, function, &pruned)};
     for (BlockIndex b = 1; b <= r.cfg.count; b++)
         if (op_is_return(cfg_terminator(&r.cfg, b)->op))
             vec_push(arena, &r.blocks, b);
@@ -179,7 +179,7 @@ ReturnMerge merge_returns(Promoter *promoter, Id function, bool any_type, Arena 
     } else {
         break_out(&r);
     }
-    prune_after_branch_changes(m, function, arena);
+    prune_after_branch_changes(m, function);
     promote_variables(promoter, function, arena);
     return RETURNS_CHANGED;
 }

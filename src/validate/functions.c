@@ -199,7 +199,7 @@ static void check_body(Validator *v)
     const Module *m = v->m;
     if (!check_block_ends(v))
         return;
-    Body body = {.cfg = cfg_build(m, v->function, v->arena)};
+    Body body = {.cfg = cfg_of(m, v->function)};
     ir_foreach_param(m, v->function, param) {
         validator_enter(v, param);
         define_value(v, v->function_position, body.cfg.count + 1);

@@ -151,7 +151,7 @@ static void follow_function(Stage *stage, Id function)
                 follow_instruction(stage, id);
     if (!ir_entry_block(m, function))
         return;
-    Cfg cfg = cfg_build(m, function, m->arena);
+    Cfg cfg = cfg_of(m, function);
     for (BlockIndex block = CFG_ENTRY; block <= cfg.ordered_count; block++)
         if (cfg_is_loop_header(&cfg, block))
             mark_loop_exits(&stage->hints, &cfg, block);

@@ -197,7 +197,7 @@ static bool is_branch_taken(const Cfg *cfg, BlockIndex block)
 static void probe_function(Prober *p, Id function)
 {
     Module *m = p->m;
-    Cfg cfg = cfg_build(m, function, m->arena);
+    Cfg cfg = cfg_of(m, function);
     for (BlockIndex block = CFG_ENTRY; block <= cfg.ordered_count; block++) {
         Id label = cfg.blocks[block].label;
         if (!cfg_is_reachable(&cfg, block))

@@ -26,7 +26,7 @@ static void print_module(Context *context, void *input)
     MemoryFacts memory = memory_facts(m, m->arena);
     Uniformity u = uniformity_make(&memory);
     ir_foreach_function(m, function) {
-        Cfg cfg = cfg_build(m, function, m->arena);
+        Cfg cfg = cfg_of(m, function);
         uniformity_analyse(&u, &cfg, m->arena);
         for (BlockIndex b = 1; b <= cfg.count; b++)
             print_stores(&u, &cfg, b);

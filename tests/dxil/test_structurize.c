@@ -225,7 +225,7 @@ static void check_convergence(Graph *graph, const uint64_t *dominators)
         for (uint32_t i = 0; i < graph->count; i++)
             depths[i] += (members & bit(i)) != 0;
     }
-    Cfg cfg = cfg_build(graph->m, graph->function, graph->m->arena);
+    Cfg cfg = cfg_of(graph->m, graph->function);
     ir_foreach(graph->m, graph->function, block)
         ir_foreach(graph->m, block, id)
             barriers += ir_op(graph->m, id) == OpControlBarrier;

@@ -112,7 +112,7 @@ Changes pass_cautious_dead_code(Pass *pass)
     ir_foreach_function(m, function) {
         if (!ir_is_editable(m, function))
             continue;
-        prune_and_build_cfg(m, function, pass->scratch, &pruned);
+        pruned_cfg(m, function, &pruned);
         bool is_whole_shader = bitset_has(&entries, function) && !makes_calls(m, function);
         ir_foreach(m, function, block)
             ir_foreach(m, block, id)

@@ -51,7 +51,7 @@ static Changes place_in_function(void *state, Id function)
     Pass *pass = state;
     Module *m = pass->m;
     bool pruned = false;
-    Cfg cfg = prune_and_build_cfg(m, function, pass->scratch, &pruned);
+    Cfg cfg = pruned_cfg(m, function, &pruned);
     IdVec marks = {0};
     bool nested = false;
     for (BlockIndex b = 1; b <= cfg.count; b++) {

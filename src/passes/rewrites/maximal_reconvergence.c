@@ -107,14 +107,14 @@ static void branch_once(Module *m, const Cfg *cfg, BlockIndex b)
  * so. What breaks the second rule for good has no meaning under it. */
 static Changes conform(Module *m, Id function, Arena *arena)
 {
-    Cfg cfg = cfg_build(m, function, arena);
+    Cfg cfg = cfg_of(m, function);
     if (!find_forbidden_flow(&cfg))
         return 0;
-    cfg = prune_after_branch_changes(m, function, arena);
+    cfg = prune_after_branch_changes(m, function);
     for (BlockIndex b = CFG_ENTRY; b <= cfg.count; b++)
         if (names_one_target_twice(cfg_terminator(&cfg, b)))
             branch_once(m, &cfg, b);
-    cfg = prune_after_branch_changes(m, function, arena);
+    cfg = prune_after_branch_changes(m, function);
     BlockIndex forbidden = find_forbidden_flow(&cfg);
     if (forbidden)
         ir_fail(m, SPK_UNSUPPORTED, cfg.blocks[forbidden].label,

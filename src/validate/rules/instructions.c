@@ -46,7 +46,7 @@ static bool is_switch_target(const Cfg *cfg, BlockIndex block)
 
 void check_reconvergence(Validator *v)
 {
-    Cfg cfg = cfg_build(v->m, v->function, v->arena);
+    Cfg cfg = cfg_of(v->m, v->function);
     for (BlockIndex b = CFG_ENTRY; b <= cfg.ordered_count; b++) {
         const CfgBlock *block = &cfg.blocks[b];
         validator_enter(v, block->label);
