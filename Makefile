@@ -67,7 +67,7 @@ bench-instructions: bench-build
 soak: tools
 	@$(CONFIGURE) -DSPVKIT_BUILD_TESTS=ON
 	@$(COMPILE) --target spvkit interpreter
-	@SPVKIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/random/soak.py $(SOAK_FLAGS)
+	@SPVKIT_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) tests/random/soak.py $(SOAK_FLAGS)
 
 # Each target of tests/fuzz in turn. What it learns and what it finds stay in the build folder.
 FUZZ ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))

@@ -1,11 +1,9 @@
 #include "analysis/constants.h"
 
 #include "analysis/decorations.h"
-#include "analysis/float_freedom.h"
 #include "ir/ir.h"
 
 enum {
-    MOST_OPERANDS = 3,
     MOST_REBUILT_PARTS = 4096,
     USUAL_OPERATIONS = 8
 };
@@ -84,6 +82,55 @@ static bool read_numbers(const Module *m, ConstantValue value, Constant *numbers
 bool constant_numbers(const Module *m, Id constant, Constant *numbers)
 {
     return read_numbers(m, declared(m, constant), numbers);
+}
+
+/* Evaluating instructions */
+
+bool constant_result_shapes(const Module *m, Id type, Constant *results)
+{
+    results[1].rows = 0;
+    if (ir_op(m, type) != OpTypeStruct)
+        return constant_shape(m, type, results);
+    return ir_element_count(m, type) == 2 &&
+           constant_shape(m, ir_element_type(m, type, 0), results) &&
+           constant_shape(m, ir_element_type(m, type, 1), results + 1);
+}
+
+uint32_t constant_operands(const Module *m, const Inst *inst, const Id **operands)
+{
+    uint32_t count = inst->count;
+    *operands = inst->args;
+    switch (grammar_instruction(inst->op)->instruction_class) {
+    case CLASS_ARITHMETIC:
+    case CLASS_RELATIONAL_AND_LOGICAL:
+    case CLASS_BIT:
+    case CLASS_CONVERSION:
+        while (count && !ir_arg_is_id(inst, count - 1))
+            count--;
+        return count <= MOST_COMPUTED_OPERANDS && inst->id_mask == low_bits(count) ? count : 0;
+    case CLASS_EXTENSION: *operands = inst->args + 2; return ir_glsl_op(m, inst) ? count - 2 : 0;
+    default: return inst->op == OpTranspose;
+    }
+}
+
+bool constant_compute(const Module *m, const FloatFreedoms *floats, Id id, const Constant *operands,
+                      uint32_t count, Constant *results)
+{
+    const Inst *inst = ir_inst(m, id);
+    uint32_t traits = value_traits(m, id), glsl = ir_glsl_op(m, inst);
+    if ((traits & TRAIT_OTHER && effects_on(m, id) & DECORATION_FORBIDS_EDITS) ||
+        !constant_result_shapes(m, inst->type, results))
+        return false;
+
+    /* Devices round these three as we do. For the others, a result that must match the device's in
+     * another shader is computed only if it is exact. */
+    bool correctly_rounded = inst->op == OpFAdd || inst->op == OpFSub || inst->op == OpFMul;
+    bool through_half = inst->op == OpQuantizeToF16 || glsl == GlslPackHalf2x16;
+    uint32_t width = ir_scalar_width(m, inst->type);
+    bool exact = !float_rounds_to_nearest(floats, width ? width : 32, through_half) ||
+                 traits & TRAIT_OTHER || (traits & TRAIT_NO_CONTRACTION && !correctly_rounded);
+    return (glsl ? evaluate_glsl : evaluate_core)(glsl ? glsl : inst->op, operands, count,
+                                                  exact ? EVALUATE_EXACT_ONLY : 0, results);
 }
 
 /* Evaluating declarations */
@@ -205,11 +252,10 @@ static ConstantValue from_bits(Evaluator *e, Id type, const uint64_t **bits)
 static ConstantValue compute(Evaluator *e, Id id, const Inst *inst)
 {
     const Module *m = e->m;
-    Constant operands[MOST_OPERANDS], results[2];
+    Constant operands[MOST_COMPUTED_OPERANDS], results[2];
     uint32_t count = inst->count - 1u;
-    results[1].rows = 0;
-    if (count > MOST_OPERANDS || !constant_shape(m, inst->type, results) ||
-        effects_on(m, id) & DECORATION_FORBIDS_EDITS)
+    if (count > MOST_COMPUTED_OPERANDS || !constant_result_shapes(m, inst->type, results) ||
+        results[1].rows || effects_on(m, id) & DECORATION_FORBIDS_EDITS)
         return UNKNOWN;
     for (uint32_t i = 0; i < count; i++)
         if (!read_numbers(m, operand(e, inst, i + 1), &operands[i]))

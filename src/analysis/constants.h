@@ -3,8 +3,8 @@
 #ifndef SPVKIT_ANALYSIS_CONSTANTS_H
 #define SPVKIT_ANALYSIS_CONSTANTS_H
 
+#include "analysis/float_freedom.h"
 #include "evaluate/evaluate.h"
-#include "ir/module.h"
 
 typedef enum ValueForm {
     VALUE_UNKNOWN,
@@ -39,5 +39,19 @@ bool constant_default_bits(const Module *m, Id constant, uint64_t *bits);
  * fills in all but the bits. Both are false for anything else. */
 bool constant_shape(const Module *m, Id type, Constant *shape);
 bool constant_numbers(const Module *m, Id constant, Constant *numbers);
+
+/* The shapes of evaluate_core's two results, for a type that may be a struct of two. */
+bool constant_result_shapes(const Module *m, Id type, Constant *results);
+
+enum {
+    MOST_COMPUTED_OPERANDS = 4
+};
+
+/* The operands of an instruction that computes on numbers, and how many; zero for any other. */
+uint32_t constant_operands(const Module *m, const Inst *inst, const Id **operands);
+
+/* What such an instruction gives for these values of them, where a device has to agree. */
+bool constant_compute(const Module *m, const FloatFreedoms *floats, Id id, const Constant *operands,
+                      uint32_t count, Constant *results);
 
 #endif

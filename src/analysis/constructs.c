@@ -20,6 +20,23 @@ bool construct_has_jump_to(const Cfg *cfg, BlockIndex header, BlockIndex target)
     return false;
 }
 
+bool construct_falls_through_conditionally(const Cfg *cfg, BlockIndex header)
+{
+    if (cfg_terminator(cfg, header)->op == OpSwitch)
+        cfg_foreach_succ(cfg, header, target)
+            if (target < cfg->blocks[header].merge && construct_has_jump_to(cfg, header, target))
+                return true;
+    return false;
+}
+
+bool construct_is_needed_for(const Cfg *cfg, BlockIndex block, BlockIndex target)
+{
+    BlockIndex merge = cfg->blocks[block].merge;
+    return merge && !cfg_is_loop_header(cfg, block) && target != merge &&
+           (construct_has_jump_to(cfg, block, merge) ||
+            construct_falls_through_conditionally(cfg, block));
+}
+
 uint32_t cfg_reachable_pred_count(const Cfg *cfg, BlockIndex block)
 {
     uint32_t count = 0;

@@ -8,7 +8,7 @@ enum {
 static Id fold_chain(Folder *f)
 {
     Module *m = f->m;
-    const Inst *chain = f->inst, *base = ir_inst(m, chain->args[0]);
+    const Inst *chain = f->inst, *base = fold_look(m, chain->args[0]);
     if (chain->count == 1 && base->type == chain->type)
         return chain->args[0];
     uint32_t base_traits = value_traits(m, chain->args[0]);
@@ -67,7 +67,7 @@ Id fold_access(Folder *f)
     if (inst->op == OpPtrAccessChain || inst->op == OpInBoundsPtrAccessChain)
         return fold_pointer_chain(f);
     if (inst->op == OpImage) {
-        const Inst *sampled = ir_inst(f->m, inst->args[0]);
+        const Inst *sampled = fold_look(f->m, inst->args[0]);
         bool known =
             sampled->op == OpSampledImage && ir_type_of(f->m, sampled->args[0]) == inst->type;
         return known ? sampled->args[0] : 0;

@@ -206,7 +206,7 @@ static Id scale(Folder *f, const Algebra *a, Id value, Id factor)
 /* The scalar that a vector holds in every component, or zero. */
 static Id splat_source(const Module *m, Id vector)
 {
-    const Inst *inst = ir_inst(m, vector);
+    const Inst *inst = fold_look(m, vector);
     if (inst->op != OpCompositeConstruct || ir_op(m, inst->type) != OpTypeVector ||
         inst->count != ir_lane_count(m, inst->type))
         return 0;

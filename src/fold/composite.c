@@ -37,7 +37,7 @@ static Id extract_from_inserts(Folder *f, Id composite)
     const Inst *inst = f->inst;
     uint32_t depth = inst->count - 1u;
     for (uint32_t steps = 0; steps < LONGEST_SEARCH; steps++) {
-        const Inst *insert = ir_inst(f->m, composite);
+        const Inst *insert = fold_look(f->m, composite);
         if (insert->op != OpCompositeInsert)
             break;
         uint32_t same = common_prefix(inst->args + 1, depth, insert->args + 2, insert->count - 2u);
@@ -60,7 +60,7 @@ static Id fold_extract(Folder *f)
     Module *m = f->m;
     const Inst *inst = f->inst;
     Id composite = inst->args[0];
-    const Inst *source = ir_inst(m, composite);
+    const Inst *source = fold_look(m, composite);
     if (inst->count < 2)
         return 0;
     if (source->op == OpCompositeExtract && ir_op(m, source->type) != OpTypeVector)
@@ -86,7 +86,7 @@ static Id fold_extract(Folder *f)
 
 static bool is_part_of(const Module *m, Id part, Id whole, const uint32_t *indices, uint32_t count)
 {
-    const Inst *extract = ir_inst(m, part);
+    const Inst *extract = fold_look(m, part);
     return extract->op == OpCompositeExtract && extract->args[0] == whole &&
            extract->count == count + 1 &&
            memcmp(extract->args + 1, indices, count * sizeof *indices) == 0;
@@ -101,7 +101,7 @@ static bool gather_parts(Module *m, const Inst *insert, Id *parts, uint32_t coun
         if (!parts[insert->args[2]])
             parts[insert->args[2]] = insert->args[0];
         base = insert->args[1];
-        insert = ir_inst(m, base);
+        insert = fold_look(m, base);
     }
     for (uint32_t i = 0; i < count; i++) {
         if (!parts[i])
@@ -117,7 +117,7 @@ static Id fold_insert(Folder *f)
     Module *m = f->m;
     Inst *inst = f->inst;
     uint32_t depth = inst->count - 2u, count = ir_element_count(m, inst->type);
-    const Inst *base = ir_inst(m, inst->args[1]);
+    const Inst *base = fold_look(m, inst->args[1]);
     if (!depth)
         return 0;
     if (ir_op(m, inst->args[0]) == OpUndef ||
@@ -141,7 +141,7 @@ static Id fold_insert(Folder *f)
 static Id rebuilt_composite(Folder *f)
 {
     const Module *m = f->m;
-    const Inst *inst = f->inst, *first = ir_inst(m, inst->args[0]);
+    const Inst *inst = f->inst, *first = fold_look(m, inst->args[0]);
     uint32_t path[1 + MOST_INDICES], depth = first->count - 1u;
     if (first->op != OpCompositeExtract || !depth || depth > MOST_INDICES)
         return 0;

@@ -26,7 +26,7 @@ bool fold_may(const Folder *f, uint32_t freedoms)
 
 const Inst *fold_operand(const Folder *f, Id value, uint32_t op)
 {
-    const Inst *inst = ir_inst(f->m, value);
+    const Inst *inst = fold_look(f->m, value);
     return inst->op == op && value_traits(f->m, value) == f->traits ? inst : NULL;
 }
 
@@ -54,7 +54,7 @@ static Id fold_copy(Folder *f)
 {
     Module *m = f->m;
     Id source = f->inst->args[0];
-    const Inst *inner = ir_inst(m, source);
+    const Inst *inner = fold_look(m, source);
     if (inner->type == f->inst->type)
         return source;
     /* A pointer need not survive a round trip through an integer. */
@@ -71,7 +71,7 @@ static Id apply_rules(Folder *f)
 {
     const Inst *inst = f->inst;
     const Id *operands;
-    uint32_t count = fold_operands(f->m, inst, &operands);
+    uint32_t count = constant_operands(f->m, inst, &operands);
     if (count && ir_is_constant(f->m, operands[0]) && ir_is_constant(f->m, operands[count - 1])) {
         Id constant = fold_with_operands(f, f->id, operands, count);
         if (constant)
@@ -106,4 +106,19 @@ Id fold_instruction(Folder *f, Id id)
             return result || !rewrites ? result : id;
     }
     return id;
+}
+
+void fold_function(Module *m, Id function)
+{
+    Folder folder = fold_prepare(m);
+    ir_foreach(m, function, block) {
+        ir_foreach(m, block, id) {
+            Inst *inst = ir_inst(m, id);
+            ir_resolve_args(m, inst);
+            Id value = ir_effect(m, inst) >= EFFECT_GUARDED ? fold_instruction(&folder, id) : 0;
+            if (value && value != id)
+                value_replace(m, id, value);
+        }
+    }
+    ir_resolve_function(m, function);
 }

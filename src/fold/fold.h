@@ -11,8 +11,8 @@
 #ifndef SPVKIT_FOLD_FOLD_H
 #define SPVKIT_FOLD_FOLD_H
 
+#include "analysis/constants.h"
 #include "analysis/float_freedom.h"
-#include "evaluate/evaluate.h"
 #include "transform/values.h"
 
 typedef struct Folder {
@@ -28,8 +28,11 @@ typedef struct Folder {
 
 Folder fold_prepare(Module *m);
 
-/* Applies rules until none does. The operands must be resolved, and so must theirs. */
+/* Applies rules until none does. The operands must be resolved. */
 Id fold_instruction(Folder *f, Id id);
+
+/* The same for each instruction of a function, with uses brought up to date. */
+void fold_function(Module *m, Id function);
 
 /* The constant that the instruction gives for these values of its id operands, or zero. For an
  * extended instruction the set is not among them. */
@@ -38,13 +41,6 @@ Id fold_with_operands(Folder *f, Id id, const Id *operands, uint32_t count);
 /* The same for any core opcode that computes on numbers. */
 Id fold_evaluate(Module *m, uint32_t op, Id type, const Id *operands, uint32_t count,
                  uint32_t flags);
-
-enum {
-    FOLD_MOST_OPERANDS = 4
-};
-
-/* The operands that fold_with_operands wants; zero if the instruction is not one to evaluate. */
-uint32_t fold_operands(const Module *m, const Inst *inst, const Id **operands);
 
 /* Where a conditional branch or switch goes for this selector; zero if that is no constant. */
 Id fold_branch_target(const Module *m, const Inst *branch, Id selector);
@@ -59,6 +55,15 @@ Id fold_bits(Folder *f);
 Id fold_logic(Folder *f);
 Id fold_glsl(Folder *f);
 Id fold_access(Folder *f);
+
+/* The instruction behind a value, with its own operands resolved. */
+static inline const Inst *fold_look(const Module *m, Id value)
+{
+    Inst *inst = ir_inst(m, value);
+    if (!op_is_plain_constant(inst->op))
+        ir_resolve_args(m, inst);
+    return inst;
+}
 
 static inline Id fold_to(Folder *f, uint32_t op, const uint32_t *args, uint32_t count)
 {

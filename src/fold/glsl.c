@@ -26,7 +26,7 @@ static Id fold_abs(Folder *f, Id x)
 /* clamp(clamp(x, 0, 1), 0, 1), and likewise for min and max */
 static Id fold_repeated_bound(Folder *f, Id x)
 {
-    const Inst *inst = f->inst, *inner = ir_inst(f->m, x);
+    const Inst *inst = f->inst, *inner = fold_look(f->m, x);
     bool same = glsl_op_of(f, x) == inst->args[1] &&
                 memcmp(inner->args + 3, inst->args + 3, (inst->count - 3u) * sizeof(Id)) == 0;
     return same ? fold_to_value(f, x) : 0;

@@ -52,8 +52,8 @@ static Id fold_and_or(Folder *f, Id x, Id y)
         return x;
     if (fold_is_int(m, y, is_or))
         return y;
-    bool complements = (ir_op(m, x) == OpLogicalNot && ir_arg(m, x, 0) == y) ||
-                       (ir_op(m, y) == OpLogicalNot && ir_arg(m, y, 0) == x);
+    bool complements = (ir_op(m, x) == OpLogicalNot && fold_look(m, x)->args[0] == y) ||
+                       (ir_op(m, y) == OpLogicalNot && fold_look(m, y)->args[0] == x);
     return complements ? truth(f, is_or) : 0;
 }
 
@@ -71,7 +71,7 @@ static Id fold_logical_equal(Folder *f, Id x, Id y)
 static Id compare_select(Folder *f, Id x, Id y)
 {
     Module *m = f->m;
-    const Inst *select = ir_inst(m, x);
+    const Inst *select = fold_look(m, x);
     if (select->op != OpSelect || !ir_is_constant(m, y) ||
         ir_type_of(m, select->args[0]) != f->inst->type)
         return 0;
@@ -85,7 +85,7 @@ static Id compare_select(Folder *f, Id x, Id y)
 static Id compare_clamp(Folder *f, Id x, Id y)
 {
     Module *m = f->m;
-    const Inst *clamp = ir_inst(m, x);
+    const Inst *clamp = fold_look(m, x);
     uint32_t op = ir_glsl_op(m, clamp);
     if ((op != GlslFClamp && op != GlslNClamp) || f->inst->op < OpFOrdLessThan ||
         !(float_freedom_at(&f->floats, ir_scalar_width(m, clamp->type)) & FLOAT_ASSUME_FINITE) ||
@@ -130,11 +130,11 @@ static Id fold_select(Folder *f, Id condition, Id x, Id y)
     if (ir_is_constant(m, condition))
         return select_lanes(f, condition, x, y);
     if (ir_op(m, condition) == OpLogicalNot)
-        return fold_to(f, OpSelect, WORDS(ir_arg(m, condition, 0), y, x));
-    if (ir_op(m, x) == OpSelect && ir_arg(m, x, 0) == condition)
-        return fold_to(f, OpSelect, WORDS(condition, ir_arg(m, x, 1), y));
-    if (ir_op(m, y) == OpSelect && ir_arg(m, y, 0) == condition)
-        return fold_to(f, OpSelect, WORDS(condition, x, ir_arg(m, y, 2)));
+        return fold_to(f, OpSelect, WORDS(fold_look(m, condition)->args[0], y, x));
+    if (ir_op(m, x) == OpSelect && fold_look(m, x)->args[0] == condition)
+        return fold_to(f, OpSelect, WORDS(condition, fold_look(m, x)->args[1], y));
+    if (ir_op(m, y) == OpSelect && fold_look(m, y)->args[0] == condition)
+        return fold_to(f, OpSelect, WORDS(condition, x, fold_look(m, y)->args[2]));
 
     if (ir_type_of(m, condition) != f->inst->type)
         return 0;

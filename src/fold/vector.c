@@ -25,7 +25,7 @@ static uint32_t lanes_of(const Module *m, Id value)
 
 static Lane scalar_lane(const Module *m, Id scalar)
 {
-    const Inst *inst = ir_inst(m, scalar);
+    const Inst *inst = fold_look(m, scalar);
     if (inst->op == OpUndef)
         return (Lane){0};
     if (inst->op == OpCompositeExtract && ir_op(m, ir_type_of(m, inst->args[0])) == OpTypeVector)
@@ -36,7 +36,7 @@ static Lane scalar_lane(const Module *m, Id scalar)
 static Lane trace(Module *m, Id vector, uint32_t index)
 {
     for (uint32_t steps = 0; steps < LONGEST_TRACE; steps++) {
-        const Inst *inst = ir_inst(m, vector);
+        const Inst *inst = fold_look(m, vector);
         const Id *part = inst->args;
         switch (inst->op) {
         case OpCompositeInsert:

@@ -27,7 +27,8 @@ static void shift_record(Module *m, Id id, uint32_t offset, uint32_t location_of
         children->first = shifted(children->first, offset);
         children->last = shifted(children->last, offset);
         if (inst->op == OpFunction)
-            children->params += offset;
+            *children =
+                (Children){children->first, children->last, .params = children->params + offset};
     }
 }
 

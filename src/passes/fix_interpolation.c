@@ -1,6 +1,7 @@
 /* InterpolateAt* needs a pointer into an Input variable, but HLSL compilers give it a local copy of
  * the input, or its value. This finds the input that the copy came from. */
-#include "passes/simplify.h"
+#include "fold/fold.h"
+#include "passes/pass.h"
 #include "transform/pointers.h"
 #include "transform/promote.h"
 
@@ -78,12 +79,11 @@ Changes pass_fix_interpolation(Pass *pass)
     if (!ir_has_capability(m, CapabilityInterpolationFunction))
         return 0;
     Promoter promoter = promoter_make(m);
-    Simplifier *simplifier = simplifier_create(pass);
     ir_foreach_function(m, function) {
         if (!ir_is_editable(m, function) || !load_interpolants(m, function))
             continue;
         promote_variables(&promoter, function, pass->scratch);
-        simplify_function(simplifier, function);
+        fold_function(m, function);
         ir_foreach(m, function, block)
             ir_foreach(m, block, id)
                 if (takes_a_copy(m, ir_inst(m, id)))

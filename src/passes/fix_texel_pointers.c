@@ -1,6 +1,7 @@
 /* An image atomic takes a pointer to its image, which keeps a local copy of the image from being
  * promoted. This finds the resource that the copy came from. */
-#include "passes/simplify.h"
+#include "fold/fold.h"
+#include "passes/pass.h"
 #include "transform/pointers.h"
 #include "transform/promote.h"
 
@@ -39,20 +40,18 @@ Changes pass_fix_texel_pointers(Pass *pass)
 {
     Module *m = pass->m;
     Changes changes = 0;
-    Simplifier *simplifier = NULL;
     Promoter promoter = {0};
     ir_foreach_function(m, function) {
         IdVec pointers =
             ir_is_editable(m, function) ? load_images(m, function, m->arena) : (IdVec){0};
         if (!pointers.count)
             continue;
-        if (!simplifier) {
-            simplifier = simplifier_create(pass);
+        if (!promoter.m) {
             promoter = promoter_make(m);
             promoter.any_type = true;
         }
         promote_variables(&promoter, function, pass->scratch);
-        simplify_function(simplifier, function);
+        fold_function(m, function);
         vec_foreach(Id, id, &pointers)
             if (ir_op(m, *id) == OpImageTexelPointer && ir_function_of(m, *id) == function)
                 point_at_resource(m, *id);

@@ -1,8 +1,8 @@
 /* Inlines every call that may be inlined, callees first, and removes what is no longer called.
  *
  * A callee is finished before it is copied: its own calls are inlined, it has one return, and if it
- * has several callers its variables are promoted, so that this work is done once. The last caller
- * takes the original body instead of a copy. */
+ * has several callers and the recipe goes on to promote variables, its own are promoted now, once.
+ * The last caller takes the original body instead of a copy. */
 #include "analysis/calls.h"
 #include "passes/pass.h"
 #include "support/bounds.h"
@@ -10,6 +10,7 @@
 #include "transform/clone.h"
 #include "transform/debug_info.h"
 #include "transform/handles.h"
+#include "transform/kills.h"
 #include "transform/pointers.h"
 #include "transform/prune.h"
 #include "transform/returns.h"
@@ -37,7 +38,7 @@ typedef struct Inliner {
     Module *m;
     Arena *scratch;
     Policy policy;
-    bool has_debug_info;
+    bool has_debug_info, ssa_follows;
     CallGraph graph;
     BitSet live;
     Callee *callees; /* beside the graph's nodes */
@@ -109,14 +110,17 @@ static Id take_body(Inliner *in, const Inst *call)
         return function;
     }
 
-    IdVec blocks = {0};
-    ir_foreach(m, function, block)
-        vec_push(in->scratch, &blocks, block);
+    ArenaMark mark = arena_mark(in->scratch);
+    Cfg cfg = cfg_of(m, function);
     Id copy = ir_clone(m, ir_inst(m, function));
     cloner_reset(&in->cloner);
+    cloner_enter_function(&in->cloner, &cfg, in->scratch);
     ir_foreach_param(m, function, param)
-        cloner_substitute(&in->cloner, param, *argument++);
-    clone_blocks(&in->cloner, blocks.data, blocks.count, copy);
+        cloner_substitute(&in->cloner, param, ir_resolve(m, *argument++));
+    clone_blocks(&in->cloner, CFG_ENTRY, cfg.count + 1, ir_add_block(m, copy, 0));
+    if (in->cloner.decided_a_branch)
+        prune_after_branch_changes(m, copy);
+    arena_release(in->scratch, mark);
     return copy;
 }
 
@@ -125,7 +129,10 @@ static void adapt_arguments(Inliner *in, Id id, Inst *call)
 {
     Module *m = in->m;
     Id *argument = call->args + 1;
-    Builder at = {m, in->block, ir_parent(m, id) == in->block ? id : 0, call->location};
+    Builder at = {.m = m,
+                  .block = in->block,
+                  .before = ir_parent(m, id) == in->block ? id : 0,
+                  .location = call->location};
     ir_foreach_param(m, call->args[0], param) {
         in->pointers_changed |= ir_type_of(m, ir_resolve(m, *argument)) != ir_type_of(m, param);
         *argument = arguments_adapt(&at, param, *argument);
@@ -171,7 +178,7 @@ static void splice_entry_block(Inliner *in, Id entry, Id before)
         /* An initializer has to run at each call. */
         uint32_t initializer = inst->op == OpVariable ? 1 : 2;
         if (inst->count > initializer) {
-            Builder at = {m, in->block, before, inst->location};
+            Builder at = {.m = m, .block = in->block, .before = before, .location = inst->location};
             build_store(&at, id, inst->args[initializer]);
             ir_truncate_args(inst, initializer);
         }
@@ -324,7 +331,7 @@ static void finish_function(Inliner *in, const CallNode *node)
     if (in->branches_changed && (!callee->inlined || node->is_root))
         handles_localize(m, function);
     if (callee->inlined) {
-        if (merge == RETURNS_WERE_ONE && callee->calls_left > 1)
+        if (in->ssa_follows && callee->calls_left > 1)
             promote_variables(&in->promoter, function, in->scratch);
     } else if (in->branches_changed) {
         bool pruned;
@@ -390,13 +397,14 @@ Changes pass_inline(Pass *pass)
     Module *m = pass->m;
     if (ir_first(m, SECTION_FUNCTIONS) == ir_last(m, SECTION_FUNCTIONS))
         return 0;
-    Changes changes = pass_wrap_kills(pass);
+    Changes changes = kills_wrap(m, pass->scratch) ? CHANGED_BRANCHES : 0;
     Inliner in = {.m = m,
                   .scratch = pass->scratch,
                   .graph = calls_build(m, pass->scratch),
                   .promoter = promoter_make(m),
                   .cloner = cloner_make(m),
                   .has_debug_info = debug_is_imported(m),
+                  .ssa_follows = pass->ssa_follows,
                   .site = debug_inline_sites(m),
                   .last_pieces = {.arena = m->arena},
                   .changes = changes};

@@ -14,11 +14,19 @@ typedef struct PassSettings {
     bool preserve_spec_constants;
 } PassSettings;
 
+/* What counts against the limits on unrolling, over all steps of a recipe. */
+typedef struct Growth {
+    uint64_t unrolled, trips_counted;
+    bool is_reported;
+} Growth;
+
 typedef struct Pass {
     Module *m;
     Arena *scratch; /* released when the pass returns */
     PassSettings settings;
     const char *options; /* what followed '=' in its flag, or NULL */
+    Growth *growth;
+    bool ssa_follows; /* so its work may as well be done on code that is about to be copied */
 } Pass;
 
 /* What a pass did, by the work that it may have made for others. */

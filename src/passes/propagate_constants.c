@@ -63,8 +63,8 @@ static Id evaluate(Propagation *p, BlockIndex b, Id id)
         return meet(value_of(p, inst->args[1]), value_of(p, inst->args[2]));
     }
     const Id *operands;
-    Id values[FOLD_MOST_OPERANDS];
-    uint32_t count = fold_operands(p->m, inst, &operands);
+    Id values[MOST_COMPUTED_OPERANDS];
+    uint32_t count = constant_operands(p->m, inst, &operands);
     for (uint32_t i = 0; i < count; i++)
         if ((values[i] = value_of(p, operands[i])) <= VARYING)
             return VARYING;

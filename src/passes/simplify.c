@@ -4,11 +4,12 @@
  * All that an instruction uses has been visited before it, but for what reaches a phi by a back
  * edge. So each result feeds the next at once, and a block that a decided branch cuts off is never
  * visited. Dominance is that of the function as it was: deciding branches only adds to it. */
-#include "passes/simplify.h"
-
 #include "analysis/constructs.h"
+#include "analysis/convergence.h"
 #include "fold/fold.h"
 #include "passes/known_memory.h"
+#include "passes/pass.h"
+#include "transform/numbering.h"
 #include "transform/prune.h"
 
 enum {
@@ -20,7 +21,7 @@ typedef struct BlockState {
     BlockIndex only_target; /* where its branch now always goes; zero if it was not decided */
 } BlockState;
 
-struct Simplifier {
+typedef struct Simplifier {
     Module *m;
     Arena *scratch;
     Folder folder;
@@ -35,7 +36,7 @@ struct Simplifier {
     IdVec conditions; /* those in `decided` */
     Changes changes;
     bool branches_changed, walked;
-};
+} Simplifier;
 
 static void replace(Simplifier *s, Id id, Id value)
 {
@@ -45,26 +46,6 @@ static void replace(Simplifier *s, Id id, Id value)
 }
 
 /* Value numbering */
-
-static uint32_t hash_value(const Inst *inst)
-{
-    uint32_t hash = (uint32_t)inst->op << 20 ^ inst->type;
-    if (inst->count == 2)
-        return hash_mix(hash_mix(hash, inst->args[0] + inst->args[1]),
-                        inst->args[0] ^ inst->args[1]);
-    return hash_words(hash, inst->args, inst->count);
-}
-
-static bool computes_the_same(const Inst *a, const Inst *b)
-{
-    if (a->op != b->op || a->type != b->type || a->count != b->count)
-        return false;
-    uint32_t same = 0;
-    while (same < a->count && a->args[same] == b->args[same])
-        same++;
-    return same == a->count ||
-           (op_is_commutative(a->op) && a->args[0] == b->args[1] && a->args[1] == b->args[0]);
-}
 
 static bool can_stand_in(const Simplifier *s, Id earlier, BlockIndex b, Effect effect)
 {
@@ -84,22 +65,11 @@ static bool can_stand_in(const Simplifier *s, Id earlier, BlockIndex b, Effect e
 
 static void number_value(Simplifier *s, BlockIndex b, Id id, Effect effect)
 {
-    const Module *m = s->m;
-    const Inst *inst = ir_inst(m, id);
-    uint32_t traits = value_traits(m, id), hash = hash_value(inst);
-    if (traits & TRAIT_OTHER)
-        return;
-    HashSlot *slot = hash_first(&s->values, hash);
-    while (slot->value && (!computes_the_same(ir_inst(m, slot->value), inst) ||
-                           value_traits(m, slot->value) != traits))
-        slot = hash_next(&s->values, slot, hash);
-
-    if (!slot->value)
-        hash_fill(&s->values, slot, hash, id);
-    else if (can_stand_in(s, slot->value, b, effect))
-        replace(s, id, slot->value);
-    else
-        slot->value = id; /* the walk has left what the other dominates */
+    HashSlot *equal = numbering_find(&s->values, s->m, id);
+    if (equal && can_stand_in(s, equal->value, b, effect))
+        replace(s, id, equal->value);
+    else if (equal)
+        equal->value = id; /* the walk has left what the other dominates */
 }
 
 /* Phis */
@@ -225,15 +195,6 @@ static Id chosen_target(Simplifier *s, BlockIndex b, Inst *branch)
     return fold_branch_target(m, branch, branch->args[0]);
 }
 
-/* Whether a case is entered from another in a way that only cases allow. */
-static bool has_conditional_fall_through(const Cfg *cfg, BlockIndex header)
-{
-    cfg_foreach_succ(cfg, header, target)
-        if (target < cfg->blocks[header].merge && construct_has_jump_to(cfg, header, target))
-            return true;
-    return false;
-}
-
 /* Makes the block go to `target` alone, unless structured control flow needs the other edges. */
 static bool decide_branch(Simplifier *s, BlockIndex b, Id target)
 {
@@ -245,17 +206,14 @@ static bool decide_branch(Simplifier *s, BlockIndex b, Id target)
         if (succ <= b && cfg->blocks[succ].label != target && cfg_is_loop_header(cfg, succ))
             return false; /* a loop keeps its back edge; unrolling removes such a loop */
 
-    bool is_selection = block->merge && !block->continue_target;
-    bool enters = is_selection && target != cfg->blocks[block->merge].label;
-    if (enters && ir_op(m, terminator) == OpSwitch && has_conditional_fall_through(cfg, b))
-        return false;
-    if (enters && construct_has_jump_to(cfg, b, block->merge)) {
-        if (ir_op(m, terminator) != OpSwitch || ir_inst(m, terminator)->count == 2)
+    if (construct_is_needed_for(cfg, b, cfg_index(cfg, target))) {
+        if (ir_op(m, terminator) != OpSwitch || ir_inst(m, terminator)->count == 2 ||
+            construct_falls_through_conditionally(cfg, b))
             return false;
         ir_rewrite(m, terminator, OpSwitch, WORDS(ir_const_uint(m, 0), target));
         return true;
     }
-    if (is_selection)
+    if (block->merge && !block->continue_target)
         ir_erase(m, ir_prev(m, terminator));
     ir_set_branch(m, block->label, target);
     return true;
@@ -322,23 +280,11 @@ static void visit_instruction(Simplifier *s, BlockIndex b, Id id)
     }
 }
 
-Simplifier *simplifier_create(Pass *pass)
+static Changes simplify_function(void *state, Id function)
 {
-    Module *m = pass->m;
-    Simplifier *s = arena_array(pass->scratch, Simplifier, 1);
-    *s = (Simplifier){.m = m,
-                      .scratch = pass->scratch,
-                      .folder = fold_prepare(m),
-                      .memory = known_memory_make(m),
-                      .decided = ir_pass_map(m)};
-    return s;
-}
-
-Changes simplify_function(Simplifier *s, Id function)
-{
+    Simplifier *s = state;
     Module *m = s->m;
     bool pruned = false;
-    ArenaMark mark = arena_mark(s->scratch);
     s->cfg = pruned_cfg(m, function, &pruned);
     s->blocks = arena_zeroed(s->scratch, BlockState, s->cfg.count + 1);
     s->values = hash_make(s->scratch, MAX(USUAL_VALUES, 2 * s->cfg.count));
@@ -369,16 +315,16 @@ Changes simplify_function(Simplifier *s, Id function)
         prune_after_branch_changes(m, function);
         s->changes |= CHANGED_BRANCHES | CHANGED_USES | CHANGED_VARIABLES;
     }
-    arena_release(s->scratch, mark);
     return s->changes;
 }
 
 Changes pass_simplify(Pass *pass)
 {
-    Simplifier *s = simplifier_create(pass);
-    Changes changes = 0;
-    ir_foreach_function(pass->m, function)
-        if (ir_is_editable(pass->m, function))
-            changes |= simplify_function(s, function);
-    return changes;
+    Module *m = pass->m;
+    Simplifier s = {.m = m,
+                    .scratch = pass->scratch,
+                    .folder = fold_prepare(m),
+                    .memory = known_memory_make(m),
+                    .decided = ir_pass_map(m)};
+    return pass_each_function(pass, simplify_function, &s);
 }

@@ -2,7 +2,8 @@
  * and bypasses empty ones. Labels are replaced rather than renamed in each phi, so that a block
  * with thousands of predecessors costs no more than they do. */
 #include "analysis/constructs.h"
-#include "passes/simplify.h"
+#include "analysis/convergence.h"
+#include "passes/pass.h"
 #include "transform/nest.h"
 #include "transform/prune.h"
 #include "transform/values.h"
@@ -13,6 +14,10 @@ enum {
 
 typedef struct Tidy {
     Module *m;
+    Arena *scratch;
+    Convergence convergence;
+
+    /* For the function in hand. */
     Cfg cfg;
     BlockIndex *heads; /* for each block, the one that it was joined to, or itself */
     bool *stays_apart; /* for each merge block, whether the code before it must not run there */
@@ -31,7 +36,7 @@ static bool runs_once(const Cfg *cfg, BlockIndex b)
 }
 
 /* Makes a construct that runs once needless, if its breaks can become nesting. */
-static bool nest_breaks(Tidy *t, BlockIndex header, Arena *scratch)
+static bool nest_breaks(Tidy *t, BlockIndex header)
 {
     const Cfg *cfg = &t->cfg;
     BlockIndex merge = cfg->blocks[header].merge;
@@ -40,15 +45,15 @@ static bool nest_breaks(Tidy *t, BlockIndex header, Arena *scratch)
         return false;
     cfg_foreach_pred(cfg, merge, pred)
         if (pred > header && pred < merge)
-            vec_push(scratch, &breaks, pred);
-    Exits exits = exits_find(cfg, header, breaks, scratch);
+            vec_push(t->scratch, &breaks, pred);
+    Exits exits = exits_find(cfg, header, breaks, t->scratch);
     if (!exits_can_nest(&exits))
         return false;
-    exits_nest(t->m, &exits, cfg->blocks[merge].label, scratch);
+    exits_nest(t->m, &exits, cfg->blocks[merge].label, t->scratch);
     return true;
 }
 
-static bool drop_needless_constructs(Tidy *t, Arena *scratch)
+static bool drop_needless_constructs(Tidy *t)
 {
     Module *m = t->m;
     const Cfg *cfg = &t->cfg;
@@ -60,7 +65,7 @@ static bool drop_needless_constructs(Tidy *t, Arena *scratch)
             continue;
         /* Nesting moves merge blocks, so this round must not judge what is inside any more. */
         bool has_breaks = construct_has_jump_to(cfg, b, block->merge);
-        if (has_breaks && !nest_breaks(t, b, scratch))
+        if (has_breaks && !nest_breaks(t, b))
             continue;
         if (has_breaks)
             nested_until = block->merge;
@@ -89,17 +94,17 @@ static bool has_role(const CfgBlock *block)
 }
 
 /* Joining a merge block to the blocks that lead to it makes those run where invocations meet. */
-static void find_merges_that_stay_apart(Tidy *t, Convergence *convergence, Arena *scratch)
+static void find_merges_that_stay_apart(Tidy *t)
 {
     const Cfg *cfg = &t->cfg;
-    t->stays_apart = arena_zeroed(scratch, bool, cfg->count + 1);
-    convergence_enter_function(convergence, cfg, scratch);
+    t->stays_apart = arena_zeroed(t->scratch, bool, cfg->count + 1);
+    convergence_enter_function(&t->convergence, cfg, t->scratch);
     for (BlockIndex merge = CFG_ENTRY + 1; merge <= cfg->count; merge++) {
         BlockIndex header = cfg->blocks[merge].merge_of;
         for (BlockIndex b = header ? sole_pred(cfg, merge) : 0;
              b > header && cfg->blocks[b].succ_count == 1 && !has_role(&cfg->blocks[b]);
              b = sole_pred(cfg, b))
-            t->stays_apart[merge] |= !convergence_allows_delay(convergence, b, header);
+            t->stays_apart[merge] |= !convergence_allows_delay(&t->convergence, b, header);
     }
 }
 
@@ -213,44 +218,36 @@ static bool bypass_if_empty(Tidy *t, BlockIndex b)
     return true;
 }
 
-Changes simplify_cfg_function(Module *m, Convergence *convergence, Id function, Arena *scratch)
+static Changes tidy_function(void *state, Id function)
 {
+    Tidy *t = state;
+    Module *m = t->m;
     if (ir_first(m, function) == ir_last(m, function))
         return 0;
     bool changed = false;
-    Tidy t = {.m = m, .cfg = pruned_cfg(m, function, &changed)};
-    /* Dropping one construct can free the one around it. */
-    for (uint32_t round = 0; round < MOST_ROUNDS && drop_needless_constructs(&t, scratch);
-         round++) {
-        t.cfg = prune_after_branch_changes(m, function);
+    t->cfg = pruned_cfg(m, function, &changed);
+    t->replaced_phis = false;
+    /* Dropping one construct can free the one around it-> */
+    for (uint32_t round = 0; round < MOST_ROUNDS && drop_needless_constructs(t); round++) {
+        t->cfg = prune_after_branch_changes(m, function);
         changed = true;
     }
     Changes changes = changed ? CHANGED_VALUES | CHANGED_USES : 0;
 
-    find_merges_that_stay_apart(&t, convergence, scratch);
-    t.heads = arena_array(scratch, BlockIndex, t.cfg.count + 1);
-    changed = join_blocks(&t);
-    for (BlockIndex b = CFG_ENTRY + 1; b <= t.cfg.count; b++)
-        changed |= bypass_if_empty(&t, b);
-    if (t.replaced_phis)
+    find_merges_that_stay_apart(t);
+    t->heads = arena_array(t->scratch, BlockIndex, t->cfg.count + 1);
+    changed = join_blocks(t);
+    for (BlockIndex b = CFG_ENTRY + 1; b <= t->cfg.count; b++)
+        changed |= bypass_if_empty(t, b);
+    if (t->replaced_phis)
         ir_resolve_function(m, function);
     else if (changed)
         ir_resolve_labels(m, function);
-    return changes | (changed ? CHANGED_OTHER : 0) | (t.replaced_phis ? CHANGED_VALUES : 0);
-}
-
-typedef struct TidyPass {
-    Pass *pass;
-    Convergence convergence;
-} TidyPass;
-
-static Changes tidy_function(void *state, Id function)
-{
-    TidyPass *t = state;
-    return simplify_cfg_function(t->pass->m, &t->convergence, function, t->pass->scratch);
+    return changes | (changed ? CHANGED_OTHER : 0) | (t->replaced_phis ? CHANGED_VALUES : 0);
 }
 
 Changes pass_simplify_cfg(Pass *pass)
 {
-    return pass_each_function(pass, tidy_function, &(TidyPass){pass, convergence_make(pass->m)});
+    Tidy t = {.m = pass->m, .scratch = pass->scratch, .convergence = convergence_make(pass->m)};
+    return pass_each_function(pass, tidy_function, &t);
 }

@@ -1,19 +1,21 @@
 /* Unrolls the loops that are marked Unroll and have a known trip count, and any loop whose body
  * runs only once.
  *
- * The iterations are laid one after another inside the loop itself, which then runs once. So breaks
- * stay valid whatever their depth, and no test has to be recognised and removed: simplification
- * decides them, and drops the loop if no break needs it. A loop inside another is unrolled in the
- * next round, when what it counts to may have become a constant. */
+ * The cloner lays the iterations one after another, and decides their tests as it goes. If breaks
+ * are left, the loop stays around them and runs once, so that they are valid whatever their depth.
+ * A loop inside another is unrolled in the next round, when what it counts to may have become a
+ * constant. */
 #include "analysis/constructs.h"
+#include "analysis/trip_count.h"
 #include "passes/applies.h"
-#include "passes/simplify.h"
-#include "passes/trip_count.h"
+#include "passes/pass.h"
+#include "support/bounds.h"
 #include "support/numerals.h"
 #include "transform/clone.h"
-#include "transform/demote.h"
-#include "transform/promote.h"
+#include "transform/handles.h"
+#include "transform/loop_exits.h"
 #include "transform/prune.h"
+#include "transform/values.h"
 
 enum {
     MOST_ROUNDS = 16
@@ -27,25 +29,24 @@ typedef struct Plan {
 typedef struct Unroller {
     Module *m;
     Arena *scratch;
-    Folder folder;
+    FloatFreedoms floats;
     Cloner cloner;
-    uint64_t budget;         /* of instructions, for the module */
-    uint32_t factor;         /* for partial unrolling; zero for full */
-    uint64_t iterations_run; /* to count the trips of loops marked Unroll */
-    BitSet refused;          /* headers of the loops that are too large */
-    bool reported;
+    Growth *growth;
+    uint32_t factor; /* for partial unrolling; zero for full */
+    BitSet refused;  /* headers of the loops that are too large */
     Cfg cfg;
     const bool *stuck; /* for each block; found on first need */
     VEC(Plan) plans;
 } Unroller;
 
-/* The loop being unrolled. Its header holds only phis by now. */
+/* The loop being unrolled. */
 typedef struct Loop {
-    Id header, first_block, latch, merge, continue_target;
-    IdVec body, phis;
-    IdVec merge_phis;
-    WordVec *merge_entries; /* for each of those, the entries so far */
-    bool has_continues;
+    BlockIndex header, latch, merge;
+    IdVec phis, merge_phis;
+    Id *values;             /* of the header's phis, in the iteration that is to come */
+    WordVec *merge_entries; /* for each phi of the merge block, the entries so far */
+    uint32_t exits;         /* the edges to the merge block so far */
+    bool breaks;            /* whether any of them needs the loop around it */
 } Loop;
 
 /* A `continue` becomes a break from a switch around its iteration, so it cannot be in a switch. */
@@ -70,12 +71,12 @@ static uint64_t loop_size(const Cfg *cfg, BlockIndex loop)
 /* Unrolling multiplies loops, so only the first is reported. */
 static void report_limit(Unroller *u, Id merge)
 {
-    if (!u->reported)
+    if (!u->growth->is_reported)
         ir_report(u->m, SPK_WARNING, merge,
                   "this loop is not unrolled, and others may not be: unrolling stops at %d "
                   "instructions or iterations in a module",
                   LIMIT_UNROLLED_INSTRUCTIONS);
-    u->reported = true;
+    u->growth->is_reported = true;
 }
 
 static uint32_t count_trips(Unroller *u, BlockIndex loop, Id merge, bool asked)
@@ -84,9 +85,10 @@ static uint32_t count_trips(Unroller *u, BlockIndex loop, Id merge, bool asked)
         return asked ? u->factor - 1 : TRIP_COUNT_UNKNOWN;
     /* Unasked, the second copy must end at once: at a test that comes first in the loop. */
     if (!asked)
-        return trip_count(&u->folder, &u->cfg, loop, 1, &(uint64_t){0});
-    if (u->iterations_run < LIMIT_UNROLLED_INSTRUCTIONS)
-        return trip_count(&u->folder, &u->cfg, loop, LIMIT_UNROLLED_ITERATIONS, &u->iterations_run);
+        return trip_count(&u->floats, &u->cfg, loop, 1, &(uint64_t){0});
+    if (u->growth->trips_counted < LIMIT_UNROLLED_INSTRUCTIONS)
+        return trip_count(&u->floats, &u->cfg, loop, LIMIT_UNROLLED_ITERATIONS,
+                          &u->growth->trips_counted);
     report_limit(u, merge);
     return TRIP_COUNT_UNKNOWN;
 }
@@ -105,169 +107,213 @@ static bool plan_loop(Unroller *u, BlockIndex loop)
         (!asked && trips && cfg->blocks[loop_latch(cfg, loop)].succ_count > 1))
         return false;
 
-    u->stuck = u->stuck ? u->stuck : demote_find_stuck_loops(cfg, u->scratch);
+    u->stuck = u->stuck ? u->stuck : loops_find_unclosable(cfg, u->scratch);
     if (u->stuck[loop] && !(u->m->context->flags & SPK_BEFORE_HLSL_LEGALIZATION))
         return false;
 
     uint64_t size = loop_size(cfg, loop) * (trips + 1);
-    if (size > u->budget) {
+    if (u->growth->unrolled + size > LIMIT_UNROLLED_INSTRUCTIONS) {
         if (asked)
             report_limit(u, merge);
         bitset_add(&u->refused, header);
         return false;
     }
-    u->budget -= size;
+    u->growth->unrolled += size;
     vec_push(u->scratch, &u->plans, (Plan){header, trips});
     return true;
 }
 
-static Loop describe_loop(Unroller *u, BlockIndex index)
+/* What a header's phi holds on entry, which is the phi itself if that depends on the way in. */
+static Id entry_value(const Module *m, Id phi, Id latch)
+{
+    const Inst *inst = ir_inst(m, phi);
+    Id value = 0;
+    for (uint32_t i = 0; i < inst->count; i += 2)
+        if (inst->args[i + 1] != latch)
+            value = !value || value == inst->args[i] ? inst->args[i] : phi;
+    return value_traits(m, phi) & TRAIT_NON_UNIFORM && !ir_is_constant(m, value) ? phi : value;
+}
+
+static Loop describe_loop(Unroller *u, BlockIndex header)
 {
     Module *m = u->m;
     const Cfg *cfg = &u->cfg;
-    const CfgBlock *header = &cfg->blocks[index];
-    Loop loop = {.header = header->label,
-                 .first_block = cfg_terminator(cfg, index)->args[0],
-                 .latch = cfg->blocks[loop_latch(cfg, index)].label,
-                 .merge = cfg->blocks[header->merge].label,
-                 .continue_target = cfg->blocks[header->continue_target].label,
-                 .has_continues = construct_has_jump_to(cfg, index, header->continue_target)};
-    for (BlockIndex b = index + 1; b < header->merge; b++)
-        vec_push(u->scratch, &loop.body, cfg->blocks[b].label);
-    ir_foreach_phi(m, loop.header, phi)
+    Loop loop = {
+        .header = header, .latch = loop_latch(cfg, header), .merge = cfg->blocks[header].merge};
+    ir_foreach_phi(m, cfg->blocks[header].label, phi)
         vec_push(u->scratch, &loop.phis, phi);
-    ir_foreach_phi(m, loop.merge, phi)
+    ir_foreach_phi(m, cfg->blocks[loop.merge].label, phi)
         vec_push(u->scratch, &loop.merge_phis, phi);
     loop.merge_entries = arena_zeroed(u->scratch, WordVec, loop.merge_phis.count);
+    loop.values = arena_array(u->scratch, Id, loop.phis.count);
+    for (uint32_t i = 0; i < loop.phis.count; i++)
+        loop.values[i] = u->factor
+                             ? loop.phis.data[i]
+                             : entry_value(m, loop.phis.data[i], cfg->blocks[loop.latch].label);
     return loop;
 }
 
 static void note_exits(Unroller *u, Loop *loop)
 {
+    const Module *m = u->m;
+    const Cfg *cfg = &u->cfg;
+    cfg_foreach_pred(cfg, loop->merge, pred) {
+        Id from = cloner_edge(&u->cloner, pred, loop->merge);
+        loop->exits += from != 0;
+        loop->breaks |=
+            from && (ir_op(m, ir_terminator(m, from)) != OpBranch ||
+                     (pred != loop->header && cfg->blocks[pred].header != loop->header));
+    }
     for (uint32_t i = 0; i < loop->merge_phis.count; i++) {
-        const Inst *phi = ir_inst(u->m, loop->merge_phis.data[i]);
+        const Inst *phi = ir_inst(m, loop->merge_phis.data[i]);
         for (uint32_t j = 0; j < phi->count; j += 2) {
-            Id parent = cloner_lookup(&u->cloner, phi->args[j + 1]);
-            if (parent != phi->args[j + 1])
+            Id from = cloner_edge(&u->cloner, cfg_index(cfg, phi->args[j + 1]), loop->merge);
+            if (from)
                 words_append(u->scratch, &loop->merge_entries[i],
-                             WORDS(cloner_lookup(&u->cloner, phi->args[j]), parent));
+                             WORDS(cloner_lookup(&u->cloner, phi->args[j]), from));
         }
     }
 }
 
-/* Fills `start` with an iteration whose phis hold `values`, and puts those for the next there. */
-static void copy_iteration(Unroller *u, Loop *loop, Id start, Id next, Id *values)
+/* Fills `start` with an iteration. Returns the block for the next, or zero if none can follow. */
+static Id copy_iteration(Unroller *u, Loop *loop, Id start)
 {
     Module *m = u->m;
     Cloner *cloner = &u->cloner;
+    Builder at = builder_at_end(m, start);
+    at.traits = TRAIT_NON_UNIFORM;
     cloner_reset(cloner);
-    cloner_substitute(cloner, loop->header, start);
-    for (uint32_t i = 0; i < loop->phis.count; i++)
-        cloner_substitute(cloner, loop->phis.data[i], values[i]);
-    clone_blocks(cloner, loop->body.data, loop->body.count, u->cfg.function);
-    ir_retarget(m, cloner_lookup(cloner, loop->latch), start, next);
-
-    Builder b = builder_at_end(m, start);
-    Id body = cloner_lookup(cloner, loop->first_block);
-    b.location = ir_inst(m, ir_terminator(m, loop->header))->location;
-    if (loop->has_continues) {
-        build(&b, OpSelectionMerge, 0,
-              WORDS(cloner_lookup(cloner, loop->continue_target), SelectionControlNoneMask));
-        build(&b, OpSwitch, 0, WORDS(ir_const_uint(m, 0), body));
-    } else {
-        build(&b, OpBranch, 0, WORDS(body));
+    for (uint32_t i = 0; i < loop->phis.count; i++) {
+        Id phi = loop->phis.data[i], value = loop->values[i];
+        if (value_traits(m, phi) & ~value_traits(m, value) & TRAIT_NON_UNIFORM &&
+            !ir_is_constant(m, value))
+            value = build(&at, OpCopyObject, ir_type_of(m, phi), WORDS(value));
+        cloner_substitute(cloner, phi, value);
     }
+    Id next = clone_blocks(cloner, loop->header, loop->merge, start);
     note_exits(u, loop);
-    for (uint32_t i = 0; i < loop->phis.count; i++)
-        values[i] =
-            cloner_lookup(cloner, ir_phi_value(ir_inst(m, loop->phis.data[i]), loop->latch));
+    for (uint32_t i = 0; next && i < loop->phis.count; i++)
+        loop->values[i] = cloner_lookup(
+            cloner, ir_phi_value(ir_inst(m, loop->phis.data[i]), u->cfg.blocks[loop->latch].label));
+    return next;
+}
+
+/* Leaves the header with its phis and a branch to the first iteration. */
+static void clear_header(Module *m, Id header, Id first)
+{
+    for (Id id = ir_first(m, header); id != ir_terminator(m, header); id = ir_next(m, id))
+        if (ir_op(m, id) != OpPhi)
+            ir_erase(m, id);
+    ir_set_branch(m, header, first);
+}
+
+/* The new continue target follows the last iteration. Only partial unrolling comes to it. */
+static void keep_loop(Unroller *u, const Loop *loop, Id end)
+{
+    Module *m = u->m;
+    Id header = u->cfg.blocks[loop->header].label, latch = ir_add_block(m, u->cfg.function, 0);
+    if (end)
+        ir_add(m, end, OpBranch, 0, WORDS(latch));
+    ir_add(m, latch, OpBranch, 0, WORDS(header));
+    for (uint32_t i = 0; u->factor && end && i < loop->phis.count; i++)
+        ir_phi_add(m, loop->phis.data[i], loop->values[i], latch);
+    Builder b = builder_before(m, ir_terminator(m, header));
+    build(&b, OpLoopMerge, 0,
+          WORDS(u->cfg.blocks[loop->merge].label, latch, LoopControlDontUnrollMask));
 }
 
 static void unroll_loop(Unroller *u, const Plan *plan)
 {
     Module *m = u->m;
-    Id function = u->cfg.function;
-    Loop loop = describe_loop(u, cfg_index(&u->cfg, plan->header));
-    Id *values = arena_copy(u->scratch, loop.phis.data, loop.phis.count * sizeof(Id));
-    Id first = ir_add_block(m, function, 0), start = first;
-    for (uint32_t i = 0; i <= plan->trips; i++) {
-        Id next = ir_add_block(m, function, 0);
-        copy_iteration(u, &loop, start, next, values);
-        start = next;
-    }
+    const Cfg *cfg = &u->cfg;
+    Loop loop = describe_loop(u, cfg_index(cfg, plan->header));
+    Id first = ir_add_block(m, cfg->function, 0), end = first;
+    for (uint32_t i = 0; end && i <= plan->trips; i++)
+        end = copy_iteration(u, &loop, end);
 
-    /* The new continue target follows the last iteration. Only partial unrolling reaches it. */
-    for (uint32_t i = 0; u->factor && i < loop.phis.count; i++)
-        ir_phi_add(m, loop.phis.data[i], values[i], start);
-    ir_add(m, start, OpBranch, 0, WORDS(loop.header));
-    ir_rewrite(m, ir_merge_inst(m, loop.header), OpLoopMerge,
-               WORDS(loop.merge, start, LoopControlDontUnrollMask));
-    ir_set_branch(m, loop.header, first);
+    clear_header(m, plan->header, first);
+    BlockIndex continue_target = cfg->blocks[loop.header].continue_target;
+    if (end || loop.exits != 1 || loop.breaks ||
+        construct_has_jump_to(cfg, loop.header, continue_target))
+        keep_loop(u, &loop, end);
     for (uint32_t i = 0; i < loop.merge_phis.count; i++) {
         const Inst *phi = ir_inst(m, loop.merge_phis.data[i]);
         WordVec *entries = &loop.merge_entries[i];
-        words_append(u->scratch, entries, phi->args, phi->count); /* pruning drops the old exits */
+        for (uint32_t j = 0; j < phi->count; j += 2)
+            if (cfg_index(cfg, phi->args[j + 1]) >= loop.merge) /* the next loop's back edge */
+                words_append(u->scratch, entries, phi->args + j, 2);
         ir_rewrite(m, loop.merge_phis.data[i], OpPhi, entries->data, entries->count);
     }
 }
 
-static bool unroll_outermost_loops(Unroller *u, Id function)
+/* A header's two-way branch into the body needs a selection of its own once it heads no loop. */
+static bool branches_into_body(const Cfg *cfg, BlockIndex header)
+{
+    cfg_foreach_succ(cfg, header, succ)
+        if (succ == cfg->blocks[header].merge)
+            return false;
+    return cfg->blocks[header].succ_count > 1;
+}
+
+static bool unroll_outermost_loops(Unroller *u, Id function, bool *pruned)
 {
     Module *m = u->m;
-    bool pruned = false;
+    IdVec forked = {0};
     u->plans.count = 0;
     u->stuck = NULL;
-    u->cfg = pruned_cfg(m, function, &pruned);
-    for (BlockIndex b = 1; b <= u->cfg.count; b++)
-        if (cfg_is_loop_header(&u->cfg, b) && u->cfg.blocks[b].merge > b && plan_loop(u, b))
-            b = u->cfg.blocks[b].merge - 1;
+    u->cfg = pruned_cfg(m, function, pruned);
+    for (BlockIndex b = 1; b <= u->cfg.count; b++) {
+        if (!cfg_is_loop_header(&u->cfg, b) || u->cfg.blocks[b].merge <= b || !plan_loop(u, b))
+            continue;
+        if (branches_into_body(&u->cfg, b))
+            vec_push(u->scratch, &forked, u->cfg.blocks[b].label);
+        b = u->cfg.blocks[b].merge - 1;
+    }
     if (!u->plans.count)
         return false;
+    vec_foreach(const Id, header, &forked)
+        ir_split_loop_header(m, *header);
+    u->cfg = cfg_of(m, function);
 
     bool *flagged = arena_zeroed(u->scratch, bool, u->cfg.count + 1);
     vec_foreach(Plan, plan, &u->plans)
         flagged[cfg_index(&u->cfg, plan->header)] = true;
-    demote_values_leaving_loops(m, &u->cfg, flagged, u->scratch);
-    /* In this order, so that the stores of a header's phis are copied with the body. */
-    vec_foreach(Plan, plan, &u->plans)
-        ir_split_loop_header(m, plan->header);
-    u->cfg = cfg_of(m, function);
+    loops_close(m, &u->cfg, flagged, u->scratch);
+    cloner_enter_function(&u->cloner, &u->cfg, u->scratch);
     vec_foreach(Plan, plan, &u->plans)
         unroll_loop(u, plan);
+    vec_foreach(Plan, plan, &u->plans) {
+        BlockIndex header = cfg_index(&u->cfg, plan->header);
+        for (BlockIndex b = header + 1; b < u->cfg.blocks[header].merge; b++)
+            ir_erase(m, u->cfg.blocks[b].label);
+    }
     prune_after_branch_changes(m, function);
     return true;
 }
 
 static Changes unroll(Pass *pass, uint32_t factor)
 {
-    if (!any_function(pass->m, ir_has_loop))
-        return 0;
     Module *m = pass->m;
+    if (!ir_is_structured(m) || !any_function(m, ir_has_loop))
+        return 0;
     Unroller u = {.m = m,
                   .scratch = pass->scratch,
-                  .folder = fold_prepare(m),
+                  .floats = float_freedoms(m),
                   .cloner = cloner_make(m),
-                  .budget = LIMIT_UNROLLED_INSTRUCTIONS,
+                  .growth = pass->growth,
                   .factor = factor,
                   .refused = {{.arena = pass->scratch}}};
-    Promoter promoter = promoter_make(m);
-    Convergence convergence = convergence_make(m);
-    Simplifier *simplifier = NULL;
-    Changes changes = 0;
+    bool changed = false, pruned = false;
     ir_foreach_function(m, function) {
-        if (!ir_is_structured(m) || !ir_is_editable(m, function) || !ir_has_loop(m, function))
-            continue;
-        for (uint32_t round = 0; round < MOST_ROUNDS && unroll_outermost_loops(&u, function);
-             round++) {
-            if (!simplifier)
-                simplifier = simplifier_create(pass);
-            promote_variables(&promoter, function, pass->scratch);
-            simplify_function(simplifier, function);
-            simplify_cfg_function(m, &convergence, function, pass->scratch);
-            changes = CHANGED_ALL;
-        }
+        uint32_t rounds = 0;
+        while (rounds < MOST_ROUNDS && ir_is_editable(m, function) && ir_has_loop(m, function) &&
+               unroll_outermost_loops(&u, function, &pruned))
+            rounds++;
+        if (rounds)
+            handles_localize(m, function);
+        changed |= rounds != 0;
     }
-    return changes;
+    return changed ? CHANGED_ALL : pruned ? CHANGED_BRANCHES : 0;
 }
 
 Changes pass_unroll(Pass *pass)

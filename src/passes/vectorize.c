@@ -267,12 +267,8 @@ static Id build_vector(Module *m, const Pack *pack)
         Builder at = inst->op == OpPhi ? builder_before(m, ir_block_exit(m, inst->args[i | 1])) : b;
         args[i] = is_operand(inst, i) ? build_operand(&at, pack, i) : inst->args[i];
     }
-    Id vector = build(&b, inst->op, ir_type_vector(m, inst->type, pack->count), args, inst->count);
-    if (value_traits(m, pack->last) & TRAIT_RELAXED)
-        ir_add_decoration(m, vector, DecorationRelaxedPrecision);
-    if (value_traits(m, pack->last) & TRAIT_NO_CONTRACTION)
-        ir_add_decoration(m, vector, DecorationNoContraction);
-    return vector;
+    b.traits = value_traits(m, pack->last);
+    return build(&b, inst->op, ir_type_vector(m, inst->type, pack->count), args, inst->count);
 }
 
 static void vectorize_pack(Module *m, const Pack *pack)

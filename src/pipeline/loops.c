@@ -1,7 +1,8 @@
 /* A loop that counts through an interface array keeps all of the array alive and in one piece.
  * Short ones are marked for unrolling, as drivers would unroll them too. */
+#include "analysis/constants.h"
 #include "analysis/constructs.h"
-#include "passes/trip_count.h"
+#include "analysis/trip_count.h"
 #include "pipeline/boundary.h"
 
 enum {
@@ -31,7 +32,7 @@ static bool find_counters(Marker *k, Id value)
         return cfg_is_loop_header(&k->cfg, cfg_index(&k->cfg, inst->parent));
     }
     const Id *operands;
-    uint32_t count = fold_operands(m, inst, &operands);
+    uint32_t count = constant_operands(m, inst, &operands);
     if (!count || ++k->steps > MOST_STEPS)
         return false;
     for (uint32_t i = 0; i < count; i++)
@@ -42,9 +43,9 @@ static bool find_counters(Marker *k, Id value)
 
 static bool is_short(const Marker *k, BlockIndex loop)
 {
-    Folder folder = fold_prepare(k->m);
+    FloatFreedoms floats = float_freedoms(k->m);
     uint64_t work = 0, size = 0;
-    uint64_t trips = trip_count(&folder, &k->cfg, loop, MOST_TRIPS, &work);
+    uint64_t trips = trip_count(&floats, &k->cfg, loop, MOST_TRIPS, &work);
     for (BlockIndex b = loop; b < k->cfg.blocks[loop].merge; b++)
         ir_foreach(k->m, k->cfg.blocks[b].label, id)
             size += !ir_is_debug_info(k->m, ir_inst(k->m, id));

@@ -42,7 +42,7 @@ static Changes run_pass(const Pipeline *p, Module *m, Changes (*run)(Pass *))
 {
     Arena *scratch = &p->context->scratch;
     ArenaMark mark = arena_mark(scratch);
-    Changes changes = run(&(Pass){m, scratch, pipeline_settings(p), NULL});
+    Changes changes = run(&(Pass){m, scratch, .settings = pipeline_settings(p)});
     arena_release(scratch, mark);
     return changes;
 }

@@ -274,8 +274,8 @@ static Id move_operation(UniformMover *u, Origin origin)
     Module *m = u->from->m;
     const Inst *inst = ir_inst(m, origin.value);
     const Id *operands;
-    uint32_t count = fold_operands(m, inst, &operands);
-    Id type = ir_scalar_type(m, inst->type), moved[FOLD_MOST_OPERANDS];
+    uint32_t count = constant_operands(m, inst, &operands);
+    Id type = ir_scalar_type(m, inst->type), moved[MOST_COMPUTED_OPERANDS];
     /* Later opcodes need capabilities. */
     if (!u->budget || !count || count > COUNT_OF(moved) || inst->op > OpBitCount ||
         !value_works_by_lane(m, inst) || ir_effect(m, inst) < EFFECT_GUARDED ||

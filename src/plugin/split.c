@@ -4,7 +4,7 @@
 /* Adds to the end of a block without dropping the dominators, which the callers update. */
 static Id append(Host *h, Id block, Id source, uint32_t op, const uint32_t *args, uint32_t count)
 {
-    Builder builder = {h->m, block, 0, ir_inst(h->m, source)->location};
+    Builder builder = {.m = h->m, .block = block, .location = ir_inst(h->m, source)->location};
     Id id = build(&builder, op, 0, args, count);
     flow_note_placed(h, id);
     return id;

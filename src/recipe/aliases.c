@@ -28,7 +28,7 @@ static const Alias aliases[] = {
     {"interp-fixup", {"--fix-interpolation"}, false},
     {"interpolate-fixup", {"--fix-interpolation"}, false},
     {"local-redundancy-elimination", {"--simplify"}, false},
-    {"loop-unroll", {"--unroll"}, false},
+    {"loop-unroll", {"--unroll", "--simplify-cfg"}, false},
     {"max-id-bound", {NULL}, true},
     {"merge-blocks", {"--simplify-cfg"}, false},
     {"reduce-load-size", {"--simplify"}, true},

@@ -16,6 +16,7 @@ typedef struct Runner {
     Changes *changes; /* by each step so far */
     bool *ran;
     Text times;
+    Growth growth;
 } Runner;
 
 /* Whether the steps since this pass last ran, that run included, have made work for it. */
@@ -50,6 +51,14 @@ static void check_after(Module *m, const Step *step)
              step->name);
 }
 
+static bool is_followed_by(const Runner *r, const Step *step, Changes (*run)(Pass *))
+{
+    while (++step != r->steps.data + r->steps.count)
+        if (step->kind == STEP_PASS && step->pass->run == run)
+            return true;
+    return false;
+}
+
 static Changes run_step(Runner *r, const Step *step)
 {
     Arena *scratch = &r->m->context->scratch;
@@ -58,7 +67,12 @@ static Changes run_step(Runner *r, const Step *step)
 
     uint64_t start = r->recipe->time_report ? clock_cpu() : 0;
     ArenaMark mark = arena_mark(scratch);
-    Pass pass = {r->m, scratch, r->recipe->settings, step->options};
+    Pass pass = {r->m,
+                 scratch,
+                 r->recipe->settings,
+                 step->options,
+                 &r->growth,
+                 step->pass->run == pass_inline && is_followed_by(r, step, pass_ssa)};
     const PluginPass *plugin = step->pass->plugin;
     if (plugin)
         pointers_hide_negative_indices(r->m);
@@ -109,7 +123,8 @@ bool recipe_run(const Recipe *recipe, Module *m)
                 m,
                 arena_zeroed(m->arena, Changes, count),
                 arena_zeroed(m->arena, bool, count),
-                (Text){.arena = m->arena}};
+                (Text){.arena = m->arena},
+                {0}};
     Statistics before = recipe->stats ? statistics_gather(m) : (Statistics){0};
     if (count)
         prepare(m);

@@ -9,88 +9,129 @@ const PassInfo builtin_passes[] = {
     {0},
 };
 
-/* From local variables to simplified values, unrolled loops and no dead code. */
-#define SCALAR_STEPS                                                                               \
-    {.kind = STEP_PASS, .name = "private-to-local"},                                               \
-        {.kind = STEP_PASS, .name = "split-aggregates"}, {.kind = STEP_PASS, .name = "ssa"},       \
-        {.kind = STEP_POINT, .name = "after-ssa"}, {.kind = STEP_PASS, .name = "simplify"},        \
-        {.kind = STEP_PASS, .name = "propagate-constants"},                                        \
-        {.kind = STEP_REVISIT, .name = "split-aggregates"}, {.kind = STEP_REVISIT, .name = "ssa"}, \
-        {.kind = STEP_REVISIT, .name = "simplify"}, {.kind = STEP_PASS, .name = "unroll"},         \
-        {.kind = STEP_REVISIT, .name = "split-aggregates"}, {.kind = STEP_REVISIT, .name = "ssa"}, \
-        {.kind = STEP_PASS, .name = "propagate-arrays"},                                           \
-        {.kind = STEP_REVISIT, .name = "simplify"},                                                \
-        {.kind = STEP_PASS, .name = "dead-components"}, {.kind = STEP_PASS, .name = "dead-code"},  \
-        {.kind = STEP_PASS, .name = "simplify-cfg"}, {.kind = STEP_PASS, .name = "if-convert"},    \
-        {.kind = STEP_PASS, .name = "vectorize"},                                                  \
-    {                                                                                              \
-        .kind = STEP_REVISIT, .name = "simplify"                                                   \
-    }
+/* clang-format off */
+#define RUN(flag) {.kind = STEP_PASS, .name = (flag)}
+#define RUN_WITH(flag, value) {.kind = STEP_PASS, .name = (flag), .options = (value)}
+#define AGAIN(flag) {.kind = STEP_REVISIT, .name = (flag)}
+#define AGAIN_WITH(flag, value) {.kind = STEP_REVISIT, .name = (flag), .options = (value)}
+#define POINT(place) {.kind = STEP_POINT, .name = (place)}
 
 static const Step for_speed[] = {
-    {.kind = STEP_PASS, .name = "merge-duplicates"}, {.kind = STEP_PASS, .name = "inline"},
-    {.kind = STEP_POINT, .name = "after-inlining"},  SCALAR_STEPS,
-    {.kind = STEP_POINT, .name = "before-cleanup"},  {.kind = STEP_REVISIT, .name = "dead-code"},
-    {.kind = STEP_REVISIT, .name = "simplify-cfg"},  {0},
+    RUN("merge-duplicates"),
+    RUN("inline"),
+    POINT("after-inlining"),
+    RUN("private-to-local"),
+    RUN("split-aggregates"),
+    RUN("ssa"),
+    POINT("after-ssa"),
+    RUN("simplify"),
+    RUN("propagate-constants"),
+    AGAIN("split-aggregates"),
+    AGAIN("ssa"),
+    AGAIN("simplify"),
+    RUN("unroll"),
+    AGAIN("split-aggregates"),
+    AGAIN("ssa"),
+    AGAIN("simplify"),
+    AGAIN("unroll"),
+    AGAIN("split-aggregates"),
+    AGAIN("ssa"),
+    RUN("propagate-arrays"),
+    AGAIN("simplify"),
+    RUN("dead-components"),
+    RUN("dead-code"),
+    RUN("simplify-cfg"),
+    RUN("if-convert"),
+    RUN("vectorize"),
+    AGAIN("simplify"),
+    POINT("before-cleanup"),
+    AGAIN("dead-code"),
+    AGAIN("simplify-cfg"),
+    {0},
 };
 
 /* Functions are simplified first, so that the inliner weighs what they really cost. */
 static const Step for_size[] = {
-    {.kind = STEP_PASS, .name = "merge-duplicates"},
-    {.kind = STEP_PASS, .name = "dead-functions"},
-    {.kind = STEP_PASS, .name = "simplify-parameters"},
-    {.kind = STEP_PASS, .name = "split-aggregates"},
-    {.kind = STEP_PASS, .name = "ssa"},
-    {.kind = STEP_PASS, .name = "simplify"},
-    {.kind = STEP_PASS, .name = "dead-code"},
-    {.kind = STEP_PASS, .name = "simplify-parameters"},
-    {.kind = STEP_REVISIT, .name = "simplify"},
-    {.kind = STEP_REVISIT, .name = "dead-code"},
-    {.kind = STEP_PASS, .name = "simplify-cfg"},
-    {.kind = STEP_PASS, .name = "inline", .options = "size"},
-    {.kind = STEP_POINT, .name = "after-inlining"},
-    SCALAR_STEPS,
-    {.kind = STEP_REVISIT, .name = "dead-code"},
-    {.kind = STEP_PASS, .name = "simplify-parameters"},
-    {.kind = STEP_PASS, .name = "inline", .options = "size"},
-    {.kind = STEP_REVISIT, .name = "split-aggregates"},
-    {.kind = STEP_REVISIT, .name = "ssa"},
-    {.kind = STEP_REVISIT, .name = "simplify"},
-    {.kind = STEP_POINT, .name = "before-cleanup"},
-    {.kind = STEP_REVISIT, .name = "dead-code"},
-    {.kind = STEP_REVISIT, .name = "simplify-cfg"},
+    RUN("merge-duplicates"),
+    RUN("dead-functions"),
+    RUN("simplify-parameters"),
+    RUN("split-aggregates"),
+    RUN("ssa"),
+    RUN("simplify"),
+    RUN("dead-code"),
+    RUN("simplify-parameters"),
+    AGAIN("simplify"),
+    AGAIN("dead-code"),
+    RUN("simplify-cfg"),
+    RUN_WITH("inline", "size"),
+    POINT("after-inlining"),
+    RUN("private-to-local"),
+    RUN("split-aggregates"),
+    RUN("ssa"),
+    POINT("after-ssa"),
+    RUN("simplify"),
+    RUN("propagate-constants"),
+    AGAIN("split-aggregates"),
+    AGAIN("ssa"),
+    AGAIN("simplify"),
+    RUN("unroll"),
+    AGAIN("split-aggregates"),
+    AGAIN("ssa"),
+    RUN("propagate-arrays"),
+    AGAIN("simplify"),
+    RUN("dead-components"),
+    RUN("dead-code"),
+    RUN("simplify-cfg"),
+    RUN("if-convert"),
+    RUN("vectorize"),
+    AGAIN("simplify"),
+    AGAIN("dead-code"),
+    RUN("simplify-parameters"),
+    RUN_WITH("inline", "size"),
+    AGAIN("split-aggregates"),
+    AGAIN("ssa"),
+    AGAIN("simplify"),
+    POINT("before-cleanup"),
+    AGAIN("dead-code"),
+    AGAIN("simplify-cfg"),
     {0},
 };
 
 /* A resource that is chosen by a branch gets its phi only after constant branches have gone. */
 static const Step for_legality[] = {
-    {.kind = STEP_PASS, .name = "merge-duplicates"},
-    {.kind = STEP_PASS, .name = "inline", .options = "legal"},
-    {.kind = STEP_POINT, .name = "after-inlining"},
-    {.kind = STEP_PASS, .name = "private-to-local"},
-    {.kind = STEP_PASS, .name = "split-aggregates"},
-    {.kind = STEP_PASS, .name = "ssa"},
-    {.kind = STEP_POINT, .name = "after-ssa"},
-    {.kind = STEP_PASS, .name = "fix-interpolation"},
-    {.kind = STEP_PASS, .name = "simplify"},
-    {.kind = STEP_PASS, .name = "propagate-constants"},
-    {.kind = STEP_PASS, .name = "unroll"},
-    {.kind = STEP_REVISIT, .name = "split-aggregates"},
-    {.kind = STEP_PASS, .name = "ssa", .options = "resources"},
-    {.kind = STEP_REVISIT, .name = "simplify"},
-    {.kind = STEP_PASS, .name = "fix-texel-pointers"},
-    {.kind = STEP_PASS, .name = "propagate-arrays"},
-    {.kind = STEP_REVISIT, .name = "split-aggregates"},
-    {.kind = STEP_REVISIT, .name = "ssa", .options = "resources"},
-    {.kind = STEP_REVISIT, .name = "simplify"},
-    {.kind = STEP_POINT, .name = "before-cleanup"},
-    {.kind = STEP_PASS, .name = "dead-code"},
-    {.kind = STEP_PASS, .name = "legalize-multidim-array"},
-    {.kind = STEP_PASS, .name = "dedupe-interlock-invocation"},
-    {.kind = STEP_PASS, .name = "simplify-cfg"},
-    {.kind = STEP_PASS, .name = "check-legal"},
+    RUN("merge-duplicates"),
+    RUN_WITH("inline", "legal"),
+    POINT("after-inlining"),
+    RUN("private-to-local"),
+    RUN("split-aggregates"),
+    RUN("ssa"),
+    POINT("after-ssa"),
+    RUN("simplify"),
+    RUN("propagate-constants"),
+    RUN("unroll"),
+    AGAIN("split-aggregates"),
+    AGAIN("ssa"),
+    AGAIN("simplify"),
+    AGAIN("unroll"),
+    AGAIN("simplify"),
+    AGAIN("split-aggregates"),
+    RUN_WITH("ssa", "resources"),
+    AGAIN("simplify"),
+    RUN("fix-interpolation"),
+    RUN("fix-texel-pointers"),
+    RUN("propagate-arrays"),
+    AGAIN("split-aggregates"),
+    AGAIN_WITH("ssa", "resources"),
+    AGAIN("simplify"),
+    POINT("before-cleanup"),
+    RUN("dead-code"),
+    RUN("legalize-multidim-array"),
+    RUN("dedupe-interlock-invocation"),
+    RUN("simplify-cfg"),
+    RUN("check-legal"),
     {0},
 };
+/* clang-format on */
 
 const StandardRecipe standard_recipes[] = {
     {"-O", for_speed, "Optimize for speed", false},

@@ -129,8 +129,9 @@ static void collect_variables(Promotion *p, Id function)
     Id entry = ir_entry_block(m, function), body = ir_block_body(m, entry);
     for (Id id = ir_first(m, entry); id != body; id = ir_next(m, id)) {
         Id type = ir_pointee_of(m, id);
-        if (p->promoter->spare_aggregates &&
-            (ir_is_aggregate_type(m, type) || ir_op(m, type) == OpTypeMatrix))
+        if (id < p->promoter->oldest ||
+            (p->promoter->spare_aggregates &&
+             (ir_is_aggregate_type(m, type) || ir_op(m, type) == OpTypeMatrix)))
             continue;
         if (ir_op(m, id) == OpVariable && memory_kind(&p->promoter->memory, id) == MEMORY_PRIVATE) {
             vec_push(p->arena, &p->variables, (Variable){.id = id, .type = type});
@@ -373,7 +374,7 @@ static void rename_block(Promotion *p, BlockIndex b)
         Variable *v = &p->variables.data[phi.other];
         assign(p, v, phi.value);
         if (v->declares && !after_phis.m)
-            after_phis = (Builder){m, label, ir_block_body(m, label), 0};
+            after_phis = (Builder){.m = m, .block = label, .before = ir_block_body(m, label)};
         describe_value(p, v, &after_phis);
     }
     ir_foreach(m, label, id) {

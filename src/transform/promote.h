@@ -16,6 +16,8 @@ typedef struct Promoter {
 
     /* Leave structs, arrays and matrices for later, when they have had the chance to be split. */
     bool spare_aggregates;
+
+    Id oldest; /* the variables that were made before this one stay */
 } Promoter;
 
 Promoter promoter_make(Module *m);

@@ -7,7 +7,7 @@
 #include "transform/returns.h"
 
 #include "analysis/constructs.h"
-#include "transform/demote.h"
+#include "transform/loop_exits.h"
 #include "transform/nest.h"
 #include "transform/prune.h"
 #include "transform/values.h"
@@ -123,7 +123,7 @@ static void break_out(Returns *r)
     Id *landings = arena_array(r->arena, Id, cfg->count + 1);
     landings[0] = r->exit;
     if (in_loop) {
-        demote_values_leaving_loops(m, cfg, r->holds_return, r->arena);
+        loops_close(m, cfg, r->holds_return, r->arena);
         r->returned = value_add_variable(m, cfg->function, ir_type_bool(m));
         for (BlockIndex b = 1; b <= cfg->count; b++) {
             if (r->holds_return[b] && cfg_is_loop_header(cfg, b)) {
@@ -141,13 +141,13 @@ static bool values_can_meet(const Returns *r)
 {
     const Module *m = r->m;
     Id type = ir_type_of(m, r->cfg.function);
-    if (ir_op(m, type) != OpTypeVoid && !demote_allows_type(m, type))
+    if (ir_op(m, type) != OpTypeVoid && !loops_can_pass_type(m, type))
         return false;
     const bool *stuck = NULL;
     for (BlockIndex b = 1; b <= r->cfg.count; b++) {
         if (!r->holds_return[b] || !cfg_is_loop_header(&r->cfg, b))
             continue;
-        stuck = stuck ? stuck : demote_find_stuck_loops(&r->cfg, r->arena);
+        stuck = stuck ? stuck : loops_find_unclosable(&r->cfg, r->arena);
         if (stuck[b])
             return false;
     }
@@ -171,6 +171,7 @@ ReturnMerge merge_returns(Promoter *promoter, Id function, bool any_type, Arena 
     r.holds_return = exits.is_left;
     if (!any_type && !values_can_meet(&r))
         return RETURNS_STAY_APART;
+    promoter->oldest = m->id_count;
     add_exit(&r);
     if (exits_can_nest(&exits)) {
         vec_foreach(BlockIndex, b, &r.blocks)
@@ -181,5 +182,6 @@ ReturnMerge merge_returns(Promoter *promoter, Id function, bool any_type, Arena 
     }
     prune_after_branch_changes(m, function);
     promote_variables(promoter, function, arena);
+    promoter->oldest = 0;
     return RETURNS_CHANGED;
 }

@@ -17,6 +17,16 @@ bool value_replace(Module *m, Id id, Id value)
     return true;
 }
 
+void value_add_traits(Module *m, Id id, uint32_t traits)
+{
+    if (traits & TRAIT_RELAXED)
+        ir_add_decoration(m, id, DecorationRelaxedPrecision);
+    if (traits & TRAIT_NO_CONTRACTION)
+        ir_add_decoration(m, id, DecorationNoContraction);
+    if (traits & TRAIT_NON_UNIFORM)
+        ir_add_decoration(m, id, DecorationNonUniform);
+}
+
 bool value_works_by_lane(const Module *m, const Inst *inst)
 {
     uint32_t glsl = ir_glsl_op(m, inst);

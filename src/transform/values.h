@@ -11,6 +11,9 @@
  * value instead, and the result is false. */
 bool value_replace(Module *m, Id id, Id value);
 
+/* Decorates a value with ValueTraits other than TRAIT_OTHER. */
+void value_add_traits(Module *m, Id id, uint32_t traits);
+
 /* Whether each lane of the result comes from that lane alone of each vector operand. */
 bool value_works_by_lane(const Module *m, const Inst *inst);
 

@@ -1,15 +1,72 @@
 #include "ir/builder.h"
 
-#include "ir/constants.h"
-#include "ir/preamble.h"
-#include "ir/types.h"
+#include "fold/fold.h"
+#include "transform/numbering.h"
+
+enum {
+    USUAL_VALUES = 60,
+    LONGEST_LOOK_BACK = 64 /* from a cursor in the middle of a block, for an equal value */
+};
+
+struct Folding {
+    Folder folder;
+    HashTable values;
+};
+
+static Folding *create_folding(Folder folder)
+{
+    Folding *folding = arena_array(folder.m->arena, Folding, 1);
+    *folding = (Folding){folder, hash_make(folder.m->arena, USUAL_VALUES)};
+    return folding;
+}
+
+Folding *folding_create(Module *m)
+{
+    return create_folding((Folder){.m = m, .may_poison = true});
+}
+
+Folding *folding_create_for_modes(Module *m)
+{
+    return create_folding(fold_prepare(m));
+}
+
+static bool precedes(const Builder *b, Id earlier, Id id)
+{
+    if (ir_parent(b->m, earlier) != b->block)
+        return false;
+    for (uint32_t steps = 0; b->before && id && steps < LONGEST_LOOK_BACK; steps++)
+        if ((id = ir_prev(b->m, id)) == earlier)
+            return true;
+    return !b->before;
+}
+
+Id build_existing(Builder *b, Id id)
+{
+    Module *m = b->m;
+    ir_insert(m, b->block, b->before, id);
+    Inst *inst = ir_inst(m, id);
+    if (!b->folding || !inst->type)
+        return id;
+    ir_resolve_args(m, inst);
+    if (ir_effect(m, inst) < EFFECT_GUARDED)
+        return id;
+    Id value = fold_instruction(&b->folding->folder, id);
+    if (!value || value == id) {
+        HashSlot *equal = numbering_find(&b->folding->values, m, id);
+        if (!equal || !precedes(b, equal->value, id))
+            return equal ? equal->value = id : id;
+        value = equal->value;
+    }
+    return value_replace(m, id, value) ? value : id;
+}
 
 Id build(Builder *b, uint32_t op, Id type, const uint32_t *args, uint32_t count)
 {
     Id id = ir_create(b->m, op, type, args, count);
     ir_inst(b->m, id)->location = b->location;
-    ir_insert(b->m, b->block, b->before, id);
-    return id;
+    if (b->traits && type)
+        value_add_traits(b->m, id, b->traits);
+    return build_existing(b, id);
 }
 
 Id build_glsl(Builder *b, GlslOp op, Id type, const Id *operands, uint32_t count)

@@ -1,6 +1,8 @@
-#include "passes/trip_count.h"
+#include "analysis/trip_count.h"
 
+#include "analysis/constants.h"
 #include "analysis/constructs.h"
+#include "ir/ir.h"
 
 enum {
     MOST_NODES = 32,
@@ -10,12 +12,12 @@ enum {
 /* The values that the exit test is computed from, each after its operands, and the header's phis.
  */
 typedef struct Slice {
-    Folder *folder;
+    const FloatFreedoms *floats;
     const Cfg *cfg;
     BlockIndex loop;
     Id latch;
     Id nodes[MOST_NODES];
-    Id values[MOST_NODES]; /* constants, in the iteration being run */
+    Constant values[MOST_NODES]; /* in the iteration being run; without rows if not known */
     uint32_t count;
     uint32_t iterations_run;
 } Slice;
@@ -28,10 +30,13 @@ static uint32_t find_node(const Slice *s, Id id)
     return i;
 }
 
-static Id value_of(const Slice *s, Id id)
+static bool read_value(const Slice *s, Id id, Constant *value)
 {
     uint32_t i = find_node(s, id);
-    return i < s->count ? s->values[i] : id;
+    if (i == s->count)
+        return constant_numbers(s->cfg->m, id, value);
+    *value = s->values[i];
+    return value->rows != 0;
 }
 
 /* The constant that a header's phi starts with on each way in, or zero. */
@@ -60,7 +65,7 @@ static bool add_to_slice(Slice *s, Id id, uint32_t depth)
             return false;
     } else {
         const Id *operands;
-        uint32_t count = fold_operands(m, inst, &operands);
+        uint32_t count = constant_operands(m, inst, &operands);
         if (!count || depth == MOST_NODES)
             return false;
         for (uint32_t i = 0; i < count; i++)
@@ -70,8 +75,7 @@ static bool add_to_slice(Slice *s, Id id, uint32_t depth)
     if (s->count == MOST_NODES)
         return false;
     s->nodes[s->count] = id;
-    s->values[s->count++] = initial;
-    return true;
+    return constant_numbers(m, initial, &s->values[s->count++]) || !initial;
 }
 
 /* Adds what the phis take from the back edge, which may bring in more phis. */
@@ -85,27 +89,31 @@ static bool close_slice(Slice *s)
     return true;
 }
 
-/* A value that cannot be computed is zero, and so is all that is computed from it. */
 static void run_iteration(Slice *s)
 {
     const Module *m = s->cfg->m;
     for (uint32_t i = 0; i < s->count; i++) {
         const Id *operands;
-        Id values[FOLD_MOST_OPERANDS];
-        uint32_t count = fold_operands(m, ir_inst(m, s->nodes[i]), &operands);
-        for (uint32_t j = 0; j < count; j++)
-            values[j] = value_of(s, operands[j]);
-        if (count)
-            s->values[i] = fold_with_operands(s->folder, s->nodes[i], values, count);
+        Constant values[MOST_COMPUTED_OPERANDS], results[2];
+        uint32_t count = constant_operands(m, ir_inst(m, s->nodes[i]), &operands), known = 0;
+        while (known < count && read_value(s, operands[known], &values[known]))
+            known++;
+        if (!count)
+            continue;
+        s->values[i].rows = 0;
+        if (known == count && constant_compute(m, s->floats, s->nodes[i], values, count, results) &&
+            !results[1].rows)
+            s->values[i] = results[0];
     }
 }
 
 static void take_back_edge(Slice *s)
 {
-    Id next[MOST_NODES];
+    Constant next[MOST_NODES];
     for (uint32_t i = 0; i < s->count; i++) {
         const Inst *inst = ir_inst(s->cfg->m, s->nodes[i]);
-        next[i] = inst->op == OpPhi ? value_of(s, ir_phi_value(inst, s->latch)) : 0;
+        if (inst->op != OpPhi || !read_value(s, ir_phi_value(inst, s->latch), &next[i]))
+            next[i].rows = 0;
     }
     memcpy(s->values, next, s->count * sizeof *next);
 }
@@ -116,12 +124,12 @@ static uint32_t count_for_test(Slice *s, Id condition, bool stay_if, uint32_t mo
     if (!add_to_slice(s, condition, 0) || !close_slice(s))
         return TRIP_COUNT_UNKNOWN;
     for (uint32_t trips = 0; trips <= most; trips++) {
-        uint64_t outcome;
+        Constant outcome;
         run_iteration(s);
         s->iterations_run++;
-        if (!ir_const_bits(s->cfg->m, value_of(s, condition), &outcome))
+        if (!read_value(s, condition, &outcome))
             break;
-        if (outcome != stay_if)
+        if (outcome.bits[0] != stay_if)
             return trips;
         take_back_edge(s);
     }
@@ -139,10 +147,16 @@ static bool leaves_loop(const Cfg *cfg, BlockIndex loop, Id label)
            cfg->succs[cfg->blocks[b].first_succ] == header->merge;
 }
 
-uint32_t trip_count(Folder *folder, const Cfg *cfg, BlockIndex loop, uint32_t most, uint64_t *work)
+uint32_t trip_count(const FloatFreedoms *floats, const Cfg *cfg, BlockIndex loop, uint32_t most,
+                    uint64_t *work)
 {
     BlockIndex latch = loop_latch(cfg, loop);
-    Slice s = {.folder = folder, .cfg = cfg, .loop = loop, .latch = cfg->blocks[latch].label};
+    Slice s; /* its values are large, and are set as its nodes are */
+    s.floats = floats;
+    s.cfg = cfg;
+    s.loop = loop;
+    s.latch = cfg->blocks[latch].label;
+    s.iterations_run = 0;
     uint32_t best = TRIP_COUNT_UNKNOWN, tests = 0;
     /* Only a test that dominates the back edge runs in every iteration. */
     for (BlockIndex b = latch; b >= loop && tests < MOST_TESTS; b = cfg->blocks[b].idom) {
