@@ -4,8 +4,8 @@
 
 #include <spirv-tools/libspirv.h>
 
+#include "os/file.h"
 #include "spvkit/spvkit.h"
-#include "support/file.h"
 
 typedef VEC(spk_input) InputVec;
 

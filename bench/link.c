@@ -5,7 +5,7 @@
 
 #include "bench.h"
 #include "link_peer.h"
-#include "support/clock.h"
+#include "os/clock.h"
 
 enum {
     STEPS = 12, /* in each function; a step is three instructions */

@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/context.h"
 #include "bench.h"
-#include "support/context.h"
 
 static const Job *const jobs[] = {
 #define JOB(name) &name##_job,

@@ -6,7 +6,7 @@
 #include "api/job.h"
 #include "api/load.h"
 #include "bench.h"
-#include "pipeline/pipeline.h"
+#include "jobs/pipeline/pipeline.h"
 
 typedef struct Totals {
     uint64_t instructions, bytes;

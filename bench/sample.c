@@ -1,6 +1,6 @@
 #include "bench.h"
-#include "grammar/grammar.h"
-#include "support/clock.h"
+#include "os/clock.h"
+#include "spirv/grammar.h"
 
 enum {
     MOST_DEBUG_SETS = 16

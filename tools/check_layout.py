@@ -10,29 +10,32 @@ MOST_LINES = 800
 
 # A folder of src/ includes from itself, from the public headers, and from the rows before its own.
 ROWS = [
-    ["support"],
-    ["grammar"],
-    ["evaluate"],
+    ["base"],
+    ["os", "spirv"],
     ["ir"],
-    ["binary", "text"],
+    ["format"],
     ["analysis"],
-    ["validate", "reflect", "transform"],
-    ["fold"],
+    ["edit", "validate"],
     ["passes"],
-    ["plugin"],
-    ["recipe"],
-    ["link", "pipeline", "dxil", "verify"],
+    ["driver"],
+    ["jobs/reflect", "jobs/link", "jobs/pipeline", "jobs/dxil", "jobs/verify"],
     ["api"],
     ["cli"],
 ]
 ROW_OF = {folder: index for index, row in enumerate(ROWS) for folder in row}
 
 
+def folder_of(path: str) -> str:
+    """Of a path below src/."""
+    parts = path.split("/")
+    return "/".join(parts[: 2 if parts[0] == "jobs" else 1])
+
+
 def may_include(folder: str, other: str) -> bool:
     if other in (folder, "spvkit"):
         return True
     if folder == "cli":  # it does its work through the public interface
-        return other == "support"
+        return other in ("base", "os")
     return ROW_OF.get(other, len(ROWS)) < ROW_OF[folder]
 
 
@@ -44,14 +47,14 @@ def include_faults() -> list[str]:
     faults = []
     for path in sorted((ROOT / "src").rglob("*.[ch]")):
         name = path.relative_to(ROOT)
-        folder = name.parts[1]
+        folder = folder_of(path.relative_to(ROOT / "src").as_posix())
         if folder not in ROW_OF:
             faults.append(f"{name}: {folder} has no row in tools/check_layout.py")
             continue
         faults += [
             f'{name}: {folder} may not include "{include}"'
             for include in includes_of(path)
-            if not may_include(folder, include.split("/")[0])
+            if not may_include(folder, folder_of(include))
         ]
     for path in sorted((ROOT / "include/spvkit").glob("*.h")):
         faults += [

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the table of operations in docs/dxil.md from src/dxil/operations.def.
+"""Writes the table of operations in docs/dxil.md from src/jobs/dxil/lower/operations.def.
 
 With --check it changes nothing, and fails if the table is out of date."""
 
@@ -16,7 +16,7 @@ NAMES_IN_A_ROW = 12
 
 
 def table() -> str:
-    source = (ROOT / "src/dxil/operations.def").read_text(encoding="utf-8")
+    source = (ROOT / "src/jobs/dxil/lower/operations.def").read_text(encoding="utf-8")
     operations = [
         (int(number), name, "yes" if form == "OP" else f"no: {text}")
         for form, number, name, text in OPERATION.findall(source)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rewrites src/grammar/*.gen.* from Khronos' JSON grammar.
+"""Rewrites src/spirv/*.gen.* from Khronos' JSON grammar.
 
 Usage: generate_grammar.py HEADERS_DIR
 
@@ -278,7 +278,7 @@ def make_tables(core: Json, extended: list[Json]) -> str:
         "GrammarKind grammar_kinds[OPERAND_KIND_COUNT]": kinds,
         "GrammarExtSet grammar_ext_sets[EXT_SET_COUNT]": sets,
     }
-    text = BANNER + '#include "grammar/grammar.h"\n'
+    text = BANNER + '#include "spirv/grammar.h"\n'
     text += f"\nconst GrammarRange grammar_core = {core_range};\n"
     return text + "".join(c_block(f"const {head} =", rows) for head, rows in arrays.items())
 
@@ -290,7 +290,7 @@ def main() -> None:
     if not found:
         sys.exit(f"no spirv.core.grammar.json under {sys.argv[1]}")
     core, extended = load_grammars(found[-1].parent)
-    output = Path(__file__).resolve().parent.parent / "src" / "grammar"
+    output = Path(__file__).resolve().parent.parent / "src" / "spirv"
     (output / "spirv.gen.h").write_bytes(make_header(core, extended).encode())
     (output / "tables.gen.c").write_bytes(make_tables(core, extended).encode())
 

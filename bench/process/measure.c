@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include "support/clock.h"
+#include "os/clock.h"
 
 enum {
     MOST_RUNS = 10000,

@@ -4,7 +4,7 @@
 #define SPVKIT_ANALYSIS_CONSTANTS_H
 
 #include "analysis/float_freedom.h"
-#include "evaluate/evaluate.h"
+#include "spirv/evaluate/evaluate.h"
 
 typedef enum ValueForm {
     VALUE_UNKNOWN,
@@ -35,8 +35,8 @@ ConstantValue constant_element(const Module *m, ConstantValue composite, uint32_
 /* The bits of a scalar constant or specialization constant. False if they are not known. */
 bool constant_default_bits(const Module *m, Id constant, uint64_t *bits);
 
-/* For the arithmetic of evaluate/evaluate.h, which takes scalars, vectors and matrices. The first
- * fills in all but the bits. Both are false for anything else. */
+/* For the arithmetic of spirv/evaluate/evaluate.h, which takes scalars, vectors and matrices. The
+ * first fills in all but the bits. Both are false for anything else. */
 bool constant_shape(const Module *m, Id type, Constant *shape);
 bool constant_numbers(const Module *m, Id constant, Constant *numbers);
 

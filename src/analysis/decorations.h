@@ -1,9 +1,9 @@
-/* The effects of a module's decorations and modes, by the tables of grammar/decorations.h. */
+/* The effects of a module's decorations and modes, by the tables of spirv/decorations.h. */
 #ifndef SPVKIT_ANALYSIS_DECORATIONS_H
 #define SPVKIT_ANALYSIS_DECORATIONS_H
 
-#include "grammar/decorations.h"
 #include "ir/annotations.h"
+#include "spirv/decorations.h"
 
 static inline uint32_t effects_of_decoration(const DecorationView *view)
 {

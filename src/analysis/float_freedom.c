@@ -1,8 +1,8 @@
 #include "analysis/float_freedom.h"
 
 #include "analysis/decorations.h"
-#include "evaluate/evaluate.h"
 #include "ir/ir.h"
+#include "spirv/evaluate/evaluate.h"
 
 static void forbid(FloatFreedoms *freedoms, uint32_t width, uint32_t forbidden)
 {

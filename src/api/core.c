@@ -1,6 +1,7 @@
 #include "api/job.h"
-#include "support/heap.h"
-#include "support/spelling.h"
+#include "base/heap.h"
+#include "base/spelling.h"
+#include "spirv/target.h"
 
 spk_context *spk_context_create(const spk_allocator *allocator)
 {

@@ -1,8 +1,8 @@
-#include "dxil/dxil.h"
+#include "jobs/dxil/dxil.h"
 
 #include "api/job.h"
 #include "api/load.h"
-#include "recipe/recipe.h"
+#include "driver/recipe.h"
 
 typedef struct TranslateCall {
     const spk_dxil_options *options;

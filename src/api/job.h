@@ -2,7 +2,7 @@
 #ifndef SPVKIT_API_JOB_H
 #define SPVKIT_API_JOB_H
 
-#include "support/context.h"
+#include "base/context.h"
 
 /* Runs `body` as one job and frees the job's memory. The job fails if it reported any error. If
  * `output` is not NULL it is emptied first, and freed again on failure. */

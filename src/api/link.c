@@ -1,8 +1,8 @@
-#include "link/link.h"
+#include "jobs/link/link.h"
 #include "api/job.h"
 #include "api/load.h"
+#include "driver/recipe.h"
 #include "ir/preamble.h"
-#include "recipe/recipe.h"
 #include "validate/validate.h"
 
 typedef struct Call {

@@ -1,12 +1,12 @@
 #include "api/load.h"
 
 #include "api/job.h"
-#include "dxil/dxil.h"
-#include "link/link.h"
-#include "recipe/recipe.h"
-#include "support/bounds.h"
-#include "support/encoding.h"
-#include "transform/repair.h"
+#include "base/bounds.h"
+#include "base/encoding.h"
+#include "driver/recipe.h"
+#include "edit/repair.h"
+#include "edit/repair_linkage.h"
+#include "jobs/dxil/dxil.h"
 #include "validate/khronos.h"
 
 void load_begin(Context *context, const spk_input *input)
@@ -51,7 +51,7 @@ Module *load_module_at(Context *context, const spk_input *input, ValidationLevel
     Module *m = binary_read(context, words);
     /* Strict validation judges the input as it is. */
     if (level != VALIDATE_STRICTLY) {
-        link_repair_decorations(m);
+        repair_linkage(m);
         repair_module(m);
     }
     if (original && !m->pristine) {

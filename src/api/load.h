@@ -2,9 +2,9 @@
 #ifndef SPVKIT_API_LOAD_H
 #define SPVKIT_API_LOAD_H
 
-#include "binary/binary.h"
+#include "format/binary/binary.h"
+#include "format/text/assemble.h"
 #include "spvkit/optimize.h"
-#include "text/assemble.h"
 #include "validate/validate.h"
 
 /* Checks the argument, and makes diagnostics carry its name. The others here start with this. */

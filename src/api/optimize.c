@@ -1,6 +1,6 @@
 #include "api/job.h"
 #include "api/load.h"
-#include "recipe/recipe.h"
+#include "driver/recipe.h"
 
 typedef struct OptimizeCall {
     const Recipe *recipe;

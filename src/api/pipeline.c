@@ -1,4 +1,4 @@
-#include "pipeline/pipeline.h"
+#include "jobs/pipeline/pipeline.h"
 #include "api/job.h"
 #include "api/load.h"
 

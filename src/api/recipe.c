@@ -1,4 +1,4 @@
-#include "recipe/recipe.h"
+#include "driver/recipe.h"
 #include "api/job.h"
 
 static void create_recipe(Context *context, void *argument)

@@ -1,4 +1,4 @@
-#include "reflect/reflect.h"
+#include "jobs/reflect/reflect.h"
 
 #include "api/job.h"
 #include "api/load.h"

@@ -1,7 +1,7 @@
 #include "api/job.h"
 #include "api/load.h"
-#include "reflect/graph.h"
-#include "text/disassemble.h"
+#include "format/text/disassemble.h"
+#include "jobs/reflect/graph.h"
 
 typedef struct TextCall {
     const spk_input *input;

@@ -2,7 +2,7 @@
 
 #include "api/job.h"
 #include "api/load.h"
-#include "support/json.h"
+#include "base/json.h"
 
 enum {
     REPORT_VERSION = 1

@@ -1,10 +1,10 @@
 #include "spvkit/variants.h"
 
+#include "analysis/spec_keys.h"
 #include "api/job.h"
 #include "api/load.h"
-#include "passes/spec_keys.h"
-#include "passes/specialize.h"
-#include "recipe/recipe.h"
+#include "driver/recipe.h"
+#include "passes/rewrite/specialize.h"
 
 /* Words are the most compact form of the module, and reading them is as fast as copying the IR. */
 struct spk_variants {

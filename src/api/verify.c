@@ -1,9 +1,9 @@
-#include "verify/verify.h"
+#include "jobs/verify/verify.h"
 
 #include "api/job.h"
 #include "api/load.h"
-#include "recipe/recipe.h"
-#include "support/process.h"
+#include "driver/recipe.h"
+#include "os/process.h"
 
 typedef struct CreateCall {
     const spk_verifier_options *options;

@@ -1,9 +1,9 @@
 /* From a subcommand's words to its arguments and inputs, and asking for those. */
 #include <inttypes.h>
 
+#include "base/numerals.h"
 #include "cli/frame.h"
-#include "support/flag_file.h"
-#include "support/numerals.h"
+#include "os/flag_file.h"
 
 /* Sets `*value` if it is part of the word. Only a number may be joined to a short name, so that
  * "-out" is a slip and not "-o ut". */

@@ -1,6 +1,6 @@
 /* From the inputs of a command line to a list of files, each with the name of its output. */
+#include "base/names.h"
 #include "cli/frame.h"
-#include "support/names.h"
 
 typedef struct Planner {
     Cli *cli;

@@ -2,8 +2,8 @@
 #ifndef SPVKIT_CLI_CLI_H
 #define SPVKIT_CLI_CLI_H
 
+#include "os/file.h"
 #include "spvkit/spvkit.h"
-#include "support/file.h"
 
 typedef enum ExitStatus {
     STATUS_DONE = 0,

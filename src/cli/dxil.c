@@ -1,5 +1,5 @@
+#include "base/numerals.h"
 #include "cli/cli.h"
-#include "support/numerals.h"
 
 static const Option options[] = {
     {"-fvk-b-shift", "N SPACE", "add N to the bindings of b registers in SPACE, which may be all",

@@ -2,8 +2,8 @@
 #ifndef SPVKIT_CLI_FRAME_H
 #define SPVKIT_CLI_FRAME_H
 
+#include "base/spelling.h"
 #include "cli/cli.h"
-#include "support/spelling.h"
 
 /* Ends with NULL. */
 extern const Command *const command_table[];

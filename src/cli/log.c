@@ -1,6 +1,6 @@
 /* Printing diagnostics: `file: error: what, where`, then the instruction or the line at fault. */
+#include "base/encoding.h"
 #include "cli/frame.h"
-#include "support/encoding.h"
 
 /* Names and paths come from users' files, and must not steer a terminal or forge a line. */
 static void put_harmless(Text *text, const char *string, size_t size)

@@ -1,7 +1,7 @@
 #include <signal.h>
 
+#include "base/encoding.h"
 #include "cli/frame.h"
-#include "support/encoding.h"
 
 enum {
     MOST_THREADS = 1024

@@ -1,9 +1,9 @@
 /* The program's own memory. Jobs survive a lack of it; the frame around them has no need to. */
 #include <stdlib.h>
 
+#include "base/context.h"
+#include "base/heap.h"
 #include "cli/frame.h"
-#include "support/context.h"
-#include "support/heap.h"
 
 static void *allocate_or_exit(void *user, size_t size)
 {

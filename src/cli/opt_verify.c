@@ -1,7 +1,7 @@
 /* `opt --verify`: a batch whose results are each run beside their input. */
 #include "cli/frame.h"
 #include "cli/verify.h"
-#include "support/thread.h"
+#include "os/thread.h"
 
 /* Each thread borrows a verifier for a file, so there come to be as many as threads. */
 typedef struct Pool {

@@ -1,6 +1,6 @@
 #include "cli/pipeline.h"
 
-#include "support/numerals.h"
+#include "base/numerals.h"
 
 enum {
     VERTEX_LOCATIONS = 64, /* the bits of the masks in spk_pipeline_options */

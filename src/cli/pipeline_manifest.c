@@ -1,10 +1,10 @@
 /* Many pipelines in one run. First each module is read and optimized, once for each way that it is
  * specialized; then the pipelines are made from those. */
+#include "base/json.h"
+#include "base/names.h"
 #include "cli/pipeline.h"
-#include "support/flag_file.h"
-#include "support/json.h"
-#include "support/names.h"
-#include "support/thread.h"
+#include "os/flag_file.h"
+#include "os/thread.h"
 
 #define REPORT_VERSION 1
 

@@ -3,8 +3,8 @@
  * Each thread takes the next task and holds what that prints. It is passed on in the order of the
  * tasks, so both streams read the same at any -j. */
 #include "cli/frame.h"
-#include "support/clock.h"
-#include "support/thread.h"
+#include "os/clock.h"
+#include "os/thread.h"
 
 enum {
     PROGRESS_INTERVAL = 100 * 1000 * 1000 /* nanoseconds */

@@ -1,6 +1,6 @@
 /* The recipe that a command line names. */
 #include "cli/frame.h"
-#include "support/flag_file.h"
+#include "os/flag_file.h"
 
 enum {
     LIKELY_SLIP_DISTANCE = 2

@@ -1,6 +1,6 @@
 /* Response files: "@FILE" on a command line stands for the words in FILE. */
 #include "cli/frame.h"
-#include "support/flag_file.h"
+#include "os/flag_file.h"
 
 enum {
     MOST_RESPONSE_FILES = 1000

@@ -1,7 +1,7 @@
 /* Warning of a --spec that no input has a constant for. A job cannot do that, since it sees only
  * some of the inputs. This runs before them all, so that under --werror nothing is written. */
+#include "base/assignments.h"
 #include "cli/frame.h"
-#include "support/assignments.h"
 
 SpecSearch spec_search_start(Cli *cli, const StringVec *values)
 {

@@ -1,8 +1,8 @@
 /* Verifiers as the command line asks for them. */
+#include "base/assignments.h"
+#include "base/numerals.h"
 #include "cli/verify.h"
-#include "support/assignments.h"
-#include "support/numerals.h"
-#include "support/process.h"
+#include "os/process.h"
 
 static bool read_tolerance(Cli *cli, spk_verifier_options *options)
 {

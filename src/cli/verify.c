@@ -1,8 +1,8 @@
 #include "cli/verify.h"
 
+#include "base/names.h"
+#include "base/numerals.h"
 #include "cli/frame.h"
-#include "support/names.h"
-#include "support/numerals.h"
 
 typedef struct Comparison {
     const char *name; /* in a batch's output */

@@ -1,6 +1,6 @@
 #include "ir/annotations.h"
 
-#include "grammar/operands.h"
+#include "spirv/operands.h"
 
 static bool is_name(uint32_t op)
 {

@@ -1,7 +1,7 @@
 #include "ir/constants.h"
 
+#include "base/bounds.h"
 #include "ir/types.h"
-#include "support/bounds.h"
 
 Id ir_const_scalar(Module *m, Id type, uint64_t bits)
 {

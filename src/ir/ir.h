@@ -3,7 +3,6 @@
 #define SPVKIT_IR_IR_H
 
 #include "ir/annotations.h"
-#include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/function.h"
 #include "ir/module.h"

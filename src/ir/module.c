@@ -1,8 +1,8 @@
 #include "ir/module.h"
 
+#include "base/bounds.h"
 #include "ir/function.h"
 #include "ir/storage.h"
-#include "support/bounds.h"
 
 enum {
     LEAST_SPARE = 16,

@@ -12,11 +12,12 @@
 #ifndef SPVKIT_IR_MODULE_H
 #define SPVKIT_IR_MODULE_H
 
-#include "grammar/effects.h"
-#include "support/context.h"
-#include "support/map.h"
-#include "support/origin.h"
-#include "support/vec.h"
+#include "base/context.h"
+#include "base/map.h"
+#include "base/origin.h"
+#include "base/vec.h"
+#include "spirv/effects.h"
+#include "spirv/target.h"
 
 /* Zero is no instruction. Its record can be read, and is all zero. */
 typedef uint32_t Id;
@@ -116,7 +117,7 @@ typedef struct Module {
     BitSet capabilities; /* declared or implied */
     HashTable interned;  /* made on first use */
 
-    VEC(SpecName) spec_names; /* see passes/spec_keys.h */
+    VEC(SpecName) spec_names; /* see analysis/spec_keys.h */
 
     /* Words that the grammar cannot explain stay as they are. What they might name is pinned: it
      * must keep its number and stay alive. Functions that involve such words are frozen: no pass

@@ -1,7 +1,7 @@
 #include "ir/preamble.h"
 
-#include "grammar/operands.h"
 #include "ir/annotations.h"
+#include "spirv/operands.h"
 
 /* The grammar's chains of implication are a few links long. */
 static void enable_capability(Module *m, uint32_t capability)

@@ -1,6 +1,6 @@
 #include "ir/storage.h"
 
-#include "support/bounds.h"
+#include "base/bounds.h"
 
 Id ir_reserve(Module *m, uint32_t count)
 {

@@ -2,8 +2,8 @@
 #ifndef SPVKIT_IR_STORAGE_H
 #define SPVKIT_IR_STORAGE_H
 
-#include "grammar/operands.h"
 #include "ir/module.h"
+#include "spirv/operands.h"
 
 /* Reserves `count` consecutive records, which the caller must fill, and returns the first. */
 Id ir_reserve(Module *m, uint32_t count);

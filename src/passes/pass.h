@@ -6,13 +6,9 @@
 #ifndef SPVKIT_PASSES_PASS_H
 #define SPVKIT_PASSES_PASS_H
 
+#include "edit/builder.h"
+#include "edit/entry_lists.h"
 #include "ir/ir.h"
-
-typedef struct PassSettings {
-    bool preserve_bindings;
-    bool preserve_interface;
-    bool preserve_spec_constants;
-} PassSettings;
 
 /* What counts against the limits on unrolling, over all steps of a recipe. */
 typedef struct Growth {

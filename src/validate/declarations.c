@@ -1,5 +1,5 @@
 /* The essential checks outside functions: types, constants, variables and what names them. */
-#include "support/bounds.h"
+#include "base/bounds.h"
 #include "validate/patterns.h"
 
 static uint8_t saturate(uint32_t count)

@@ -1,5 +1,5 @@
 /* Reporting errors, up to a cap. */
-#include "support/bounds.h"
+#include "base/bounds.h"
 #include "validate/validator.h"
 
 static void report_error(Validator *v, Id id, const char *format, va_list arguments)

@@ -1,5 +1,7 @@
 #include "validate/khronos.h"
 
+#include "spirv/target.h"
+
 /* The part of libspirv.h's stable C interface that validation takes. */
 typedef struct PeerBinary {
     const uint32_t *words;

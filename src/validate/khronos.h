@@ -2,8 +2,8 @@
 #ifndef SPVKIT_VALIDATE_KHRONOS_H
 #define SPVKIT_VALIDATE_KHRONOS_H
 
-#include "support/context.h"
-#include "support/library.h"
+#include "base/context.h"
+#include "os/library.h"
 
 /* NULL, with `*error` set, if it is not installed. */
 Library *khronos_open(Arena *arena, const char **error);

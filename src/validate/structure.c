@@ -4,7 +4,7 @@
  * either stays in its range or is one of the permitted exits, then the claim is true: headers
  * dominate their ranges, and the ranges are the specification's constructs. Blocks that neither
  * branches nor merge instructions lead to are in no construct, and are free of most rules. */
-#include "support/bounds.h"
+#include "base/bounds.h"
 #include "validate/validator.h"
 
 typedef struct Place {

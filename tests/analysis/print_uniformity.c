@@ -5,7 +5,7 @@
 #include "analysis/uniformity.h"
 #include "api/job.h"
 #include "api/load.h"
-#include "recipe/recipe.h"
+#include "driver/recipe.h"
 
 static const char *const WORDS_FOR[] = {"uniform", "subgroup", "divergent"};
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "client.h"
-#include "support/thread.h"
+#include "os/thread.h"
 
 typedef struct Heard {
     spk_context *context;

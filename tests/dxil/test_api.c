@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "grammar/grammar.h"
+#include "spirv/grammar.h"
 #include "spvkit/spvkit.h"
 
 typedef struct Recorder {

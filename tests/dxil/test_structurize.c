@@ -3,9 +3,10 @@
 #include "harness/unit.h"
 
 #include "analysis/cfg.h"
-#include "dxil/structurize.h"
+#include "edit/builder.h"
 #include "harness/random.h"
 #include "ir/ir.h"
+#include "jobs/dxil/structure/structurize.h"
 #include "validate/validate.h"
 
 enum {

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "evaluate/elementary.h"
 #include "harness/random.h"
+#include "spirv/evaluate/elementary.h"
 
 enum {
     SAMPLES = 20000

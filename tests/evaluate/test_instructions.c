@@ -3,10 +3,10 @@
 
 #include <math.h>
 
-#include "evaluate/evaluate.h"
-#include "grammar/spirv.gen.h"
+#include "base/floats.h"
 #include "harness/random.h"
-#include "support/floats.h"
+#include "spirv/evaluate/evaluate.h"
+#include "spirv/spirv.gen.h"
 
 static Constant floats(uint32_t width, const double *values, size_t count)
 {

@@ -3,8 +3,8 @@
 #ifndef SPVKIT_FUZZ_FUZZ_H
 #define SPVKIT_FUZZ_FUZZ_H
 
+#include "base/base.h"
 #include "spvkit/spvkit.h"
-#include "support/base.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);

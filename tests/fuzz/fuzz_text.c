@@ -1,6 +1,6 @@
 /* The assembler, then the validator and the passes. What assembles must also print and draw. */
 #include "fuzz.h"
-#include "grammar/grammar.h"
+#include "spirv/grammar.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

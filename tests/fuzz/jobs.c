@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "driver/recipe.h"
 #include "fuzz.h"
 #include "harness/random.h"
-#include "recipe/recipe.h"
 
 uint32_t fuzz_random(uint64_t *state, size_t bound)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "fuzz.h"
-#include "grammar/operands.h"
+#include "spirv/operands.h"
 
 enum {
     GENERATOR_WORD = 2,

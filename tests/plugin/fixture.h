@@ -2,7 +2,7 @@
 #ifndef SPVKIT_TESTS_PLUGIN_FIXTURE_H
 #define SPVKIT_TESTS_PLUGIN_FIXTURE_H
 
-#include "grammar/grammar.h"
+#include "spirv/grammar.h"
 #include "spvkit/plugin.h"
 #include "spvkit/spvkit.h"
 

@@ -147,7 +147,7 @@ class Rules(harness.TestCase):
             self.assertNotIn(FLAG, self.spvkit("passes", recipe).text)
 
     def test_it_includes_only_the_plugin_header(self):
-        source = (harness.ROOT / "src/plugin/nonwritable.c").read_text(encoding="utf-8")
+        source = (harness.ROOT / "src/passes/rewrite/nonwritable.c").read_text(encoding="utf-8")
         self.assertEqual(re.findall(r"#include (.*)", source), ['"spvkit/plugin.h"'])
 
 

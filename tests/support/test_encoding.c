@@ -1,7 +1,7 @@
 #include "harness/unit.h"
 
-#include "support/context.h"
-#include "support/encoding.h"
+#include "base/context.h"
+#include "base/encoding.h"
 
 static void check(const char *data, size_t size, const char *expected, size_t expected_size)
 {

@@ -1,7 +1,7 @@
 #include "harness/unit.h"
 
-#include "support/context.h"
-#include "support/json.h"
+#include "base/context.h"
+#include "base/json.h"
 
 TEST(nests_and_indents)
 {

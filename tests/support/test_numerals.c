@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/context.h"
+#include "base/numerals.h"
 #include "harness/random.h"
-#include "support/context.h"
-#include "support/numerals.h"
 
 enum {
     SAMPLES = 20000

@@ -1,6 +1,6 @@
 #include "harness/unit.h"
 
-#include "support/spelling.h"
+#include "base/spelling.h"
 
 static const char *nearest(const char *word)
 {

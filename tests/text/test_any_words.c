@@ -3,11 +3,12 @@
 
 #include <stdlib.h>
 
-#include "grammar/grammar.h"
+#include "base/context.h"
 #include "harness/random.h"
+#include "os/file.h"
+#include "spirv/grammar.h"
+#include "spirv/target.h"
 #include "spvkit/spvkit.h"
-#include "support/context.h"
-#include "support/file.h"
 
 typedef struct Fixture {
     spk_context *context;

@@ -8,11 +8,11 @@
 #include <stdlib.h>
 
 #include "api/job.h"
-#include "binary/binary.h"
+#include "format/binary/binary.h"
 #include "harness/random.h"
 #include "ir/ir.h"
+#include "os/file.h"
 #include "spvkit/validate.h"
-#include "support/file.h"
 #include "validate/khronos.h"
 
 typedef enum Fault {

@@ -1,7 +1,7 @@
 /* OpSpecConstantOp holds an opcode in a whole word, and any instruction's operands after it. */
 #include "harness/unit.h"
 
-#include "grammar/grammar.h"
+#include "spirv/grammar.h"
 #include "spvkit/spvkit.h"
 
 #define HEAD(op, size) ((uint32_t)(size) << 16 | (op))

@@ -1,5 +1,5 @@
 #include "manual.h"
-#include "support/target.h"
+#include "spirv/target.h"
 
 /* Passes are asked of the program at the time, as "$1". */
 static const char LIST_PASSES[] =

@@ -1,5 +1,5 @@
 /* Capabilities, extensions and versions: whether a module has declared what it uses. */
-#include "grammar/operands.h"
+#include "spirv/operands.h"
 #include "validate/rules/rules.h"
 
 static void check_capabilities(Validator *v, const Availability *availability, const char *name)

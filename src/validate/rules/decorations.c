@@ -1,6 +1,6 @@
 /* Decorations: what each may be applied to, and how often. They are found through their targets,
  * which takes in those that groups apply. */
-#include "grammar/operands.h"
+#include "spirv/operands.h"
 #include "validate/rules/rules.h"
 
 #define ONLY_ON_MEMBERS (DECORATION(RowMajor) | DECORATION(ColMajor) | DECORATION(MatrixStride))

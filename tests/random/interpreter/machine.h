@@ -6,7 +6,7 @@
 #ifndef SPVKIT_INTERPRETER_MACHINE_H
 #define SPVKIT_INTERPRETER_MACHINE_H
 
-#include "grammar/grammar.h"
+#include "spirv/grammar.h"
 
 #include <setjmp.h>
 

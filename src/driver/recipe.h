@@ -1,0 +1,162 @@
+/* Recipes: lists of passes, built from flags and run on a module. */
+#ifndef SPVKIT_DRIVER_RECIPE_H
+#define SPVKIT_DRIVER_RECIPE_H
+
+#include "base/spelling.h"
+#include "driver/plugin/plugin.h"
+
+typedef struct PassInfo {
+    const char *name;
+    Changes (*run)(Pass *pass);
+    const char *options; /* their form, in brackets if they may be left out; NULL if it has none */
+    Changes revisit_after;
+    const char *help;
+    const PluginPass *plugin; /* in place of `run`, for a plugin's pass */
+} PassInfo;
+
+typedef enum StepKind {
+    STEP_PASS,
+    STEP_REVISIT, /* runs only if the changes since the pass last ran call for it */
+    STEP_POINT    /* a named place at which passes can be inserted; it does nothing itself */
+} StepKind;
+
+typedef struct Step {
+    StepKind kind;
+    const char *name;
+    const char *options;
+    const PassInfo *pass; /* NULL for a point, and in the tables of standard recipes */
+} Step;
+
+typedef struct StandardRecipe {
+    const char *flag;
+    const Step *steps; /* a NULL name ends them */
+    const char *help;
+    bool takes_raw_hlsl;
+} StandardRecipe;
+
+/* A NULL name or flag ends each. */
+extern const PassInfo builtin_passes[];
+extern const StandardRecipe standard_recipes[];
+
+typedef VEC(Step) StepVec;
+
+typedef enum PlaceKind {
+    PLACE_POINT,
+    PLACE_BEFORE,
+    PLACE_AFTER
+} PlaceKind;
+
+typedef struct Placement {
+    const char *text; /* as it was written */
+    PlaceKind kind;
+    const char *name; /* of the point or pass */
+    uint32_t run;     /* which of the pass's steps, from 1; zero for before all or after all */
+} Placement;
+
+typedef enum EditKind {
+    EDIT_DEFAULT, /* a plugin's own place, which counts unless the user names the pass */
+    EDIT_INSERT,
+    EDIT_REPLACE,
+    EDIT_DISABLE
+} EditKind;
+
+typedef struct Edit {
+    EditKind kind;
+    Step step;           /* what is put in */
+    Placement place;     /* where it is inserted */
+    const PassInfo *old; /* what is replaced or disabled */
+} Edit;
+
+typedef struct LoadedPlugin {
+    const spk_plugin *plugin;
+    const PassInfo *passes; /* a NULL name ends them */
+    Library *library;       /* NULL if it is linked in */
+} LoadedPlugin;
+
+typedef struct spk_recipe Recipe;
+
+/* The vectors only grow, so a failed change is undone by restoring a copy of the struct. */
+struct spk_recipe {
+    spk_allocator allocator;
+    Arena own_memory; /* borrows the context of each call that changes the recipe */
+    Arena *memory;    /* that, or a job's arena for a recipe that ends with the job */
+    StepVec steps;    /* as the flags name them, before the edits */
+    VEC(Edit) edits;
+    VEC(LoadedPlugin) plugins; /* the first is builtin_plugin */
+    PassSettings settings;
+    bool is_standard;    /* one of the standard recipes is among its steps */
+    bool takes_raw_hlsl; /* its input is held to the rules from before legalization */
+    bool print_all, time_report, stats;
+};
+
+/* Flags (flags.c). A wrong one fails the job with SPK_INVALID_ARGUMENT. */
+
+typedef struct Switch {
+    const char *name;
+    size_t offset; /* of a bool in the recipe */
+    const char *help;
+} Switch;
+
+/* A flag that is no pass and takes a value. */
+typedef struct Directive {
+    const char *name;
+    const char *value;
+    void (*add)(Context *context, Recipe *recipe, const char *value);
+    const char *help;
+} Directive;
+
+/* A NULL name ends each. */
+extern const Switch recipe_switches[];
+extern const Directive recipe_directives[];
+
+/* NULL if there is none of that name. */
+const PassInfo *recipe_find_pass(const Recipe *recipe, const char *name, size_t length);
+
+/* The same for a name that the user gave, with or without "--"; an unknown one fails the job. */
+const PassInfo *recipe_expect_pass(Context *context, const Recipe *recipe, const char *name,
+                                   size_t length);
+
+/* Whether "--NAME" is a switch or a directive. */
+bool recipe_reserves_name(const char *name);
+
+void recipe_add_flag(Context *context, Recipe *recipe, const char *flag);
+void recipe_add_file(Context *context, Recipe *recipe, const spk_input *file);
+
+/* spirv-opt's flags (aliases.c) */
+
+/* Returns whether "NAME" or "NAME=VALUE" is one of them. One that is left out fails the job. */
+bool recipe_add_alias(Context *context, Recipe *recipe, const char *text);
+void recipe_consider_aliases(Spelling *spelling);
+
+/* Plugins (plugins.c). A name that is taken fails the job. */
+
+void recipe_add_plugin(Context *context, Recipe *recipe, spk_plugin_getter entry);
+void recipe_load_plugin(Context *context, Recipe *recipe, const char *path);
+void recipe_unload_plugins(Recipe *recipe);
+
+/* Placement (plan.c) */
+
+/* Checks the form alone: the point or pass may be added later. */
+Placement recipe_parse_place(Context *context, const Recipe *recipe, const char *text);
+
+/* The steps with the edits applied, which last as long as the job. Fails the job if an edit names
+ * something that is not among them. */
+StepVec recipe_plan(Context *context, const Recipe *recipe);
+
+/* Printing (print.c) */
+
+void recipe_list_flags(Context *context, const Recipe *recipe, Text *text);
+void recipe_describe(Context *context, const Recipe *recipe, Text *text);
+
+/* Running (run.c) */
+
+/* Returns whether the module changed. */
+bool recipe_run(const Recipe *recipe, Module *m);
+
+/* A recipe that lasts as long as the job. */
+Recipe recipe_of_flag(Context *context, const char *flag, PassSettings settings);
+
+/* Runs one flag, such as "-O" or "--dead-code", for jobs that use passes on their own account. */
+bool recipe_run_flag(Module *m, const char *flag, PassSettings settings);
+
+#endif

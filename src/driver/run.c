@@ -1,0 +1,164 @@
+/* Running a recipe's steps on a module. */
+#include "analysis/spec_keys.h"
+#include "driver/recipe.h"
+#include "driver/statistics.h"
+#include "edit/handles.h"
+#include "edit/pointers.h"
+#include "format/binary/binary.h"
+#include "format/text/disassemble.h"
+#include "os/clock.h"
+#include "validate/validate.h"
+
+typedef struct Runner {
+    const Recipe *recipe;
+    StepVec steps;
+    Module *m;
+    Changes *changes; /* by each step so far */
+    bool *ran;
+    Text times;
+    Growth growth;
+} Runner;
+
+/* Whether the steps since this pass last ran, that run included, have made work for it. */
+static bool has_new_work(const Runner *r, uint32_t index)
+{
+    const Step *steps = r->steps.data;
+    for (uint32_t i = index; i-- > 0;) {
+        if (r->changes[i] & steps[index].pass->revisit_after)
+            return true;
+        if (r->ran[i] && steps[i].pass == steps[index].pass)
+            return false;
+    }
+    return true;
+}
+
+static void print_module(const Runner *r, const char *when, const char *pass)
+{
+    Text text = {.arena = r->m->arena};
+    text_printf(&text, "; %s%s\n", when, pass);
+    Words words = binary_write(r->m);
+    disassemble(r->m->context, &text, words.data, words.count, 0);
+    report_text(r->m->context, &text);
+}
+
+static void check_after(Module *m, const Step *step)
+{
+    if (!context_checks_each_step(m->context))
+        return;
+    pointers_hide_negative_indices(m);
+    if (!validate_module(m, VALIDATE_RULES))
+        fail(m->context, SPK_INVALID_OUTPUT, "the module is not valid after the pass '%s'",
+             step->name);
+}
+
+static bool is_followed_by(const Runner *r, const Step *step, Changes (*run)(Pass *))
+{
+    while (++step != r->steps.data + r->steps.count)
+        if (step->kind == STEP_PASS && step->pass->run == run)
+            return true;
+    return false;
+}
+
+static Changes run_step(Runner *r, const Step *step)
+{
+    Arena *scratch = &r->m->context->scratch;
+    if (r->recipe->print_all)
+        print_module(r, "before --", step->name);
+
+    uint64_t start = r->recipe->time_report ? clock_cpu() : 0;
+    ArenaMark mark = arena_mark(scratch);
+    Pass pass = {r->m,
+                 scratch,
+                 r->recipe->settings,
+                 step->options,
+                 &r->growth,
+                 step->pass->run == pass_inline && is_followed_by(r, step, pass_ssa)};
+    const PluginPass *plugin = step->pass->plugin;
+    if (plugin)
+        pointers_hide_negative_indices(r->m);
+    Changes changes = plugin ? plugin_run(&pass, plugin, recipe_run_flag) : step->pass->run(&pass);
+    arena_release(scratch, mark);
+    if (r->recipe->time_report)
+        text_printf(&r->times, "  %-28s %9llu us%s\n", step->name,
+                    (unsigned long long)(clock_cpu() - start + 500) / 1000,
+                    changes ? "" : "  (no change)");
+
+    if (changes && !plugin) /* the plugin host has validated already */
+        check_after(r->m, step);
+    return changes;
+}
+
+static void prepare(Module *m)
+{
+    if (m->first_unknown)
+        ir_report(m, SPK_WARNING, m->first_unknown,
+                  "this is newer than spvkit's grammar: it is kept as it is, and so is any "
+                  "function or declaration that it may involve");
+    ir_flatten_decoration_groups(m);
+}
+
+static void print_reports(const Runner *r, const Statistics *before)
+{
+    Text text = {.arena = r->m->arena};
+    const char *name = r->m->name ? r->m->name : "module";
+    if (r->recipe->time_report) {
+        text_printf(&text, "%s: CPU time\n", name);
+        if (r->times.size)
+            text_append(&text, r->times.data, r->times.size);
+    }
+    if (r->recipe->stats) {
+        Statistics after = statistics_gather(r->m);
+        text_printf(&text, "%s: statistics\n", name);
+        statistics_print(before, &after, &text);
+    }
+    report_text(r->m->context, &text);
+}
+
+bool recipe_run(const Recipe *recipe, Module *m)
+{
+    StepVec steps = recipe_plan(m->context, recipe);
+    uint32_t count = steps.count;
+    Runner r = {recipe,
+                steps,
+                m,
+                arena_zeroed(m->arena, Changes, count),
+                arena_zeroed(m->arena, bool, count),
+                (Text){.arena = m->arena},
+                {0}};
+    Statistics before = recipe->stats ? statistics_gather(m) : (Statistics){0};
+    if (count)
+        prepare(m);
+    vec_foreach(const Step, step, &steps)
+        if (step->pass && step->pass->run == pass_spec)
+            spec_keys_keep_names(m);
+
+    Changes changes = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Step *step = &steps.data[i];
+        r.ran[i] = step->kind == STEP_PASS || (step->kind == STEP_REVISIT && has_new_work(&r, i));
+        if (r.ran[i])
+            changes |= r.changes[i] = run_step(&r, step);
+    }
+    if ((changes || recipe->is_standard) && handles_localize_all(m))
+        changes |= CHANGED_OTHER;
+    if (changes)
+        pointers_hide_negative_indices(m);
+    if (recipe->print_all)
+        print_module(&r, "after the last pass", "");
+    print_reports(&r, &before);
+    return changes != 0;
+}
+
+Recipe recipe_of_flag(Context *context, const char *flag, PassSettings settings)
+{
+    Recipe recipe = {.memory = &context->arena, .settings = settings};
+    recipe_add_plugin(context, &recipe, builtin_plugin);
+    recipe_add_flag(context, &recipe, flag);
+    return recipe;
+}
+
+bool recipe_run_flag(Module *m, const char *flag, PassSettings settings)
+{
+    Recipe recipe = recipe_of_flag(m->context, flag, settings);
+    return recipe_run(&recipe, m);
+}

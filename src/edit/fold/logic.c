@@ -1,0 +1,175 @@
+/* Booleans, comparisons and selects. */
+#include "edit/fold/fold.h"
+
+/* Each pair is a comparison and its negation, for NaN too. */
+static const uint16_t opposites[][2] = {
+    {OpLogicalEqual, OpLogicalNotEqual},
+    {OpIEqual, OpINotEqual},
+    {OpULessThan, OpUGreaterThanEqual},
+    {OpSLessThan, OpSGreaterThanEqual},
+    {OpUGreaterThan, OpULessThanEqual},
+    {OpSGreaterThan, OpSLessThanEqual},
+    {OpFOrdEqual, OpFUnordNotEqual},
+    {OpFUnordEqual, OpFOrdNotEqual},
+    {OpFOrdLessThan, OpFUnordGreaterThanEqual},
+    {OpFUnordLessThan, OpFOrdGreaterThanEqual},
+    {OpFOrdGreaterThan, OpFUnordLessThanEqual},
+    {OpFUnordGreaterThan, OpFOrdLessThanEqual},
+};
+
+static bool is_true(const Module *m, Id value)
+{
+    return fold_is_int(m, value, 1);
+}
+
+static bool is_false(const Module *m, Id value)
+{
+    return fold_is_int(m, value, 0);
+}
+
+static Id truth(Folder *f, bool value)
+{
+    return ir_const_splat(f->m, f->inst->type, value);
+}
+
+static Id fold_not(Folder *f, Id x)
+{
+    const Inst *inner = fold_operand(f, x, ir_op(f->m, x));
+    if (inner && inner->op == OpLogicalNot)
+        return inner->args[0];
+    for (size_t i = 0; inner && i < COUNT_OF(opposites); i++)
+        for (size_t side = 0; side < 2; side++)
+            if (opposites[i][side] == inner->op)
+                return fold_to(f, opposites[i][!side], inner->args, 2);
+    return 0;
+}
+
+static Id fold_and_or(Folder *f, Id x, Id y)
+{
+    const Module *m = f->m;
+    bool is_or = f->inst->op == OpLogicalOr;
+    if (x == y || fold_is_int(m, y, !is_or))
+        return x;
+    if (fold_is_int(m, y, is_or))
+        return y;
+    bool complements = (ir_op(m, x) == OpLogicalNot && fold_look(m, x)->args[0] == y) ||
+                       (ir_op(m, y) == OpLogicalNot && fold_look(m, y)->args[0] == x);
+    return complements ? truth(f, is_or) : 0;
+}
+
+static Id fold_logical_equal(Folder *f, Id x, Id y)
+{
+    bool equal = f->inst->op == OpLogicalEqual;
+    if (x == y)
+        return truth(f, equal);
+    if (fold_is_int(f->m, y, equal))
+        return x;
+    return fold_is_int(f->m, y, !equal) ? fold_to(f, OpLogicalNot, WORDS(x)) : 0;
+}
+
+/* (c ? 1 : 0) != 0 = c */
+static Id compare_select(Folder *f, Id x, Id y)
+{
+    Module *m = f->m;
+    const Inst *select = fold_look(m, x);
+    if (select->op != OpSelect || !ir_is_constant(m, y) ||
+        ir_type_of(m, select->args[0]) != f->inst->type)
+        return 0;
+    Id if_true = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(select->args[1], y), 0);
+    Id if_false = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(select->args[2], y), 0);
+    return if_true && if_false ? fold_to(f, OpSelect, WORDS(select->args[0], if_true, if_false))
+                               : 0;
+}
+
+/* clamp(x, 1, 2) < 0.5 = false: an ordering that holds at both bounds holds between them */
+static Id compare_clamp(Folder *f, Id x, Id y)
+{
+    Module *m = f->m;
+    const Inst *clamp = fold_look(m, x);
+    uint32_t op = ir_glsl_op(m, clamp);
+    if ((op != GlslFClamp && op != GlslNClamp) || f->inst->op < OpFOrdLessThan ||
+        !(float_freedom_at(&f->floats, ir_scalar_width(m, clamp->type)) & FLOAT_ASSUME_FINITE) ||
+        (f->traits | value_traits(m, x)) & TRAIT_NO_CONTRACTION)
+        return 0;
+    Id at_low = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(clamp->args[3], y), 0);
+    Id at_high = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(clamp->args[4], y), 0);
+    return at_low == at_high ? at_low : 0;
+}
+
+static Id fold_integer_comparison(Folder *f, Id x, Id y)
+{
+    uint32_t op = f->inst->op;
+    if (x == y)
+        return truth(f, op == OpIEqual || op == OpUGreaterThanEqual || op == OpSGreaterThanEqual ||
+                            op == OpULessThanEqual || op == OpSLessThanEqual);
+    if ((op == OpULessThan || op == OpUGreaterThanEqual) && fold_is_int(f->m, y, 0))
+        return truth(f, op == OpUGreaterThanEqual);
+    return compare_select(f, x, y);
+}
+
+static Id select_lanes(Folder *f, Id condition, Id x, Id y)
+{
+    Module *m = f->m;
+    uint32_t lanes = ir_lane_count(m, f->inst->type), args[2 + LIMIT_VECTOR_COMPONENTS] = {x, y};
+    for (uint32_t i = 0; i < lanes; i++) {
+        uint64_t chosen;
+        if (!ir_const_bits(m, ir_const_element(m, condition, i), &chosen))
+            return 0;
+        args[2 + i] = chosen ? i : lanes + i;
+    }
+    return fold_to(f, OpVectorShuffle, args, 2 + lanes);
+}
+
+static Id fold_select(Folder *f, Id condition, Id x, Id y)
+{
+    const Module *m = f->m;
+    if (x == y || is_true(m, condition) || ir_op(m, y) == OpUndef)
+        return x;
+    if (is_false(m, condition) || ir_op(m, x) == OpUndef)
+        return y;
+    if (ir_is_constant(m, condition))
+        return select_lanes(f, condition, x, y);
+    if (ir_op(m, condition) == OpLogicalNot)
+        return fold_to(f, OpSelect, WORDS(fold_look(m, condition)->args[0], y, x));
+    if (ir_op(m, x) == OpSelect && fold_look(m, x)->args[0] == condition)
+        return fold_to(f, OpSelect, WORDS(condition, fold_look(m, x)->args[1], y));
+    if (ir_op(m, y) == OpSelect && fold_look(m, y)->args[0] == condition)
+        return fold_to(f, OpSelect, WORDS(condition, x, fold_look(m, y)->args[2]));
+
+    if (ir_type_of(m, condition) != f->inst->type)
+        return 0;
+    bool may_join = !f->may_poison || (ir_is_constant(m, x) && ir_is_constant(m, y));
+    if (may_join && (is_false(m, y) || y == condition))
+        return fold_to(f, OpLogicalAnd, WORDS(condition, x));
+    if (may_join && (is_true(m, x) || x == condition))
+        return fold_to(f, OpLogicalOr, WORDS(condition, y));
+    if (is_false(m, x) && is_true(m, y))
+        return fold_to(f, OpLogicalNot, WORDS(condition));
+    return 0;
+}
+
+Id fold_logic(Folder *f)
+{
+    const Module *m = f->m;
+    const Inst *inst = f->inst;
+    Id x = inst->args[0], y = inst->count > 1 ? inst->args[1] : 0;
+    if (ir_lane_count(m, inst->type) > LIMIT_VECTOR_COMPONENTS ||
+        (inst->op != OpSelect && !type_allows_arithmetic(m, inst->type)))
+        return 0;
+    if (ir_is_constant(m, x) && !ir_is_constant(m, y) && op_is_commutative(inst->op))
+        return fold_to(f, inst->op, WORDS(y, x));
+    switch (inst->op) {
+    case OpLogicalNot: return fold_not(f, x);
+    case OpLogicalAnd:
+    case OpLogicalOr: return fold_and_or(f, x, y);
+    case OpLogicalEqual:
+    case OpLogicalNotEqual: return fold_logical_equal(f, x, y);
+    case OpSelect: return fold_select(f, x, y, inst->args[2]);
+    default:
+        if (inst->op >= OpIEqual && inst->op <= OpSLessThanEqual)
+            return fold_integer_comparison(f, x, y);
+        if (inst->op < OpFOrdEqual || inst->op > OpFUnordGreaterThanEqual || !ir_is_constant(m, y))
+            return 0;
+        return ir_op(m, x) == OpSelect ? compare_select(f, x, y) : compare_clamp(f, x, y);
+    }
+}

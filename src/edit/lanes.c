@@ -1,0 +1,120 @@
+#include "edit/lanes.h"
+
+#include "edit/values.h"
+
+enum {
+    VISITED = 1 << LIMIT_VECTOR_COMPONENTS
+};
+
+typedef struct Reader {
+    const Module *m;
+    Arena *arena;
+    IndexMap *read;
+    IdVec again; /* visited values of which more has turned out to be read */
+} Reader;
+
+static uint32_t lanes_of(const Module *m, Id value)
+{
+    return ir_lane_count(m, ir_type_of(m, value));
+}
+
+static bool is_tracked(const Module *m, Id type)
+{
+    return ir_op(m, type) == OpTypeVector && ir_lane_count(m, type) <= LIMIT_VECTOR_COMPONENTS;
+}
+
+static inline void note_read(Reader *r, Id value, uint32_t lanes)
+{
+    uint32_t old = map_get(r->read, value);
+    if (!(lanes & ~old))
+        return;
+    map_set(r->read, value, old | lanes);
+    if (old & VISITED)
+        vec_push(r->arena, &r->again, value);
+}
+
+void lanes_split_shuffle(const Module *m, const Inst *shuffle, uint32_t read, uint32_t *masks)
+{
+    uint32_t first = lanes_of(m, shuffle->args[0]);
+    masks[0] = masks[1] = 0;
+    for (uint32_t i = 2; i < shuffle->count; i++) {
+        uint32_t lane = shuffle->args[i], second = lane >= first;
+        if (read >> (i - 2) & 1 && lane != UINT32_MAX)
+            masks[second] |= is_tracked(m, ir_type_of(m, shuffle->args[second]))
+                                 ? 1u << (lane - second * first)
+                                 : ALL_LANES;
+    }
+}
+
+static bool moves_lanes(const Module *m, const Inst *inst)
+{
+    return (inst->op == OpCompositeInsert || inst->op == OpVectorShuffle ||
+            inst->op == OpCompositeConstruct) &&
+           is_tracked(m, inst->type);
+}
+
+static void read_moved_lanes(Reader *r, const Inst *inst, uint32_t read)
+{
+    const Module *m = r->m;
+    uint32_t masks[2];
+    if (inst->op == OpCompositeInsert) {
+        note_read(r, inst->args[0], read >> inst->args[2] & 1 ? ALL_LANES : 0);
+        note_read(r, inst->args[1], read & ~(1u << inst->args[2]));
+    } else if (inst->op == OpVectorShuffle) {
+        lanes_split_shuffle(m, inst, read, masks);
+        note_read(r, inst->args[0], masks[0]);
+        note_read(r, inst->args[1], masks[1]);
+    } else {
+        for (uint32_t i = 0; i < inst->count; i++) {
+            uint32_t lanes = lanes_of(m, inst->args[i]);
+            note_read(r, inst->args[i], read & (uint32_t)low_bits(lanes));
+            read >>= MIN(lanes, (uint32_t)LIMIT_VECTOR_COMPONENTS);
+        }
+    }
+}
+
+/* A division, for one, misbehaves on a bad lane even if nothing reads the result there. */
+static bool any_lane_may_be_undefined(const Module *m, const Inst *inst)
+{
+    return op_effect(inst->op) != EFFECT_GUARDED && value_works_by_lane(m, inst);
+}
+
+static void read_operands(Reader *r, Id id)
+{
+    const Module *m = r->m;
+    const Inst *inst = ir_inst(m, id);
+    uint32_t read = lanes_read(r->read, id);
+    if (!read &&
+        (ir_effect(m, inst) >= EFFECT_DERIVATIVE || inst->op == OpPhi || ir_is_debug_info(m, inst)))
+        return;
+    if (inst->op == OpCompositeExtract && is_tracked(m, ir_type_of(m, inst->args[0]))) {
+        note_read(r, inst->args[0], 1u << inst->args[1]);
+    } else if (moves_lanes(m, inst)) {
+        read_moved_lanes(r, inst, read);
+    } else if (read != ALL_LANES && is_tracked(m, inst->type) &&
+               any_lane_may_be_undefined(m, inst)) {
+        ir_foreach_id(inst, ref)
+            note_read(r, *ref, is_tracked(m, ir_type_of(m, *ref)) ? read : ALL_LANES);
+    } else {
+        ir_foreach_id(inst, ref)
+            note_read(r, *ref, ALL_LANES);
+    }
+}
+
+IdVec lanes_find_read(const Module *m, Id function, IndexMap *read, Arena *arena)
+{
+    Reader r = {m, arena, read, {0}};
+    IdVec movers = {0};
+    /* Blocks follow their dominators, so backwards only phis read what was already visited. */
+    ir_foreach_reverse(m, function, block) {
+        ir_foreach_reverse(m, block, id) {
+            map_set(read, id, map_get(read, id) | VISITED);
+            read_operands(&r, id);
+            if (moves_lanes(m, ir_inst(m, id)))
+                vec_push(arena, &movers, id);
+        }
+    }
+    while (r.again.count)
+        read_operands(&r, vec_pop(&r.again));
+    return movers;
+}

@@ -1,0 +1,20 @@
+/* Keeping pointer types right after a pointer was replaced by one into other memory. */
+#ifndef SPVKIT_EDIT_POINTERS_H
+#define SPVKIT_EDIT_POINTERS_H
+
+#include "edit/builder.h"
+#include "ir/ir.h"
+
+/* Gives each access chain and pointer copy the storage class and pointee that follow from its base,
+ * and converts what is loaded or stored where the layouts now differ. Returns whether any did. */
+bool pointers_retype(Module *m, Id function);
+
+/* A pointer to where in `storage` the value was loaded from, alone or as a part; else zero. */
+Id pointers_find_source(Builder *b, Id value, uint32_t storage);
+
+/* A constant index of a signed type must not be negative, even in code that never runs, and any
+ * pass that replaces a value can make one. This gives each such index an unsigned type, which means
+ * the same: indices are read as signed whatever their type. */
+void pointers_hide_negative_indices(Module *m);
+
+#endif

@@ -1,0 +1,330 @@
+/* Entry points: their functions, execution modes and lists of variables. */
+#include "analysis/calls.h"
+#include "analysis/globals.h"
+#include "jobs/dxil/lower/library.h"
+#include "jobs/dxil/lower/operations.h"
+#include "jobs/dxil/lower/resources.h"
+#include "jobs/dxil/lower/signature.h"
+#include "jobs/dxil/mangling.h"
+
+enum {
+    PARTITIONING_POWER_OF_TWO = 2
+};
+
+typedef struct StageInfo {
+    ExecutionModel model;
+    Capability capability;
+} StageInfo;
+
+static const StageInfo stages[] = {
+    [DXIL_PIXEL] = {ExecutionModelFragment, CapabilityShader},
+    [DXIL_VERTEX] = {ExecutionModelVertex, CapabilityShader},
+    [DXIL_GEOMETRY] = {ExecutionModelGeometry, CapabilityGeometry},
+    [DXIL_HULL] = {ExecutionModelTessellationControl, CapabilityTessellation},
+    [DXIL_DOMAIN] = {ExecutionModelTessellationEvaluation, CapabilityTessellation},
+    [DXIL_COMPUTE] = {ExecutionModelGLCompute, CapabilityShader},
+    [DXIL_RAY_GENERATION] = {ExecutionModelRayGenerationKHR, CapabilityRayTracingKHR},
+    [DXIL_INTERSECTION] = {ExecutionModelIntersectionKHR, CapabilityRayTracingKHR},
+    [DXIL_ANY_HIT] = {ExecutionModelAnyHitKHR, CapabilityRayTracingKHR},
+    [DXIL_CLOSEST_HIT] = {ExecutionModelClosestHitKHR, CapabilityRayTracingKHR},
+    [DXIL_MISS] = {ExecutionModelMissKHR, CapabilityRayTracingKHR},
+    [DXIL_CALLABLE] = {ExecutionModelCallableKHR, CapabilityRayTracingKHR},
+    [DXIL_MESH] = {ExecutionModelMeshEXT, CapabilityMeshShadingEXT},
+    [DXIL_AMPLIFICATION] = {ExecutionModelTaskEXT, CapabilityMeshShadingEXT}};
+
+static bool is_ray_stage(DxilStage stage)
+{
+    return stages[stage].capability == CapabilityRayTracingKHR;
+}
+
+#define add_mode(t, function, ...)                                                                 \
+    ir_add((t)->m, SECTION_EXECUTION_MODES, OpExecutionMode, 0, WORDS(function, __VA_ARGS__))
+
+/* `modes` is indexed by one of DXIL's enumerations. */
+static void add_mode_from(Translator *t, Id function, uint32_t value, const uint32_t *modes,
+                          uint32_t count)
+{
+    dx_check(t, value < count, "an entry point has a topology or domain that is not valid");
+    if (modes[value])
+        add_mode(t, function, modes[value]);
+}
+
+static void add_pixel_modes(Translator *t, Id function, const DxilEntry *entry)
+{
+    add_mode(t, function, ExecutionModeOriginUpperLeft);
+    if (entry->has_early_tests)
+        add_mode(t, function, ExecutionModeEarlyFragmentTests);
+    if (entry->function->attributes.waves_include_helpers) {
+        /* Without these, Vulkan may leave helper lanes out. */
+        dx_require(t, CapabilityQuadControlKHR);
+        ir_add_extension(t->m, "SPV_KHR_maximal_reconvergence");
+        add_mode(t, function, ExecutionModeMaximallyReconvergesKHR);
+        add_mode(t, function, ExecutionModeRequireFullQuadsKHR);
+    }
+    const DxilSignature *outputs = &entry->signatures[DXIL_OUTPUTS];
+    for (uint32_t i = 0; i < outputs->count; i++) {
+        DxilSemantic semantic = outputs->elements[i].semantic;
+        if (semantic >= SV_DEPTH && semantic <= SV_DEPTH_GREATER_EQUAL)
+            add_mode(t, function, ExecutionModeDepthReplacing);
+        if (semantic == SV_DEPTH_LESS_EQUAL)
+            add_mode(t, function, ExecutionModeDepthLess);
+        else if (semantic == SV_DEPTH_GREATER_EQUAL)
+            add_mode(t, function, ExecutionModeDepthGreater);
+        else if (semantic == SV_STENCIL_REF)
+            add_mode(t, function, ExecutionModeStencilRefReplacingEXT);
+    }
+}
+
+static void add_geometry_modes(Translator *t, Id function, const DxilEntry *entry)
+{
+    static const uint32_t by_vertices[] = {ExecutionModeInputPoints,
+                                           ExecutionModeInputPoints,
+                                           ExecutionModeInputLines,
+                                           ExecutionModeTriangles,
+                                           ExecutionModeInputLinesAdjacency,
+                                           0,
+                                           ExecutionModeInputTrianglesAdjacency};
+    if (entry->input_vertices >= COUNT_OF(by_vertices) || !by_vertices[entry->input_vertices])
+        dx_unsupported(t, "Vulkan has no geometry shaders that take patches of %u control points",
+                       entry->input_vertices);
+    if (entry->stream_mask > 1)
+        dx_require(t, CapabilityGeometryStreams);
+    add_mode(t, function, by_vertices[entry->input_vertices]);
+    add_mode_from(t, function, entry->output_topology,
+                  WORDS(ExecutionModeOutputPoints, ExecutionModeOutputPoints, 0,
+                        ExecutionModeOutputLineStrip, 0, ExecutionModeOutputTriangleStrip));
+    add_mode(t, function, ExecutionModeOutputVertices, MAX(entry->output_vertices, 1));
+    add_mode(t, function, ExecutionModeInvocations, MAX(entry->instances, 1));
+}
+
+static void add_tessellation_modes(Translator *t, Id function, const DxilEntry *entry)
+{
+    add_mode_from(t, function, entry->domain,
+                  WORDS(0, ExecutionModeIsolines, ExecutionModeTriangles, ExecutionModeQuads));
+    if (entry->stage != DXIL_HULL)
+        return;
+    if (entry->partitioning == PARTITIONING_POWER_OF_TWO)
+        report(t->context, SPK_WARNING,
+               "Vulkan has no pow2 partitioning, so '%s' gets integer partitioning", entry->name);
+    add_mode_from(t, function, entry->partitioning,
+                  WORDS(0, ExecutionModeSpacingEqual, ExecutionModeSpacingEqual,
+                        ExecutionModeSpacingFractionalOdd, ExecutionModeSpacingFractionalEven));
+    add_mode_from(t, function, entry->output_topology,
+                  WORDS(0, ExecutionModePointMode, 0, ExecutionModeVertexOrderCw,
+                        ExecutionModeVertexOrderCcw));
+    add_mode(t, function, ExecutionModeOutputVertices, MAX(entry->output_vertices, 1));
+}
+
+static void add_group_modes(Translator *t, Id function, const DxilEntry *entry)
+{
+    const uint32_t *size = entry->group_size;
+    add_mode(t, function, ExecutionModeLocalSize, size[0], size[1], size[2]);
+    if (entry->least_wave_size)
+        report(t->context, SPK_NOTE,
+               "'%s' needs a subgroup size from %u to %u, which is pipeline state in Vulkan",
+               entry->name, entry->least_wave_size, entry->most_wave_size);
+    if (entry->stage != DXIL_MESH)
+        return;
+    add_mode_from(t, function, entry->output_topology,
+                  WORDS(ExecutionModeOutputTrianglesEXT, ExecutionModeOutputLinesEXT,
+                        ExecutionModeOutputTrianglesEXT));
+    add_mode(t, function, ExecutionModeOutputVertices, MAX(entry->output_vertices, 1));
+    add_mode(t, function, ExecutionModeOutputPrimitivesEXT, MAX(entry->output_primitives, 1));
+}
+
+static void add_float_modes(Translator *t, Id function, const DxilEntry *entry)
+{
+    LlvmAttributes attributes = entry->function ? entry->function->attributes : (LlvmAttributes){0};
+    if (attributes.preserves_denormals || attributes.flushes_denormals) {
+        bool preserves = attributes.preserves_denormals;
+        dx_require(t, preserves ? CapabilityDenormPreserve : CapabilityDenormFlushToZero);
+        add_mode(t, function,
+                 preserves ? ExecutionModeDenormPreserve : ExecutionModeDenormFlushToZero, 32);
+    }
+    /* All that -Gis leaves in DXIL is that no arithmetic is fast. */
+    bool is_strict = t->has_precise_arithmetic && !t->has_fast_arithmetic;
+    if (is_strict || t->tests_for_special_floats) {
+        dx_require(t, CapabilitySignedZeroInfNanPreserve);
+        add_mode(t, function, ExecutionModeSignedZeroInfNanPreserve, 32);
+    }
+}
+
+static void add_modes(Translator *t, Id function, const DxilEntry *entry)
+{
+    switch (entry->stage) {
+    case DXIL_PIXEL: add_pixel_modes(t, function, entry); break;
+    case DXIL_GEOMETRY: add_geometry_modes(t, function, entry); break;
+    case DXIL_HULL:
+    case DXIL_DOMAIN: add_tessellation_modes(t, function, entry); break;
+    case DXIL_COMPUTE:
+    case DXIL_MESH:
+    case DXIL_AMPLIFICATION: add_group_modes(t, function, entry); break;
+    default: break;
+    }
+    add_float_modes(t, function, entry);
+}
+
+/* A ray tracing shader's parameters are its payload and the hit's attributes. */
+static void declare_parameters(Translator *t, const LlvmFunction *source)
+{
+    const LlvmType *signature = source->signature;
+    dx_check(t,
+             signature->element->kind == LLVM_VOID &&
+                 signature->count <= (is_ray_stage(t->stage) ? 2 : 0),
+             "an entry point has the wrong parameters or a result");
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const LlvmValue *parameter = source->parameters[i];
+        dx_check(t, parameter->type->kind == LLVM_POINTER, "a payload is not passed by pointer");
+        StorageClass storage = i                           ? StorageClassHitAttributeKHR
+                               : t->stage == DXIL_CALLABLE ? StorageClassIncomingCallableDataKHR
+                                                           : StorageClassIncomingRayPayloadKHR;
+        Id variable = dx_global(t, storage, dx_type(t, parameter->type->element), 0);
+        dx_name(t, variable, parameter->name);
+        dx_info(t, parameter)->id = variable;
+        vec_push(t->arena, &t->interface->variables, variable);
+    }
+}
+
+static Id translate_part(Translator *t, const LlvmFunction *source, const char *name)
+{
+    Id function = dx_add_procedure(t, name);
+    declare_parameters(t, source);
+    dx_translate_body(t, source, function);
+    return function;
+}
+
+/* Each invocation makes one control point, and then the first makes the patch constants. */
+static Id translate_hull(Translator *t, const DxilEntry *entry, const char *name)
+{
+    Id control_point = entry->function ? translate_part(t, entry->function, "control_point") : 0;
+    Id patch =
+        entry->patch_function
+            ? translate_part(t, entry->patch_function,
+                             mangling_plain_name(t->arena, entry->patch_function->value->name))
+            : 0;
+    Id function = dx_add_procedure(t, name);
+    dx_begin_function(t, function);
+    if (control_point)
+        dx_emit(t, OpFunctionCall, dx_type_of(t, function), control_point);
+    else
+        dx_pass_control_point_through(t);
+    if (patch) {
+        dx_control_barrier(t, ScopeInvocation, 0);
+        Id invocation = build_load(&t->b, dx_built_in_variable(t, BuiltInInvocationId));
+        Id end = dx_begin_if(t, dx_compare_with(t, OpIEqual, invocation, 0));
+        dx_emit(t, OpFunctionCall, dx_type_of(t, function), patch);
+        dx_enter(t, end);
+    }
+    dx_return(t);
+    dx_end_function(t);
+    return function;
+}
+
+void dx_translate_entry(Translator *t, const DxilEntry *entry)
+{
+    const char *name = mangling_plain_name(t->arena, entry->name);
+    if (entry->stage >= DXIL_RAY_GENERATION && t->m->version < VERSION(1, 4))
+        fail(t->context, SPK_UNSUPPORTED,
+             "ray tracing and mesh stages need SPIR-V 1.4, which %s lacks",
+             t->context->target->name);
+    dx_require(t, stages[entry->stage].capability);
+    t->stage = entry->stage;
+    dx_make_interface(t, entry);
+    Id function = entry->stage == DXIL_HULL ? translate_hull(t, entry, name)
+                                            : translate_part(t, entry->function, name);
+    dx_initialize_before(t, function);
+    ir_add_entry_point(t->m, stages[entry->stage].model, function, name,
+                       t->interface->variables.data, t->interface->variables.count);
+    t->interface = NULL;
+}
+
+static bool reaches_quad_operation(Translator *t, const CallGraph *graph, Id root)
+{
+    BitSet seen = bitset_make(t->arena, 0);
+    IdVec functions = {0};
+    calls_reach(t->m, graph, root, &seen, &functions, t->arena);
+    vec_foreach(const Id, function, &functions)
+        if (bitset_has(&t->functions_with_quads, *function))
+            return true;
+    return false;
+}
+
+/* A group of any other shape has no defined quads. */
+static void add_quad_layout(Translator *t, Id function, const uint32_t size[3])
+{
+    if (size[0] % 4 == 0 && size[1] == 1 && size[2] == 1) {
+        dx_require(t, CapabilityComputeDerivativeGroupLinearKHR);
+        add_mode(t, function, ExecutionModeDerivativeGroupLinearKHR);
+    } else if (size[0] % 2 == 0 && size[1] % 2 == 0) {
+        dx_require(t, CapabilityComputeDerivativeGroupQuadsKHR);
+        add_mode(t, function, ExecutionModeDerivativeGroupQuadsKHR);
+    }
+}
+
+static void decorate_input_for_stage(Translator *t, Id variable, DxilStage stage)
+{
+    uint32_t built_in;
+    if (!ir_decoration_value(t->m, variable, IR_NO_MEMBER, DecorationBuiltIn, &built_in))
+        return;
+    if (stage == DXIL_PIXEL && ir_pointee_of(t->m, variable) == t->u32)
+        ir_add_decoration(t->m, variable, DecorationFlat);
+    /* These can change whenever a shader calls another. */
+    if ((is_ray_stage(stage) &&
+         (built_in == BuiltInSubgroupSize || built_in == BuiltInSubgroupLocalInvocationId)) ||
+        (stage == DXIL_INTERSECTION && built_in == BuiltInRayTmaxKHR))
+        ir_add_decoration(t->m, variable, DecorationVolatile);
+}
+
+/* Vulkan allows one critical section, in the entry point's own function and outside any branch. */
+static Id wrap_in_interlock(Translator *t, Id entry_point, EntryPointView view)
+{
+    dx_require(t, CapabilityFragmentShaderPixelInterlockEXT);
+    Id function = dx_add_procedure(t, view.name);
+    dx_begin_function(t, function);
+    build(&t->b, OpBeginInvocationInterlockEXT, 0, NULL, 0);
+    dx_emit(t, OpFunctionCall, dx_type_of(t, function), view.function);
+    build(&t->b, OpEndInvocationInterlockEXT, 0, NULL, 0);
+    dx_return(t);
+    dx_end_function(t);
+    ir_inst(t->m, entry_point)->args[1] = function;
+    return function;
+}
+
+static void complete_entry(Translator *t, const CallGraph *graph, GlobalUses *uses,
+                           const DxilEntry *entry, Id entry_point)
+{
+    EntryPointView view = ir_view_entry_point(t->m, entry_point);
+    IdVec roots = {0}, used = {0}, listed = {0};
+    words_append(t->arena, &roots, view.interface, view.interface_count);
+    vec_push(t->arena, &roots, view.function);
+    global_uses_reach(uses, roots.data, roots.count, &used);
+    bool has_ordered_views = false;
+    vec_foreach(const Id, variable, &used) {
+        uint32_t storage = ir_storage_of(t->m, *variable);
+        if (storage == StorageClassInput)
+            decorate_input_for_stage(t, *variable, entry->stage);
+        if (t->m->version >= VERSION(1, 4) || storage == StorageClassInput ||
+            storage == StorageClassOutput)
+            vec_push(t->arena, &listed, *variable);
+        has_ordered_views |= bitset_has(&t->resources->ordered_variables, *variable);
+    }
+
+    Id function = view.function;
+    if (has_ordered_views && entry->stage == DXIL_PIXEL) {
+        function = wrap_in_interlock(t, entry_point, view);
+        add_mode(t, function, ExecutionModePixelInterlockOrderedEXT);
+    }
+    if (entry->group_size[0] && reaches_quad_operation(t, graph, view.function))
+        add_quad_layout(t, function, entry->group_size);
+    add_modes(t, function, entry);
+    ir_set_interface(t->m, entry_point, listed.data, listed.count);
+}
+
+void dx_complete_entries(Translator *t)
+{
+    CallGraph graph = calls_build(t->m, t->arena);
+    GlobalUses uses = global_uses_build(t->m, t->arena);
+    const DxilEntry *entry = t->program->entries.data;
+    ir_foreach(t->m, SECTION_ENTRY_POINTS, entry_point)
+        complete_entry(t, &graph, &uses, entry++, entry_point);
+}

@@ -1,0 +1,411 @@
+/* Textures and typed buffers. */
+#include "jobs/dxil/lower/operations.h"
+#include "jobs/dxil/lower/resources.h"
+
+enum {
+    SAMPLE_COORDINATES = 2, /* where these arguments start */
+    SAMPLE_OFFSETS = 6,
+    SAMPLE_EXTRAS = 9,
+    MOST_SAMPLES = 16,
+    SAMPLE_POSITIONS_KEY = 0x200 /* tells the table from other private variables */
+};
+
+typedef struct Image {
+    const Resource *resource;
+    const ImageShape *shape;
+    Id id;
+    Id number_type; /* of a texel's components */
+} Image;
+
+/* An image instruction in the making. Optional operands must come in the order of their bits. */
+typedef struct ImageArgs {
+    uint32_t words[12], count, mask_at;
+} ImageArgs;
+
+static Image load_image(Translator *t, const LlvmValue *handle)
+{
+    Image image = {.resource = dx_resource_of(t, handle)};
+    image.shape = dx_image_shape(t, image.resource);
+    image.id = dx_load_descriptor(t, handle);
+    image.number_type = ir_arg(t->m, dx_type_of(t, image.id), 0);
+    return image;
+}
+
+static bool is_storage(const Image *image)
+{
+    return image->resource->declared.resource_class == DXIL_UAV;
+}
+
+static bool is_signed(const Image *image)
+{
+    return image->resource->declared.component.is_signed;
+}
+
+static bool has_levels(const Image *image)
+{
+    return !is_storage(image) && !image->shape->is_multisampled && image->shape->dim != DimBuffer;
+}
+
+static Id with_sampler(Translator *t, const Image *image, const LlvmValue *handle)
+{
+    Id sampler = dx_load_descriptor(t, handle);
+    Id type = ir_intern(t->m, OpTypeSampledImage, 0, WORDS(dx_type_of(t, image->id)));
+    Id both = dx_emit(t, OpSampledImage, type, image->id, sampler);
+    return dx_inherit_non_uniform(t, dx_inherit_non_uniform(t, both, image->id), sampler);
+}
+
+static void add_word(ImageArgs *args, uint32_t word)
+{
+    args->words[args->count++] = word;
+}
+
+static void add_optional(ImageArgs *args, uint32_t bit, Id operand)
+{
+    if (!args->mask_at)
+        args->mask_at = args->count++;
+    args->words[args->mask_at] |= bit;
+    add_word(args, operand);
+}
+
+static bool is_zero(const Translator *t, Id value)
+{
+    uint64_t bits;
+    return ir_const_splat_bits(t->m, value, &bits) && bits == 0;
+}
+
+/* As signed integers, or zero if there is none. */
+static Id offset_vector(Translator *t, const Image *image, const Id *offsets)
+{
+    uint32_t axes = image->shape->axes;
+    Id components[3];
+    bool has_any = false;
+    for (uint32_t i = 0; i < axes; i++)
+        has_any |= !is_zero(t, offsets[i]);
+    if (!has_any || image->shape->dim == DimCube)
+        return 0;
+    for (uint32_t i = 0; i < axes; i++)
+        components[i] = dx_bitcast(t, ir_type_int(t->m, 32, true), offsets[i]);
+    return dx_vector(t, components, axes);
+}
+
+/* Emits the sparse form of the instruction if its status is used, and returns the texel. */
+static Id read_image(Translator *t, DxCall *call, Op op, Op sparse_op, Id type,
+                     const ImageArgs *args)
+{
+    if (!(call->used >> DX_STATUS_MEMBER & 1))
+        return build(&t->b, op, type, args->words, args->count);
+    dx_require(t, CapabilitySparseResidency);
+    Id pair_type = ir_add(t->m, SECTION_GLOBALS, OpTypeStruct, 0, WORDS(t->u32, type));
+    Id pair = build(&t->b, sparse_op, pair_type, args->words, args->count);
+    Id is_resident =
+        dx_emit(t, OpImageSparseTexelsResident, t->boolean, build_extract(&t->b, pair, 0));
+    call->members[DX_STATUS_MEMBER] = dx_convert(t, t->u32, is_resident, false);
+    return build_extract(&t->b, pair, 1);
+}
+
+Id dx_op_check_access(Translator *t, DxCall *call)
+{
+    return dx_convert(t, t->boolean, call->args[0], false);
+}
+
+static Id texel_type(Translator *t, const Image *image)
+{
+    return ir_type_vector(t->m, image->number_type, 4);
+}
+
+static Id query_size(Translator *t, const Image *image, Id level)
+{
+    Id type = ir_type_vector(t->m, t->u32, image->shape->sizes);
+    dx_require(t, CapabilityImageQuery);
+    return has_levels(image) ? dx_emit(t, OpImageQuerySizeLod, type, image->id, level)
+                             : dx_emit(t, OpImageQuerySize, type, image->id);
+}
+
+static Id lane_of(Translator *t, Id vector, uint32_t lane)
+{
+    return ir_lane_count(t->m, dx_type_of(t, vector)) > 1 ? build_extract(&t->b, vector, lane)
+                                                          : vector;
+}
+
+static Id query_level(Translator *t, const Image *image, Id sampled, const Id *coordinates,
+                      bool is_clamped)
+{
+    dx_require(t, CapabilityImageQuery);
+    dx_use_quads(t);
+    Id position = dx_vector(t, coordinates, image->shape->axes);
+    Id levels = dx_emit(t, OpImageQueryLod, ir_type_vector(t->m, t->f32, 2), sampled, position);
+    return build_extract(&t->b, levels, !is_clamped);
+}
+
+/* Vulkan samples only at constant offsets. Others move the coordinates, by texels of `level`. */
+static void move_coordinates(Translator *t, const Image *image, Id *coordinates, Id offset,
+                             Id level)
+{
+    Id last = dx_binary_with(t, OpISub, dx_emit(t, OpImageQueryLevels, t->u32, image->id), 1);
+    level =
+        dx_emit(t, OpConvertFToU, t->u32, dx_glsl(t, GlslNMax, level, dx_float_like(t, level, 0)));
+    Id size = query_size(t, image, dx_glsl(t, GlslUMin, level, last));
+    for (uint32_t axis = 0; axis < image->shape->axes; axis++) {
+        Id texels = dx_emit(t, OpConvertSToF, t->f32, lane_of(t, offset, axis));
+        Id extent = dx_emit(t, OpConvertUToF, t->f32, lane_of(t, size, axis));
+        coordinates[axis] =
+            dx_binary(t, OpFAdd, coordinates[axis], dx_binary(t, OpFDiv, texels, extent));
+    }
+}
+
+Id dx_op_sample(Translator *t, DxCall *call)
+{
+    static const uint16_t ops[2][2][2] = {
+        {{OpImageSampleImplicitLod, OpImageSparseSampleImplicitLod},
+         {OpImageSampleExplicitLod, OpImageSparseSampleExplicitLod}},
+        {{OpImageSampleDrefImplicitLod, OpImageSparseSampleDrefImplicitLod},
+         {OpImageSampleDrefExplicitLod, OpImageSparseSampleDrefExplicitLod}}};
+    uint32_t form = call->detail;
+    bool compares = form & SAMPLE_COMPARE;
+    bool is_explicit = form & (SAMPLE_LEVEL | SAMPLE_LEVEL_ZERO | SAMPLE_GRADIENT);
+    if (!is_explicit)
+        dx_use_quads(t);
+    Image image = load_image(t, call->operands[0]);
+    Id sampled = with_sampler(t, &image, call->operands[1]);
+    Id *coordinates = call->args + SAMPLE_COORDINATES;
+    const Id *extras = call->args + SAMPLE_EXTRAS + compares;
+    Id level = form & SAMPLE_LEVEL ? extras[0] : is_explicit ? ir_const_float(t->m, 0) : 0;
+    Id offset = offset_vector(t, &image, call->args + SAMPLE_OFFSETS);
+    if (offset && !ir_is_constant(t->m, offset))
+        move_coordinates(t, &image, coordinates, offset,
+                         level ? level : query_level(t, &image, sampled, coordinates, true));
+
+    ImageArgs args = {.words = {sampled, dx_vector(t, coordinates, image.shape->coordinates)},
+                      .count = 2};
+    if (compares)
+        add_word(&args, call->args[SAMPLE_EXTRAS]);
+    if (form & SAMPLE_BIAS)
+        add_optional(&args, ImageOperandsBiasMask, extras[0]);
+    if (form & (SAMPLE_LEVEL | SAMPLE_LEVEL_ZERO))
+        add_optional(&args, ImageOperandsLodMask, level);
+    if (form & SAMPLE_GRADIENT) {
+        add_optional(&args, ImageOperandsGradMask, dx_vector(t, extras, image.shape->axes));
+        add_word(&args, dx_vector(t, extras + 3, image.shape->axes));
+    }
+    if (ir_is_constant(t->m, offset))
+        add_optional(&args, ImageOperandsConstOffsetMask, offset);
+    if (form & SAMPLE_CLAMP && !is_zero(t, call->args[call->count - 1])) {
+        dx_require(t, CapabilityMinLod);
+        add_optional(&args, ImageOperandsMinLodMask, call->args[call->count - 1]);
+    }
+    const uint16_t *op = ops[compares][is_explicit];
+    Id type = compares ? image.number_type : texel_type(t, &image);
+    dx_set_members(t, call, read_image(t, call, (Op)op[0], (Op)op[1], type, &args),
+                   is_signed(&image));
+    return 0;
+}
+
+static Id gather_channel(Translator *t, DxCall *call, const Image *image, uint32_t channel)
+{
+    bool compares = call->opcode == DxTextureGatherCmp;
+    ImageArgs args = {.words = {with_sampler(t, image, call->operands[1])}, .count = 1};
+    dx_check(t, image->shape->axes == 2 || image->shape->dim == DimCube,
+             "a gather has the wrong kind of texture");
+    add_word(&args, dx_vector(t, call->args + SAMPLE_COORDINATES, image->shape->coordinates));
+    add_word(&args, compares ? call->args[9] : dx_uint(t, channel));
+    Id offset =
+        image->shape->dim == DimCube ? 0 : offset_vector(t, image, call->args + SAMPLE_OFFSETS);
+    if (ir_is_constant(t->m, offset)) {
+        add_optional(&args, ImageOperandsConstOffsetMask, offset);
+    } else if (offset) {
+        dx_require(t, CapabilityImageGatherExtended);
+        add_optional(&args, ImageOperandsOffsetMask, offset);
+    }
+    return read_image(t, call, compares ? OpImageDrefGather : OpImageGather,
+                      compares ? OpImageSparseDrefGather : OpImageSparseGather,
+                      texel_type(t, image), &args);
+}
+
+Id dx_op_gather(Translator *t, DxCall *call)
+{
+    Image image = load_image(t, call->operands[0]);
+    bool is_raw = call->opcode == DxTextureGatherRaw;
+    uint32_t channel = is_raw ? 0 : call->args[8];
+    if (channel && call->opcode == DxTextureGatherCmp && !t->has_warned_of_gather) {
+        report(t->context, SPK_WARNING,
+               "Vulkan compares only the red channel in a gather, so "
+               "GatherCmpGreen, GatherCmpBlue and GatherCmpAlpha use that one");
+        t->has_warned_of_gather = true;
+    }
+    Id texels = gather_channel(t, call, &image, channel);
+    if (!is_raw || ir_scalar_width(t->m, call->type) != 64) {
+        dx_set_members(t, call, texels, is_signed(&image));
+        return 0;
+    }
+    Id upper = gather_channel(t, call, &image, 1),
+       pair = ir_type_vector(t->m, image.number_type, 2);
+    for (uint32_t i = 0; i < 4; i++)
+        if (call->used >> i & 1)
+            call->members[i] = dx_bitcast(
+                t, call->type, dx_emit(t, OpVectorShuffle, pair, texels, upper, i, 4 + i));
+    return 0;
+}
+
+Id dx_op_calculate_level(Translator *t, DxCall *call)
+{
+    Image image = load_image(t, call->operands[0]);
+    return query_level(t, &image, with_sampler(t, &image, call->operands[1]),
+                       call->args + SAMPLE_COORDINATES, !is_zero(t, call->args[5]));
+}
+
+static Id texel_position(Translator *t, const ImageShape *shape, const Id *coordinates)
+{
+    dx_check(t, shape->dim != DimCube, "a cube is accessed by texel");
+    return dx_vector(t, coordinates, shape->coordinates);
+}
+
+Id dx_load_texel(Translator *t, DxCall *call, const Id *coordinates, Id level_or_sample)
+{
+    Image image = load_image(t, call->operands[0]);
+    dx_check(t, level_or_sample || image.shape->dim == DimBuffer, "a texture is read as a buffer");
+    ImageArgs args = {.words = {image.id, texel_position(t, image.shape, coordinates)}, .count = 2};
+    if (has_levels(&image))
+        add_optional(&args, ImageOperandsLodMask, level_or_sample);
+    else if (image.shape->is_multisampled)
+        add_optional(&args, ImageOperandsSampleMask, level_or_sample);
+    if (is_storage(&image) && image.resource->format == ImageFormatUnknown)
+        dx_require(t, CapabilityStorageImageReadWithoutFormat);
+    Id texel = read_image(t, call, is_storage(&image) ? OpImageRead : OpImageFetch,
+                          is_storage(&image) ? OpImageSparseRead : OpImageSparseFetch,
+                          texel_type(t, &image), &args);
+    /* DXIL reads and writes a 64-bit texel as two words. */
+    if (image.resource->has_64_bit_atomics)
+        texel = dx_bitcast(t, ir_type_vector(t->m, t->u32, 2), build_extract(&t->b, texel, 0));
+    dx_set_members(t, call, texel, is_signed(&image));
+    return 0;
+}
+
+Id dx_op_load_texture(Translator *t, DxCall *call)
+{
+    const ImageShape *shape = dx_image_shape(t, dx_resource_of(t, call->operands[0]));
+    Id *coordinates = call->args + 2;
+    for (uint32_t axis = 0; axis < shape->axes; axis++)
+        coordinates[axis] = dx_add(t, coordinates[axis], call->args[5 + axis]);
+    return dx_load_texel(t, call, coordinates, call->args[1]);
+}
+
+Id dx_store_texel(Translator *t, DxCall *call, const Id *coordinates, uint32_t first_value,
+                  Id sample)
+{
+    Image image = load_image(t, call->operands[0]);
+    dx_check(t, call->opcode != DxBufferStore || image.shape->dim == DimBuffer,
+             "a texture is written as a buffer");
+    Id values[4];
+    for (uint32_t i = 0; i < 4; i++)
+        values[i] = dx_extend(t, call->operands[first_value + i]->type, call->args[first_value + i],
+                              is_signed(&image));
+    if (image.resource->has_64_bit_atomics)
+        values[0] = values[1] = values[2] = values[3] =
+            dx_bitcast(t, image.number_type, dx_vector(t, values, 2));
+    ImageArgs args = {.words = {image.id, texel_position(t, image.shape, coordinates)}, .count = 2};
+    Id texel = dx_vector(t, values, 4);
+    add_word(&args, dx_convert(t, texel_type(t, &image), texel, is_signed(&image)));
+    if (image.shape->is_multisampled)
+        add_optional(&args, ImageOperandsSampleMask, sample ? sample : dx_uint(t, 0));
+    if (image.resource->format == ImageFormatUnknown)
+        dx_require(t, CapabilityStorageImageWriteWithoutFormat);
+    build(&t->b, OpImageWrite, 0, args.words, args.count);
+    return 0;
+}
+
+Id dx_op_store_texture(Translator *t, DxCall *call)
+{
+    return dx_store_texel(t, call, call->args + 1, 4,
+                          call->opcode == DxTextureStoreSample ? call->args[9] : 0);
+}
+
+Id dx_texel_pointer(Translator *t, const LlvmValue *handle, const Id *coordinates)
+{
+    Access access = dx_access(t, handle);
+    Id position = texel_position(t, dx_image_shape(t, access.resource), coordinates);
+    Id image = dx_pointer_into(t, &access, VIEW_MAIN, NULL, 0);
+    Id type = ir_type_pointer(t->m, StorageClassImage, ir_arg(t->m, ir_pointee_of(t->m, image), 0));
+    return dx_inherit_non_uniform(
+        t, dx_emit(t, OpImageTexelPointer, type, image, position, dx_uint(t, 0)), image);
+}
+
+/* The last member is the count of levels or samples. A level that does not exist has no size. */
+Id dx_image_dimensions(Translator *t, DxCall *call)
+{
+    Image image = load_image(t, call->operands[0]);
+    Id level = call->args[1], count = 0, exists = 0;
+    bool checks_level = has_levels(&image) && dx_guards(t) && !is_zero(t, level);
+    dx_require(t, CapabilityImageQuery);
+    if (image.shape->is_multisampled && call->used & 8)
+        count = dx_emit(t, OpImageQuerySamples, t->u32, image.id);
+    else if (has_levels(&image) && (checks_level || call->used & 8))
+        count = dx_emit(t, OpImageQueryLevels, t->u32, image.id);
+    if (checks_level)
+        exists = dx_compare(t, OpULessThan, level, count);
+    if (call->used & 7)
+        dx_set_members(t, call, query_size(t, &image, level), false);
+    for (uint32_t axis = 0; exists && axis < 3; axis++)
+        if (call->members[axis])
+            call->members[axis] = dx_select(t, exists, call->members[axis], dx_uint(t, 0));
+    call->members[3] = count ? count : dx_uint(t, 1);
+    return 0;
+}
+
+/* Sample i of n is at n + i, in sixteenths of a pixel from its centre. */
+static Id sample_position_table(Translator *t)
+{
+    static const int8_t standard[2 * MOST_SAMPLES][2] = {
+        {0, 0},  {0, 0},   {4, 4},   {-4, -4}, {-2, -6}, {6, -2},  {-6, 2}, {2, 6},
+        {1, -3}, {-1, 3},  {5, 1},   {-3, -5}, {-5, 5},  {-7, -1}, {3, 7},  {7, -7},
+        {1, 1},  {-1, -3}, {-3, 2},  {4, -1},  {-5, -2}, {2, 5},   {5, 3},  {3, -5},
+        {-2, 6}, {0, -7},  {-4, -6}, {-6, 4},  {-8, 0},  {7, -4},  {6, 7},  {-7, -8}};
+    Id type = ir_type_array(t->m, ir_type_vector(t->m, t->f32, 2), COUNT_OF(standard));
+    Id *table = dx_shared_variable(t, StorageClassPrivate, SAMPLE_POSITIONS_KEY, type);
+    if (!*table) {
+        Id positions[COUNT_OF(standard)];
+        for (size_t i = 0; i < COUNT_OF(standard); i++) {
+            Id x = ir_const_float(t->m, (float)standard[i][0] / 16);
+            positions[i] = dx_vector(t, WORDS(x, ir_const_float(t->m, (float)standard[i][1] / 16)));
+        }
+        *table = dx_global(t, StorageClassPrivate, type,
+                           ir_const_composite(t->m, type, positions, COUNT_OF(standard)));
+    }
+    return *table;
+}
+
+static Id sample_position(Translator *t, DxCall *call, Id count, Id index)
+{
+    Id exists = dx_compare(t, OpULessThan, index, count);
+    exists = dx_binary(t, OpLogicalAnd, exists,
+                       dx_compare_with(t, OpULessThanEqual, count, MOST_SAMPLES));
+    Id entry = dx_add(t, count, index);
+    entry = dx_select(t, exists, entry, dx_uint(t, 0));
+    dx_set_members(t, call, dx_load(t, sample_position_table(t), &entry, 1), false);
+    return 0;
+}
+
+Id dx_op_texture_sample_position(Translator *t, DxCall *call)
+{
+    dx_require(t, CapabilityImageQuery);
+    Id count = dx_emit(t, OpImageQuerySamples, t->u32, load_image(t, call->operands[0]).id);
+    return sample_position(t, call, count, call->args[1]);
+}
+
+/* Only the pipeline knows it. */
+Id dx_op_target_sample_count(Translator *t, DxCall *call)
+{
+    (void)call;
+    if (!t->sample_count) {
+        t->sample_count = ir_add(t->m, SECTION_GLOBALS, OpSpecConstant, t->u32, WORDS(1));
+        dx_decorate(t, t->sample_count, DecorationSpecId, 0);
+        dx_name(t, t->sample_count, "RenderTargetSampleCount");
+        report(t->context, SPK_NOTE,
+               "set specialization constant 0 to the render target's sample count");
+    }
+    return t->sample_count;
+}
+
+Id dx_op_target_sample_position(Translator *t, DxCall *call)
+{
+    return sample_position(t, call, dx_op_target_sample_count(t, call), call->args[0]);
+}

@@ -1,0 +1,149 @@
+#include "jobs/dxil/lower/operations.h"
+
+typedef struct Operation {
+    const char *name;
+    const char *signature; /* or the feature that is lacking */
+    Id (*handler)(Translator *t, DxCall *call);
+    uint32_t detail;
+} Operation;
+
+static const Operation operations[DX_UNKNOWN_OPERATION + 1] = {
+#define DX_OP(number, name, signature, handler, detail)                                            \
+    [number] = {#name, signature, dx_op_##handler, detail},
+#define DX_LACKS(number, name, feature) [number] = {#name, feature, NULL, 0},
+#include "jobs/dxil/lower/operations.def"
+};
+
+DxOpcode dx_opcode(const LlvmValue *value)
+{
+    if (value->kind != LLVM_CALL)
+        return DX_NO_OPERATION;
+    const char *name = value->function->value->name;
+    if (!name || !starts_with(name, "dx.op."))
+        return DX_NO_OPERATION;
+    if (!value->operand_count || value->operands[0]->kind != LLVM_NUMBER ||
+        value->operands[0]->bits >= DX_UNKNOWN_OPERATION)
+        return DX_UNKNOWN_OPERATION;
+    return (DxOpcode)value->operands[0]->bits;
+}
+
+static bool is_struct_of_numbers(const LlvmType *type)
+{
+    if (type->kind != LLVM_STRUCT || type->count < 2 || type->count > DX_MAX_MEMBERS)
+        return false;
+    for (uint32_t i = 0; i < type->count; i++)
+        if (!llvm_is_number(type->members[i]))
+            return false;
+    return true;
+}
+
+static bool fits(const LlvmValue *value, char letter)
+{
+    const LlvmType *type = value->type;
+    switch (letter) {
+    case 'v': return type->kind == LLVM_VOID;
+    case 'r': return is_struct_of_numbers(type);
+    case 'h': return type->kind == LLVM_POINTER || dx_is_handle(type);
+    case 'i': return type->kind == LLVM_INTEGER && type->width == 32;
+    case 'f': return type->kind == LLVM_FLOAT && type->width == 32;
+    case 'b': return type->kind == LLVM_INTEGER && type->width == 1;
+    case 'k': return value->kind == LLVM_NUMBER || value->kind == LLVM_UNDEF;
+    case '-': return true;
+    default: return llvm_is_number(type);
+    }
+}
+
+void dx_check_operation(const Translator *t, const LlvmValue *call)
+{
+    const Operation *operation = &operations[dx_opcode(call)];
+    if (!operation->name)
+        dx_unsupported(t, "%s has the unknown opcode %u", call->function->value->name,
+                       call->operand_count ? (uint32_t)call->operands[0]->bits : 0);
+    if (!operation->handler)
+        dx_unsupported(t, "the operation %s is not supported (%s)", operation->name,
+                       operation->signature);
+    bool is_well_formed = call->operand_count == strlen(operation->signature);
+    for (uint32_t i = 0; is_well_formed && i < call->operand_count; i++) {
+        const LlvmValue *value = i ? call->operands[i] : call;
+        if (value->type->kind == LLVM_VECTOR)
+            dx_unsupported(t, "the operation %s is not supported on vectors (shader model 6.9)",
+                           operation->name);
+        is_well_formed = fits(value, operation->signature[i]);
+    }
+    if (!is_well_formed)
+        dxil_malformed(t->context, "a call to %s has the wrong operands or result",
+                       operation->name);
+}
+
+static uint32_t argument(Translator *t, const LlvmValue *value, char letter)
+{
+    switch (letter) {
+    case '-': return 0;
+    case 'k': return (uint32_t)value->bits;
+    case 's':
+    case 'u': {
+        Id id = dx_value(t, value);
+        return value->type->width == 1 ? id : dx_extend(t, value->type, id, letter == 's');
+    }
+    default: return dx_value(t, value);
+    }
+}
+
+Id dx_translate_operation(Translator *t, const LlvmValue *value)
+{
+    DxOpcode opcode = (DxOpcode)value->operands[0]->bits;
+    const Operation *operation = &operations[opcode];
+    ValueInfo *info = dx_info(t, value);
+    DxCall call = {.value = value,
+                   .opcode = opcode,
+                   .detail = operation->detail,
+                   .operands = value->operands + 1,
+                   .count = value->operand_count - 1};
+    for (uint32_t i = 0; i < call.count; i++)
+        call.args[i] = argument(t, call.operands[i], operation->signature[i + 1]);
+    if (*operation->signature == 'n') {
+        call.type = dx_type(t, value->type);
+    } else if (*operation->signature == 'r') {
+        call.type = dx_type(t, value->type->members[0]);
+        call.used = info->used_members & (uint32_t)low_bits(value->type->count);
+        call.members = info->members = arena_zeroed(t->arena, Id, DX_MAX_MEMBERS);
+    }
+
+    Id result = operation->handler(t, &call);
+    bool has_its_type = call.members || !call.type || dx_type_of(t, result) == call.type;
+    for (uint32_t i = 0; call.members && i < DX_MAX_MEMBERS; i++) {
+        if (!(call.used >> i & 1))
+            continue;
+        Id type = dx_type(t, value->type->members[i]);
+        if (!call.members[i])
+            call.members[i] = ir_const_null(t->m, type);
+        has_its_type &= dx_type_of(t, call.members[i]) == type;
+    }
+    if (!has_its_type)
+        dxil_malformed(t->context, "a call to %s has a result of the wrong type", operation->name);
+    return call.members ? 0 : result;
+}
+
+void dx_set_members(Translator *t, DxCall *call, Id vector, bool is_signed)
+{
+    uint32_t count = ir_lane_count(t->m, dx_type_of(t, vector));
+    uint32_t used = call->used & (uint32_t)low_bits(count);
+    bool converts_once = used & (used - 1);
+    if (converts_once)
+        vector = dx_convert(t, ir_type_vector(t->m, call->type, count), vector, is_signed);
+    for (; used; used &= used - 1) {
+        uint32_t i = lowest_bit_index(used);
+        call->members[i] = dx_convert(
+            t, call->type, count > 1 ? build_extract(&t->b, vector, i) : vector, is_signed);
+    }
+}
+
+Id dx_op_defer(Translator *t, DxCall *call)
+{
+    return dx_info(t, call->value)->id;
+}
+
+Id dx_op_instruction(Translator *t, DxCall *call)
+{
+    return build(&t->b, call->detail, call->type, call->args, call->count);
+}

@@ -1,0 +1,269 @@
+/* Declares each resource's variable when it is first used. */
+#include "jobs/dxil/lower/resources.h"
+
+enum {
+    DEPTH_UNKNOWN = 2,
+    IMAGE_SAMPLED = 1,
+    IMAGE_STORAGE = 2
+};
+
+static const ImageShape image_shapes[] = {
+    [DXIL_TEXTURE_1D] = {Dim1D, false, false, 1, 1, 1},
+    [DXIL_TEXTURE_2D] = {Dim2D, false, false, 2, 2, 2},
+    [DXIL_TEXTURE_2D_MS] = {Dim2D, false, true, 2, 2, 2},
+    [DXIL_TEXTURE_3D] = {Dim3D, false, false, 3, 3, 3},
+    [DXIL_TEXTURE_CUBE] = {DimCube, false, false, 3, 3, 2},
+    [DXIL_TEXTURE_1D_ARRAY] = {Dim1D, true, false, 1, 2, 2},
+    [DXIL_TEXTURE_2D_ARRAY] = {Dim2D, true, false, 2, 3, 3},
+    [DXIL_TEXTURE_2D_MS_ARRAY] = {Dim2D, true, true, 2, 3, 3},
+    [DXIL_TEXTURE_CUBE_ARRAY] = {DimCube, true, false, 3, 4, 3},
+    [DXIL_TYPED_BUFFER] = {DimBuffer, false, false, 1, 1, 1}};
+
+const ImageShape *dx_image_shape(const Translator *t, const Resource *resource)
+{
+    dx_check(t, dx_is_image(resource), "a texture operation is used on another kind of resource");
+    return &image_shapes[resource->declared.shape];
+}
+
+static bool is_writable(const Resource *resource)
+{
+    return resource->declared.resource_class == DXIL_UAV;
+}
+
+ImageFormat dx_guess_format(const Translator *t, const Resource *resource)
+{
+    /* By width, kind of number and component count. */
+    static const uint8_t formats[2][3][5] = {
+        {{0, ImageFormatR32f, ImageFormatRg32f, 0, ImageFormatRgba32f},
+         {0, ImageFormatR32i, ImageFormatRg32i, 0, ImageFormatRgba32i},
+         {0, ImageFormatR32ui, ImageFormatRg32ui, 0, ImageFormatRgba32ui}},
+        {{0, ImageFormatR16f, ImageFormatRg16f, 0, ImageFormatRgba16f},
+         {0, ImageFormatR16i, ImageFormatRg16i, 0, ImageFormatRgba16i},
+         {0, ImageFormatR16ui, ImageFormatRg16ui, 0, ImageFormatRgba16ui}}};
+    const DxilResource *declared = &resource->declared;
+    DxilComponent component = declared->component;
+    uint32_t kind = component.is_float ? 0 : component.is_signed ? 1 : 2;
+    if (!dx_is_image(resource) || (!is_writable(resource) && declared->shape != DXIL_TYPED_BUFFER))
+        return ImageFormatUnknown;
+    if (resource->has_64_bit_atomics)
+        return component.is_signed ? ImageFormatR64i : ImageFormatR64ui;
+    if (resource->has_atomics)
+        return (ImageFormat)formats[0][kind][1];
+    if (dx_has_flag(t, SPK_DXIL_UNKNOWN_IMAGE_FORMATS) || declared->component_count > 4)
+        return ImageFormatUnknown;
+    return (ImageFormat)formats[component.width == 16][kind][declared->component_count];
+}
+
+static void require_for_image(Translator *t, const Resource *resource, const ImageShape *shape)
+{
+    bool is_storage = is_writable(resource);
+    if (shape->dim == Dim1D)
+        dx_require(t, is_storage ? CapabilityImage1D : CapabilitySampled1D);
+    if (shape->dim == DimBuffer)
+        dx_require(t, is_storage ? CapabilityImageBuffer : CapabilitySampledBuffer);
+    if (shape->dim == DimCube && shape->is_arrayed)
+        dx_require(t, is_storage ? CapabilityImageCubeArray : CapabilitySampledCubeArray);
+    if (shape->is_multisampled && is_storage)
+        dx_require(t, CapabilityStorageImageMultisample);
+    if (shape->is_multisampled && is_storage && shape->is_arrayed)
+        dx_require(t, CapabilityImageMSArray);
+    const Availability *needs =
+        &grammar_enumerant(OPERAND_IMAGE_FORMAT, resource->format)->availability;
+    if (needs->capability_count)
+        dx_require(t, (Capability)availability_capability(needs, 0));
+}
+
+static Id image_type(Translator *t, const Resource *resource)
+{
+    const ImageShape *shape = dx_image_shape(t, resource);
+    require_for_image(t, resource, shape);
+    DxilComponent component = resource->declared.component;
+    component.is_float &= component.width < 64; /* a double is read as two integers */
+    component.width = resource->has_64_bit_atomics ? 64 : 32;
+    Id texel = dx_component_type(t, component);
+    return ir_intern(
+        t->m, OpTypeImage, 0,
+        WORDS(texel, shape->dim, DEPTH_UNKNOWN, shape->is_arrayed, shape->is_multisampled,
+              is_writable(resource) ? IMAGE_STORAGE : IMAGE_SAMPLED, resource->format));
+}
+
+static Id block_of(Translator *t, Id member)
+{
+    Id block = ir_add(t->m, SECTION_GLOBALS, OpTypeStruct, 0, &member, 1);
+    ir_decorate(t->m, block, 0, DecorationOffset, WORDS(0));
+    ir_add_decoration(t->m, block, DecorationBlock);
+    return block;
+}
+
+/* A length of zero leaves it open. */
+static Id block_of_array(Translator *t, Id element, uint32_t stride, uint32_t length)
+{
+    const Id args[] = {element, length ? dx_uint(t, length) : 0};
+    Id array = ir_add(t->m, SECTION_GLOBALS, length ? OpTypeArray : OpTypeRuntimeArray, 0, args,
+                      length ? 2 : 1);
+    dx_decorate(t, array, DecorationArrayStride, stride);
+    return block_of(t, array);
+}
+
+static Id buffer_type(Translator *t, Resource *resource, ResourceView view)
+{
+    uint32_t stride = resource->declared.size;
+    if (layout_is_known(&resource->layout))
+        return block_of_array(t, layout_complete(t, &resource->layout, stride), stride, 0);
+    uint32_t width = view == VIEW_16_BITS ? 16 : view == VIEW_64_BITS ? 64 : 32;
+    if (width == 16)
+        dx_require(t, CapabilityStorageBuffer16BitAccess);
+    return block_of_array(t, dx_number_type(t, false, width), width / 8, 0);
+}
+
+static Id descriptor_type(Translator *t, Resource *resource, ResourceView view,
+                          StorageClass *storage)
+{
+    const DxilResource *declared = &resource->declared;
+    *storage = StorageClassStorageBuffer;
+    if (view == VIEW_COUNTER)
+        return block_of(t, t->u32);
+    switch (declared->shape) {
+    case DXIL_RAW_BUFFER:
+    case DXIL_STRUCTURED_BUFFER: return buffer_type(t, resource, view);
+    case DXIL_TEXTURE_BUFFER:
+    case DXIL_CONSTANT_BUFFER: {
+        Id row = ir_type_vector(t->m, resource->has_float_reads ? t->f32 : t->u32, 4);
+        if (declared->shape == DXIL_TEXTURE_BUFFER)
+            return block_of_array(t, row, ROW_SIZE, 0);
+        *storage = StorageClassUniform;
+        uint32_t rows = declared->size / ROW_SIZE + (declared->size % ROW_SIZE != 0);
+        return block_of_array(t, row, ROW_SIZE, MAX(MAX(rows, resource->row_count), 1));
+    }
+    default: *storage = StorageClassUniformConstant;
+    }
+    if (declared->shape == DXIL_SAMPLER)
+        return ir_intern(t->m, OpTypeSampler, 0, NULL, 0);
+    if (declared->shape == DXIL_ACCELERATION_STRUCTURE)
+        return ir_intern(t->m, OpTypeAccelerationStructureKHR, 0, NULL, 0);
+    return image_type(t, resource);
+}
+
+static Id declare(Translator *t, Resource *resource, ResourceView view)
+{
+    const DxilResource *declared = &resource->declared;
+    StorageClass storage;
+    Id type = descriptor_type(t, resource, view, &storage);
+    if (*declared->name && storage != StorageClassUniformConstant)
+        dx_name(t, type, arena_printf(t->arena, "type.%s", declared->name));
+    if (declared->count == DXIL_UNBOUNDED) {
+        dx_require(t, CapabilityRuntimeDescriptorArray);
+        type = ir_intern(t->m, OpTypeRuntimeArray, 0, &type, 1);
+    } else if (declared->is_array) {
+        type = ir_type_array(t->m, type, declared->count);
+    }
+
+    Id variable = dx_global(t, storage, type, 0);
+    bool is_counter = view == VIEW_COUNTER;
+    Binding binding = is_counter ? resource->counter_binding : resource->binding;
+    dx_name(t, variable,
+            is_counter ? arena_printf(t->arena, "counter.var.%s", declared->name) : declared->name);
+    dx_decorate(t, variable, DecorationDescriptorSet, binding.set);
+    dx_decorate(t, variable, DecorationBinding, binding.number);
+    if (storage == StorageClassStorageBuffer && !is_writable(resource))
+        ir_add_decoration(t->m, variable, DecorationNonWritable);
+    if (!is_counter && (declared->is_coherent || declared->is_ordered))
+        ir_add_decoration(t->m, variable, DecorationCoherent);
+    if (declared->is_ordered)
+        bitset_add(&t->resources->ordered_variables, variable);
+    return variable;
+}
+
+static void require_for_indexing(Translator *t, const Access *access, Id variable)
+{
+    static const struct {
+        Capability dynamic, non_uniform;
+    } needs[] = {
+        {CapabilitySampledImageArrayDynamicIndexing, CapabilitySampledImageArrayNonUniformIndexing},
+        {CapabilityStorageImageArrayDynamicIndexing, CapabilityStorageImageArrayNonUniformIndexing},
+        {CapabilityUniformTexelBufferArrayDynamicIndexing,
+         CapabilityUniformTexelBufferArrayNonUniformIndexing},
+        {CapabilityStorageTexelBufferArrayDynamicIndexing,
+         CapabilityStorageTexelBufferArrayNonUniformIndexing},
+        {CapabilityUniformBufferArrayDynamicIndexing,
+         CapabilityUniformBufferArrayNonUniformIndexing},
+        {CapabilityStorageBufferArrayDynamicIndexing,
+         CapabilityStorageBufferArrayNonUniformIndexing}};
+    DxilShape shape = access->resource->declared.shape;
+    uint32_t storage = ir_storage_of(t->m, variable);
+    uint32_t kind = storage != StorageClassUniformConstant
+                        ? 4u + (storage == StorageClassStorageBuffer)
+                        : 2u * (shape == DXIL_TYPED_BUFFER) + is_writable(access->resource);
+    if (access->descriptor.is_non_uniform)
+        dx_require(t, CapabilityShaderNonUniform);
+    if (shape != DXIL_ACCELERATION_STRUCTURE)
+        dx_require(t, access->descriptor.is_non_uniform ? needs[kind].non_uniform
+                                                        : needs[kind].dynamic);
+}
+
+Access dx_access(Translator *t, const LlvmValue *handle)
+{
+    Access access = {.resource = dx_resource_of(t, handle)};
+    access.descriptor = dx_descriptor_of(t, handle);
+    access.descriptor.is_non_uniform &= !ir_is_constant(t->m, access.descriptor.index);
+    return access;
+}
+
+Id dx_resource_variable(Translator *t, Resource *resource, ResourceView view)
+{
+    if (!resource->variables[view])
+        resource->variables[view] = declare(t, resource, view);
+    return resource->variables[view];
+}
+
+Id dx_pointer_into(Translator *t, const Access *access, ResourceView view, const Id *indices,
+                   uint32_t count)
+{
+    Id variable = dx_resource_variable(t, access->resource, view);
+    Id chain[5] = {access->descriptor.index};
+    uint32_t length = chain[0] != 0;
+    if (length && !ir_is_constant(t->m, chain[0]))
+        require_for_indexing(t, access, variable);
+    for (uint32_t i = 0; i < count; i++)
+        chain[length++] = indices[i];
+    if (!length)
+        return variable;
+    Id pointer = build_access_chain(&t->b, variable, chain, length);
+    if (access->descriptor.is_non_uniform)
+        ir_add_decoration(t->m, pointer, DecorationNonUniform);
+    return pointer;
+}
+
+Id dx_inherit_non_uniform(Translator *t, Id result, Id operand)
+{
+    if (ir_has_decoration(t->m, operand, DecorationNonUniform))
+        ir_add_decoration(t->m, result, DecorationNonUniform);
+    return result;
+}
+
+Id dx_load_descriptor(Translator *t, const LlvmValue *handle)
+{
+    Access access = dx_access(t, handle);
+    Id pointer = dx_pointer_into(t, &access, VIEW_MAIN, NULL, 0);
+    dx_check(t, ir_storage_of(t->m, pointer) == StorageClassUniformConstant,
+             "a buffer is used as another kind of resource");
+    return dx_inherit_non_uniform(t, build_load(&t->b, pointer), pointer);
+}
+
+void dx_mark_aliases(Translator *t)
+{
+    bool will_be_linked = ir_has_capability(t->m, CapabilityLinkage);
+    vec_foreach(Resource *, entry, &t->resources->all) {
+        const Id *views = (*entry)->variables;
+        uint32_t count =
+            (views[VIEW_MAIN] != 0) + (views[VIEW_16_BITS] != 0) + (views[VIEW_64_BITS] != 0);
+        bool has_aliases = is_writable(*entry) && (count > 1 || (*entry)->is_in_heap);
+        for (uint32_t view = VIEW_MAIN; view < VIEW_COUNT; view++) {
+            if (!views[view])
+                continue;
+            bool is_buffer = ir_storage_of(t->m, views[view]) != StorageClassUniformConstant;
+            if (has_aliases || (will_be_linked && is_buffer))
+                ir_add_decoration(t->m, views[view], DecorationAliased);
+        }
+    }
+}

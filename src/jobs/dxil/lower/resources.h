@@ -1,0 +1,118 @@
+/* Resources, their bindings and variables, and the handles that name them. */
+#ifndef SPVKIT_JOBS_DXIL_LOWER_RESOURCES_H
+#define SPVKIT_JOBS_DXIL_LOWER_RESOURCES_H
+
+#include "jobs/dxil/lower/buffer_layout.h"
+#include "jobs/dxil/lower/translator.h"
+
+/* The variables that one resource can have. A buffer of no known layout is an array of unsigned
+ * integers, in as many widths as its accesses need. */
+typedef enum ResourceView {
+    VIEW_MAIN,
+    VIEW_16_BITS,
+    VIEW_64_BITS,
+    VIEW_COUNTER,
+    VIEW_COUNT
+} ResourceView;
+
+typedef struct Binding {
+    uint32_t set, number;
+} Binding;
+
+struct Resource {
+    DxilResource declared;
+    bool is_in_heap; /* it stands for all in the heap that have its properties */
+
+    /* What the survey found. */
+    bool has_float_reads, has_atomics, has_64_bit_atomics, uses_counter;
+    uint32_t row_count; /* of a constant or texture buffer, at least */
+    BufferLayout layout;
+
+    Binding binding, counter_binding;
+    ImageFormat format;
+    Id variables[VIEW_COUNT];
+};
+
+/* A way to name a resource: by its id, its register, or its properties in a heap. */
+typedef struct ResourceKey {
+    uint32_t words[4];
+    Resource *resource;
+} ResourceKey;
+
+struct ResourceTable {
+    VEC(Resource *) all;
+    VEC(ResourceKey) keys;
+    HashTable by_key;
+    BitSet ordered_variables; /* of rasterizer-ordered views */
+
+    /* A handle that is stored, selected or passed on is just its index. That works if all such
+     * handles of a module come from the heaps, or all from one resource. */
+    bool stores_heap_handles, stores_mixed_handles;
+    Resource *stored_resource;
+};
+
+typedef struct ImageShape {
+    Dim dim;
+    bool is_arrayed, is_multisampled;
+    uint8_t axes;        /* of offsets and gradients */
+    uint8_t coordinates; /* with the layer */
+    uint8_t sizes;       /* that a query gives */
+} ImageShape;
+
+static inline bool dx_is_image(const Resource *resource)
+{
+    return resource->declared.shape <= DXIL_TYPED_BUFFER;
+}
+
+const ImageShape *dx_image_shape(const Translator *t, const Resource *resource);
+
+/* handles.c */
+
+void dx_collect_resources(Translator *t);
+Resource *dx_resource_of(Translator *t, const LlvmValue *handle);
+
+/* For a handle that is an operand of anything but an operation. The survey notes it first. */
+void dx_note_handle_value(Translator *t, const LlvmValue *handle);
+Id dx_handle_value(Translator *t, const LlvmValue *handle);
+
+typedef struct Descriptor {
+    Id index; /* in the array; zero for a single resource */
+    bool is_non_uniform;
+} Descriptor;
+
+Descriptor dx_descriptor_of(Translator *t, const LlvmValue *handle);
+
+/* bindings.c */
+
+void dx_assign_bindings(Translator *t);
+
+/* resources.c */
+
+/* The format that the HLSL type suggests. */
+ImageFormat dx_guess_format(const Translator *t, const Resource *resource);
+
+/* One descriptor of a resource, ready to be accessed any number of times. */
+typedef struct Access {
+    Resource *resource;
+    Descriptor descriptor;
+} Access;
+
+Access dx_access(Translator *t, const LlvmValue *handle);
+
+Id dx_resource_variable(Translator *t, Resource *resource, ResourceView view);
+
+/* A pointer to the descriptor, or into its buffer. */
+Id dx_pointer_into(Translator *t, const Access *access, ResourceView view, const Id *indices,
+                   uint32_t count);
+
+/* Makes `result` NonUniform if `operand` is, and returns it. */
+Id dx_inherit_non_uniform(Translator *t, Id result, Id operand);
+
+/* An image, sampler or acceleration structure. */
+Id dx_load_descriptor(Translator *t, const LlvmValue *handle);
+
+/* Says that variables which share a binding may be the same memory. In a library any buffer may
+ * come to, since other modules give it other types. */
+void dx_mark_aliases(Translator *t);
+
+#endif

@@ -1,0 +1,275 @@
+/* LLVM's arithmetic, comparisons and casts, with what Direct3D defines beyond SPIR-V. */
+#include "base/floats.h"
+#include "jobs/dxil/lower/translator.h"
+
+enum {
+    MAX_LANES = 16 /* a matrix */
+};
+
+static bool is_constant(const Translator *t, Id value, uint64_t expected)
+{
+    uint64_t bits;
+    return ir_const_bits(t->m, value, &bits) && bits == expected;
+}
+
+Id dx_extend(Translator *t, const LlvmType *type, Id value, bool is_signed)
+{
+    uint32_t held = dx_width_of(t, value);
+    uint64_t bits;
+    if (type->kind != LLVM_INTEGER || type->width == held)
+        return value;
+    if (type->width == 1)
+        return dx_convert(t, t->u32, value, is_signed);
+    if (!is_signed)
+        return dx_binary_with(t, OpBitwiseAnd, value, low_bits(type->width));
+    if (ir_const_bits(t->m, value, &bits))
+        return dx_bits_like(t, value, (uint64_t)sign_extend(bits, type->width));
+    Id raised = dx_binary_with(t, OpShiftLeftLogical, value, held - type->width);
+    return dx_binary_with(t, OpShiftRightArithmetic, raised, held - type->width);
+}
+
+static Id narrow(Translator *t, const LlvmType *to, Id value)
+{
+    if (to->width == 1)
+        value = dx_binary_with(t, OpBitwiseAnd, value, 1);
+    return dx_convert(t, dx_type(t, to), value, false);
+}
+
+Id dx_with_precision(Translator *t, const LlvmValue *source, Id result)
+{
+    const LlvmType *type = llvm_scalar(source->type);
+    if (type->kind != LLVM_FLOAT)
+        return result;
+    if (source->flags & LLVM_IS_PRECISE)
+        ir_add_decoration(t->m, result, DecorationNoContraction);
+    if (type->width < dx_width_of(t, result))
+        ir_add_decoration(t->m, result, DecorationRelaxedPrecision);
+    return result;
+}
+
+Id dx_divide_unsigned(Translator *t, Op op, Id dividend, Id divisor)
+{
+    if (!dx_guards(t) || (ir_is_constant(t->m, divisor) && !is_constant(t, divisor, 0)))
+        return dx_binary(t, op, dividend, divisor);
+    Id is_zero = dx_compare_with(t, OpIEqual, divisor, 0);
+    Id all_ones = dx_bits_like(t, divisor, UINT64_MAX);
+    Id result = dx_binary(t, op, dividend, dx_select(t, is_zero, all_ones, divisor));
+    return dx_select(t, is_zero, all_ones, result);
+}
+
+static Id float_binary(Translator *t, LlvmBinary operation, Id left, Id right)
+{
+    static const uint16_t ops[] = {[LLVM_ADD] = OpFAdd,  [LLVM_SUB] = OpFSub,  [LLVM_MUL] = OpFMul,
+                                   [LLVM_SDIV] = OpFDiv, [LLVM_SREM] = OpFRem, [LLVM_XOR] = 0};
+    dx_check(t, ops[operation], "an operation on integers has floats for operands");
+    if (operation == LLVM_SUB && is_constant(t, left, low_bits(dx_width_of(t, left)) / 2 + 1))
+        return dx_emit(t, OpFNegate, dx_type_of(t, right), right);
+    return dx_binary(t, (Op)ops[operation], left, right);
+}
+
+static Id integer_binary(Translator *t, LlvmBinary operation, const LlvmType *type, Id left,
+                         Id right)
+{
+    static const uint16_t ops[] = {OpIAdd,
+                                   OpISub,
+                                   OpIMul,
+                                   OpUDiv,
+                                   OpSDiv,
+                                   OpUMod,
+                                   OpSDiv,
+                                   OpShiftLeftLogical,
+                                   OpShiftRightLogical,
+                                   OpShiftRightArithmetic,
+                                   OpBitwiseAnd,
+                                   OpBitwiseOr,
+                                   OpBitwiseXor};
+    Op op = (Op)ops[operation];
+    if (type->width == 1 || (operation >= LLVM_UDIV && operation <= LLVM_ASHR)) {
+        bool is_signed = op == OpSDiv || op == OpShiftRightArithmetic;
+        left = dx_extend(t, type, left, is_signed);
+        right = dx_extend(t, type, right, is_signed);
+    }
+    if (op == OpUDiv || op == OpUMod)
+        return dx_divide_unsigned(t, op, left, right);
+    if (op == OpBitwiseXor && is_constant(t, right, low_bits(dx_width_of(t, right))))
+        return dx_emit(t, OpNot, dx_type_of(t, left), left);
+    Id result = dx_binary(t, op, left, right);
+    if (operation != LLVM_SREM)
+        return result;
+    /* Vulkan leaves OpSRem undefined for negative operands. */
+    return dx_binary(t, OpISub, left, dx_binary(t, OpIMul, result, right));
+}
+
+static Id binary(Translator *t, const LlvmValue *value, const LlvmType *type, Id left, Id right)
+{
+    dx_check(t, value->bits <= LLVM_XOR, "a binary operation is unknown");
+    LlvmBinary operation = (LlvmBinary)value->bits;
+    if (type->kind == LLVM_FLOAT)
+        return dx_with_precision(t, value, float_binary(t, operation, left, right));
+    if (type->width > 1)
+        return integer_binary(t, operation, type, left, right);
+    switch (operation) {
+    case LLVM_AND: return dx_binary(t, OpLogicalAnd, left, right);
+    case LLVM_OR: return dx_binary(t, OpLogicalOr, left, right);
+    case LLVM_XOR:
+        return is_constant(t, right, 1) ? dx_emit(t, OpLogicalNot, t->boolean, left)
+                                        : dx_binary(t, OpLogicalNotEqual, left, right);
+    default: return narrow(t, type, integer_binary(t, operation, type, left, right));
+    }
+}
+
+static Id float_compare(Translator *t, uint64_t predicate, Id left, Id right)
+{
+    static const uint16_t ops[] = {0,
+                                   OpFOrdEqual,
+                                   OpFOrdGreaterThan,
+                                   OpFOrdGreaterThanEqual,
+                                   OpFOrdLessThan,
+                                   OpFOrdLessThanEqual,
+                                   OpFOrdNotEqual,
+                                   0,
+                                   0,
+                                   OpFUnordEqual,
+                                   OpFUnordGreaterThan,
+                                   OpFUnordGreaterThanEqual,
+                                   OpFUnordLessThan,
+                                   OpFUnordLessThanEqual,
+                                   OpFUnordNotEqual,
+                                   0};
+    dx_check(t, predicate <= LLVM_FLOAT_TRUE, "a comparison is unknown");
+    if (ops[predicate])
+        return dx_compare(t, (Op)ops[predicate], left, right);
+    if (predicate == LLVM_FLOAT_FALSE || predicate == LLVM_FLOAT_TRUE)
+        return ir_const_bool(t->m, predicate == LLVM_FLOAT_TRUE);
+    Id left_is_nan = dx_emit(t, OpIsNan, t->boolean, left);
+    Id either = dx_binary(t, OpLogicalOr, left_is_nan, dx_emit(t, OpIsNan, t->boolean, right));
+    return predicate == LLVM_FLOAT_ORDERED ? dx_emit(t, OpLogicalNot, t->boolean, either) : either;
+}
+
+static Id compare(Translator *t, uint64_t predicate, const LlvmType *type, Id left, Id right)
+{
+    static const uint16_t ops[] = {
+        OpIEqual,    OpINotEqual,      OpUGreaterThan, OpUGreaterThanEqual,
+        OpULessThan, OpULessThanEqual, OpSGreaterThan, OpSGreaterThanEqual,
+        OpSLessThan, OpSLessThanEqual};
+    if (type->kind == LLVM_FLOAT)
+        return float_compare(t, predicate, left, right);
+    dx_check(t, predicate >= LLVM_EQ && predicate <= LLVM_SLE, "a comparison is unknown");
+    if (type->width == 1 && predicate <= LLVM_NE)
+        return dx_compare(t, predicate == LLVM_EQ ? OpLogicalEqual : OpLogicalNotEqual, left,
+                          right);
+    left = dx_extend(t, type, left, predicate >= LLVM_SGT);
+    right = dx_extend(t, type, right, predicate >= LLVM_SGT);
+    return dx_compare(t, (Op)ops[predicate - LLVM_EQ], left, right);
+}
+
+/* Direct3D saturates, and gives zero for NaN. */
+static Id float_to_integer(Translator *t, Id type, Id value, bool is_signed)
+{
+    Op op = is_signed ? OpConvertFToS : OpConvertFToU;
+    if (!dx_guards(t))
+        return dx_emit(t, op, type, value);
+    if (dx_width_of(t, value) == 16)
+        value = dx_convert(t, t->f32, value, false);
+    uint32_t magnitude_bits = ir_scalar_width(t->m, type) - is_signed;
+    uint64_t half_limit = (low_bits(magnitude_bits) >> 1) + 1;
+    double limit = 2 * (double)half_limit;
+    Id bounded = dx_glsl(t, GlslNMax, value, dx_float_like(t, value, is_signed ? -limit : 0));
+    Id result = dx_emit(t, op, type, bounded);
+    Id overflows = dx_compare(t, OpFOrdGreaterThanEqual, value, dx_float_like(t, value, limit));
+    result = dx_select(t, overflows, dx_bits_like(t, result, low_bits(magnitude_bits)), result);
+    if (!is_signed)
+        return result;
+    Id is_nan = dx_emit(t, OpIsNan, t->boolean, value);
+    return dx_select(t, is_nan, dx_bits_like(t, result, 0), result);
+}
+
+Id dx_half_to_float(Translator *t, Id bits)
+{
+    Id pair = build_glsl(&t->b, GlslUnpackHalf2x16, ir_type_vector(t->m, t->f32, 2), &bits, 1);
+    return build_extract(&t->b, pair, 0);
+}
+
+Id dx_float_to_half(Translator *t, Id value)
+{
+    Id pair = dx_vector(t, WORDS(value, dx_bits_like(t, value, 0)));
+    return build_glsl(&t->b, GlslPackHalf2x16, t->u32, &pair, 1);
+}
+
+static Id reinterpret(Translator *t, const LlvmType *from, const LlvmType *to, Id value)
+{
+    dx_check(t, from->width == to->width, "a bitcast changes the size of a value");
+    if (from->kind == to->kind || from->width == dx_width_of(t, value))
+        return dx_bitcast(t, dx_type(t, to), value);
+    /* Minimum precision: the half is held as a float. */
+    return to->kind == LLVM_FLOAT ? dx_half_to_float(t, value) : dx_float_to_half(t, value);
+}
+
+Id dx_cast(Translator *t, LlvmCast cast, const LlvmType *from, const LlvmType *to, Id value)
+{
+    Id type = dx_type(t, to);
+    bool is_signed = cast == LLVM_SEXT || cast == LLVM_FPTOSI || cast == LLVM_SITOFP;
+    bool resizes_float = cast == LLVM_FPTRUNC || cast == LLVM_FPEXT;
+    bool takes_float = resizes_float || cast == LLVM_FPTOUI || cast == LLVM_FPTOSI;
+    bool gives_float = resizes_float || cast == LLVM_UITOFP || cast == LLVM_SITOFP;
+    dx_check(t,
+             cast == LLVM_BITCAST || (takes_float == (from->kind == LLVM_FLOAT) &&
+                                      gives_float == (to->kind == LLVM_FLOAT)),
+             "a cast is between the wrong kinds of number");
+    switch (cast) {
+    case LLVM_TRUNC: return narrow(t, to, value);
+    case LLVM_ZEXT:
+    case LLVM_SEXT: return dx_convert(t, type, dx_extend(t, from, value, is_signed), is_signed);
+    case LLVM_FPTRUNC:
+    case LLVM_FPEXT: return dx_convert(t, type, value, false);
+    case LLVM_FPTOUI:
+    case LLVM_FPTOSI:
+        return narrow(t, to, float_to_integer(t, to->width == 1 ? t->u32 : type, value, is_signed));
+    case LLVM_UITOFP:
+    case LLVM_SITOFP:
+        if (from->width == 1) {
+            Id zero = ir_const_null(t->m, type);
+            return dx_select(t, value, dx_float_like(t, zero, is_signed ? -1 : 1), zero);
+        }
+        return dx_emit(t, is_signed ? OpConvertSToF : OpConvertUToF, type,
+                       dx_extend(t, from, value, is_signed));
+    case LLVM_BITCAST: return reinterpret(t, from, to, value);
+    default: dxil_malformed(t->context, "a cast is not one that DXIL has");
+    }
+}
+
+static Id scalar_arithmetic(Translator *t, const LlvmValue *value, Id left, Id right)
+{
+    const LlvmType *type = llvm_scalar(value->operands[0]->type);
+    if (value->kind == LLVM_BINARY)
+        return binary(t, value, type, left, right);
+    if (value->kind == LLVM_COMPARE)
+        return compare(t, value->bits, type, left, right);
+    return dx_cast(t, (LlvmCast)MIN(value->bits, LLVM_ADDRSPACECAST), type,
+                   llvm_scalar(value->type), left);
+}
+
+Id dx_arithmetic(Translator *t, const LlvmValue *value)
+{
+    const LlvmType *type = value->operands[0]->type;
+    Id left = dx_value(t, value->operands[0]), right = 0;
+    if (value->kind != LLVM_CAST)
+        right = dx_typed_value(t, value->operands[1], dx_type_of(t, left));
+    dx_check(t, llvm_is_number(llvm_scalar(type)) && llvm_is_number(llvm_scalar(value->type)),
+             "arithmetic is done on what is not a number");
+    if (value->kind == LLVM_CAST && value->bits == LLVM_BITCAST &&
+        type->count != value->type->count)
+        return dx_bitcast(t, dx_type(t, value->type), left);
+    dx_check(t, type->count == value->type->count, "a cast changes the length of a vector");
+    if (type->kind != LLVM_VECTOR)
+        return scalar_arithmetic(t, value, left, right);
+
+    if (type->count > MAX_LANES)
+        dx_unsupported(t, "long vectors are not supported (shader model 6.9)");
+    Id lanes[MAX_LANES];
+    for (uint32_t i = 0; i < type->count; i++) {
+        Id lane = build_extract(&t->b, left, i);
+        lanes[i] = scalar_arithmetic(t, value, lane, right ? build_extract(&t->b, right, i) : 0);
+    }
+    return build(&t->b, OpCompositeConstruct, dx_type(t, value->type), lanes, type->count);
+}

@@ -1,0 +1,160 @@
+/* A first walk over all code. It refuses what is not supported, and finds what declarations depend
+ * on: which results are used, and how resources and memory are accessed. */
+#include "jobs/dxil/lower/operations.h"
+#include "jobs/dxil/lower/resources.h"
+
+enum {
+    MAX_CONSTANT_ROWS = 4096
+};
+
+static void note_uses(Translator *t, const LlvmValue *value)
+{
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        if (value->operands[i]->type->kind != LLVM_STRUCT)
+            continue;
+        if (dx_is_handle(value->operands[i]->type) && dx_opcode(value) == DX_NO_OPERATION)
+            dx_note_handle_value(t, value->operands[i]);
+        bool is_one = value->kind == LLVM_EXTRACT_VALUE && value->literals[0] < DX_MAX_MEMBERS;
+        dx_info(t, value->operands[i])->used_members |=
+            (uint8_t)(is_one ? 1 << value->literals[0] : DX_ALL_MEMBERS);
+    }
+}
+
+static uint32_t count_up_to_last(uint64_t mask)
+{
+    return mask & 8 ? 4 : mask & 4 ? 3 : mask & 2 ? 2 : mask & 1;
+}
+
+static void note_buffer_access(Translator *t, const LlvmValue *call, uint32_t offset_at,
+                               const LlvmType *number, uint64_t mask)
+{
+    Resource *resource = dx_resource_of(t, call->operands[1]);
+    if (resource->declared.shape == DXIL_STRUCTURED_BUFFER)
+        layout_note(t, &resource->layout, resource->declared.size, call->operands[offset_at],
+                    number, count_up_to_last(mask));
+}
+
+static void note_row_load(Translator *t, const LlvmValue *call)
+{
+    Resource *resource = dx_resource_of(t, call->operands[1]);
+    const LlvmValue *row = call->operands[2];
+    resource->has_float_reads |= call->type->members[0]->kind == LLVM_FLOAT;
+    if (row->kind == LLVM_NUMBER && row->bits < MAX_CONSTANT_ROWS)
+        resource->row_count = MAX(resource->row_count, (uint32_t)row->bits + 1);
+}
+
+static void note_atomic(Translator *t, const LlvmValue *call, uint32_t offset_at)
+{
+    Resource *resource = dx_resource_of(t, call->operands[1]);
+    resource->has_atomics = true;
+    /* Vulkan compares and exchanges only integers. */
+    if (dx_opcode(call) == DxAtomicCompareExchange)
+        resource->declared.component.is_float = false;
+    if (call->type->width == 64) {
+        resource->has_64_bit_atomics = true;
+        /* Such texels are recorded as unsigned words. Only the name of the class has their sign. */
+        const LlvmType *type = resource->declared.type;
+        resource->declared.component.is_signed |= type && strstr(type->name, "<long long");
+    }
+    note_buffer_access(t, call, offset_at, call->type, 1);
+}
+
+static void note_task_payload(Translator *t, const LlvmValue *pointer)
+{
+    const LlvmValue *root = dx_root_of(t, pointer);
+    if (root->kind == LLVM_GLOBAL && root->type->address_space == LLVM_SPACE_GROUPSHARED &&
+        root->type->element == pointer->type->element && !t->program->is_library &&
+        !dx_info(t, root)->holds_integers)
+        dx_info(t, root)->is_task_payload = true;
+}
+
+static void note_precision(Translator *t, const LlvmValue *value)
+{
+    if (llvm_scalar(value->type)->kind != LLVM_FLOAT)
+        return;
+    t->has_precise_arithmetic |= (value->flags & LLVM_IS_PRECISE) != 0;
+    t->has_fast_arithmetic |= !(value->flags & LLVM_IS_PRECISE);
+}
+
+static bool takes_query(DxOpcode opcode)
+{
+    return opcode >= DxRayQuery_TraceRayInline && opcode != DxGeometryIndex &&
+           opcode <= DxRayQuery_CommittedInstanceContributionToHitGroupIndex;
+}
+
+static void note_operation(Translator *t, const LlvmValue *call, DxOpcode opcode)
+{
+    dx_check_operation(t, call);
+    note_precision(t, call);
+    switch (opcode) {
+    case DxIsNaN:
+    case DxIsInf:
+    case DxIsFinite: t->tests_for_special_floats = true; break;
+    case DxCBufferLoadLegacy: note_row_load(t, call); break;
+    case DxBufferLoad:
+    case DxRawBufferLoad:
+        note_buffer_access(t, call, 3, call->type->members[0], dx_info(t, call)->used_members);
+        break;
+    case DxBufferStore:
+    case DxRawBufferStore:
+        note_buffer_access(t, call, 3, call->operands[4]->type, call->operands[8]->bits);
+        break;
+    case DxAtomicBinOp: note_atomic(t, call, 4); break;
+    case DxAtomicCompareExchange: note_atomic(t, call, 3); break;
+    case DxBufferUpdateCounter: dx_resource_of(t, call->operands[1])->uses_counter = true; break;
+    case DxAnnotateHandle: dx_resource_of(t, call); break; /* a heap's resources need bindings */
+    case DxDispatchMesh: note_task_payload(t, call->operands[4]); break;
+    case DxAllocateRayQuery:
+        dx_info(t, call)->query_index = t->query_flags.count;
+        vec_push(t->arena, &t->query_flags, (uint32_t)call->operands[1]->bits);
+        break;
+    default:
+        if (takes_query(opcode) && dx_opcode(call->operands[1]) != DxAllocateRayQuery)
+            t->has_dynamic_queries = true;
+    }
+}
+
+/* An atomic on a float is one on an integer, through a cast pointer. */
+static void note_memory_atomic(Translator *t, const LlvmValue *pointer)
+{
+    const LlvmValue *root = dx_root_of(t, pointer);
+    for (const LlvmValue *base = dx_base_of(t, pointer); pointer != base;
+         pointer = pointer->operands[0])
+        if (pointer->kind == LLVM_CAST && pointer->bits == LLVM_BITCAST &&
+            root->kind == LLVM_GLOBAL)
+            dx_info(t, root)->holds_integers = true;
+}
+
+static void survey_instruction(Translator *t, const LlvmValue *value)
+{
+    note_uses(t, value);
+    if (value->kind == LLVM_BINARY)
+        note_precision(t, value);
+    if (value->kind == LLVM_ATOMIC || value->kind == LLVM_COMPARE_EXCHANGE)
+        note_memory_atomic(t, value->operands[0]);
+}
+
+static void survey_call(Translator *t, const LlvmValue *value)
+{
+    DxOpcode opcode = dx_opcode(value);
+    if (opcode != DX_NO_OPERATION)
+        note_operation(t, value, opcode);
+}
+
+static void visit_all(Translator *t, void (*visit)(Translator *, const LlvmValue *))
+{
+    vec_foreach(LlvmFunction *const, function, &t->module->functions)
+        for (uint32_t block = 0; block < (*function)->block_count; block++)
+            for (const LlvmValue *value = (*function)->blocks[block].first; value;
+                 value = value->next) {
+                t->instruction = value;
+                visit(t, value);
+            }
+    t->instruction = NULL;
+}
+
+void dx_survey(Translator *t)
+{
+    visit_all(t, survey_instruction);
+    visit_all(t, survey_call);
+}

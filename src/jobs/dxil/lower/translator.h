@@ -1,0 +1,290 @@
+/* The state of a translation, and what all its parts use to emit code.
+ *
+ * Integers are unsigned. An integer of a width that SPIR-V lacks, minimum precision included, is
+ * held in the next larger one with arbitrary upper bits, and extended where they matter. Pointers
+ * and handles have no value of their own: each use follows them back and builds what it needs. */
+#ifndef SPVKIT_JOBS_DXIL_LOWER_TRANSLATOR_H
+#define SPVKIT_JOBS_DXIL_LOWER_TRANSLATOR_H
+
+#include "edit/builder.h"
+#include "ir/ir.h"
+#include "jobs/dxil/program.h"
+#include "spvkit/dxil.h"
+
+typedef struct Resource Resource;
+typedef struct ResourceTable ResourceTable;
+typedef struct Interface Interface;
+
+enum {
+    DX_ALL_MEMBERS = 0xFF,
+    DX_MAX_MEMBERS = 8 /* of the struct that an operation returns */
+};
+
+/* What is known about one LlvmValue. */
+typedef struct ValueInfo {
+    Id id;              /* its value; the variable of a global or alloca; a function */
+    Id variable;        /* through which a phi gets its value; a ray query's object */
+    Id *members;        /* of an operation's result, in place of `id` */
+    Resource *resource; /* of a handle, or a library's resource variable */
+    uint32_t query_index;
+    uint8_t used_members;
+    bool holds_integers; /* memory whose floats are the target of integer atomics */
+    bool is_task_payload;
+    bool awaits_operands; /* a constant that is being lowered, or has been */
+} ValueInfo;
+
+typedef struct TypeInfo {
+    Id id, with_integers;
+    Id source_type; /* of a struct, at a library's boundary */
+    const LlvmMetadata *annotation;
+    uint64_t size;
+    bool has_loose_bits; /* it holds an integer in more bits than that has; known with `id` */
+} TypeInfo;
+
+/* A global variable that is made when it is first needed. */
+typedef struct SharedVariable {
+    uint32_t storage, key;
+    Id type, variable;
+} SharedVariable;
+
+typedef struct Translator {
+    Context *context;
+    Arena *arena;
+    const spk_dxil_options *options;
+    const DxilProgram *program;
+    const LlvmModule *module;
+    Module *m;
+    Id boolean, u32, f32;
+
+    ValueInfo *values;
+    TypeInfo *types;
+    ResourceTable *resources;
+    VEC(SharedVariable) shared_variables;
+    VEC(const LlvmFunction *) callees; /* in the order that they were first needed */
+    Id initializer;                    /* runs a library's static initializers, once */
+    IndexMap file_strings;             /* from the metadata of a file's name */
+    Id sample_count;                   /* of the render target */
+    bool has_warned_of_gather;
+    BitSet functions_with_quads; /* that take derivatives or read other lanes of a quad */
+
+    /* What decides whether a driver may assume that floats are finite. */
+    bool tests_for_special_floats, has_precise_arithmetic, has_fast_arithmetic;
+
+    /* If any ray query is chosen at run time, all are elements of one array. */
+    WordVec query_flags;
+    bool has_dynamic_queries;
+
+    /* The function being translated. */
+    Builder b;
+    Id function;
+    const LlvmFunction *source;
+    const LlvmValue *instruction;
+    DxilStage stage;      /* DXIL_LIBRARY where that is unknown */
+    Interface *interface; /* NULL unless it belongs to one entry point */
+} Translator;
+
+static inline ValueInfo *dx_info(const Translator *t, const LlvmValue *value)
+{
+    return &t->values[value->id];
+}
+
+static inline bool dx_has_flag(const Translator *t, uint32_t flag)
+{
+    return t->options->flags & flag;
+}
+
+static inline bool dx_guards(const Translator *t)
+{
+    return !dx_has_flag(t, SPK_DXIL_NO_D3D_GUARDS);
+}
+
+/* Ends the job, naming the function and source line if they are known. */
+NORETURN void dx_unsupported(const Translator *t, const char *format, ...) PRINTF_LIKE(2, 3);
+
+static inline void dx_check(const Translator *t, bool condition, const char *otherwise)
+{
+    if (!condition)
+        dxil_malformed(t->context, "%s", otherwise);
+}
+
+/* Declarations (emit.c) */
+
+/* Adds a capability, and its extension if the module's version lacks it. */
+void dx_require(Translator *t, Capability capability);
+
+void dx_decorate(Translator *t, Id target, Decoration decoration, uint32_t value);
+void dx_name(Translator *t, Id target, const char *name);
+
+/* `initializer` may be zero. */
+Id dx_global(Translator *t, StorageClass storage, Id type, Id initializer);
+
+/* The one variable with this storage class, key and type. Zero until the caller sets it. */
+Id *dx_shared_variable(Translator *t, StorageClass storage, uint32_t key, Id type);
+
+/* Types and values (values.c) */
+
+Id dx_number_type(Translator *t, bool is_float, uint32_t width);
+Id dx_component_type(Translator *t, DxilComponent component);
+
+/* A vector of more than four components, or of one, becomes an array. */
+Id dx_type(Translator *t, const LlvmType *type);
+
+/* The same with an integer in place of each float. */
+Id dx_type_with_integers(Translator *t, const LlvmType *type);
+
+/* In bytes, without padding. */
+uint64_t dx_size_of(Translator *t, const LlvmType *type);
+
+/* The member of a struct that has this byte, or else the last. Makes `offset` relative to it. */
+uint32_t dx_member_at(Translator *t, const LlvmType *type, uint64_t *offset);
+
+bool dx_is_handle(const LlvmType *type);
+Id dx_value(Translator *t, const LlvmValue *value);
+
+/* The same, for a value that must have that type. */
+Id dx_typed_value(Translator *t, const LlvmValue *value, Id type);
+
+/* For dx_value (constants.c). It sets the value's id. */
+Id dx_constant(Translator *t, const LlvmValue *root);
+
+/* Instructions (emit.c). Unless one is given, the result has the type of the first operand. */
+
+#define dx_emit(t, op, type, ...) build(&(t)->b, op, type, WORDS(__VA_ARGS__))
+#define dx_glsl(t, op, ...) dx_glsl_list(t, op, WORDS(__VA_ARGS__))
+
+static inline Id dx_type_of(const Translator *t, Id value)
+{
+    return ir_type_of(t->m, value);
+}
+
+/* Zero for a bool. */
+static inline uint32_t dx_width_of(const Translator *t, Id value)
+{
+    return ir_scalar_width(t->m, dx_type_of(t, value));
+}
+
+static inline Id dx_uint(Translator *t, uint32_t value)
+{
+    return ir_const_scalar(t->m, t->u32, value);
+}
+
+static inline Id dx_binary(Translator *t, Op op, Id left, Id right)
+{
+    return dx_emit(t, op, dx_type_of(t, left), left, right);
+}
+
+static inline Id dx_compare(Translator *t, Op op, Id left, Id right)
+{
+    return dx_emit(t, op, t->boolean, left, right);
+}
+
+static inline Id dx_select(Translator *t, Id condition, Id if_true, Id if_false)
+{
+    return dx_emit(t, OpSelect, dx_type_of(t, if_true), condition, if_true, if_false);
+}
+
+Id dx_glsl_list(Translator *t, GlslOp op, const Id *operands, uint32_t count);
+
+/* A constant of the type that `model` has. */
+Id dx_bits_like(Translator *t, Id model, uint64_t bits);
+Id dx_float_like(Translator *t, Id model, double value);
+
+/* These take a constant on the right. The first folds what index arithmetic needs. */
+Id dx_binary_with(Translator *t, Op op, Id left, uint64_t right);
+Id dx_compare_with(Translator *t, Op op, Id left, uint64_t right);
+
+/* A sum of indices. */
+Id dx_add(Translator *t, Id left, Id right);
+
+Id dx_bitcast(Translator *t, Id type, Id value);
+
+/* Between numbers of one kind and different widths, or of one width; or to and from a bool. */
+Id dx_convert(Translator *t, Id type, Id value, bool is_signed);
+
+/* One component gives that component. */
+Id dx_vector(Translator *t, const Id *components, uint32_t count);
+
+/* An element of a vector or array, by an index that need not be constant. */
+Id dx_element(Translator *t, Id composite, Id index);
+
+/* Loads through an access chain. */
+Id dx_load(Translator *t, Id base, const Id *indices, uint32_t count);
+
+/* Control flow within an operation. What follows dx_begin_if runs if the condition holds, up to
+ * dx_enter with the label that it returns. */
+Id dx_new_block(Translator *t);
+Id dx_begin_if(Translator *t, Id condition);
+void dx_enter(Translator *t, Id block);
+
+static inline void dx_use_quads(Translator *t)
+{
+    bitset_add(&t->functions_with_quads, t->function);
+}
+
+/* Emits a terminator. What is emitted after it is unreachable. */
+void dx_terminate(Translator *t, Op op, const Id *operands, uint32_t count);
+
+/* LLVM's arithmetic (scalar.c). Types are those of scalars. */
+
+/* Gives an integer's upper bits their value. A bool becomes an integer, and a float stays. */
+Id dx_extend(Translator *t, const LlvmType *type, Id value, bool is_signed);
+Id dx_cast(Translator *t, LlvmCast cast, const LlvmType *from, const LlvmType *to, Id value);
+Id dx_divide_unsigned(Translator *t, Op op, Id dividend, Id divisor);
+
+/* The half is in the low bits of a 32-bit integer. */
+Id dx_half_to_float(Translator *t, Id bits);
+Id dx_float_to_half(Translator *t, Id value);
+
+/* For LLVM_BINARY, LLVM_COMPARE and LLVM_CAST, on scalars or vectors. */
+Id dx_arithmetic(Translator *t, const LlvmValue *value);
+
+/* Marks the result of float arithmetic as precise or of minimum precision, as `source` is. */
+Id dx_with_precision(Translator *t, const LlvmValue *source, Id result);
+
+/* Memory (memory.c) */
+
+/* What a pointer is derived from by casts and getelementptr, whose first operands lead there. */
+const LlvmValue *dx_base_of(const Translator *t, const LlvmValue *pointer);
+
+/* The same through phis and selects: a global, alloca, parameter or call. */
+const LlvmValue *dx_root_of(const Translator *t, const LlvmValue *pointer);
+
+/* The value of an operand of a phi or select. For a pointer it is an index into its array. */
+Id dx_alternative(Translator *t, const LlvmValue *choice, const LlvmValue *operand);
+
+/* False for hit attributes and a mesh shader's payload. */
+bool dx_is_writable(Translator *t, const LlvmValue *pointer);
+
+/* An index of any width, as 32 bits. */
+Id dx_index(Translator *t, const LlvmValue *index);
+
+Id dx_load_memory(Translator *t, const LlvmValue *pointer);
+void dx_store_memory(Translator *t, const LlvmValue *pointer, Id value);
+Id dx_atomic_on_memory(Translator *t, const LlvmValue *instruction);
+
+/* The variable that the pointer points at the whole of, with the pointer's own type; or zero. */
+Id dx_whole_variable(Translator *t, const LlvmValue *pointer);
+
+/* `comparand` is only for OpAtomicCompareExchange. */
+Id dx_atomic(Translator *t, Op op, Id pointer, Id value, Id comparand);
+
+/* Functions (survey.c, function.c, entry.c) */
+
+void dx_survey(Translator *t);
+
+/* Gives `function` the body of `source`. Parameters must have their ids already. */
+void dx_translate_body(Translator *t, const LlvmFunction *source, Id function);
+
+/* Starts and ends a function that is emitted without a source. */
+void dx_begin_function(Translator *t, Id function);
+void dx_end_function(Translator *t);
+
+/* A function without parameters, result or body. */
+Id dx_add_procedure(Translator *t, const char *name);
+
+void dx_translate_entry(Translator *t, const DxilEntry *entry);
+
+/* Adds what depends on all the code that an entry point reaches. */
+void dx_complete_entries(Translator *t);
+
+#endif

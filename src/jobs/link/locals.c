@@ -1,0 +1,103 @@
+/* From SPIR-V 1.5, Vulkan allows no offsets or strides in Function and Private memory. Each pointer
+ * type of those classes is changed in place, which keeps variables, parameters and access chains in
+ * agreement. Values keep their types, and are converted where they enter or leave such memory.
+ * Recursion goes no deeper than LIMIT_TYPE_NESTING. */
+#include "edit/builder.h"
+#include "ir/order.h"
+#include "jobs/link/linker.h"
+
+typedef struct Stripper {
+    Module *m;
+    IndexMap plain; /* from a type or constant to its form without layout */
+} Stripper;
+
+static bool is_layout(const Module *m, Id annotation)
+{
+    DecorationView view;
+    return ir_view_decoration(m, annotation, &view) &&
+           (view.kind == DecorationOffset || view.kind == DecorationArrayStride ||
+            view.kind == DecorationMatrixStride || view.kind == DecorationRowMajor ||
+            view.kind == DecorationColMajor || view.kind == DecorationBlock);
+}
+
+/* Works on aggregate types and on their constants alike: both are made from their operands. */
+static Id without_layout(Stripper *s, Id id)
+{
+    Module *m = s->m;
+    const Inst *inst = ir_inst(m, id);
+    if (!ir_is_aggregate_type(m, id) && !ir_is_aggregate_type(m, inst->type))
+        return id;
+    if (map_get(&s->plain, id))
+        return map_get(&s->plain, id);
+
+    Id type = without_layout(s, inst->type);
+    Id *args = arena_copy(m->arena, inst->args, inst->count * sizeof *args);
+    bool differs = type != inst->type;
+    for (uint32_t i = 0; i < inst->count; i++) {
+        if (ir_arg_is_id(inst, i) && inst->op != OpSpecConstantOp)
+            args[i] = without_layout(s, args[i]);
+        differs |= args[i] != inst->args[i];
+    }
+    ir_foreach_annotation(m, id, annotation)
+        differs |= is_layout(m, annotation);
+
+    Id plain = id;
+    if (differs) {
+        plain = ir_add(m, SECTION_GLOBALS, inst->op, type, args, inst->count);
+        ir_copy_annotations(m, id, plain);
+        ir_foreach_annotation(m, plain, annotation)
+            if (is_layout(m, annotation))
+                ir_erase(m, annotation);
+    }
+    map_set(&s->plain, id, plain);
+    return plain;
+}
+
+static void convert_access(Stripper *s, Id id)
+{
+    Module *m = s->m;
+    Inst *inst = ir_inst(m, id);
+    if (inst->op == OpVariable && inst->count > 1)
+        inst->args[1] = without_layout(s, inst->args[1]);
+    if (inst->op != OpLoad && inst->op != OpStore && inst->op != OpCopyMemory)
+        return;
+    Id stored = ir_pointee_of(m, inst->args[0]);
+    Builder b = builder_before(m, id);
+    if (!ir_is_aggregate_type(m, stored))
+        return;
+    if (inst->op == OpStore) {
+        inst->args[1] = build_logical_copy(&b, stored, ir_resolve(m, inst->args[1]));
+    } else if (inst->op == OpLoad && inst->type != stored) {
+        Id loaded = build(&b, OpLoad, stored, inst->args, inst->count);
+        ir_replace(m, id, build_logical_copy(&b, inst->type, loaded));
+    } else if (inst->op == OpCopyMemory && ir_pointee_of(m, inst->args[1]) != stored) {
+        Id value = build_logical_copy(&b, stored, build_load(&b, inst->args[1]));
+        ir_rewrite(m, id, OpStore, WORDS(inst->args[0], value));
+    }
+}
+
+void link_strip_local_layouts(Module *m)
+{
+    Stripper s = {m, {.arena = m->arena}};
+    bool changed = false;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        Inst *inst = ir_inst(m, id);
+        if (inst->op != OpTypePointer ||
+            (inst->args[0] != StorageClassFunction && inst->args[0] != StorageClassPrivate))
+            continue;
+        Id plain = without_layout(&s, inst->args[1]);
+        changed |= plain != inst->args[1];
+        inst->args[1] = plain;
+    }
+    if (!changed)
+        return;
+    ir_foreach(m, SECTION_GLOBALS, id)
+        if (ir_op(m, id) == OpVariable && ir_storage_of(m, id) == StorageClassPrivate)
+            convert_access(&s, id);
+    ir_foreach_function(m, function)
+        ir_foreach(m, function, block)
+            ir_foreach(m, block, id)
+                convert_access(&s, id);
+    ir_resolve_module(m);
+    ir_order_globals(m);
+}

@@ -1,0 +1,76 @@
+/* Where one stage's outputs meet the next one's inputs, and what is done there. */
+#ifndef SPVKIT_JOBS_PIPELINE_BOUNDARY_H
+#define SPVKIT_JOBS_PIPELINE_BOUNDARY_H
+
+#include "jobs/pipeline/stage.h"
+#include "spvkit/pipeline.h"
+
+/* The stage whose inputs these are is at INPUTS. A NULL stage is the application, which
+ * supplies the vertex attributes and takes the colors at the locations that are declared. */
+typedef struct Boundary {
+    Stage *stages[DIRECTION_COUNT];
+    const spk_pipeline_options *options;
+    Arena *arena;
+} Boundary;
+
+static inline PortSet *boundary_side(const Boundary *boundary, Direction direction)
+{
+    return &boundary->stages[direction]->sides[direction];
+}
+
+static inline bool boundary_is_rasterized(const Boundary *boundary)
+{
+    return boundary->stages[INPUTS] && boundary->stages[INPUTS]->model == ExecutionModelFragment;
+}
+
+static inline bool pipeline_supplies_attribute(const spk_pipeline_options *options,
+                                               uint32_t location)
+{
+    return location < 64 && options->vertex_inputs >> location & 1;
+}
+
+/* What a step leaves for the passes to do in a stage. */
+typedef enum Cleanup {
+    CLEANUP_NONE,
+    CLEANUP_DECLARATIONS, /* nothing, but its survey is stale */
+    CLEANUP_USES,         /* remove dead code */
+    CLEANUP_VALUES,       /* fold first */
+    CLEANUP_ALL           /* there may be variables to promote or loops to unroll */
+} Cleanup;
+
+typedef struct Cleanups {
+    Cleanup of[DIRECTION_COUNT];
+} Cleanups;
+
+/* Matching (match.c) */
+
+/* Gives each declared cell its partner. */
+void boundary_pair(const Boundary *boundary);
+
+typedef enum CheckScope {
+    CHECK_DECLARED, /* all of Vulkan's rules */
+    CHECK_READ,     /* only what optimizing cannot mend; both stages must be surveyed */
+    CHECK_RESULT    /* as the first, without warnings */
+} CheckScope;
+
+/* Reports each mismatch, and returns whether there was none. */
+bool boundary_check(const Boundary *boundary, CheckScope scope);
+
+/* Decorates the inputs of a mesh stage's per-primitive outputs, which HLSL cannot say. */
+Cleanups boundary_mend_rates(const Boundary *boundary);
+
+/* The steps. Each needs the stages surveyed and paired. */
+
+/* Has the loops unrolled that index its arrays (loops.c). */
+Cleanups boundary_unroll(const Boundary *boundary);
+
+/* Makes the later stage use what is known of its inputs, in place of reading them (propagate.c). */
+Cleanups boundary_propagate(const Boundary *boundary);
+
+/* Removes what is not read, and leaves the rest in its place (plan.c). */
+Cleanups boundary_prune(const Boundary *boundary);
+
+/* Moves what is left into the fewest locations (pack.c). */
+Cleanups boundary_pack(const Boundary *boundary);
+
+#endif

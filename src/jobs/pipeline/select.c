@@ -1,0 +1,120 @@
+/* Finding a pipeline's stages among the entry points of its modules. */
+#include "jobs/pipeline/pipeline.h"
+
+static const uint32_t running_order[] = {ExecutionModelVertex,
+                                         ExecutionModelTessellationControl,
+                                         ExecutionModelTessellationEvaluation,
+                                         ExecutionModelGeometry,
+                                         ExecutionModelTaskEXT,
+                                         ExecutionModelMeshEXT,
+                                         ExecutionModelFragment};
+
+static bool is_named(const spk_pipeline_options *options, const char *name)
+{
+    for (size_t i = 0; i < options->entry_point_count; i++)
+        if (strcmp(options->entry_points[i], name) == 0)
+            return true;
+    return false;
+}
+
+static bool has_entry_point(const Module *m, const char *name, Id function)
+{
+    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
+        EntryPointView entry = ir_view_entry_point(m, id);
+        if (name ? strcmp(entry.name, name) == 0 : entry.function == function)
+            return true;
+    }
+    return false;
+}
+
+static void drop_entry_point(Module *m, Id entry_point)
+{
+    Id function = ir_view_entry_point(m, entry_point).function;
+    ir_erase(m, entry_point);
+    if (has_entry_point(m, NULL, function))
+        return;
+    ir_foreach(m, SECTION_EXECUTION_MODES, id)
+        if (ir_arg(m, id, 0) == function)
+            ir_erase(m, id);
+}
+
+/* Returns whether it dropped any. */
+static bool drop_unnamed(Module *m, const spk_pipeline_options *options)
+{
+    bool has_named = false, dropped = false;
+    ir_foreach(m, SECTION_ENTRY_POINTS, id)
+        has_named |= is_named(options, ir_view_entry_point(m, id).name);
+    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
+        EntryPointView entry = ir_view_entry_point(m, id);
+        if (has_named && ports_stage_name(entry.model) && !is_named(options, entry.name)) {
+            drop_entry_point(m, id);
+            dropped = true;
+        }
+    }
+    return dropped;
+}
+
+static void expect_named_entry_points(const Pipeline *p)
+{
+    for (size_t i = 0; i < p->options->entry_point_count; i++) {
+        bool found = false;
+        for (uint32_t k = 0; k < p->module_count; k++)
+            found |= has_entry_point(p->modules[k], p->options->entry_points[i], 0);
+        if (!found)
+            fail(p->context, SPK_INVALID_INPUT, "no input has an entry point '%s'",
+                 p->options->entry_points[i]);
+    }
+}
+
+static void expect_graphics(const Module *m)
+{
+    ir_foreach(m, SECTION_ENTRY_POINTS, id)
+        if (ports_stage_name(ir_view_entry_point(m, id).model))
+            return;
+    m->context->input_name = m->name;
+    fail(m->context, SPK_INVALID_INPUT,
+         "there is no vertex, tessellation, geometry, task, mesh or fragment entry point");
+}
+
+static bool is_mesh_shading(uint32_t model)
+{
+    return model == ExecutionModelTaskEXT || model == ExecutionModelMeshEXT;
+}
+
+static void add_stage(Pipeline *p, Module *m, Id entry_point)
+{
+    EntryPointView entry = ir_view_entry_point(m, entry_point);
+    const Stage *last = p->stage_count ? &p->stages[p->stage_count - 1] : NULL;
+    if (last && (last->model == entry.model ||
+                 (is_mesh_shading(entry.model) && !is_mesh_shading(last->model)))) {
+        p->context->input_name = m->name;
+        fail(p->context, SPK_INVALID_INPUT,
+             "the %s entry point '%s' cannot be in one pipeline with the %s entry point '%s'%s%s%s",
+             ports_stage_name(entry.model), entry.name, ports_stage_name(last->model),
+             ir_view_entry_point(last->m, last->entry_point).name, last->m->name ? " of " : "",
+             last->m->name ? last->m->name : "", last->m == m ? "; choose with --entry" : "");
+    }
+    p->stages[p->stage_count++] =
+        (Stage){m, entry_point, entry.function, entry.model, .scalar_counts = {.arena = m->arena}};
+}
+
+Pipeline *pipeline_select(Context *context, Module **modules, uint32_t count,
+                          const spk_pipeline_options *options, bool only_checks)
+{
+    Pipeline *p = arena_array(&context->arena, Pipeline, 1);
+    *p = (Pipeline){context, options, modules, count, .stage_count = 0};
+    context->input_name = NULL;
+    expect_named_entry_points(p);
+    for (uint32_t i = 0; i < count; i++) {
+        ir_flatten_decoration_groups(modules[i]);
+        if (drop_unnamed(modules[i], options) && !only_checks)
+            recipe_run_flag(modules[i], "--dead-code", pipeline_settings(p));
+        expect_graphics(modules[i]);
+    }
+    for (size_t kind = 0; kind < COUNT_OF(running_order); kind++)
+        for (uint32_t i = 0; i < count; i++)
+            ir_foreach(modules[i], SECTION_ENTRY_POINTS, id)
+                if (ir_view_entry_point(modules[i], id).model == running_order[kind])
+                    add_stage(p, modules[i], id);
+    return p;
+}

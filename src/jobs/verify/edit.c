@@ -1,0 +1,64 @@
+#include "jobs/verify/edit.h"
+
+#include "edit/builder.h"
+#include "edit/entry_lists.h"
+#include "ir/ir.h"
+
+Module *module_reread(Context *context, Words words)
+{
+    return binary_read(context, binary_load(context, words.data, words.count * sizeof *words.data));
+}
+
+Id module_add_words(Module *m, uint32_t binding)
+{
+    if (m->version < VERSION(1, 3))
+        ir_add_extension(m, "SPV_KHR_storage_buffer_storage_class");
+    Id array = ir_add(m, SECTION_GLOBALS, OpTypeRuntimeArray, 0, WORDS(ir_type_int(m, 32, false)));
+    ir_decorate(m, array, IR_NO_MEMBER, DecorationArrayStride, WORDS(4));
+    Id block = ir_add(m, SECTION_GLOBALS, OpTypeStruct, 0, WORDS(array));
+    ir_add_decoration(m, block, DecorationBlock);
+    ir_decorate(m, block, 0, DecorationOffset, WORDS(0));
+    Id type = ir_type_pointer(m, StorageClassStorageBuffer, block);
+    Id variable = ir_add(m, SECTION_GLOBALS, OpVariable, type, WORDS(StorageClassStorageBuffer));
+    ir_decorate(m, variable, IR_NO_MEMBER, DecorationDescriptorSet, WORDS(0));
+    ir_decorate(m, variable, IR_NO_MEMBER, DecorationBinding, WORDS(binding));
+    return variable;
+}
+
+Id module_find_compute(const Module *m, const char *name)
+{
+    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
+        EntryPointView entry = ir_view_entry_point(m, id);
+        if (entry.model == ExecutionModelGLCompute && strcmp(entry.name, name) == 0)
+            return id;
+    }
+    return 0;
+}
+
+void build_workgroup_barrier(Builder *b)
+{
+    Module *m = b->m;
+    Id scope = ir_const_uint(m, ScopeWorkgroup);
+    Id semantics =
+        ir_const_uint(m, MemorySemanticsAcquireReleaseMask | MemorySemanticsWorkgroupMemoryMask);
+    build(b, OpControlBarrier, 0, WORDS(scope, scope, semantics));
+}
+
+void module_update_interfaces(Module *m)
+{
+    entry_lists_update(m, m->arena,
+                       (PassSettings){.preserve_bindings = true, .preserve_interface = true});
+}
+
+void module_keep_loops(Module *m)
+{
+    const uint32_t counted = LoopControlPeelCountMask | LoopControlPartialCountMask;
+    ir_foreach_function(m, function) {
+        ir_foreach(m, function, block) {
+            Inst *merge = ir_inst(m, ir_merge_inst(m, block));
+            if (merge->op == OpLoopMerge && !(merge->args[2] & counted))
+                merge->args[2] =
+                    (merge->args[2] & ~(uint32_t)LoopControlUnrollMask) | LoopControlDontUnrollMask;
+        }
+    }
+}

@@ -1,0 +1,475 @@
+/* Planning a draw: what goes into the first given stage, and how what leaves the last is seen. */
+#include "analysis/layout.h"
+#include "edit/builder.h"
+#include "ir/ir.h"
+#include "jobs/verify/edit.h"
+#include "jobs/verify/supply.h"
+
+enum {
+    FAN_VERTICES = 12, /* also a whole number of every other kind of primitive */
+    PATCHES = 3,
+    LAYERS = 4,
+    POINT_SIZE = 7
+};
+
+/* Four triangles that fill a square, the last wound the other way. */
+static const uint8_t fan[FAN_VERTICES][2] = {
+    {ROLE_LOW, ROLE_LOW},   {ROLE_HIGH, ROLE_LOW},  {ROLE_MIDDLE, ROLE_MIDDLE},
+    {ROLE_HIGH, ROLE_LOW},  {ROLE_HIGH, ROLE_HIGH}, {ROLE_MIDDLE, ROLE_MIDDLE},
+    {ROLE_HIGH, ROLE_HIGH}, {ROLE_LOW, ROLE_HIGH},  {ROLE_MIDDLE, ROLE_MIDDLE},
+    {ROLE_LOW, ROLE_LOW},   {ROLE_LOW, ROLE_HIGH},  {ROLE_MIDDLE, ROLE_MIDDLE}};
+
+static Stage *given(const Plan *plan, StageKind kind)
+{
+    Stage *stage = plan_stage(plan, SIDE_A, kind);
+    return stage && !stage->is_supplied ? stage : NULL;
+}
+
+static bool either_reads(const Plan *plan, StageKind kind, uint32_t built_in)
+{
+    for (uint32_t side = 0; side < SIDE_COUNT && given(plan, kind); side++) {
+        const Stage *stage = plan_stage(plan, side, kind);
+        if (stage_find_built_in(stage, &stage->inputs, built_in))
+            return true;
+    }
+    return false;
+}
+
+static bool either_writes(const Plan *plan, StageKind kind, uint32_t built_in)
+{
+    for (uint32_t side = 0; side < SIDE_COUNT && given(plan, kind); side++) {
+        const Stage *stage = plan_stage(plan, side, kind);
+        if (stage_find_built_in(stage, &stage->outputs, built_in))
+            return true;
+    }
+    return false;
+}
+
+static uint32_t slot_hints(const Stage *stage, const InterfaceSlot *slot)
+{
+    return slot ? flow_marks(&stage->hints, slot->variable, slot->member) : 0;
+}
+
+/* Which input is the position is not known, so each could be. */
+static Role vertex_role(const Plan *plan, Scalar scalar, uint32_t hints, uint32_t vertex,
+                        uint32_t component)
+{
+    static const uint8_t corners[] = {0, 1, 4, 7};
+    if (!scalar_is_real(scalar))
+        return integer_role(hints, ROLE_DATA);
+    if (component >= 2)
+        return component == 3 ? ROLE_FOURTH : ROLE_VARYING;
+    bool is_quad = plan->workload.patch_size >= 4;
+    return (Role)fan[is_quad ? corners[vertex % 4] : vertex % FAN_VERTICES][component];
+}
+
+static uint32_t output_vertices(const Stage *stage)
+{
+    Id mode = ir_find_execution_mode(stage->m, stage->function, ExecutionModeOutputVertices);
+    return MIN(ir_arg(stage->m, mode, 2), MOST_PATCH_VERTICES);
+}
+
+/* HLSL declares how many vertices a stage takes; GLSL always says the most there can be. */
+static uint32_t patch_size(const Stage *stage)
+{
+    uint32_t model = stage_model(stage->kind), declared = output_vertices(stage);
+    vec_foreach(const InterfaceSlot, slot, &stage->inputs) {
+        uint32_t length = type_default_length(stage->m, ir_pointee_of(stage->m, slot->variable));
+        if (interface_is_arrayed(stage->m, model, slot->variable) && length &&
+            length < MOST_PATCH_VERTICES)
+            return length;
+    }
+    if (!declared)
+        return stage_has_mode(stage, ExecutionModeTriangles) ? 10 : 16; /* enough for a cubic */
+    return MAX(declared, 3);
+}
+
+static VkPrimitiveTopology choose_topology(const Plan *plan)
+{
+    const Stage *geometry = given(plan, STAGE_GEOMETRY);
+    if (plan->workload.patch_size)
+        return VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
+    if (geometry ? stage_has_mode(geometry, ExecutionModeInputPoints)
+                 : either_reads(plan, STAGE_FRAGMENT, BuiltInPointCoord))
+        return VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+    if (!geometry || stage_has_mode(geometry, ExecutionModeTriangles))
+        return VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+    if (stage_has_mode(geometry, ExecutionModeInputLines))
+        return VK_PRIMITIVE_TOPOLOGY_LINE_LIST;
+    return stage_has_mode(geometry, ExecutionModeInputLinesAdjacency)
+               ? VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY
+               : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY;
+}
+
+/* The length of the shortest array that is the shader's own, which an index may not pass. */
+static uint32_t shortest_own_array(const Module *m)
+{
+    uint32_t shortest = UINT32_MAX;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        uint32_t storage = ir_arg(m, id, 0), length = 0;
+        if (ir_op(m, id) == OpTypePointer && ir_op(m, ir_pointee_type(m, id)) == OpTypeArray &&
+            (storage == StorageClassFunction || storage == StorageClassPrivate))
+            length = type_default_length(m, ir_pointee_type(m, id));
+        if (length >= 3)
+            shortest = MIN(shortest, length);
+    }
+    return shortest;
+}
+
+static void plan_draw(Plan *plan)
+{
+    Workload *workload = &plan->workload;
+    const Stage *vertex = given(plan, STAGE_VERTEX), *control = given(plan, STAGE_CONTROL);
+    if (control || given(plan, STAGE_EVALUATION))
+        workload->patch_size = patch_size(control ? control : given(plan, STAGE_EVALUATION));
+    workload->topology = choose_topology(plan);
+    workload->vertex_count = workload->patch_size ? PATCHES * workload->patch_size : FAN_VERTICES;
+    if (vertex && workload->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST &&
+        slot_hints(vertex, stage_find_built_in(vertex, &vertex->inputs, BuiltInVertexIndex)) &
+            HINT_STEERS)
+        workload->vertex_count = MIN(FAN_VERTICES, shortest_own_array(vertex->m) / 3 * 3);
+    /* A second instance would record its patches over the first's. */
+    bool records_patches = control && !given(plan, STAGE_EVALUATION);
+    workload->instance_count =
+        either_reads(plan, STAGE_VERTEX, BuiltInInstanceIndex) && !records_patches ? 2 : 1;
+}
+
+static Resource *attribute_values(Plan *plan, uint32_t location, Scalar scalar)
+{
+    vec_foreach(const Attribute, attribute, &plan->workload.attributes)
+        if (attribute->location == location)
+            return attribute->values;
+    Format format = format_of_vector(scalar);
+    Resource *values = plan_add_resource(
+        plan,
+        (Resource){.size = format_size(format) * plan->workload.vertex_count, .format = format},
+        (Meaning){.label = "a vertex attribute", .key = hash_words(3, WORDS(location))});
+    vec_push(plan->arena, &plan->workload.attributes, (Attribute){location, values});
+    return values;
+}
+
+static void plan_attributes(Plan *plan, const Stage *stage)
+{
+    bool is_half_done = false; /* a long vector of doubles is one attribute in two locations */
+    vec_foreach(const InterfaceSlot, slot, &stage->inputs) {
+        if (slot->built_in != INTERFACE_NONE)
+            continue;
+        bool is_second_half = is_half_done;
+        is_half_done = !is_half_done && interface_location_count(stage->m, slot->type) > 1;
+        if (is_second_half)
+            continue;
+        const Resource *values =
+            attribute_values(plan, slot->location, scalar_of_type(stage->m, slot->type));
+        Scalar scalar = values->format.scalar;
+        for (uint32_t i = 0; i < 4 * plan->workload.vertex_count; i++)
+            plan_claim(plan, values, (uint64_t)i * scalar_size(scalar), scalar,
+                       vertex_role(plan, scalar, slot_hints(stage, slot), i / 4, i % 4));
+    }
+}
+
+static void add_built_in(Plan *plan, Record *record, uint32_t built_in, uint32_t count,
+                         bool is_patch)
+{
+    for (uint32_t i = 0; i < count; i++)
+        record_add_wire(plan, record, (Wire){built_in, INTERFACE_NONE, i, is_patch, SCALAR_F32, 0});
+}
+
+/* The fan over the whole picture, in perspective and at varying depth. */
+static float screen_position(const Plan *plan, uint32_t vertex, uint32_t component)
+{
+    float w = 1 + (float)(vertex % 5) / 8, z = (float)(1 + vertex * 5 % 7) / 8;
+    if (component >= 2)
+        return component == 2 ? z * w : w;
+    Role role = (Role)fan[vertex % FAN_VERTICES][component];
+    float edge = plan->workload.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST ? 0.6f : 1;
+    return w * (role == ROLE_MIDDLE ? 0.13f - 0.34f * (float)component
+                : role == ROLE_HIGH ? edge
+                                    : -edge);
+}
+
+static void claim_feed(Plan *plan, const Table *table, const Wire *wire, uint32_t hints,
+                       StageKind consumer)
+{
+    for (uint32_t vertex = 0; vertex < plan->workload.vertex_count; vertex++) {
+        uint32_t offset = vertex * table->record->size + wire->offset;
+        Role role = vertex_role(plan, wire->scalar, hints, vertex, wire->position);
+        bool is_position = wire->built_in == BuiltInPosition;
+        if (consumer == STAGE_FRAGMENT && (is_position || wire->built_in == BuiltInPointSize)) {
+            role = ROLE_FIXED;
+            scalar_store(SCALAR_F32, plan_fixed(plan, table->buffer, offset),
+                         is_position ? screen_position(plan, vertex, wire->position) : POINT_SIZE);
+        } else if (wire->built_in != INTERFACE_NONE && !is_position) {
+            role = ROLE_STEERING; /* positive, as levels and distances must be to show anything */
+        }
+        plan_claim(plan, table->buffer, offset, wire->scalar, role);
+    }
+}
+
+static Table plan_feed(Plan *plan, StageKind consumer)
+{
+    Record *record = arena_zeroed(plan->arena, Record, 1);
+    add_built_in(plan, record, BuiltInPosition, 4, false);
+    if (plan->workload.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST)
+        add_built_in(plan, record, BuiltInPointSize, 1, false);
+    if (consumer == STAGE_EVALUATION) {
+        add_built_in(plan, record, BuiltInTessLevelOuter, 4, true);
+        add_built_in(plan, record, BuiltInTessLevelInner, 2, true);
+    }
+    IndexMap hints = map_make(plan->arena, 0); /* by offset */
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        const Stage *stage = plan_stage(plan, side, consumer);
+        vec_foreach(const InterfaceSlot, slot, &stage->inputs) {
+            if (slot->built_in != INTERFACE_NONE &&
+                (!slot_is_passed_on(slot) || !stage_uses_slot(stage, slot)))
+                continue;
+            record_add_slot(plan, record, stage->m, slot);
+            for (uint32_t i = 0; i < slot_scalar_count(stage->m, slot); i++) {
+                uint32_t offset = record_find(record, stage->m, slot, i)->offset;
+                map_set(&hints, offset, map_get(&hints, offset) | slot_hints(stage, slot));
+            }
+        }
+    }
+    Resource *buffer =
+        plan_add_resource(plan, (Resource){.size = record->size * plan->workload.vertex_count},
+                          (Meaning){.label = "the vertices", .key = 4});
+    Table table = {
+        record, buffer,
+        plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                         stage_bit(consumer == STAGE_EVALUATION ? STAGE_CONTROL : STAGE_VERTEX)),
+        plan->workload.patch_size};
+    vec_foreach(const Wire, wire, &record->wires)
+        claim_feed(plan, &table, wire, map_get(&hints, wire->offset), consumer);
+    return table;
+}
+
+/* Without a mesh shader, what is the same for a whole primitive is flat. */
+static void flatten_per_primitive(const Stage *fragment)
+{
+    Module *m = fragment->m;
+    DecorationView view;
+    ir_foreach(m, SECTION_DECORATIONS, id) {
+        if (ir_view_decoration(m, id, &view) && view.kind == DecorationPerPrimitiveEXT) {
+            ir_decorate(m, ir_arg(m, id, 0), view.member, DecorationFlat, NULL, 0);
+            ir_erase(m, id);
+        }
+    }
+}
+
+static void supply_vertices(Plan *plan, StageKind first)
+{
+    Table table = plan_feed(plan, first);
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        Stage **stages = plan->sides[side].side->stages;
+        if (first == STAGE_FRAGMENT)
+            flatten_per_primitive(stages[first]);
+        if (first == STAGE_EVALUATION) {
+            stages[STAGE_VERTEX] = supply_feeder(plan, STAGE_VERTEX, NULL, NULL);
+            stages[STAGE_CONTROL] = supply_feeder(plan, STAGE_CONTROL, stages[first], &table);
+        } else {
+            stages[STAGE_VERTEX] = supply_feeder(plan, STAGE_VERTEX, stages[first], &table);
+        }
+    }
+}
+
+/* Task shaders commonly fill only a part of their payload, and the rest would differ. */
+static void clear_payload(const Stage *task)
+{
+    Module *m = task->m;
+    Id payload = stage_payload(task);
+    if (!payload)
+        return;
+    Builder b = builder_before(m, ir_block_body(m, ir_entry_block(m, task->function)));
+    build_store(&b, payload, ir_const_null(m, ir_pointee_of(m, payload)));
+    build_workgroup_barrier(&b);
+}
+
+static void supply_other_half(Plan *plan, StageKind present)
+{
+    bool records = present == STAGE_TASK;
+    Resource *buffer = plan_add_resource(
+        plan, (Resource){.size = LARGEST_PAYLOAD, .is_output = records},
+        (Meaning){.label = "the counts of mesh workgroups and the task payload", .key = 5});
+    Table table = {.buffer = buffer,
+                   .binding = plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                               stage_bit(records ? STAGE_MESH : STAGE_TASK))};
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        Stage **stages = plan->sides[side].side->stages;
+        if (records)
+            clear_payload(stages[present]);
+        stages[records ? STAGE_MESH : STAGE_TASK] =
+            supply_payload_stage(plan, stages[present], &table);
+    }
+    for (uint32_t i = 0; i < 3; i++)
+        plan->workload.groups[i] = 1;
+}
+
+static void record_patches(Plan *plan)
+{
+    Record *record = arena_zeroed(plan->arena, Record, 1);
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        const Stage *control = plan_stage(plan, side, STAGE_CONTROL);
+        vec_foreach(const InterfaceSlot, slot, &control->outputs)
+            if (slot_is_passed_on(slot) && stage_uses_slot(control, slot))
+                record_add_slot(plan, record, control->m, slot);
+    }
+    uint32_t vertices = MAX(output_vertices(given(plan, STAGE_CONTROL)), 1);
+    Resource *buffer = plan_add_records(plan, record, PATCHES * vertices, "control point");
+    Table table = {record, buffer,
+                   plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                    stage_bit(STAGE_EVALUATION)),
+                   vertices};
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        Stage **stages = plan->sides[side].side->stages;
+        stages[STAGE_EVALUATION] = supply_patch_recorder(plan, stages[STAGE_CONTROL], &table);
+    }
+}
+
+static void start_rasterizing(Plan *plan, StageKind last)
+{
+    Workload *workload = &plan->workload;
+    workload->rasterizes = true;
+    plan->invocations = MAX(plan->invocations, workload->extent * workload->extent);
+    if (either_writes(plan, last, BuiltInLayer))
+        workload->layers = LAYERS;
+    if (either_writes(plan, last, BuiltInViewportIndex))
+        workload->viewports = MIN(plan->physical->properties.limits.maxViewports, MAX_VIEWPORTS);
+}
+
+static Resource *add_color(Plan *plan, uint32_t location, Format format, const Record *record)
+{
+    Meaning meaning = {.label = record ? "the picture"
+                                       : arena_printf(plan->arena, "colour output %u", location),
+                       .picture = arena_printf(plan->arena, "color%u", location),
+                       .record = record};
+    Resource image = plan_attachment(plan, format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+    return plan->workload.colors[location] = plan_add_resource(plan, image, meaning);
+}
+
+static void paint_outputs(Plan *plan, StageKind last)
+{
+    start_rasterizing(plan, last);
+    Record *record = arena_zeroed(plan->arena, Record, 1);
+    add_built_in(plan, record, BuiltInFragCoord, 4, false);
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        const Stage *stage = plan_stage(plan, side, last);
+        vec_foreach(const InterfaceSlot, slot, &stage->outputs)
+            if (slot->built_in == INTERFACE_NONE && stage_uses_slot(stage, slot))
+                record_add_slot(plan, record, stage->m, slot);
+    }
+    for (uint32_t i = 0; i < MAX_ATTACHMENTS && 16 * i < record->size; i++) {
+        const Resource *image = add_color(plan, i, format_of_vector(SCALAR_U32), record);
+        for (uint32_t offset = 0; offset < image->size; offset += 4) {
+            const Wire *wire = record_wire_at(record, painted_offset(plan, image, offset));
+            plan_claim(plan, image, offset,
+                       scalar_size(wire->scalar) == 4 ? wire->scalar : SCALAR_U32, ROLE_BLANK);
+        }
+        plan->sides[SIDE_A].write_masks[i] = plan->sides[SIDE_B].write_masks[i] = 0xF;
+    }
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        Stage **stages = plan->sides[side].side->stages;
+        stages[STAGE_FRAGMENT] = supply_painter(plan, stages[last], record);
+    }
+}
+
+uint32_t painted_offset(const Plan *plan, const Resource *image, uint32_t offset)
+{
+    uint32_t location = 0, column = offset / 16 % plan->workload.extent;
+    while (plan->workload.colors[location] != image)
+        location++;
+    uint32_t page = column % painted_pages(plan_meaning(plan, image)->record);
+    return page * PAINTED_PAGE_SIZE + 16 * location + offset % 16;
+}
+
+/* The second source of blending is shown as the next colour output, which it rules out. */
+static void plan_color(Plan *plan, uint32_t side, const InterfaceSlot *slot)
+{
+    Module *m = plan_stage(plan, side, STAGE_FRAGMENT)->m;
+    uint32_t location = slot->location + (slot->index != 0);
+    if (location >= MAX_ATTACHMENTS)
+        fail(plan->context, SPK_UNSUPPORTED, "cannot show a colour output at location %u",
+             location);
+    if (slot->index) {
+        ir_remove_decoration(m, slot->variable, IR_NO_MEMBER, DecorationIndex);
+        ir_remove_decoration(m, slot->variable, IR_NO_MEMBER, DecorationLocation);
+        ir_decorate(m, slot->variable, IR_NO_MEMBER, DecorationLocation, WORDS(location));
+    }
+    if (!plan->workload.colors[location]) {
+        Format format = format_of_vector(scalar_of_type(m, slot->type));
+        plan_claim_rest(plan, add_color(plan, location, format, NULL), format.scalar, ROLE_BLANK);
+    }
+    if (stage_uses_slot(plan_stage(plan, side, STAGE_FRAGMENT), slot))
+        plan->sides[side].write_masks[location] |= slot_component_mask(slot);
+}
+
+static void plan_depth(Plan *plan)
+{
+    bool has_stencil = either_writes(plan, STAGE_FRAGMENT, BuiltInFragStencilRefEXT);
+    Format format = {has_stencil ? VK_FORMAT_D32_SFLOAT_S8_UINT : VK_FORMAT_D32_SFLOAT, SCALAR_F32,
+                     1};
+    Resource image = plan_attachment(plan, format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
+    image.aspect = VK_IMAGE_ASPECT_DEPTH_BIT;
+    Resource *depth =
+        plan_add_resource(plan, image, (Meaning){.label = "depth", .picture = "depth"});
+    plan->workload.depth = depth;
+    plan_claim_rest(plan, depth, SCALAR_F32, ROLE_BLANK);
+    for (uint32_t offset = 0; offset < depth->size; offset += 4)
+        scalar_store(SCALAR_F32, plan_fixed(plan, depth, offset), 0.987654); /* must be in [0, 1] */
+    if (!has_stencil)
+        return;
+    image.format.scalar = SCALAR_U8;
+    image.aspect = VK_IMAGE_ASPECT_STENCIL_BIT;
+    plan->workload.stencil =
+        plan_add_resource(plan, image, (Meaning){.label = "stencil", .picture = "stencil"});
+    plan_claim_rest(plan, plan->workload.stencil, SCALAR_U8, ROLE_BLANK);
+}
+
+static void plan_fragment_outputs(Plan *plan, const Stage *before)
+{
+    start_rasterizing(plan, before ? before->kind : STAGE_VERTEX);
+    for (uint32_t side = 0; side < SIDE_COUNT; side++)
+        vec_foreach(const InterfaceSlot, slot, &plan_stage(plan, side, STAGE_FRAGMENT)->outputs)
+            if (slot->built_in == INTERFACE_NONE)
+                plan_color(plan, side, slot);
+    /* Depth shows what was drawn, but on its own only counts if a given shader had a say in it. */
+    if (before || given(plan, STAGE_FRAGMENT)->discards ||
+        either_writes(plan, STAGE_FRAGMENT, BuiltInFragDepth) ||
+        either_writes(plan, STAGE_FRAGMENT, BuiltInSampleMask) ||
+        either_writes(plan, STAGE_FRAGMENT, BuiltInFragStencilRefEXT))
+        plan_depth(plan);
+    if (before)
+        plan_declared_feedback(plan, before->kind);
+}
+
+void plan_graphics(Plan *plan)
+{
+    Workload *workload = &plan->workload;
+    const Side *a = plan->sides[SIDE_A].side;
+    StageKind first = STAGE_VERTEX;
+    while (!a->stages[first])
+        first++;
+    const Stage *before_fragment = side_stage_before(a, STAGE_FRAGMENT);
+    StageKind last = side_stage_before(a, STAGE_COMPUTE)->kind;
+    workload->extent = plan->settings->render_size;
+    workload->layers = workload->viewports = 1;
+    workload->clamps_depth = physical_has(plan->physical, "depthClamp");
+    workload->launch = first == STAGE_TASK || first == STAGE_MESH ? LAUNCH_MESHES : LAUNCH_VERTICES;
+
+    if (workload->launch == LAUNCH_VERTICES)
+        plan_draw(plan);
+    for (uint32_t side = 0; side < SIDE_COUNT && first == STAGE_VERTEX; side++)
+        plan_attributes(plan, plan_stage(plan, side, STAGE_VERTEX));
+    if (first != STAGE_VERTEX && workload->launch == LAUNCH_VERTICES)
+        supply_vertices(plan, first);
+    if (first == STAGE_MESH &&
+        (stage_payload(a->stages[first]) || stage_payload(plan_stage(plan, SIDE_B, first))))
+        supply_other_half(plan, STAGE_MESH);
+
+    if (last == STAGE_FRAGMENT)
+        plan_fragment_outputs(plan, before_fragment);
+    else if (last == STAGE_CONTROL)
+        record_patches(plan);
+    else if (last == STAGE_TASK)
+        supply_other_half(plan, STAGE_TASK);
+    else if (!plan_capture_vertices(plan, last) || plan->settings->wants_pictures)
+        paint_outputs(plan, last);
+}

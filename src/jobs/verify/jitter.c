@@ -1,0 +1,134 @@
+/* Monte Carlo arithmetic: a module in which rounding errors are made at random.
+ *
+ * The error is a hash of a float's lowest bits, so equal values stay equal. It is zero where those
+ * bits are, since a whole number or a simple fraction is exact under any order of operations. */
+#include "base/floats.h"
+#include "edit/builder.h"
+#include "ir/ir.h"
+#include "jobs/verify/edit.h"
+#include "jobs/verify/readings.h"
+
+/* An error is less than two to the power of these, in units in the last place. */
+enum {
+    HALF_ERROR_BITS = 1,
+    ARITHMETIC_ERROR_BITS = 3,
+    FUNCTION_ERROR_BITS = 6
+};
+
+static bool is_approximate_function(uint32_t glsl)
+{
+    return (glsl >= GlslRadians && glsl <= GlslDeterminant) || glsl == GlslFMix ||
+           glsl == GlslSmoothStep || glsl == GlslFma || glsl == GlslReflect ||
+           glsl == GlslRefract || (glsl >= GlslLength && glsl <= GlslNormalize);
+}
+
+/* Zero if the result must be exact. What comes from outside counts as rounded: that stands for the
+ * error inside one instruction, as when the terms of a dot product cancel. */
+static uint32_t error_bits(const Module *m, Id id)
+{
+    const Inst *inst = ir_inst(m, id);
+    if (is_approximate_function(ir_glsl_op(m, inst)))
+        return FUNCTION_ERROR_BITS;
+    if (inst->op == OpLoad) {
+        uint32_t storage = ir_storage_of(m, inst->args[0]);
+        bool is_input = storage == StorageClassInput || storage == StorageClassPushConstant ||
+                        storage == StorageClassUniform || storage == StorageClassStorageBuffer;
+        return is_input ? ARITHMETIC_ERROR_BITS : 0;
+    }
+    bool rounds = grammar_instruction(inst->op)->instruction_class == CLASS_ARITHMETIC &&
+                  inst->op != OpFNegate && !ir_has_decoration(m, id, DecorationNoContraction);
+    return rounds ? ARITHMETIC_ERROR_BITS : 0;
+}
+
+static Id with_splat(Builder *b, uint32_t op, Id type, Id value, uint64_t bits)
+{
+    Id constant = ir_const_splat(b->m, ir_type_of(b->m, value), bits);
+    return build(b, op, type, WORDS(value, constant));
+}
+
+static Id spread_seed(Builder *b, Id seed, Id type)
+{
+    Id scalar = ir_scalar_type(b->m, type);
+    if (scalar != ir_type_of(b->m, seed))
+        seed = build(b, OpUConvert, scalar, WORDS(seed));
+    const Id copies[] = {seed, seed, seed, seed};
+    return scalar == type ? seed
+                          : build(b, OpCompositeConstruct, type, copies, ir_lane_count(b->m, type));
+}
+
+static void add_jitter(Module *m, Id id, Id seed)
+{
+    Id type = ir_type_of(m, id);
+    uint32_t width = ir_scalar_width(m, type) == 16 ? 16 : 32, lanes = ir_lane_count(m, type);
+    FloatFormat format = float_format(width);
+    uint32_t error = width == 16 ? HALF_ERROR_BITS : error_bits(m, id);
+    Id bits_type = ir_type_vector(m, ir_type_int(m, width, false), lanes);
+    Id bool_type = ir_type_vector(m, ir_type_bool(m), lanes);
+    Id exact = ir_clone(m, ir_inst(m, id));
+    ir_insert_before(m, id, exact);
+
+    Builder b = builder_before(m, id);
+    seed = spread_seed(&b, seed, bits_type);
+    Id bits = build(&b, OpBitcast, bits_type, WORDS(exact));
+    Id lowest = with_splat(&b, OpBitwiseAnd, bits_type, bits, low_bits(format.fraction_bits / 2));
+    Id hash = build(&b, OpIMul, bits_type, WORDS(lowest, seed));
+    Id offset = with_splat(&b, OpShiftRightArithmetic, bits_type, hash, width - 1 - error);
+    Id moved = build(&b, OpIAdd, bits_type, WORDS(bits, offset));
+
+    uint64_t exponent_mask = low_bits(format.exponent_bits) << format.fraction_bits;
+    Id exponent = with_splat(&b, OpBitwiseAnd, bits_type, bits, exponent_mask);
+    Id is_special = with_splat(&b, OpIEqual, bool_type, exponent, exponent_mask);
+    Id chosen = build(&b, OpSelect, bits_type, WORDS(is_special, seed, moved));
+    ir_rewrite(m, id, OpBitcast, WORDS(chosen));
+}
+
+static Id declare_seed(const Plan *plan, Module *m)
+{
+    Id block = ir_add(m, SECTION_GLOBALS, OpTypeStruct, 0, WORDS(ir_type_int(m, 32, false)));
+    ir_add_decoration(m, block, DecorationBlock);
+    ir_decorate(m, block, 0, DecorationOffset, WORDS(0));
+    Id type = ir_type_pointer(m, StorageClassUniform, block);
+    Id variable = ir_add(m, SECTION_GLOBALS, OpVariable, type, WORDS(StorageClassUniform));
+    ir_decorate(m, variable, IR_NO_MEMBER, DecorationDescriptorSet, WORDS(0));
+    ir_decorate(m, variable, IR_NO_MEMBER, DecorationBinding, WORDS(plan->jitter_binding));
+    return variable;
+}
+
+static bool can_jitter(const Plan *plan, Module *m, Id type)
+{
+    Scalar scalar = scalar_of_type(m, type);
+    if ((ir_op(m, type) != OpTypeFloat && ir_op(m, type) != OpTypeVector) ||
+        ir_lane_count(m, type) > 4)
+        return false;
+    if (scalar != SCALAR_F16 || !features_have(&plan->features, "shaderInt16"))
+        return scalar == SCALAR_F32;
+    ir_add_capability(m, CapabilityInt16);
+    return true;
+}
+
+static bool jitter_function(const Plan *plan, Module *m, Id function, Id variable)
+{
+    IdVec rounded = {0};
+    ir_foreach(m, function, block)
+        ir_foreach(m, block, id)
+            if (error_bits(m, id) && can_jitter(plan, m, ir_type_of(m, id)))
+                vec_push(m->arena, &rounded, id);
+    if (!rounded.count)
+        return false;
+    Builder b = builder_before(m, ir_block_body(m, ir_entry_block(m, function)));
+    Id member = ir_const_uint(m, 0);
+    Id seed = build_load(&b, build_access_chain(&b, variable, WORDS(member)));
+    vec_foreach(const Id, id, &rounded)
+        add_jitter(m, *id, seed);
+    return true;
+}
+
+bool module_add_jitter(const Plan *plan, Module *m)
+{
+    Id variable = declare_seed(plan, m);
+    bool changed = false;
+    ir_foreach_function(m, function)
+        changed |= jitter_function(plan, m, function, variable);
+    module_update_interfaces(m);
+    return changed;
+}

@@ -1,0 +1,114 @@
+#include "jobs/verify/stage.h"
+#include "analysis/layout.h"
+
+#include "ir/ir.h"
+
+static const struct {
+    uint32_t model;
+    VkShaderStageFlagBits bit;
+    const char *name;
+} kinds[STAGE_KIND_COUNT] = {
+    [STAGE_VERTEX] = {ExecutionModelVertex, VK_SHADER_STAGE_VERTEX_BIT, "vertex"},
+    [STAGE_CONTROL] = {ExecutionModelTessellationControl, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+                       "tessellation control"},
+    [STAGE_EVALUATION] = {ExecutionModelTessellationEvaluation,
+                          VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, "tessellation evaluation"},
+    [STAGE_GEOMETRY] = {ExecutionModelGeometry, VK_SHADER_STAGE_GEOMETRY_BIT, "geometry"},
+    [STAGE_TASK] = {ExecutionModelTaskEXT, VK_SHADER_STAGE_TASK_BIT_EXT, "task"},
+    [STAGE_MESH] = {ExecutionModelMeshEXT, VK_SHADER_STAGE_MESH_BIT_EXT, "mesh"},
+    [STAGE_FRAGMENT] = {ExecutionModelFragment, VK_SHADER_STAGE_FRAGMENT_BIT, "fragment"},
+    [STAGE_COMPUTE] = {ExecutionModelGLCompute, VK_SHADER_STAGE_COMPUTE_BIT, "compute"},
+};
+
+StageKind stage_kind(uint32_t model)
+{
+    uint32_t kind = 0;
+    while (kind < STAGE_KIND_COUNT && kinds[kind].model != model)
+        kind++;
+    return (StageKind)kind;
+}
+
+uint32_t stage_model(StageKind kind)
+{
+    return kinds[kind].model;
+}
+
+VkShaderStageFlagBits stage_bit(StageKind kind)
+{
+    return kinds[kind].bit;
+}
+
+const char *stage_name(StageKind kind)
+{
+    return kinds[kind].name;
+}
+
+void side_analyze(Side *side)
+{
+    const Stage *next = NULL;
+    for (uint32_t kind = STAGE_KIND_COUNT; kind--;) {
+        Stage *stage = side->stages[kind];
+        if (!stage)
+            continue;
+        Module *m = stage->m;
+        stage->function = ir_view_entry_point(m, stage->entry_point).function;
+        if (!interface_slots(m, stage->entry_point, StorageClassInput, m->arena, &stage->inputs) ||
+            !interface_slots(m, stage->entry_point, StorageClassOutput, m->arena, &stage->outputs))
+            fail(m->context, SPK_UNSUPPORTED, "no device takes the interface of %s's %s shader",
+                 side->name, stage_name(stage->kind));
+        stage->access = access_analyze(m, stage->entry_point, m->arena);
+        stage_find_hints(stage, next);
+        next = stage;
+    }
+}
+
+Stage *side_stage_before(const Side *side, StageKind kind)
+{
+    for (uint32_t before = kind; before--;)
+        if (side->stages[before])
+            return side->stages[before];
+    return NULL;
+}
+
+bool stage_needs_full_subgroups(const Stage *stage)
+{
+    return ir_has_capability(stage->m, CapabilityCooperativeMatrixKHR) &&
+           stage->m->version < VERSION(1, 6) && stage_has_workgroups(stage);
+}
+
+bool stage_has_mode(const Stage *stage, uint32_t mode)
+{
+    return ir_find_execution_mode(stage->m, stage->function, mode) != 0;
+}
+
+bool stage_uses_slot(const Stage *stage, const InterfaceSlot *slot)
+{
+    bool has_initializer = ir_op(stage->m, slot->variable) == OpVariable &&
+                           ir_arg(stage->m, slot->variable, 1) && slot->built_in == INTERFACE_NONE;
+    return has_initializer || flow_marks(&stage->access, slot->variable, slot->member);
+}
+
+const InterfaceSlot *stage_find_built_in(const Stage *stage, const SlotVec *slots,
+                                         uint32_t built_in)
+{
+    vec_foreach(const InterfaceSlot, slot, slots)
+        if (slot->built_in == built_in && stage_uses_slot(stage, slot))
+            return slot;
+    return NULL;
+}
+
+Scalar scalar_of_type(const Module *m, Id type)
+{
+    Id element = innermost_element(m, type);
+    const Inst *scalar = ir_inst(m, ir_scalar_type(m, element));
+    if (scalar->op != OpTypeInt && scalar->op != OpTypeFloat)
+        return SCALAR_NONE;
+    uint32_t width = scalar->args[0];
+    if (width != 8 && width != 16 && width != 32 && width != 64)
+        return SCALAR_NONE;
+    uint32_t order = lowest_bit_index(width / 8);
+    if (ir_is_ieee_float(m, element) && order)
+        return (Scalar)(SCALAR_F16 + order - 1);
+    /* Floats of another encoding count as their bits. */
+    return (Scalar)((scalar->op == OpTypeInt && scalar->args[1] ? SCALAR_I8 : SCALAR_U8) + order);
+}

@@ -1,0 +1,41 @@
+/* A pointer argument has to be a variable or a parameter. This passes a part of a local variable
+ * through a variable of its own, copied in before the call and out after it. */
+#include "edit/values.h"
+#include "passes/pass.h"
+
+static bool fix_call(Module *m, Id function, Id id)
+{
+    const Inst *call = ir_inst(m, id);
+    Builder before = builder_before(m, id), after = before;
+    bool changed = false;
+    after.before = call->next;
+    for (uint32_t i = 1; i < call->count; i++) {
+        Id part = call->args[i];
+        if (!op_is_access_chain(ir_op(m, part)) || ir_storage_of(m, part) != StorageClassFunction)
+            continue;
+        Id copy = call->args[i] = value_add_variable(m, function, ir_pointee_of(m, part));
+        ir_inst(m, copy)->type = ir_type_of(m, part);
+        build_store(&before, copy, build_load(&before, part));
+        build_store(&after, part, build_load(&after, copy));
+        changed = true;
+    }
+    return changed;
+}
+
+static Changes fix_function(void *state, Id function)
+{
+    Module *m = state;
+    bool changed = false;
+    ir_foreach(m, function, block)
+        ir_foreach(m, block, id)
+            changed |= ir_op(m, id) == OpFunctionCall && fix_call(m, function, id);
+    return changed ? CHANGED_VARIABLES : 0;
+}
+
+Changes pass_fix_call_arguments(Pass *pass)
+{
+    /* With addresses any pointer may be passed, and the callee can tell a copy from the part. */
+    if (ir_has_capability(pass->m, CapabilityAddresses))
+        return 0;
+    return pass_each_function(pass, fix_function, pass->m);
+}

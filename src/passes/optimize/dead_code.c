@@ -1,0 +1,450 @@
+/* Removes all that cannot affect the result: code, constructs, functions and declarations.
+ *
+ * Everything starts dead, and liveness spreads from what has an effect to what that needs. Counting
+ * uses would not do: a loop's counter and its increment use each other. Control flow is needed in
+ * two ways: a live instruction needs the constructs around it, and a live construct needs each
+ * branch that leaves or continues it. A store to a variable that only this module can read is
+ * needed once something else needs the variable. Debug information needs nothing but types and
+ * constants; it is brought up to date afterwards. */
+#include "passes/optimize/dead_code.h"
+
+#include "analysis/constructs.h"
+#include "analysis/memory.h"
+#include "edit/debug_info.h"
+#include "edit/prune.h"
+#include "edit/values.h"
+
+enum {
+    AMD_TIME = 3 /* TimeAMD, of SPV_AMD_gcn_shader */
+};
+
+/* Something that is live if, and when, another instruction is. */
+typedef struct Dependent {
+    Id id;
+    uint32_t next;
+} Dependent;
+
+typedef struct Liveness {
+    Pass *pass;
+    Module *m;
+    MemoryFacts memory;
+    BitSet active; /* what does something without being used */
+    bool *live;
+    Id *work; /* a stack, which each instruction enters once at most */
+    size_t work_count, room;
+    IndexMap first_dependents;
+    VEC(Dependent) dependents;
+    IdVec debug_info; /* in live functions */
+    bool *locations;  /* those of live instructions */
+    bool pruned;
+} Liveness;
+
+static bool is_live(const Liveness *l, Id id)
+{
+    return id < l->room && l->live[id];
+}
+
+/* Due after anything that may have made instructions, and before they are marked. */
+static void make_room(Liveness *l)
+{
+    if (l->m->id_count < l->room)
+        return;
+    size_t room = l->m->id_count + l->room / 2 + 1;
+    bool *live = arena_zeroed(l->pass->scratch, bool, room);
+    Id *work = arena_array(l->pass->scratch, Id, room);
+    if (l->room) {
+        memcpy(live, l->live, l->room * sizeof *live);
+        memcpy(work, l->work, l->work_count * sizeof *work);
+    }
+    l->live = live;
+    l->work = work;
+    l->room = room;
+}
+
+/* Without a branch, since whether an operand is live already cannot be predicted. */
+static inline void mark(Liveness *l, Id id)
+{
+    assert(id < l->room);
+    l->work[l->work_count] = id;
+    l->work_count += !l->live[id];
+    l->live[id] = true;
+}
+
+static void mark_with(Liveness *l, Id id, Id cause)
+{
+    if (is_live(l, cause)) {
+        mark(l, id);
+        return;
+    }
+    vec_push(l->pass->scratch, &l->dependents,
+             (Dependent){id, map_get(&l->first_dependents, cause)});
+    map_set(&l->first_dependents, cause, l->dependents.count);
+}
+
+/* Finding what is live */
+
+static bool is_read_only_here(const Liveness *l, Id root)
+{
+    const Module *m = l->m;
+    uint32_t storage = ir_storage_of(m, root);
+    bool own = storage == StorageClassFunction || storage == StorageClassPrivate ||
+               (storage == StorageClassWorkgroup &&
+                !ir_has_capability(m, CapabilityWorkgroupMemoryExplicitLayoutKHR));
+    return own && op_is_variable(ir_op(m, root)) &&
+           memory_kind(&l->memory, root) != MEMORY_VOLATILE &&
+           ir_linkage(m, root, NULL) == IR_NO_LINKAGE;
+}
+
+static bool is_volatile(const Liveness *l, Id pointer)
+{
+    return l->memory.any_volatile &&
+           memory_kind(&l->memory, pointer_root(l->m, pointer)) == MEMORY_VOLATILE;
+}
+
+static bool reads_clock(const Module *m, const Inst *inst)
+{
+    return inst->op == OpReadClockKHR ||
+           (ir_ext_set(m, inst) == EXT_SET_AMD_GCN_SHADER && inst->args[1] == AMD_TIME);
+}
+
+static void seed_instruction(Liveness *l, Id id, const Inst *inst, bool in_loop)
+{
+    const Module *m = l->m;
+    if (inst->op == OpStore || inst->op == OpCopyMemory) {
+        Id root = pointer_root(m, inst->args[0]);
+        if (is_read_only_here(l, root) && access_is_plain(inst) &&
+            (inst->op == OpStore || !is_volatile(l, inst->args[1])))
+            mark_with(l, id, root);
+        else
+            mark(l, id);
+    } else if ((inst->op == OpLoad && is_volatile(l, inst->args[0])) ||
+               (in_loop &&
+                reads_clock(m, inst)) || /* the loop's effect is the time that it takes */
+               effects_on(m, id) & DECORATION_KEEPS_ALIVE) {
+        mark(l, id);
+    } else if (ir_effect(m, inst) == EFFECT_ANY && !op_is_merge(inst->op)) {
+        if (ir_is_debug_info(m, inst))
+            vec_push(l->pass->scratch, &l->debug_info, id);
+        else
+            mark(l, id);
+    } else if (inst->op == OpImageRead || inst->op == OpImageSparseRead) {
+        if (l->memory.any_volatile && is_volatile(l, ir_arg(m, inst->args[0], 0)))
+            mark(l, id);
+    }
+}
+
+static void mark_edges_with(Liveness *l, const Cfg *cfg, BlockIndex target, Id merge)
+{
+    cfg_foreach_pred(cfg, target, pred)
+        if (pred < target)
+            mark_with(l, ir_terminator(l->m, cfg->blocks[pred].label), merge);
+}
+
+/* A label stands for its block being needed, and a merge instruction for its construct. */
+static void seed_control_flow(Liveness *l, const Cfg *cfg, BlockIndex b)
+{
+    const Module *m = l->m;
+    const CfgBlock *block = &cfg->blocks[b];
+    Id terminator = ir_terminator(m, block->label);
+    Id enclosing = block->header ? ir_merge_inst(m, cfg->blocks[block->header].label) : 0;
+    uint32_t op = ir_op(m, terminator);
+    if (enclosing)
+        mark_with(l, enclosing, block->label);
+
+    if (block->merge) {
+        Id merge = ir_prev(m, terminator);
+        mark_with(l, terminator, merge);
+        mark_with(l, merge, block->continue_target ? block->label : terminator);
+        mark_edges_with(l, cfg, block->merge, merge);
+        mark_edges_with(l, cfg, block->continue_target, merge);
+        /* With no way out, skipping the construct would run into OpUnreachable. */
+        if (!cfg_is_reachable(cfg, block->merge) || !ir_is_structured(m))
+            mark(l, merge);
+    } else if (op == OpBranchConditional || op == OpSwitch) {
+        mark_with(l, terminator, enclosing ? enclosing : cfg->function);
+    } else if (op != OpBranch && op != OpUnreachable) {
+        mark(l, terminator);
+    }
+}
+
+static void seed_function(Liveness *l, Id function)
+{
+    Module *m = l->m;
+    ir_foreach_param(m, function, param)
+        mark(l, param);
+    if (!ir_is_editable(m, function)) {
+        ir_foreach(m, function, block)
+            ir_foreach(m, block, id)
+                mark(l, id);
+        return;
+    }
+    Cfg cfg = pruned_cfg(m, function, &l->pruned);
+    make_room(l);
+    for (BlockIndex b = 1; b <= cfg.count; b++) {
+        seed_control_flow(l, &cfg, b);
+        ir_foreach(m, cfg.blocks[b].label, id)
+            seed_instruction(l, id, ir_inst(m, id), construct_loop_of(&cfg, b));
+    }
+}
+
+static void mark_location(Liveness *l, uint32_t index)
+{
+    const Location *location = &l->m->locations.data[index];
+    l->locations[index] = true;
+    mark(l, location->line);
+    mark(l, location->debug_line);
+    mark(l, location->scope);
+}
+
+static void mark_operands(Liveness *l, const Inst *inst)
+{
+    const Module *m = l->m;
+    if (inst->op == OpPhi) {
+        for (uint32_t i = 0; i < inst->count; i += 2) {
+            mark(l, inst->args[i]);
+            if (ir_op(m, inst->args[i + 1]) == OpLabel) /* unchecked in a frozen function */
+                mark(l, ir_terminator(m, inst->args[i + 1]));
+        }
+    } else if (inst->op == OpBranchConditional || inst->op == OpSwitch) {
+        mark(l, inst->args[0]);
+    } else if (ir_is_debug_info(m, inst)) {
+        ir_foreach_id(inst, ref)
+            if (!op_is_variable(ir_op(m, *ref)) && ir_op(m, *ref) != OpFunction)
+                mark(l, *ref);
+    } else if (inst->op != OpBranch && !op_is_merge(inst->op)) {
+        ir_foreach_id(inst, ref)
+            mark(l, *ref);
+    }
+}
+
+static void propagate(Liveness *l)
+{
+    const Module *m = l->m;
+    while (l->work_count) {
+        Id id = l->work[--l->work_count];
+        const Inst *inst = ir_inst(m, id);
+        mark(l, inst->type);
+        if (!ir_is_debug_info(m, inst))
+            mark(l, inst->parent);
+        mark_operands(l, inst);
+        if (inst->location && inst->op != OpExtInstImport && !l->locations[inst->location])
+            mark_location(l, inst->location);
+        for (uint32_t i = map_get(&l->first_dependents, id); i; i = l->dependents.data[i - 1].next)
+            mark(l, l->dependents.data[i - 1].id);
+        if (inst->op == OpFunction)
+            seed_function(l, id);
+    }
+}
+
+/* Whether a variable in an entry point's list matters even if the code never touches it. */
+static bool is_needed_in_interface(const Liveness *l, Id variable)
+{
+    return ir_storage_of(l->m, variable) == StorageClassOutput || bitset_has(&l->active, variable);
+}
+
+/* Whether another stage may reach it by location, with no instruction naming it. */
+static bool is_ray_interface(uint32_t storage)
+{
+    return storage == StorageClassRayPayloadKHR || storage == StorageClassIncomingRayPayloadKHR ||
+           storage == StorageClassCallableDataKHR ||
+           storage == StorageClassIncomingCallableDataKHR ||
+           storage == StorageClassTaskPayloadWorkgroupEXT;
+}
+
+static bool is_debug_root(uint32_t number)
+{
+    switch (number) {
+    case ExtDebugCompilationUnit:
+    case ExtDebugGlobalVariable:
+    case ExtDebugMacroDef:
+    case ExtDebugMacroUndef:
+    case ExtDebugImportedEntity:
+    case ExtDebugSource:
+    case ExtDebugSourceContinued:
+    case ExtDebugBuildIdentifier:
+    case ExtDebugStoragePath:
+    case ExtDebugEntryPoint: return true;
+    default: return false;
+    }
+}
+
+static bool is_root(const Liveness *l, Id id, const Inst *inst)
+{
+    const Module *m = l->m;
+    const PassSettings *settings = &l->pass->settings;
+    if (ir_is_pinned(m, id))
+        return true;
+    if (bitset_has(&l->active, id) && !op_is_type(inst->op) &&
+        (ir_storage_of(m, id) != StorageClassInput || ir_is_exported(m, id)))
+        return true;
+    if (op_is_variable(inst->op))
+        return is_ray_interface(inst->args[0]) ||
+               (settings->preserve_bindings && (ir_has_decoration(m, id, DecorationBinding) ||
+                                                ir_has_decoration(m, id, DecorationDescriptorSet)));
+    if (op_is_ext_inst(inst->op))
+        return !ir_is_debug_info(m, inst) || is_debug_root(inst->args[1]);
+    if (inst->op == OpFunction)
+        return bitset_has(&m->frozen, id);
+    return inst->parent == SECTION_FUNCTIONS ||
+           (settings->preserve_spec_constants && op_is_spec_constant(inst->op));
+}
+
+static void seed_declarations(Liveness *l, Section section)
+{
+    const Module *m = l->m;
+    Id continued = 0; /* what an instruction with no result goes on from */
+    ir_foreach(m, section, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (is_root(l, id, inst))
+            mark(l, id);
+        else if (inst->op == OpTypeForwardPointer)
+            mark_with(l, id, inst->args[0]);
+        else if (ir_has_result(inst))
+            continued = id;
+        else
+            mark_with(l, id, continued);
+    }
+}
+
+/* Constants such as WorkgroupSize, which stand for a built-in, are needed. */
+static void seed_decoration(Liveness *l, Id id, const Inst *inst)
+{
+    const Module *m = l->m;
+    DecorationView view;
+    if (!ir_view_decoration(m, id, &view)) {
+        mark(l, id);
+        return;
+    }
+    Id target = inst->args[0];
+    if (inst->id_mask > 1)
+        mark_with(l, id, target);
+    if (view.kind == DecorationBuiltIn && op_is_constant(ir_op(m, target)))
+        mark(l, target);
+}
+
+static void seed_module(Liveness *l)
+{
+    const Module *m = l->m;
+    for (Section section = SECTION_CAPABILITIES; section < SECTION_NAMES; section++) {
+        ir_foreach(m, section, id) {
+            const Inst *inst = ir_inst(m, id);
+            if (inst->op == OpEntryPoint && !l->pass->settings.preserve_interface) {
+                EntryPointView entry = ir_view_entry_point(m, id);
+                mark(l, entry.function);
+                for (uint32_t i = 0; i < entry.interface_count; i++)
+                    if (is_needed_in_interface(l, entry.interface[i]))
+                        mark(l, entry.interface[i]);
+            } else if ((inst->op != OpString && inst->op != OpExtInstImport) ||
+                       ir_is_pinned(m, id)) {
+                mark(l, id);
+            }
+        }
+    }
+    ir_foreach(m, SECTION_DECORATIONS, id)
+        seed_decoration(l, id, ir_inst(m, id));
+    seed_declarations(l, SECTION_GLOBALS);
+    seed_declarations(l, SECTION_FUNCTIONS);
+}
+
+/* Keeps the debug instructions that still have something to say. */
+static void revive_debug_info(Liveness *l)
+{
+    Module *m = l->m;
+    vec_foreach(Id, id, &l->debug_info) {
+        Inst *inst = ir_inst(m, *id);
+        bool keep = true;
+        ir_foreach_id(inst, ref) {
+            bool is_code = ir_function_of(m, *ref) || op_is_variable(ir_op(m, *ref));
+            if (is_live(l, *ref) || !is_code || ir_is_debug_info(m, ir_inst(m, *ref)))
+                continue;
+            keep = inst->args[1] == ExtDebugValue && type_allows_phi(m, ir_type_of(m, *ref));
+            if (!keep)
+                break;
+            *ref = ir_undef(m, ir_type_of(m, *ref));
+            make_room(l);
+        }
+        if (keep)
+            mark(l, *id);
+    }
+}
+
+/* Removing the rest */
+
+static bool sweep_list(Liveness *l, Id container)
+{
+    bool changed = false;
+    ir_foreach(l->m, container, id) {
+        if (!is_live(l, id)) {
+            ir_erase(l->m, id);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static Changes sweep_function(Liveness *l, Id function)
+{
+    Module *m = l->m;
+    Changes changes = 0;
+    bool skipped_construct = false;
+    ir_foreach(m, function, block) {
+        ir_foreach(m, block, id) {
+            const Inst *inst = ir_inst(m, id);
+            if (is_live(l, id) || !inst->next)
+                continue;
+            if (op_is_merge(inst->op)) {
+                ir_set_branch(m, block, inst->args[0]);
+                skipped_construct = true;
+            }
+            changes |=
+                ir_is_debug_info(m, inst) ? CHANGED_OTHER : CHANGED_BRANCHES | CHANGED_VARIABLES;
+            ir_erase(m, id);
+        }
+    }
+    if (skipped_construct)
+        prune_after_branch_changes(m, function);
+    return changes;
+}
+
+Changes dead_code_keeping(Pass *pass, const IdVec *kept)
+{
+    Module *m = pass->m;
+    Liveness l = {.pass = pass,
+                  .m = m,
+                  .memory = memory_facts(m, pass->scratch),
+                  .active = effects_without_use(m, pass->scratch),
+                  .first_dependents = ir_map(m, pass->scratch),
+                  .locations = arena_zeroed(pass->scratch, bool, m->locations.count)};
+    make_room(&l);
+    for (Id id = 0; id < SECTION_END; id++)
+        l.live[id] = true;
+    seed_module(&l);
+    vec_foreach(const Id, id, kept)
+        mark_with(&l, *id, ir_function_of(m, *id));
+    propagate(&l);
+    revive_debug_info(&l);
+    propagate(&l);
+
+    /* Declarations go first: pruning may make new ones. */
+    static const Section swept[] = {SECTION_GLOBALS, SECTION_FUNCTIONS, SECTION_SOURCES,
+                                    SECTION_IMPORTS};
+    Changes changes = l.pruned ? CHANGED_BRANCHES | CHANGED_VALUES : 0;
+    for (size_t i = 0; i < COUNT_OF(swept); i++)
+        changes |= sweep_list(&l, swept[i]) ? CHANGED_OTHER : 0;
+    for (uint32_t i = 1; i < m->locations.count; i++)
+        if (!l.locations[i])
+            m->locations.data[i] = (Location){0};
+    ir_foreach_function(m, function)
+        if (ir_is_editable(m, function))
+            changes |= sweep_function(&l, function);
+    changes |= ir_trim_interfaces(m) ? CHANGED_OTHER : 0;
+    debug_forget_erased(m);
+    if (m->locations.count > 1)
+        m->pristine = false;
+    return changes;
+}
+
+Changes pass_dead_code(Pass *pass)
+{
+    return dead_code_keeping(pass, &(IdVec){0});
+}

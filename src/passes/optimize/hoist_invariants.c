@@ -1,0 +1,82 @@
+/* Loop-invariant code motion. Each instruction that is safe to run early, or sure to run, goes to
+ * just before the outermost loop that none of its operands is made in. */
+#include "analysis/constructs.h"
+#include "analysis/decorations.h"
+#include "analysis/speculation.h"
+#include "analysis/types.h"
+#include "edit/prune.h"
+#include "passes/pass.h"
+
+typedef struct Hoister {
+    Module *m;
+    Arena *scratch;
+    MemoryFacts memory;
+} Hoister;
+
+static bool loads_a_constant(const Hoister *h, const Inst *inst)
+{
+    const Module *m = h->m;
+    return inst->op == OpLoad && inst->count == 1 && type_allows_phi(m, inst->type) &&
+           pointer_is_in_bounds(m, inst->args[0]) &&
+           memory_kind(&h->memory, pointer_root(m, inst->args[0])) == MEMORY_CONSTANT;
+}
+
+/* The first block whose end the instruction may move to, or zero. `sure` is the first from which it
+ * is sure to run. */
+static BlockIndex earliest_place(const Hoister *h, Id id, BlockIndex sure)
+{
+    const Inst *inst = ir_inst(h->m, id);
+    if (!inst->type || ir_is_debug_info(h->m, inst) ||
+        (inst->op == OpLoad && !loads_a_constant(h, inst)))
+        return 0;
+    if (speculation_is_safe(&h->memory, id))
+        return CFG_ENTRY;
+    return inst->op == OpLoad && !effects_on(h->m, id) ? sure : 0;
+}
+
+/* The block to move to, or zero. Operands dominate, so the one in the latest block decides. */
+static BlockIndex destination(const Cfg *cfg, BlockIndex b, const Inst *inst, BlockIndex earliest)
+{
+    BlockIndex latest = earliest, best = 0;
+    ir_foreach_id(inst, ref)
+        latest = MAX(latest, cfg_block_of(cfg, *ref));
+    for (BlockIndex loop = construct_loop_of(cfg, b); loop > latest;
+         loop = cfg->blocks[loop].loop) {
+        BlockIndex before = cfg->blocks[loop].idom;
+        if (construct_loop_of(cfg, before) == cfg->blocks[loop].loop)
+            best = before;
+    }
+    return best;
+}
+
+static Changes hoist_in_function(void *state, Id function)
+{
+    Hoister *h = state;
+    Module *m = h->m;
+    bool changed = false;
+    if (!ir_has_loop(m, function))
+        return 0;
+    Cfg cfg = pruned_cfg(m, function, &changed);
+    const BlockIndex *sure_paths = speculation_find_sure_paths(&cfg, h->scratch);
+    for (BlockIndex b = 1; b <= cfg.count; b++) {
+        BlockIndex sure = sure_paths[b];
+        if (!construct_loop_of(&cfg, b))
+            continue;
+        ir_foreach_safe(m, cfg.blocks[b].label, id) {
+            BlockIndex earliest = earliest_place(h, id, sure);
+            BlockIndex to = earliest ? destination(&cfg, b, ir_inst(m, id), earliest) : 0;
+            if (speculation_may_stop_at(m, ir_inst(m, id)))
+                sure = 0;
+            if (to)
+                ir_insert_before(m, ir_block_exit(m, cfg.blocks[to].label), id);
+            changed |= to != 0;
+        }
+    }
+    return changed ? CHANGED_VALUES | CHANGED_BRANCHES : 0;
+}
+
+Changes pass_hoist_invariants(Pass *pass)
+{
+    Hoister h = {pass->m, pass->scratch, memory_facts(pass->m, pass->scratch)};
+    return ir_is_structured(pass->m) ? pass_each_function(pass, hoist_in_function, &h) : 0;
+}

@@ -1,0 +1,432 @@
+/* Inlines every call that may be inlined, callees first, and removes what is no longer called.
+ *
+ * A callee is finished before it is copied: its own calls are inlined, it has one return, and if it
+ * has several callers and the recipe goes on to promote variables, its own are promoted now, once.
+ * The last caller takes the original body instead of a copy. */
+#include "analysis/calls.h"
+#include "base/bounds.h"
+#include "edit/arguments.h"
+#include "edit/clone.h"
+#include "edit/debug_info.h"
+#include "edit/handles.h"
+#include "edit/kills.h"
+#include "edit/pointers.h"
+#include "edit/prune.h"
+#include "edit/returns.h"
+#include "edit/values.h"
+#include "passes/pass.h"
+
+enum {
+    FUNCTION_OVERHEAD = 4, /* its start, end, type and name, in instructions */
+    MODEST_GROWTH = 1024   /* for one function, once inlining everything is out of the question */
+};
+
+typedef enum Policy {
+    INLINE_ALL,
+    INLINE_FOR_SIZE,    /* only where the module gets no larger */
+    INLINE_FOR_LEGALITY /* all, and even DontInline functions if Vulkan forbids their signature */
+} Policy;
+
+typedef struct Callee {
+    bool inlined;
+    bool has_fixed_call; /* one that its decorations keep */
+    uint32_t calls_left; /* from live functions */
+    uint64_t size;       /* once its own calls are inlined */
+} Callee;
+
+typedef struct Inliner {
+    Module *m;
+    Arena *scratch;
+    Policy policy;
+    bool has_debug_info, ssa_follows;
+    CallGraph graph;
+    BitSet live;
+    Callee *callees; /* beside the graph's nodes */
+    Promoter promoter;
+    Cloner cloner;
+    InlineSite site;
+    IndexMap last_pieces; /* from a block that was cut by calls to the one that now ends it */
+    Changes changes;
+
+    /* The function that is being inlined into. */
+    Id caller;
+    Id block; /* the piece of the current block that is being filled */
+    bool branches_changed, pointers_changed;
+} Inliner;
+
+static Callee *callee_of(const Inliner *in, Id function)
+{
+    return &in->callees[calls_node(&in->graph, function) - in->graph.nodes];
+}
+
+static bool passes_only_data(const Module *m, Id function)
+{
+    const Inst *type = ir_inst(m, ir_arg(m, function, 1));
+    ir_foreach_id(type, part) {
+        Id value = ir_pointee_type(m, *part) ? ir_pointee_type(m, *part) : *part;
+        if (ir_op(m, value) != OpTypeVoid && !type_allows_phi(m, value))
+            return false;
+    }
+    return true;
+}
+
+static bool is_smaller_inlined(const Module *m, const CallNode *node, const Callee *callee)
+{
+    uint64_t params = ir_inst(m, ir_arg(m, node->function, 1))->count - 1u;
+    uint64_t body = callee->size - 2; /* its label and return */
+    uint64_t kept = node->is_root ? 0 : callee->size + FUNCTION_OVERHEAD + 2 * params;
+    return body * callee->calls_left <= kept + callee->calls_left * (1 + params);
+}
+
+static bool may_be_inlined(const Inliner *in, Id function)
+{
+    const Module *m = in->m;
+    if (calls_node(&in->graph, function)->recursive || !ir_is_editable(m, function))
+        return false;
+    return !(ir_arg(m, function, 0) & FunctionControlDontInlineMask) ||
+           (in->policy == INLINE_FOR_LEGALITY && !passes_only_data(m, function));
+}
+
+static bool should_inline(const Inliner *in, const CallNode *node, const Callee *callee)
+{
+    return callee->calls_left && !callee->has_fixed_call && may_be_inlined(in, node->function) &&
+           (in->policy != INLINE_FOR_SIZE || is_smaller_inlined(in->m, node, callee));
+}
+
+static bool is_inlinable_call(const Inliner *in, const Inst *inst)
+{
+    return inst->op == OpFunctionCall && callee_of(in, inst->args[0])->inlined;
+}
+
+/* A function, in no list, whose blocks the call can take over. */
+static Id take_body(Inliner *in, const Inst *call)
+{
+    Module *m = in->m;
+    Id function = call->args[0];
+    const Id *argument = call->args + 1;
+    if (!--callee_of(in, function)->calls_left && !calls_node(&in->graph, function)->is_root) {
+        ir_foreach_param(m, function, param)
+            ir_replace(m, param, *argument++);
+        return function;
+    }
+
+    ArenaMark mark = arena_mark(in->scratch);
+    Cfg cfg = cfg_of(m, function);
+    Id copy = ir_clone(m, ir_inst(m, function));
+    cloner_reset(&in->cloner);
+    cloner_enter_function(&in->cloner, &cfg, in->scratch);
+    ir_foreach_param(m, function, param)
+        cloner_substitute(&in->cloner, param, ir_resolve(m, *argument++));
+    clone_blocks(&in->cloner, CFG_ENTRY, cfg.count + 1, ir_add_block(m, copy, 0));
+    if (in->cloner.decided_a_branch)
+        prune_after_branch_changes(m, copy);
+    arena_release(in->scratch, mark);
+    return copy;
+}
+
+/* Raw HLSL may pass a pointer of another type than the parameter's. */
+static void adapt_arguments(Inliner *in, Id id, Inst *call)
+{
+    Module *m = in->m;
+    Id *argument = call->args + 1;
+    Builder at = {.m = m,
+                  .block = in->block,
+                  .before = ir_parent(m, id) == in->block ? id : 0,
+                  .location = call->location};
+    ir_foreach_param(m, call->args[0], param) {
+        in->pointers_changed |= ir_type_of(m, ir_resolve(m, *argument)) != ir_type_of(m, param);
+        *argument = arguments_adapt(&at, param, *argument);
+        argument++;
+    }
+}
+
+/* A parameter that turns out to be part of a variable cannot be declared; the whole already is. */
+static bool declares_a_part(const Module *m, const Inst *inst)
+{
+    uint32_t op = debug_is_declare(m, inst) ? ir_op(m, ir_resolve(m, inst->args[DEBUG_ARG_VALUE]))
+                                            : OpVariable;
+    return !op_is_variable(op) && op != OpFunctionParameter;
+}
+
+static void adapt_debug_info(Inliner *in, Id call, Id body)
+{
+    Module *m = in->m;
+    debug_enter_inline_site(&in->site, call);
+    ir_foreach(m, body, block) {
+        ir_foreach(m, block, id) {
+            Inst *inst = ir_inst(m, id);
+            inst->location = debug_inlined_location(&in->site, inst->location);
+            if (declares_a_part(m, inst))
+                ir_erase(m, id);
+        }
+    }
+}
+
+/* Moves the callee's first block into the current piece, in front of `before`. */
+static void splice_entry_block(Inliner *in, Id entry, Id before)
+{
+    Module *m = in->m;
+    Id caller_entry = ir_entry_block(m, in->caller);
+    ir_foreach_safe(m, entry, id) {
+        Inst *inst = ir_inst(m, id);
+        if (ir_is_debug_op(m, inst, ExtDebugFunctionDefinition))
+            continue;
+        if (!op_is_variable(inst->op)) {
+            ir_insert(m, in->block, before, id);
+            continue;
+        }
+        /* An initializer has to run at each call. */
+        uint32_t initializer = inst->op == OpVariable ? 1 : 2;
+        if (inst->count > initializer) {
+            Builder at = {.m = m, .block = in->block, .before = before, .location = inst->location};
+            build_store(&at, id, inst->args[initializer]);
+            ir_truncate_args(inst, initializer);
+        }
+        ir_insert(m, caller_entry, ir_first(m, caller_entry), id);
+    }
+    ir_replace(m, entry, in->block);
+}
+
+static Id find_return(const Module *m, Id body)
+{
+    ir_foreach_reverse(m, body, block)
+        if (op_is_return(ir_op(m, ir_terminator(m, block))))
+            return ir_terminator(m, block);
+    return 0;
+}
+
+/* Inlines a call that stands in, or is due at the end of, the current piece. Afterwards the current
+ * piece is the block that the callee returned from. `next_block` follows them all. */
+static void inline_call(Inliner *in, Id id, Id next_block)
+{
+    Module *m = in->m;
+    Inst *call = ir_inst(m, id);
+    adapt_arguments(in, id, call);
+    Id body = take_body(in, call), entry = ir_entry_block(m, body);
+    if (in->has_debug_info)
+        adapt_debug_info(in, id, body);
+
+    Id leave = find_return(m, body);
+    Id exit = leave ? ir_parent(m, leave) : ir_add_block(m, body, 0);
+    Id result = ir_arg(m, leave, 0);
+    if (leave)
+        ir_erase(m, leave);
+    else if (ir_op(m, call->type) != OpTypeVoid)
+        result = ir_undef(m, call->type);
+
+    splice_entry_block(in, entry, ir_parent(m, id) == in->block ? id : 0);
+    ir_foreach_safe(m, body, block)
+        ir_insert(m, in->caller, next_block, block);
+    if (exit != entry) {
+        in->block = exit;
+        in->branches_changed = true;
+    }
+    if (!result)
+        ir_erase(m, id);
+    else if (!value_replace(m, id, result) && call->parent != in->block)
+        ir_append(m, in->block, id);
+    ir_erase(m, body);
+}
+
+/* Streams the block's instructions into its pieces, so that each moves once at most. */
+static void inline_in_block(Inliner *in, Id block, Id first_call)
+{
+    Module *m = in->m;
+    Id next_block = ir_next(m, block);
+    in->block = block;
+    for (Id id = first_call, next; id; id = next) {
+        const Inst *inst = ir_inst(m, id);
+        next = inst->next;
+        if (is_inlinable_call(in, inst))
+            inline_call(in, id, next_block);
+        else if (in->block != block && ir_is_debug_op(m, inst, ExtDebugFunctionDefinition))
+            ir_insert_before(m, ir_block_body(m, block), id); /* it belongs in the entry block */
+        else if (in->block != block)
+            ir_append(m, in->block, id);
+    }
+    if (in->block != block)
+        map_set(&in->last_pieces, block, in->block);
+}
+
+/* The back edge has to find OpLoopMerge in its target, so calls move out of loop headers. */
+static void clear_loop_header(Module *m, Id call)
+{
+    Id block = ir_parent(m, call);
+    if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge)
+        ir_split_loop_header(m, block);
+}
+
+static void inline_in_function(Inliner *in, const CallNode *node)
+{
+    Module *m = in->m;
+    IdVec calls = {0}, phis = {0};
+    for (uint32_t i = 0; i < node->call_count; i++) {
+        Id call = in->graph.calls.data[node->first_call + i];
+        if (is_inlinable_call(in, ir_inst(m, call))) {
+            clear_loop_header(m, call);
+            vec_push(in->scratch, &calls, call);
+        }
+    }
+    if (!calls.count)
+        return;
+    ir_foreach(m, node->function, block)
+        ir_foreach_phi(m, block, phi)
+            vec_push(in->scratch, &phis, phi);
+
+    in->caller = node->function;
+    vec_foreach(Id, call, &calls)
+        if (ir_op(m, *call) == OpFunctionCall)
+            inline_in_block(in, ir_parent(m, *call), *call);
+
+    vec_foreach(Id, phi, &phis) {
+        const Inst *inst = ir_inst(m, *phi);
+        for (uint32_t i = 1; i < inst->count; i += 2)
+            if (map_get(&in->last_pieces, inst->args[i]))
+                inst->args[i] = map_get(&in->last_pieces, inst->args[i]);
+    }
+    ir_resolve_function(m, node->function);
+    in->changes = CHANGED_ALL;
+}
+
+static uint32_t deepest_nesting(const Cfg *cfg)
+{
+    uint32_t depth = 0;
+    for (BlockIndex b = 1; b <= cfg->count; b++)
+        depth = MAX(depth, cfg->blocks[b].depth);
+    return depth;
+}
+
+/* Half the limit is left for the call site. Each level takes four instructions or more. */
+static bool nests_too_deeply(Inliner *in, Id function)
+{
+    const uint32_t most = LIMIT_CONTROL_FLOW_NESTING / 2;
+    if (callee_of(in, function)->size / 4 < most)
+        return false;
+    Cfg cfg = cfg_of(in->m, function);
+    if (deepest_nesting(&cfg) <= most)
+        return false;
+    ir_report(in->m, SPK_WARNING, function,
+              "%s is not inlined: its control flow nests more than %u deep",
+              ir_describe(in->m, function), most);
+    return true;
+}
+
+static void finish_function(Inliner *in, const CallNode *node)
+{
+    Module *m = in->m;
+    Id function = node->function;
+    Callee *callee = callee_of(in, function);
+    in->branches_changed = in->pointers_changed = false;
+    inline_in_function(in, node);
+    if (in->pointers_changed)
+        pointers_retype(m, function);
+
+    callee->inlined = callee->inlined && !nests_too_deeply(in, function);
+    /* Legalization goes on to remove the variables of resources that merging may need. */
+    ReturnMerge merge =
+        callee->inlined
+            ? merge_returns(&in->promoter, function, in->policy == INLINE_FOR_LEGALITY, in->scratch)
+            : RETURNS_STAY_APART;
+    callee->inlined = merge != RETURNS_STAY_APART;
+    if (in->branches_changed && (!callee->inlined || node->is_root))
+        handles_localize(m, function);
+    if (callee->inlined) {
+        if (in->ssa_follows && callee->calls_left > 1)
+            promote_variables(&in->promoter, function, in->scratch);
+    } else if (in->branches_changed) {
+        bool pruned;
+        Cfg cfg = pruned_cfg(m, function, &pruned);
+        if (deepest_nesting(&cfg) > LIMIT_CONTROL_FLOW_NESTING)
+            ir_fail(m, SPK_LIMIT_EXCEEDED, function,
+                    "inlining nests control flow more than %d deep", LIMIT_CONTROL_FLOW_NESTING);
+    }
+}
+
+/* Chooses the functions to inline. Returns the first that the limits keep out, or zero. */
+static Id choose_callees(Inliner *in, uint64_t most_growth_each)
+{
+    const Module *m = in->m;
+    uint64_t budget = LIMIT_INLINED_INSTRUCTIONS;
+    Id left_out = 0;
+    for (uint32_t i = 0; i < in->graph.count; i++) {
+        const CallNode *node = &in->graph.nodes[i];
+        Callee *callee = &in->callees[i];
+        callee->size = node->size;
+        for (uint32_t j = 0; j < node->call_count; j++) {
+            const Callee *inner =
+                callee_of(in, ir_arg(m, in->graph.calls.data[node->first_call + j], 0));
+            callee->size += inner->inlined ? inner->size : 0;
+        }
+        callee->inlined = should_inline(in, node, callee);
+        uint64_t growth =
+            callee->inlined ? callee->size * (callee->calls_left - !node->is_root) : 0;
+        if (growth <= MIN(budget, most_growth_each)) {
+            budget -= growth;
+        } else {
+            callee->inlined = false;
+            left_out = left_out ? left_out : node->function;
+        }
+    }
+    return left_out;
+}
+
+static void plan(Inliner *in)
+{
+    Module *m = in->m;
+    for (const CallNode *node = in->graph.nodes; node != in->graph.nodes + in->graph.count;
+         node++) {
+        for (uint32_t i = 0; i < node->call_count && bitset_has(&in->live, node->function); i++) {
+            Id call = in->graph.calls.data[node->first_call + i];
+            Callee *callee = callee_of(in, ir_arg(m, call, 0));
+            callee->calls_left++;
+            if (may_be_inlined(in, ir_arg(m, call, 0)) && ir_is_editable(m, node->function))
+                callee->has_fixed_call |= !arguments_prepare_call(m, call);
+        }
+    }
+    if (!choose_callees(in, UINT64_MAX))
+        return;
+    Id left_out = choose_callees(in, MODEST_GROWTH);
+    ir_report(m, SPK_WARNING, left_out,
+              "inlining everything would add more than %d instructions, so %s and other large "
+              "functions stay calls",
+              LIMIT_INLINED_INSTRUCTIONS, ir_describe(m, left_out));
+}
+
+Changes pass_inline(Pass *pass)
+{
+    Module *m = pass->m;
+    if (ir_first(m, SECTION_FUNCTIONS) == ir_last(m, SECTION_FUNCTIONS))
+        return 0;
+    Changes changes = kills_wrap(m, pass->scratch) ? CHANGED_BRANCHES : 0;
+    Inliner in = {.m = m,
+                  .scratch = pass->scratch,
+                  .graph = calls_build(m, pass->scratch),
+                  .promoter = promoter_make(m),
+                  .cloner = cloner_make(m),
+                  .has_debug_info = debug_is_imported(m),
+                  .ssa_follows = pass->ssa_follows,
+                  .site = debug_inline_sites(m),
+                  .last_pieces = {.arena = m->arena},
+                  .changes = changes};
+    in.live = calls_live_functions(m, &in.graph, pass->scratch);
+    in.callees = arena_zeroed(pass->scratch, Callee, in.graph.count);
+    in.promoter.spare_aggregates = true;
+    in.policy = !pass->options                       ? INLINE_ALL
+                : strcmp(pass->options, "size") == 0 ? INLINE_FOR_SIZE
+                                                     : INLINE_FOR_LEGALITY;
+    plan(&in);
+
+    for (const CallNode *node = in.graph.nodes; node != in.graph.nodes + in.graph.count; node++) {
+        ArenaMark mark = arena_mark(pass->scratch);
+        if (!bitset_has(&in.live, node->function)) {
+            ir_erase(m, node->function);
+            in.changes |= CHANGED_USES;
+        } else if (ir_is_editable(m, node->function)) {
+            finish_function(&in, node);
+        }
+        arena_release(pass->scratch, mark);
+    }
+    if (in.changes)
+        debug_forget_erased(m);
+    return in.changes;
+}

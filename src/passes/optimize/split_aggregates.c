@@ -1,0 +1,238 @@
+/* Scalar replacement of aggregates: gives each element of a local struct, array or matrix a
+ * variable of its own, one level a round. SSA construction can promote an aggregate whole, so this
+ * is for those where that would be worse: one that is stored to more than once would drag all its
+ * elements through each phi, and one with a variable index inside would not be promoted at all. */
+#include "analysis/memory.h"
+#include "edit/debug_info.h"
+#include "edit/values.h"
+#include "passes/applies.h"
+#include "passes/pass.h"
+
+enum {
+    MOST_ELEMENTS = 4096,
+    MOST_ELEMENTS_COPIED = 64 /* each access to the whole becomes one for each element */
+};
+
+typedef struct Aggregate {
+    Id id, type;
+    uint32_t count;
+    bool stays;
+    bool is_indexed, has_variable_index, is_copied;
+    uint32_t whole_stores, element_stores;
+    Id *elements; /* made on first need */
+} Aggregate;
+
+typedef struct Splitter {
+    Module *m;
+    Arena *scratch;
+    MemoryFacts memory;
+    PointerFlow flow; /* its roots are the aggregates */
+    Id function;
+    VEC(Aggregate) aggregates;
+} Splitter;
+
+static void collect_aggregates(Splitter *s)
+{
+    Module *m = s->m;
+    Id entry = ir_entry_block(m, s->function), body = ir_block_body(m, entry);
+    for (Id id = ir_first(m, entry); id != body; id = ir_next(m, id)) {
+        Id type = ir_pointee_of(m, id), initializer = ir_arg(m, id, 1);
+        if (ir_op(m, id) != OpVariable ||
+            (!ir_is_aggregate_type(m, type) && ir_op(m, type) != OpTypeMatrix))
+            continue;
+        uint32_t count = ir_element_count(m, type);
+        if (!count || count > MOST_ELEMENTS || (initializer && !ir_is_constant(m, initializer)) ||
+            memory_kind(&s->memory, id) != MEMORY_PRIVATE)
+            continue;
+        vec_push(
+            s->scratch, &s->aggregates,
+            (Aggregate){.id = id, .type = type, .count = count, .whole_stores = initializer != 0});
+        pointer_flow_add_root(&s->flow, id);
+    }
+}
+
+static void note_chain(const Module *m, Aggregate *a, const Inst *chain)
+{
+    for (uint32_t i = 1; i < chain->count; i++)
+        a->has_variable_index |= !ir_is_constant(m, chain->args[i]);
+    if (chain->args[0] != a->id)
+        return;
+    uint32_t index;
+    a->is_indexed = true;
+    a->stays |= chain->count < 2 || !ir_const_index(m, chain->args[1], &index) || index >= a->count;
+}
+
+/* A pointer to an element may escape, as long as it cannot get to the other elements. */
+static void note_use(Splitter *s, const PointerUse *use)
+{
+    Aggregate *a = &s->aggregates.data[use->root];
+    bool is_whole = use->pointer == a->id;
+    if (use->fate & POINTER_STRAYS || (is_whole && use->fate & POINTER_ESCAPES)) {
+        a->stays = true;
+    } else if (use->fate & POINTER_DERIVED) {
+        note_chain(s->m, a, ir_inst(s->m, use->user));
+    } else {
+        a->is_copied |= is_whole && use->fate & (POINTER_READ | POINTER_WRITTEN);
+        *(is_whole ? &a->whole_stores : &a->element_stores) += (use->fate & POINTER_WRITTEN) != 0;
+    }
+}
+
+static bool is_worth_splitting(const Aggregate *a)
+{
+    if (a->stays || !a->is_indexed || (a->is_copied && a->count > MOST_ELEMENTS_COPIED))
+        return false;
+    return a->has_variable_index || a->element_stores || a->whole_stores > 1;
+}
+
+static Id element_variable(Splitter *s, Aggregate *a, uint32_t index)
+{
+    Module *m = s->m;
+    if (!a->elements)
+        a->elements = arena_zeroed(s->scratch, Id, a->count);
+    if (a->elements[index])
+        return a->elements[index];
+
+    Id variable = value_add_variable(m, s->function, ir_element_type(m, a->type, index));
+    ir_inst(m, variable)->location = ir_inst(m, a->id)->location;
+    value_inherit_alignment(m, a->id, variable);
+    Id initializer = ir_const_element(m, ir_arg(m, a->id, 1), index);
+    if (initializer && ir_op(m, initializer) != OpUndef)
+        ir_rewrite(m, variable, OpVariable, WORDS(StorageClassFunction, initializer));
+    if (ir_has_decoration(m, a->id, DecorationRelaxedPrecision) ||
+        ir_find_decoration(m, a->type, index, DecorationRelaxedPrecision))
+        ir_add_decoration(m, variable, DecorationRelaxedPrecision);
+    return a->elements[index] = variable;
+}
+
+static void split_chain(Splitter *s, Aggregate *a, Id id, Inst *chain)
+{
+    uint32_t index = 0;
+    ir_const_index(s->m, chain->args[1], &index);
+    Id element = element_variable(s, a, index);
+    if (chain->count == 2 && chain->type == ir_type_of(s->m, element)) {
+        ir_replace(s->m, id, element);
+        return;
+    }
+    chain->args[1] = element;
+    ir_rewrite(s->m, id, chain->op, chain->args + 1, chain->count - 1u);
+}
+
+/* A copy between two split variables needs no extracts: its load has become a construct. */
+static Id part_of(Builder *b, Id whole, uint32_t index)
+{
+    const Inst *inst = ir_inst(b->m, whole);
+    bool listed =
+        inst->op == OpCompositeConstruct && inst->count == ir_element_count(b->m, inst->type);
+    return listed ? inst->args[index] : build_extract(b, whole, index);
+}
+
+static void split_access(Splitter *s, Aggregate *a, Id id, const Inst *access)
+{
+    Module *m = s->m;
+    Builder b = builder_before(m, id);
+    Id parts[MOST_ELEMENTS_COPIED];
+    for (uint32_t i = 0; i < a->count; i++) {
+        Id element = element_variable(s, a, i);
+        if (access->op == OpLoad)
+            parts[i] = build_load(&b, element);
+        else
+            build_store(&b, element, part_of(&b, access->args[1], i));
+    }
+    if (access->op == OpLoad)
+        ir_rewrite(m, id, OpCompositeConstruct, parts, a->count);
+    else
+        ir_erase(m, id);
+}
+
+static void split_debug_info(Module *m, const Aggregate *a, Id id)
+{
+    for (uint32_t i = 0; debug_is_declare(m, ir_inst(m, id)) && i < a->count; i++)
+        if (a->elements[i])
+            debug_declare_element(m, id, a->elements[i], i);
+    ir_erase(m, id);
+}
+
+/* The aggregate that this is a use of as a whole, if it is to be split. */
+static Aggregate *split_by(const Splitter *s, const PointerUse *use)
+{
+    Aggregate *a = &s->aggregates.data[use->root];
+    return use->pointer == a->id && !a->stays ? a : NULL;
+}
+
+static void split_users(Splitter *s)
+{
+    Module *m = s->m;
+    vec_foreach(const PointerUse, use, &s->flow.uses) {
+        Aggregate *a = split_by(s, use);
+        if (a && use->fate & POINTER_DERIVED)
+            split_chain(s, a, use->user, ir_inst(m, use->user));
+        else if (a && !(use->fate & POINTER_DESCRIBED))
+            split_access(s, a, use->user, ir_inst(m, use->user));
+    }
+    /* Last, so that debug information makes no variable that the code would not. */
+    vec_foreach(const PointerUse, use, &s->flow.uses)
+        if (use->fate & POINTER_DESCRIBED && split_by(s, use) && !ir_is_erased(m, use->user))
+            split_debug_info(m, split_by(s, use), use->user);
+}
+
+/* Returns whether to go round again. */
+static bool split_one_level(Splitter *s, Changes *changes)
+{
+    Module *m = s->m;
+    s->aggregates.count = 0;
+    pointer_flow_begin(&s->flow, s->scratch);
+    collect_aggregates(s);
+    if (!s->aggregates.count)
+        return false;
+    pointer_flow_trace(&s->flow, s->function, NULL);
+    pointer_flow_end(&s->flow);
+    if (value_split_copies(m, &s->flow))
+        *changes |= CHANGED_VARIABLES;
+    vec_foreach(const PointerUse, use, &s->flow.uses)
+        note_use(s, use);
+
+    bool any = false, nested = false;
+    vec_foreach(Aggregate, a, &s->aggregates) {
+        a->stays = !is_worth_splitting(a);
+        any |= !a->stays;
+    }
+    if (any)
+        split_users(s);
+    vec_foreach(Aggregate, a, &s->aggregates) {
+        if (a->stays)
+            continue;
+        for (uint32_t i = 0; i < a->count; i++) {
+            Id type = ir_pointee_of(m, a->elements[i]);
+            nested |= ir_is_aggregate_type(m, type) || ir_op(m, type) == OpTypeMatrix;
+        }
+        ir_erase(m, a->id);
+    }
+    if (any) {
+        ir_resolve_function(m, s->function);
+        *changes |= CHANGED_VARIABLES | CHANGED_VALUES | CHANGED_USES;
+    }
+    return nested;
+}
+
+static Changes split_in_function(void *state, Id function)
+{
+    Splitter *s = state;
+    Changes changes = 0;
+    s->function = function;
+    memset(&s->aggregates, 0, sizeof s->aggregates);
+    while (split_one_level(s, &changes))
+        continue;
+    return changes;
+}
+
+Changes pass_split_aggregates(Pass *pass)
+{
+    if (!any_function(pass->m, has_locals))
+        return 0;
+    Module *m = pass->m;
+    Splitter s = {.m = m,
+                  .scratch = pass->scratch,
+                  .memory = memory_facts(m, pass->scratch),
+                  .flow = pointer_flow_make(m)};
+    return pass_each_function(pass, split_in_function, &s);
+}

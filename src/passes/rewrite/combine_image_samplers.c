@@ -1,0 +1,209 @@
+/* Makes the images at the given bindings combined image samplers. A sampler at the same binding is
+ * absorbed, and so may only ever be used with that image. */
+#include "analysis/layout.h"
+#include "analysis/memory.h"
+#include "analysis/uses.h"
+#include "base/bounds.h"
+#include "edit/handles.h"
+#include "edit/pointers.h"
+#include "edit/values.h"
+#include "passes/rewrite/resources.h"
+
+typedef struct Combiner {
+    Module *m;
+    BitSet chosen; /* image and sampler variables */
+} Combiner;
+
+static bool is_listed(const Pass *pass, Slot slot)
+{
+    bool listed = false;
+    for (const char *text = pass->options + strspn(pass->options, " \t\r\n"); *text;) {
+        Slot wanted = resource_parse_pair(pass, &text, "SET:BINDING");
+        listed |= wanted.set == slot.set && wanted.binding == slot.binding;
+    }
+    return listed;
+}
+
+/* The chosen variable that a handle was loaded from, or zero. */
+static Id chosen_source(const Combiner *c, Id handle)
+{
+    if (ir_op(c->m, handle) != OpLoad)
+        return 0;
+    Id root = pointer_root(c->m, ir_arg(c->m, handle, 0));
+    return bitset_has(&c->chosen, root) ? root : 0;
+}
+
+static void load_combined(Module *m, Id id, const Inst *load)
+{
+    Builder b = builder_before(m, id);
+    Id combined = build(&b, OpLoad, ir_intern(m, OpTypeSampledImage, 0, WORDS(load->type)),
+                        load->args, load->count);
+    ir_copy_annotations(m, id, combined);
+    ir_rewrite(m, id, OpImage, WORDS(combined));
+}
+
+/* Whether the sampler that is loaded is the one that will come with the image. */
+static bool is_same_element(const Module *m, Id image_load, Id sampler_load)
+{
+    const Inst *image = ir_inst(m, ir_arg(m, image_load, 0)),
+               *sampler = ir_inst(m, ir_arg(m, sampler_load, 0));
+    if (sampler->op == OpVariable)
+        return true;
+    return op_is_access_chain(image->op) && image->count == 2 && sampler->count == 2 &&
+           image->args[1] == sampler->args[1] && ir_op(m, image->args[0]) == OpVariable &&
+           ir_op(m, sampler->args[0]) == OpVariable;
+}
+
+static void absorb_sampler(Combiner *c, Id id, const Inst *inst)
+{
+    Module *m = c->m;
+    Id combined = ir_op(m, inst->args[0]) == OpImage ? ir_arg(m, inst->args[0], 0) : 0;
+    Slot image, sampler;
+    if (!resource_slot(m, chosen_source(c, combined), &image) ||
+        !resource_slot(m, chosen_source(c, inst->args[1]), &sampler) || image.set != sampler.set ||
+        image.binding != sampler.binding || !is_same_element(m, combined, inst->args[1]))
+        ir_fail(m, SPK_UNSUPPORTED, id,
+                "this sampler cannot be absorbed, since it is used with an image at another "
+                "binding or index; if the index is the same, try -O first");
+    value_replace(m, id, combined);
+}
+
+static void retype_image(const Module *m, Inst *image)
+{
+    Id combined = ir_type_of(m, ir_resolve(m, image->args[0]));
+    if (ir_op(m, combined) == OpTypeSampledImage)
+        image->type = ir_arg(m, combined, 0);
+}
+
+/* Image processing instructions must get their image straight from a load. */
+static void check_other_sampler(const Combiner *c, Id id, Id image)
+{
+    const Module *m = c->m;
+    Id variable = ir_op(m, image) == OpImage ? chosen_source(c, ir_arg(m, image, 0)) : 0;
+    if (ir_has_decoration(m, variable, DecorationWeightTextureQCOM) ||
+        ir_has_decoration(m, variable, DecorationBlockMatchTextureQCOM))
+        ir_fail(m, SPK_UNSUPPORTED, id,
+                "a weight or block matching image cannot be combined while it is used with a "
+                "sampler at another binding");
+}
+
+static void combine_in_function(Combiner *c, Id function)
+{
+    Module *m = c->m;
+    ir_foreach(m, function, block) {
+        ir_foreach(m, block, id) {
+            const Inst *inst = ir_inst(m, id);
+            if (chosen_source(c, id) && ir_op(m, inst->type) == OpTypeImage)
+                load_combined(m, id, inst);
+            else if (inst->op == OpSampledImage && chosen_source(c, inst->args[1]))
+                absorb_sampler(c, id, inst);
+            else if (inst->op == OpSampledImage)
+                check_other_sampler(c, id, inst->args[0]);
+            else if (inst->op == OpImage) /* an absorbed OpSampledImage may have added Depth */
+                retype_image(m, ir_inst(m, id));
+        }
+    }
+    ir_resolve_function(m, function);
+    pointers_retype(m, function);
+    handles_localize(m, function);
+}
+
+/* Erases what is left of a sampler, or checks that all uses of an image were understood. */
+static void finish_pointer(Module *m, const Uses *uses, Id id, bool erase, uint32_t depth)
+{
+    uses_foreach(uses, id, use) {
+        const Inst *user = ir_inst(m, use->user);
+        if (user->op == OpEntryPoint || ir_is_debug_info(m, user))
+            continue;
+        if (depth < LIMIT_TYPE_NESTING &&
+            (op_is_access_chain(user->op) || (erase && user->op == OpLoad)))
+            finish_pointer(m, uses, use->user, erase, depth + 1);
+        else if (user->op != OpLoad || ir_op(m, user->type) != OpTypeSampledImage)
+            ir_fail(m, SPK_UNSUPPORTED, use->user,
+                    "the image or sampler cannot be converted, since it is used here; try --inline "
+                    "first");
+    }
+    if (erase)
+        ir_erase(m, id);
+}
+
+static bool is_listed_resource(const Pass *pass, Id id, uint32_t element_op, Slot *slot)
+{
+    const Module *m = pass->m;
+    if (!resource_slot(m, id, slot) ||
+        ir_op(m, innermost_element(m, resource_type(m, id))) != element_op ||
+        !is_listed(pass, *slot))
+        return false;
+    if (resource_obstacle(m, id))
+        ir_fail(m, SPK_UNSUPPORTED, id, "%s cannot be converted, since %s", ir_describe(m, id),
+                resource_obstacle(m, id));
+    return true;
+}
+
+static void retype_as_combined(Module *m, Id variable)
+{
+    Id type = ir_pointee_of(m, variable), image = innermost_element(m, type);
+    if (ir_arg(m, image, 5) == 2 || ir_arg(m, image, 1) == DimBuffer)
+        ir_fail(m, SPK_UNSUPPORTED, variable,
+                "a storage image or texel buffer cannot be combined with a sampler");
+    Id combined = ir_intern(m, OpTypeSampledImage, 0, WORDS(image));
+    resource_retype_variable(m, variable, resource_rewrap_type(m, type, combined));
+}
+
+static bool any_has_slot(const Module *m, const Id *variables, uint32_t count, Slot wanted)
+{
+    Slot slot;
+    for (uint32_t i = 0; i < count; i++)
+        if (resource_slot(m, variables[i], &slot) && slot.set == wanted.set &&
+            slot.binding == wanted.binding)
+            return true;
+    return false;
+}
+
+/* The listed images, and then the samplers that share their bindings. */
+static IdVec choose_variables(const Pass *pass)
+{
+    const Module *m = pass->m;
+    IdVec variables = {0};
+    Slot slot;
+    is_listed(pass, (Slot){0}); /* so that a bad list is reported for any module */
+    ir_foreach(m, SECTION_GLOBALS, id)
+        if (is_listed_resource(pass, id, OpTypeImage, &slot))
+            vec_push(pass->scratch, &variables, id);
+    uint32_t image_count = variables.count;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        if (!is_listed_resource(pass, id, OpTypeSampler, &slot))
+            continue;
+        if (any_has_slot(m, variables.data, image_count, slot))
+            vec_push(pass->scratch, &variables, id);
+        else
+            ir_report(m, SPK_WARNING, id, "the sampler %s stays, since no image has its binding",
+                      ir_describe(m, id));
+    }
+    return variables;
+}
+
+Changes pass_combine_image_samplers(Pass *pass)
+{
+    Module *m = pass->m;
+    Combiner c = {m, bitset_make(pass->scratch, m->id_count)};
+    IdVec variables = choose_variables(pass);
+    if (!variables.count)
+        return 0;
+    resources_skip_copies(m);
+    vec_foreach(const Id, variable, &variables) {
+        bitset_add(&c.chosen, *variable);
+        if (ir_op(m, innermost_element(m, ir_pointee_of(m, *variable))) == OpTypeImage)
+            retype_as_combined(m, *variable);
+    }
+    ir_foreach_function(m, function)
+        if (ir_is_editable(m, function))
+            combine_in_function(&c, function);
+    Uses uses = uses_build(m, pass->scratch);
+    vec_foreach(Id, variable, &variables) {
+        bool is_sampler =
+            ir_op(m, innermost_element(m, ir_pointee_of(m, *variable))) == OpTypeSampler;
+        finish_pointer(m, &uses, *variable, is_sampler, 0);
+    }
+    return resources_settle(pass);
+}

@@ -1,8 +1,0 @@
-/* The inliner does this for what it inlines by itself. */
-#include "passes/pass.h"
-#include "transform/kills.h"
-
-Changes pass_wrap_kills(Pass *pass)
-{
-    return kills_wrap(pass->m, pass->scratch) ? CHANGED_BRANCHES : 0;
-}

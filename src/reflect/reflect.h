@@ -1,9 +1,0 @@
-/* A module's interface as JSON. docs/reflect.md gives the form. */
-#ifndef SPVKIT_REFLECT_REFLECT_H
-#define SPVKIT_REFLECT_REFLECT_H
-
-#include "ir/module.h"
-
-void reflect_module(const Module *m, Text *text);
-
-#endif
