@@ -13,6 +13,7 @@
 #define NOINLINE __attribute__((noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define COLD __attribute__((cold))
+#define MAY_ALIAS __attribute__((may_alias))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define PREFETCH(address) __builtin_prefetch(address)
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -26,6 +27,7 @@
 #define NOINLINE __declspec(noinline)
 #define ALWAYS_INLINE __forceinline
 #define COLD
+#define MAY_ALIAS
 #define LIKELY(condition) (condition)
 #define PREFETCH(address) (void)(address)
 #define PRINTF_LIKE(string, first)

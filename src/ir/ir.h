@@ -6,6 +6,7 @@
 #include "ir/constants.h"
 #include "ir/function.h"
 #include "ir/module.h"
+#include "ir/operands.h"
 #include "ir/preamble.h"
 #include "ir/report.h"
 #include "ir/types.h"

@@ -173,7 +173,7 @@ static uint32_t list_parts(Folder *f, const Lanes *lanes, bool use_extracts, Id 
     return count;
 }
 
-static Id as_shuffle(Folder *f, const Lanes *lanes)
+static Id make_shuffle(Folder *f, const Lanes *lanes)
 {
     uint32_t args[2 + LIMIT_VECTOR_COMPONENTS] = {lanes->vectors[0], lanes->vectors[1]};
     uint32_t first_lanes = lanes_of(f->m, args[0]);
@@ -225,7 +225,7 @@ Id fold_vector(Folder *f)
     Id parts[LIMIT_VECTOR_COMPONENTS];
     uint32_t count = list_parts(f, &lanes, false, parts);
     if (!count && !lanes.loose_scalars && lanes.vector_count + (lanes.constants != 0) <= 2)
-        return as_shuffle(f, &lanes);
+        return make_shuffle(f, &lanes);
     if (!count)
         count = list_parts(f, &lanes, true, parts);
     return count > 1 ? become(f, OpCompositeConstruct, parts, count) : 0;
