@@ -485,8 +485,20 @@ Stage *supply_painter(Plan *plan, const Stage *producer, const Record *record)
     return finish_stage(&k);
 }
 
+static bool hands_on_payload(const Module *m)
+{
+    ir_foreach_function(m, function)
+        ir_foreach(m, function, block)
+            if (ir_op(m, ir_terminator(m, block)) == OpEmitMeshTasksEXT &&
+                ir_arg(m, ir_terminator(m, block), 3))
+                return true;
+    return false;
+}
+
 Id stage_payload(const Stage *stage)
 {
+    if (stage->kind == STAGE_TASK && !hands_on_payload(stage->m))
+        return 0;
     EntryPointView entry = ir_view_entry_point(stage->m, stage->entry_point);
     for (uint32_t i = 0; i < entry.interface_count; i++)
         if (ir_storage_of(stage->m, entry.interface[i]) == StorageClassTaskPayloadWorkgroupEXT)
