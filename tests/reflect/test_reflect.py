@@ -165,6 +165,25 @@ class Reflect(harness.TestCase):
                 found = reflect(path.read_bytes())["descriptors"]
                 self.assertEqual({(d["set"], d["binding"], d.get("size")) for d in found}, expected)
 
+    def test_lengths_are_those_that_specializing_gives(self):
+        chain = "".join(f"const int c{i + 1} = c{i} + c{i} - c{i};" for i in range(100))
+        for declarations, length in [
+            ("const ivec2 v = ivec2(c0, 2) * 2; const int N = v.x;", 6),
+            ("const ivec3 v = ivec3(1, c0, 5).zyx + 1; const int N = v.x * v.y;", 24),
+            (f"{chain} const int N = c100;", 3),
+        ]:
+            module = harness.compile_glsl(
+                f"""#version 460
+                layout(constant_id = 0) const int c0 = 3;
+                {declarations}
+                layout(binding = 0) uniform Table {{ vec4 rows[N]; }};
+                layout(binding = 1) buffer Result {{ vec4 result; }};
+                void main() {{ result = rows[1]; }}"""
+            )
+            frozen = self.spvkit("opt", "--spec", "0=3", "-", "-o", "-", stdin=module).stdout
+            for side in (module, frozen):
+                self.assertEqual(reflect(side)["descriptors"][0]["size"], 16 * length)
+
     def test_a_count_is_not_computed_from_a_bfloat_as_if_it_were_a_half(self):
         text = """OpCapability Shader
             OpMemoryModel Logical GLSL450
