@@ -1,5 +1,5 @@
-/* Sizes and offsets in explicitly laid out memory, with specialization constants at their
- * defaults. Types must nest no deeper than LIMIT_TYPE_NESTING. */
+/* Sizes, alignments and offsets in explicitly laid out memory, with specialization constants at
+ * their defaults. Types must nest no deeper than LIMIT_TYPE_NESTING. */
 #ifndef SPVKIT_ANALYSIS_LAYOUT_H
 #define SPVKIT_ANALYSIS_LAYOUT_H
 
@@ -37,5 +37,42 @@ uint32_t layout_array_stride(const Module *m, Id array_type);
 /* From the first byte to the end of the last scalar; a runtime array counts as empty. `member` is
  * the member that the type is, or is an element of. The result saturates. */
 uint32_t layout_size(const Module *m, Id type, MemberLayout member);
+
+typedef enum PackingRule {
+    PACKING_EXTENDED, /* std140 */
+    PACKING_BASE,     /* std430 */
+    PACKING_SCALAR,
+    PACKING_COUNT
+} PackingRule;
+
+enum {
+    LAYOUT_ROW = 16 /* the bytes of a vec4 */
+};
+
+/* Measures many types of a module, and each struct once. Starts as `(Ruler){m, .arena = arena}`. */
+typedef struct Ruler {
+    const Module *m;
+    /* Sizes are as spirv-val takes them: a specialized array is empty, a matrix's last column is
+     * padded, and a struct ends with the member that it declares last. */
+    bool is_for_validation;
+    bool
+        relaxes_vectors; /* outside arrays they align as scalars, also for the struct around them */
+    Arena *arena;
+    IndexMap sizes, alignments[PACKING_COUNT]; /* of structs; a size is plus one */
+} Ruler;
+
+uint32_t ruler_size(Ruler *ruler, Id type, MemberLayout member);
+uint32_t ruler_alignment(Ruler *ruler, Id type, MemberLayout member, PackingRule rule);
+
+/* The bytes of a scalar, pointer or handle, or of a component of a vector or matrix. */
+uint32_t layout_scalar_size(const Module *m, Id type);
+
+/* The components of a matrix that lie side by side. */
+uint32_t layout_matrix_lanes(const Module *m, Id matrix, MemberLayout member);
+
+static inline uint64_t layout_round_up(uint64_t value, uint32_t alignment)
+{
+    return (value + alignment - 1) / alignment * alignment;
+}
 
 #endif

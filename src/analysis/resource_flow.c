@@ -7,12 +7,6 @@ enum {
     LONGEST_CHAIN = 256 /* of chains on chains */
 };
 
-Id variable_data_type(const Module *m, Id variable)
-{
-    return ir_op(m, variable) == OpUntypedVariableKHR ? ir_arg(m, variable, 1)
-                                                      : ir_pointee_of(m, variable);
-}
-
 Flow flow_make(const Module *m, Arena *arena)
 {
     return (Flow){.m = m,

@@ -51,7 +51,4 @@ uint32_t flow_node(const Flow *flow, Id variable, uint32_t member);
 /* Lists `id` and the nearest of the nodes that `mark` would reach from it. Returns how many. */
 uint32_t flow_trace(const Flow *flow, Id id, uint32_t mark, uint32_t *nodes, uint32_t most);
 
-/* What a variable holds, also if its pointer is untyped. */
-Id variable_data_type(const Module *m, Id variable);
-
 #endif

@@ -16,6 +16,12 @@ void text_grow(Text *text, size_t extra)
     text->capacity = capacity;
 }
 
+void text_put_printable(Text *text, const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        text_put_char(text, (char)((uint8_t)bytes[i] < ' ' || bytes[i] == 0x7F ? '?' : bytes[i]));
+}
+
 void text_put_unsigned(Text *text, uint64_t value)
 {
     char digits[20];

@@ -40,6 +40,9 @@ static inline void text_put_char(Text *text, char c)
     text->size++;
 }
 
+/* Each control character becomes a question mark. */
+void text_put_printable(Text *text, const char *bytes, size_t size);
+
 void text_put_unsigned(Text *text, uint64_t value);
 
 /* Not for floating-point numbers, whose printf form depends on the locale. */

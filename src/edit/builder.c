@@ -91,14 +91,10 @@ Id build_access_chain(Builder *b, Id base, const Id *indices, uint32_t count)
 {
     Module *m = b->m;
     Id *args = arena_array(m->arena, Id, count + 1);
-    Id pointee = ir_pointee_of(m, base);
     args[0] = base;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t member = 0;
-        ir_const_index(m, indices[i], &member);
-        pointee = ir_element_type(m, pointee, member);
+    for (uint32_t i = 0; i < count; i++)
         args[i + 1] = indices[i];
-    }
+    Id pointee = ir_chain_type(m, ir_pointee_of(m, base), indices, count);
     Id type = ir_type_pointer(m, ir_storage_of(m, base), pointee);
     return build(b, OpAccessChain, type, args, count + 1);
 }
@@ -107,19 +103,4 @@ Id build_extract(Builder *b, Id composite, uint32_t index)
 {
     Id type = ir_element_type(b->m, ir_type_of(b->m, composite), index);
     return build(b, OpCompositeExtract, type, WORDS(composite, index));
-}
-
-/* Recurses no deeper than LIMIT_TYPE_NESTING. */
-Id build_logical_copy(Builder *b, Id type, Id value)
-{
-    Module *m = b->m;
-    if (ir_type_of(m, value) == type)
-        return value;
-    if (m->version >= VERSION(1, 4))
-        return build(b, OpCopyLogical, type, WORDS(value));
-    uint32_t count = ir_element_count(m, type);
-    Id *parts = arena_array(m->arena, Id, count);
-    for (uint32_t i = 0; i < count; i++)
-        parts[i] = build_logical_copy(b, ir_element_type(m, type, i), build_extract(b, value, i));
-    return build(b, OpCompositeConstruct, type, parts, count);
 }

@@ -54,7 +54,4 @@ Id build_store(Builder *b, Id pointer, Id value);
 Id build_access_chain(Builder *b, Id base, const Id *indices, uint32_t count);
 Id build_extract(Builder *b, Id composite, uint32_t index);
 
-/* Converts between types of the same shape and different layout, as the version allows. */
-Id build_logical_copy(Builder *b, Id type, Id value);
-
 #endif

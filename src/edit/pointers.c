@@ -1,88 +1,90 @@
 #include "edit/pointers.h"
 
-#include "edit/builder.h"
+#include "analysis/alike.h"
+#include "edit/convert.h"
 #include "edit/values.h"
 
 enum {
-    COMPARISON_BUDGET = 1 << 16,
     LONGEST_TRACE = 32
 };
 
-/* Whether two types differ in nothing but layout, so that build_logical_copy can convert. */
-static bool match_logically(const Module *m, Id a, Id b, uint32_t *budget)
+bool pointers_retype_chain(Module *m, Inst *inst)
 {
-    uint32_t count = ir_element_count(m, a);
-    if (a == b)
-        return true;
-    if (!ir_is_aggregate_type(m, a) || ir_op(m, a) != ir_op(m, b) || !count ||
-        count != ir_element_count(m, b) || count > *budget)
+    Id base = inst->args[0];
+    Id pointee = ir_chain_type(m, ir_pointee_of(m, base), inst->args + 1, inst->count - 1u);
+    uint32_t storage = ir_storage_of(m, base);
+    if (!pointee || (ir_pointee_type(m, inst->type) == pointee &&
+                     as_pointer_type(ir_inst(m, inst->type))->storage == storage))
         return false;
-    *budget -= count;
-    for (uint32_t i = 0; i < count; i++)
-        if (!match_logically(m, ir_element_type(m, a, i), ir_element_type(m, b, i), budget))
-            return false;
-    return true;
-}
-
-static bool needs_conversion(const Module *m, Id from, Id to)
-{
-    uint32_t budget = COMPARISON_BUDGET;
-    return from != to && match_logically(m, from, to, &budget);
-}
-
-static bool retype_chain(Module *m, Inst *inst)
-{
-    Id base = inst->args[0], pointee = ir_pointee_of(m, base);
-    for (uint32_t i = 1, member = 0; i < inst->count; i++) {
-        ir_const_index(m, inst->args[i], &member);
-        pointee = ir_element_type(m, pointee, member);
-    }
-    bool fits = ir_pointee_type(m, inst->type) == pointee &&
-                ir_arg(m, inst->type, 0) == ir_storage_of(m, base);
-    if (!pointee || fits)
-        return false;
-    inst->type = inst->op == OpCopyObject ? ir_type_of(m, base)
-                                          : ir_type_pointer(m, ir_storage_of(m, base), pointee);
+    inst->type =
+        inst->op == OpCopyObject ? ir_type_of(m, base) : ir_type_pointer(m, storage, pointee);
     return true;
 }
 
 /* The load keeps its id as the last step of the conversion, so its users need no change. */
-static bool retype_load(Module *m, Id id, const Inst *inst)
+static void convert_load(Module *m, Id id, const Inst *inst)
 {
-    Id pointee = ir_pointee_of(m, inst->args[0]);
-    if (!needs_conversion(m, pointee, inst->type))
-        return false;
     Builder b = builder_before(m, id);
-    Id loaded = build(&b, OpLoad, pointee, inst->args, inst->count);
-    Id converted = build_logical_copy(&b, inst->type, loaded);
+    Id loaded =
+        build(&b, OpLoad, ir_pointee_of(m, as_load(inst)->pointer), inst->args, inst->count);
+    Id converted = build_reinterpret(&b, inst->type, loaded);
     ir_rewrite(m, id, OpCopyObject, WORDS(converted));
-    return true;
 }
 
-static bool retype_store(Module *m, Id id, Inst *inst)
+static void convert_store(Module *m, Id id, StoreOperands *store)
 {
-    Id pointee = ir_pointee_of(m, inst->args[0]);
-    if (!needs_conversion(m, ir_type_of(m, inst->args[1]), pointee))
-        return false;
     Builder b = builder_before(m, id);
-    inst->args[1] = build_logical_copy(&b, pointee, inst->args[1]);
+    store->value =
+        build_reinterpret(&b, ir_pointee_of(m, store->pointer), ir_resolve(m, store->value));
+}
+
+void pointers_convert_access(Module *m, Id id)
+{
+    const Inst *inst = ir_inst(m, id);
+    bool is_access = inst->op == OpLoad || inst->op == OpStore || inst->op == OpCopyMemory;
+    Id pointee = is_access ? ir_pointee_of(m, inst->args[0]) : 0;
+    if (!pointee)
+        return;
+    Id source = inst->op == OpCopyMemory ? ir_pointee_of(m, as_copy(inst)->source) : 0;
+    if (source && source != pointee) {
+        Builder b = builder_before(m, id);
+        Id loaded = build_load(&b, as_copy(inst)->source);
+        ir_rewrite(m, id, OpStore, WORDS(as_copy(inst)->target, loaded));
+    }
+    if (inst->op == OpStore) {
+        convert_store(m, id, as_store(inst));
+    } else if (inst->op == OpLoad && inst->type != pointee) {
+        convert_load(m, id, inst);
+        ir_replace(m, id, as_unary(inst)->value);
+    }
+}
+
+static bool differs_in_layout(const Module *m, Id pointer, Id type)
+{
+    Id pointee = ir_pointee_of(m, pointer);
+    return pointee != type && types_alike(m, pointee, m, type, ALIKE_BUT_FOR_LAYOUT);
+}
+
+static bool retype_use(Module *m, Id id, Inst *inst)
+{
+    if (op_is_access_chain(inst->op) || inst->op == OpCopyObject)
+        return pointers_retype_chain(m, inst);
+    if (inst->op == OpLoad && differs_in_layout(m, as_load(inst)->pointer, inst->type))
+        convert_load(m, id, inst);
+    else if (inst->op == OpStore &&
+             differs_in_layout(m, as_store(inst)->pointer, ir_type_of(m, as_store(inst)->value)))
+        convert_store(m, id, as_store(inst));
+    else
+        return false;
     return true;
 }
 
 bool pointers_retype(Module *m, Id function)
 {
     bool changed = false;
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            Inst *inst = ir_inst(m, id);
-            if (op_is_access_chain(inst->op) || inst->op == OpCopyObject)
-                changed |= retype_chain(m, inst);
-            else if (inst->op == OpLoad)
-                changed |= retype_load(m, id, inst);
-            else if (inst->op == OpStore)
-                changed |= retype_store(m, id, inst);
-        }
-    }
+    ir_foreach(m, function, block)
+        ir_foreach(m, block, id)
+            changed |= retype_use(m, id, ir_inst(m, id));
     return changed;
 }
 
@@ -91,7 +93,7 @@ static Id find_source(Builder *b, Id value, uint32_t storage, uint32_t depth)
     Module *m = b->m;
     const Inst *inst = ir_inst(m, value);
     if (inst->op == OpLoad)
-        return ir_storage_of(m, inst->args[0]) == storage ? inst->args[0] : 0;
+        return ir_storage_of(m, as_load(inst)->pointer) == storage ? as_load(inst)->pointer : 0;
     bool is_part = inst->op == OpCompositeExtract || inst->op == OpCopyObject;
     Id base =
         is_part && depth < LONGEST_TRACE ? find_source(b, inst->args[0], storage, depth + 1) : 0;
@@ -112,7 +114,7 @@ static bool is_negative_constant(const Module *m, Id id)
     const Inst *inst = ir_inst(m, id);
     uint64_t bits;
     return inst->op == OpConstant && ir_op(m, inst->type) == OpTypeInt &&
-           ir_arg(m, inst->type, 1) && ir_const_bits(m, id, &bits) &&
+           as_int_type(ir_inst(m, inst->type))->is_signed && ir_const_bits(m, id, &bits) &&
            bits > low_bits(ir_scalar_width(m, inst->type)) / 2;
 }
 

@@ -9,6 +9,13 @@
  * and converts what is loaded or stored where the layouts now differ. Returns whether any did. */
 bool pointers_retype(Module *m, Id function);
 
+/* The first of those for one chain or copy. Returns whether its type changed. */
+bool pointers_retype_chain(Module *m, Inst *inst);
+
+/* Makes a load, store or OpCopyMemory convert, whatever its types now differ in; see
+ * build_reinterpret. A load is replaced. Any other instruction is left alone. */
+void pointers_convert_access(Module *m, Id id);
+
 /* A pointer to where in `storage` the value was loaded from, alone or as a part; else zero. */
 Id pointers_find_source(Builder *b, Id value, uint32_t storage);
 

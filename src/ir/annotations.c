@@ -86,13 +86,18 @@ void ir_remove_decoration(Module *m, Id target, uint32_t member, uint32_t kind)
             ir_erase(m, id);
 }
 
+Id ir_copy_annotation(Module *m, const Inst *annotation, Id to)
+{
+    Id copy = ir_clone(m, annotation);
+    ir_inst(m, copy)->args[0] = to;
+    ir_attach_annotation(m, copy);
+    return copy;
+}
+
 void ir_copy_annotations(Module *m, Id from, Id to)
 {
-    ir_foreach_annotation(m, from, id) {
-        Id copy = ir_clone(m, ir_inst(m, id));
-        ir_inst(m, copy)->args[0] = to;
-        ir_attach_annotation(m, copy);
-    }
+    ir_foreach_annotation(m, from, id)
+        ir_copy_annotation(m, ir_inst(m, id), to);
 }
 
 /* Groups may apply a decoration twice, which plain decorations may not. */

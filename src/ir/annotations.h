@@ -71,6 +71,9 @@ void ir_remove_decoration(Module *m, Id target, uint32_t member, uint32_t kind);
 /* Puts a name or decoration that is in no list into its section and its target's chain. */
 void ir_attach_annotation(Module *m, Id annotation);
 
+/* Gives `to` a copy of a name or decoration, and returns that. */
+Id ir_copy_annotation(Module *m, const Inst *annotation, Id to);
+
 /* Gives `to` a copy of each name and decoration of `from`. */
 void ir_copy_annotations(Module *m, Id from, Id to);
 

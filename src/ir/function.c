@@ -41,6 +41,13 @@ Id ir_add_local(Module *m, Id function, Id pointee_type)
     return variable;
 }
 
+Id ir_add_global(Module *m, uint32_t storage, Id pointee_type, Id initializer)
+{
+    const uint32_t args[] = {storage, initializer};
+    Id type = ir_type_pointer(m, storage, pointee_type);
+    return ir_add(m, SECTION_GLOBALS, OpVariable, type, args, initializer ? 2 : 1);
+}
+
 Id ir_split_block(Module *m, Id first)
 {
     Id head = ir_parent(m, first);

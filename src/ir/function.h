@@ -108,6 +108,9 @@ Id ir_add_block(Module *m, Id function, Id after);
 /* A Function variable at the top of the entry block. */
 Id ir_add_local(Module *m, Id function, Id pointee_type);
 
+/* A variable of the module, which no entry point lists yet. `initializer` may be zero. */
+Id ir_add_global(Module *m, uint32_t storage, Id pointee_type, Id initializer);
+
 /* Moves `first` and all that follows it into a new block after its own, and returns that. The old
  * block is left with no terminator; phis downstream now name the new one. To split a loop header,
  * call ir_split_loop_header first. */

@@ -222,6 +222,20 @@ Id ir_element_type(const Module *m, Id type, uint32_t index)
     }
 }
 
+Id ir_indexed_type(const Module *m, Id type, Id index)
+{
+    uint32_t member = 0;
+    ir_const_index(m, index, &member);
+    return ir_element_type(m, type, member);
+}
+
+Id ir_chain_type(const Module *m, Id type, const Id *indices, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        type = ir_indexed_type(m, type, indices[i]);
+    return type;
+}
+
 bool ir_is_opaque_type(const Module *m, Id type)
 {
     return !ir_is_scalar_type(m, type) && !ir_is_pointer_type(m, type) &&

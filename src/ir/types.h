@@ -66,6 +66,13 @@ static inline Id ir_pointee_of(const Module *m, Id pointer)
     return ir_pointee_type(m, ir_type_of(m, pointer));
 }
 
+/* What a variable holds; zero for an untyped one that does not say. */
+static inline Id variable_data_type(const Module *m, Id variable)
+{
+    return ir_op(m, variable) == OpUntypedVariableKHR ? ir_arg(m, variable, 1)
+                                                      : ir_pointee_of(m, variable);
+}
+
 enum {
     IR_NOT_A_POINTER = 0x7FFFFFFF
 };
@@ -117,6 +124,10 @@ uint32_t ir_element_count(const Module *m, Id type);
 
 /* The type at `index` in a composite. Only a struct checks the index. */
 Id ir_element_type(const Module *m, Id type, uint32_t index);
+
+/* The same for an access chain's index, which is a value, and for all its indices. */
+Id ir_indexed_type(const Module *m, Id type, Id index);
+Id ir_chain_type(const Module *m, Id type, const Id *indices, uint32_t count);
 
 /* Whether values of this type are handles (images, samplers, acceleration structures and the like),
  * which stay out of phis and selects. Composites that hold one do not count. */

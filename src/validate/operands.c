@@ -93,52 +93,9 @@ bool check_unusual_operand(Validator *v, const Id *ref)
                    ir_describe(v->m, id), op_name(op));
 }
 
-/* What must agree for aggregates to match: their members, and an array's length. */
-static uint32_t logical_arg(const Validator *v, const Inst *type, uint32_t index)
-{
-    Id arg = type->args[index];
-    uint32_t length;
-    if (type->op == OpTypeArray && index == 1)
-        return ir_const_index(v->m, arg, &length) ? ~length : arg;
-    return v->logical_types[arg] ? v->logical_types[arg] : arg;
-}
-
-static bool have_same_logical_args(const Validator *v, const Inst *a, const Inst *b)
-{
-    bool same = a->op == b->op && a->count == b->count;
-    for (uint32_t i = 0; same && i < a->count; i++)
-        same = logical_arg(v, a, i) == logical_arg(v, b, i);
-    return same;
-}
-
-/* Maps each aggregate to the first that it matches, which makes each comparison O(1). */
-static void find_logical_types(Validator *v)
-{
-    const Module *m = v->m;
-    HashTable table = hash_make(v->arena, 16);
-    v->logical_types = arena_zeroed(v->arena, Id, m->id_count);
-    ir_foreach(m, SECTION_GLOBALS, id) {
-        const Inst *type = ir_inst(m, id);
-        bool aggregate = ir_is_aggregate_type(m, id) || type->op == OpTypeRuntimeArray;
-        if (!aggregate || !has_trait(v, id, IS_TYPE))
-            continue;
-        uint32_t hash = type->op;
-        for (uint32_t i = 0; i < type->count; i++)
-            hash = hash_mix(hash, logical_arg(v, type, i));
-        HashSlot *slot = hash_first(&table, hash);
-        while (slot->value && !have_same_logical_args(v, type, ir_inst(m, slot->value)))
-            slot = hash_next(&table, slot, hash);
-        v->logical_types[id] = slot->value ? slot->value : id;
-        if (!slot->value)
-            hash_fill(&table, slot, hash, id);
-    }
-}
-
 bool types_match_logically(Validator *v, Id a, Id b)
 {
-    if (a == b)
-        return true;
-    if (!v->logical_types)
-        find_logical_types(v);
-    return v->logical_types[a] && v->logical_types[a] == v->logical_types[b];
+    if (!v->logical_types.arena)
+        v->logical_types = (TypeMatcher){v->m, v->m, ALIKE_LOGICALLY, .arena = v->arena};
+    return types_match(&v->logical_types, a, b);
 }

@@ -6,6 +6,7 @@
 #ifndef SPVKIT_VALIDATE_VALIDATOR_H
 #define SPVKIT_VALIDATE_VALIDATOR_H
 
+#include "analysis/alike.h"
 #include "analysis/cfg.h"
 #include "ir/ir.h"
 #include "validate/validate.h"
@@ -54,8 +55,8 @@ typedef struct Validator {
     Arena *arena;
     ValidationLevel level;
     Fact *facts;
-    Id *logical_types;   /* made on first use */
-    struct Rules *rules; /* NULL during the essential checks */
+    TypeMatcher logical_types; /* made on first use */
+    struct Rules *rules;       /* NULL during the essential checks */
 
     /* The instruction being checked, which errors are about. */
     Id id;

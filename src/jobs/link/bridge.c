@@ -1,6 +1,6 @@
 /* Calls between compilers that pass the same parameter differently. glslang passes `const in` by
  * value and the rest by pointer, DXC passes all by pointer, and Slang passes `in` by value. */
-#include "edit/builder.h"
+#include "edit/convert.h"
 #include "jobs/link/linker.h"
 
 static bool is_pointer_into(const Module *m, Id type, uint32_t storage_class)
@@ -105,7 +105,7 @@ static Id bridge_argument(Builder *before, Builder *after, Id argument, Id from,
     Module *m = before->m;
     Id given = given_type(m, from), taken = taken_type(m, to);
     Id value = given == from ? argument : build_load(before, argument);
-    value = build_logical_copy(before, taken, value);
+    value = build_reinterpret(before, taken, value);
     if (taken == to)
         return value;
 
@@ -116,7 +116,7 @@ static Id bridge_argument(Builder *before, Builder *after, Id argument, Id from,
     build_store(before, copy, value);
     if (is_pointer_into(m, from, StorageClassFunction)) {
         Id result = build_load(after, copy);
-        build_store(after, argument, build_logical_copy(after, given, result));
+        build_store(after, argument, build_reinterpret(after, given, result));
     }
     return copy;
 }
@@ -139,7 +139,7 @@ static void build_bridge(const Linker *l, const Bridge *bridge)
     }
     if (call->type != to->args[0]) {
         Id result = build(&before, OpFunctionCall, to->args[0], call->args, call->count);
-        ir_replace(m, bridge->call, build_logical_copy(&before, call->type, result));
+        ir_replace(m, bridge->call, build_reinterpret(&before, call->type, result));
     }
 }
 

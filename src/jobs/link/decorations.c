@@ -99,11 +99,7 @@ void link_merge_annotations(Linker *l, Id kept, Id gone)
     vec_foreach(const Annotation, annotation, &ours)
         if (is_promise(annotation->view.kind) && !has_counterpart(&theirs, annotation))
             ir_erase(m, annotation->id);
-    vec_foreach(const Annotation, annotation, &theirs) {
-        if (is_promise(annotation->view.kind) || has_counterpart(&ours, annotation))
-            continue;
-        Id copy = ir_clone(m, ir_inst(m, annotation->id));
-        ir_inst(m, copy)->args[0] = kept;
-        ir_attach_annotation(m, copy);
-    }
+    vec_foreach(const Annotation, annotation, &theirs)
+        if (!is_promise(annotation->view.kind) && !has_counterpart(&ours, annotation))
+            ir_copy_annotation(m, ir_inst(m, annotation->id), kept);
 }

@@ -59,8 +59,7 @@ static Id leave_one_entry_point(Module *m, uint32_t index)
 
 static Id plant_marker(Module *m, Id function, Id variable)
 {
-    Id marker =
-        ir_add(m, SECTION_GLOBALS, OpVariable, ir_type_of(m, variable), WORDS(StorageClassPrivate));
+    Id marker = ir_add_global(m, StorageClassPrivate, ir_pointee_of(m, variable), 0);
     ir_decorate(m, marker, IR_NO_MEMBER, DecorationLinkageAttributes, WORDS(0, LinkageTypeImport));
     Builder b = builder_before(m, ir_block_body(m, ir_entry_block(m, function)));
     build_store(&b, variable, build_load(&b, marker));

@@ -2,10 +2,12 @@
 #ifndef SPVKIT_JOBS_LINK_LINKER_H
 #define SPVKIT_JOBS_LINK_LINKER_H
 
+#include "analysis/alike.h"
 #include "analysis/globals.h"
 #include "ir/ir.h"
 #include "jobs/link/keys.h"
 #include "jobs/link/link.h"
+#include "spirv/stages.h"
 
 /* An input, once it is part of the merged module. */
 typedef struct Unit {
@@ -65,9 +67,7 @@ static inline bool link_has_flag(const Linker *l, uint32_t flag)
 
 static inline bool link_has_workgroups(uint32_t model)
 {
-    return model == ExecutionModelGLCompute || model == ExecutionModelKernel ||
-           model == ExecutionModelTaskNV || model == ExecutionModelMeshNV ||
-           model == ExecutionModelTaskEXT || model == ExecutionModelMeshEXT;
+    return stage_of(model) & (STAGES_WORKGROUP | STAGE_KERNEL);
 }
 
 /* link.c */
@@ -135,12 +135,7 @@ void link_merge_annotations(Linker *l, Id kept, Id gone);
 
 /* types.c */
 
-typedef enum Likeness {
-    ALIKE_BUT_FOR_NAMES,  /* and qualifiers: one type can stand for both */
-    ALIKE_BUT_FOR_LAYOUT, /* a logical copy converts between them */
-    ALIKE_AS_BUILT_INS    /* signedness and the lengths of arrays may differ too */
-} Likeness;
-
+/* As types_alike, but the layout decorations must agree too, unless they are said to differ. */
 bool link_types_match(Linker *l, Id a, Id b, Likeness likeness);
 
 /* For each type a hash, which is equal for those that are ALIKE_BUT_FOR_NAMES. */

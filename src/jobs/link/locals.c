@@ -2,7 +2,7 @@
  * type of those classes is changed in place, which keeps variables, parameters and access chains in
  * agreement. Values keep their types, and are converted where they enter or leave such memory.
  * Recursion goes no deeper than LIMIT_TYPE_NESTING. */
-#include "edit/builder.h"
+#include "edit/pointers.h"
 #include "ir/order.h"
 #include "jobs/link/linker.h"
 
@@ -55,25 +55,10 @@ static Id without_layout(Stripper *s, Id id)
 
 static void convert_access(Stripper *s, Id id)
 {
-    Module *m = s->m;
-    Inst *inst = ir_inst(m, id);
-    if (inst->op == OpVariable && inst->count > 1)
-        inst->args[1] = without_layout(s, inst->args[1]);
-    if (inst->op != OpLoad && inst->op != OpStore && inst->op != OpCopyMemory)
-        return;
-    Id stored = ir_pointee_of(m, inst->args[0]);
-    Builder b = builder_before(m, id);
-    if (!ir_is_aggregate_type(m, stored))
-        return;
-    if (inst->op == OpStore) {
-        inst->args[1] = build_logical_copy(&b, stored, ir_resolve(m, inst->args[1]));
-    } else if (inst->op == OpLoad && inst->type != stored) {
-        Id loaded = build(&b, OpLoad, stored, inst->args, inst->count);
-        ir_replace(m, id, build_logical_copy(&b, inst->type, loaded));
-    } else if (inst->op == OpCopyMemory && ir_pointee_of(m, inst->args[1]) != stored) {
-        Id value = build_logical_copy(&b, stored, build_load(&b, inst->args[1]));
-        ir_rewrite(m, id, OpStore, WORDS(inst->args[0], value));
-    }
+    const Inst *inst = ir_inst(s->m, id);
+    if (inst->op == OpVariable && HAS_OPERAND(inst, VariableOperands, initializer))
+        as_variable(inst)->initializer = without_layout(s, as_variable(inst)->initializer);
+    pointers_convert_access(s->m, id);
 }
 
 void link_strip_local_layouts(Module *m)
@@ -81,13 +66,14 @@ void link_strip_local_layouts(Module *m)
     Stripper s = {m, {.arena = m->arena}};
     bool changed = false;
     ir_foreach(m, SECTION_GLOBALS, id) {
-        Inst *inst = ir_inst(m, id);
-        if (inst->op != OpTypePointer ||
-            (inst->args[0] != StorageClassFunction && inst->args[0] != StorageClassPrivate))
+        PointerType *pointer =
+            ir_op(m, id) == OpTypePointer ? as_pointer_type(ir_inst(m, id)) : NULL;
+        if (!pointer ||
+            (pointer->storage != StorageClassFunction && pointer->storage != StorageClassPrivate))
             continue;
-        Id plain = without_layout(&s, inst->args[1]);
-        changed |= plain != inst->args[1];
-        inst->args[1] = plain;
+        Id plain = without_layout(&s, pointer->pointee);
+        changed |= plain != pointer->pointee;
+        pointer->pointee = plain;
     }
     if (!changed)
         return;

@@ -2,16 +2,10 @@
 #ifndef SPVKIT_JOBS_LINK_NAMES_H
 #define SPVKIT_JOBS_LINK_NAMES_H
 
-#include "ir/module.h"
+#include "analysis/type_names.h"
 
 /* Separates a shared variable's name from the mark of the module that it was cut out of. */
 #define SHARED_MARK "#"
-
-typedef enum TypeStyle {
-    STYLE_GLSL,
-    STYLE_HLSL,
-    STYLE_EXPANDED /* GLSL, with the members of named structs */
-} TypeStyle;
 
 /* The linkage name, or else the debug name, or else "". */
 const char *symbol_name(const Module *m, Id symbol);
@@ -29,8 +23,6 @@ const char *symbol_mangled_name(const Module *m, Id symbol);
 
 /* Such as "vec3 tint(vec3&, float)", where & marks a pointer, or "Private float gain". */
 const char *symbol_signature(const Module *m, Id symbol, TypeStyle style);
-
-const char *type_text(const Module *m, Id type, TypeStyle style);
 
 static inline bool pattern_is_glob(const char *pattern)
 {

@@ -1,4 +1,5 @@
 /* Vulkan's rules for matching interfaces, which go component by component. */
+#include "analysis/type_names.h"
 #include "jobs/pipeline/boundary.h"
 
 typedef struct CellTable {
@@ -79,27 +80,13 @@ void boundary_pair(const Boundary *boundary)
 
 /* Messages */
 
-static const char *type_name(const Module *m, Id type)
-{
-    const Inst *scalar = ir_inst(m, ir_scalar_type(m, type));
-    if (scalar->op != OpTypeInt && scalar->op != OpTypeFloat)
-        return op_name(scalar->op);
-    const char *kind = scalar->op == OpTypeFloat ? "float" : scalar->args[1] ? "int" : "uint";
-    uint32_t width = scalar->args[0], lanes = ir_lane_count(m, type);
-    if (lanes == 1)
-        return width == 32 ? kind : arena_printf(m->arena, "%s%u_t", kind, width);
-    if (width != 32)
-        return arena_printf(m->arena, "%c%uvec%u", *kind, width, lanes);
-    return arena_printf(m->arena, "%.*svec%u", *kind != 'f', kind, lanes);
-}
-
 /* Such as "fragment input 'uv' (location 2, vec2)". */
 static const char *describe(const Boundary *boundary, Direction direction, const Cell *cell)
 {
     const Stage *stage = boundary->stages[direction];
     const char *name = ports_cell_name(stage, boundary_side(boundary, direction), cell);
     Text text = {.arena = boundary->arena};
-    text_printf(&text, "%s %s%s%s", ports_stage_name(stage->model),
+    text_printf(&text, "%s %s%s%s", stage_name(stage_kind(stage->model)),
                 cell->flags & SLOT_PATCH ? "patch " : "",
                 cell->flags & SLOT_PER_PRIMITIVE ? "per-primitive " : "",
                 direction == INPUTS ? "input" : "output");
@@ -112,7 +99,7 @@ static const char *describe(const Boundary *boundary, Direction direction, const
     text_printf(&text, " (location %u", cell->location);
     if (cell->component)
         text_printf(&text, ", component %u", cell->component);
-    text_printf(&text, ", %s)", type_name(stage->m, cell->whole));
+    text_printf(&text, ", %s)", type_text(stage->m, cell->whole, STYLE_GLSL));
     return text_string(&text);
 }
 
@@ -146,7 +133,7 @@ static void blame(Checker *c, spk_severity severity, Direction direction, const 
 static const char *producer_name(const Checker *c)
 {
     const Stage *stage = c->boundary->stages[OUTPUTS];
-    const char *kind = ports_stage_name(stage->model), *file = stage->m->name;
+    const char *kind = stage_name(stage_kind(stage->model)), *file = stage->m->name;
     return arena_printf(c->boundary->arena, "%s stage%s%s", kind, file ? " in " : "",
                         file ? file : "");
 }

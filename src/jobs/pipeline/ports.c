@@ -58,26 +58,6 @@ uint32_t part_descend(Stage *stage, Id *type, uint32_t *scalar)
     return index;
 }
 
-bool part_types_agree(const Module *m, Id type, const Module *other_module, Id other)
-{
-    const Inst *a = ir_inst(m, type), *b = ir_inst(other_module, other);
-    uint32_t count = ir_element_count(m, type);
-    if (a->op != b->op || a->count != b->count || count != ir_element_count(other_module, other))
-        return false;
-    if (ir_is_scalar_type(m, type))
-        return !a->count || memcmp(a->args, b->args, a->count * sizeof *a->args) == 0;
-    for (uint32_t i = 0; i < (a->op == OpTypeStruct ? count : MIN(count, 1)); i++)
-        if (!part_types_agree(m, a->args[i], other_module, b->args[i]))
-            return false;
-    return count != 0;
-}
-
-Id part_import_scalar(Module *m, const Module *source, Id type)
-{
-    const Inst *inst = ir_inst(source, type);
-    return ir_intern(m, inst->op, 0, inst->args, inst->count);
-}
-
 void ports_list(Stage *stage, Id variable)
 {
     Module *m = stage->m;
@@ -101,20 +81,6 @@ uint32_t ports_open_end(const PortSet *side)
         if (port->is_open_ended)
             location = MIN(location, side->cells.data[port->first].location);
     return location;
-}
-
-const char *ports_stage_name(uint32_t model)
-{
-    switch (model) {
-    case ExecutionModelVertex: return "vertex";
-    case ExecutionModelTessellationControl: return "tessellation control";
-    case ExecutionModelTessellationEvaluation: return "tessellation evaluation";
-    case ExecutionModelGeometry: return "geometry";
-    case ExecutionModelTaskEXT: return "task";
-    case ExecutionModelMeshEXT: return "mesh";
-    case ExecutionModelFragment: return "fragment";
-    default: return NULL;
-    }
 }
 
 const char *ports_cell_name(const Stage *stage, const PortSet *side, const Cell *cell)

@@ -2,6 +2,7 @@
  * that is always equal. Declarations are left alone; the cells are unread afterwards, so pruning
  * takes them. A path on which nothing is stored leaves an output undefined, and does not count. */
 #include "base/floats.h"
+#include "edit/convert.h"
 #include "edit/values.h"
 #include "jobs/pipeline/uniforms.h"
 
@@ -266,8 +267,9 @@ static Id convert_constants(Propagator *p, Id type, uint32_t first)
 {
     Module *m = p->m;
     const Inst *scalar = ir_inst(m, ir_scalar_type(m, type));
-    bool is_float = scalar->op == OpTypeFloat;
-    Id wide = is_float ? ir_type_float(m, 32) : ir_type_int(m, 32, scalar->args[1]);
+    bool is_float = scalar->op == OpTypeFloat,
+         is_signed = !is_float && as_int_type(scalar)->is_signed;
+    Id wide = is_float ? ir_type_float(m, 32) : ir_type_int(m, 32, is_signed);
     uint32_t count = ir_lane_count(m, type);
     Id *parts = arena_array(m->arena, Id, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -277,8 +279,7 @@ static Id convert_constants(Propagator *p, Id type, uint32_t first)
     }
     Id value =
         count == 1 ? *parts : ir_const_composite(m, ir_type_vector(m, wide, count), parts, count);
-    uint32_t op = is_float ? OpFConvert : scalar->args[1] ? OpSConvert : OpUConvert;
-    return build(&p->builder, op, type, WORDS(value));
+    return build_convert(&p->builder, type, value, is_signed);
 }
 
 static Id known_scalar(Propagator *p, Id type, const Known *known, Id vertex)
@@ -290,8 +291,7 @@ static Id known_scalar(Propagator *p, Id type, const Known *known, Id vertex)
     Id value = uniforms_move(p->mover, known->origin, &p->builder);
     if (!value)
         fail(p->m->context, SPK_UNSUPPORTED, "a uniform block is declared in ways that conflict");
-    return ir_type_of(p->m, value) == type ? value
-                                           : build(&p->builder, OpBitcast, type, WORDS(value));
+    return build_reinterpret(&p->builder, type, value);
 }
 
 /* `value`, which holds the cells from `first` on, with the known ones replaced. */

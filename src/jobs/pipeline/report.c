@@ -76,7 +76,7 @@ Usages pipeline_measure(const Module *m)
 {
     Usages usages = {0};
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
-        if (!ports_stage_name(ir_view_entry_point(m, id).model))
+        if (!(stage_of(ir_view_entry_point(m, id).model) & STAGES_GRAPHICS))
             continue;
         IdVec variables = variables_of(m, id);
         Usage usage = measure(m, id, &variables, &usages);
@@ -115,7 +115,7 @@ bool pipeline_declared_attribute(const Pipeline *pipeline, const Usages *before,
 static void put_row(Text *table, const Outcome *o)
 {
     text_printf(table, "%-23s %4u -> %-4u %4u -> %-4u %4u -> %-4u %7u -> %u\n",
-                ports_stage_name(o->stage->model), o->before.locations[INPUTS],
+                stage_name(stage_kind(o->stage->model)), o->before.locations[INPUTS],
                 o->after.locations[INPUTS], o->before.locations[OUTPUTS],
                 o->after.locations[OUTPUTS], o->before.bindings, o->after.bindings,
                 o->before.instructions, o->after.instructions);

@@ -3,6 +3,8 @@
  * Accesses are rewritten where they stand, with their vertex index, so barriers, emits and reads by
  * other invocations see what they saw before. Values are taken apart and put together scalar by
  * scalar, which simplification folds away; dead-code removal takes the old variables. */
+#include "edit/convert.h"
+#include "edit/import.h"
 #include "edit/values.h"
 #include "jobs/pipeline/plan.h"
 
@@ -86,8 +88,8 @@ static Id type_of(const Rewriter *r, const Piece *piece)
     Direction source = piece_source(piece);
     const Holder *holder = holder_of(r, piece);
     Id scalar = holder->is_bits ? ir_type_int(r->m, 32, false)
-                                : part_import_scalar(r->m, r->plan->boundary->stages[source]->m,
-                                                     piece_cell(r->plan, piece, source)->type);
+                                : import_scalar(r->m, r->plan->boundary->stages[source]->m,
+                                                piece_cell(r->plan, piece, source)->type);
     return ir_type_vector(r->m, scalar, holder->lanes);
 }
 
@@ -98,8 +100,7 @@ static Id add_variable(const Rewriter *r, const Port *port, Id type, uint32_t st
         Id length = ir_arg(m, ir_pointee_of(m, port->variable), 1);
         type = ir_intern(m, OpTypeArray, 0, WORDS(type, length));
     }
-    Id pointer = ir_type_pointer(m, storage, type);
-    Id variable = ir_add(m, SECTION_GLOBALS, OpVariable, pointer, WORDS(storage));
+    Id variable = ir_add_global(m, storage, type, 0);
     ports_list(r->stage, variable);
     return variable;
 }
@@ -187,11 +188,9 @@ static void copy_struct_annotations(Module *m, Id from, Id to, uint32_t member, 
         ir_view_decoration(m, id, &view);
         if (view.member != member)
             continue;
-        Id copy = ir_clone(m, inst);
-        ir_inst(m, copy)->args[0] = to;
+        Id copy = ir_copy_annotation(m, inst, to);
         if (member != IR_NO_MEMBER)
             ir_inst(m, copy)->args[1] = new_member;
-        ir_attach_annotation(m, copy);
     }
 }
 
@@ -278,8 +277,7 @@ static bool declare_port(Rewriter *r, const Port *port, bool replaces_all)
 static void add_sample_id(Stage *stage)
 {
     Module *m = stage->m;
-    Id type = ir_type_pointer(m, StorageClassInput, ir_type_int(m, 32, true));
-    Id variable = ir_add(m, SECTION_GLOBALS, OpVariable, type, WORDS(StorageClassInput));
+    Id variable = ir_add_global(m, StorageClassInput, ir_type_int(m, 32, true), 0);
     ir_decorate(m, variable, IR_NO_MEMBER, DecorationBuiltIn, WORDS(BuiltInSampleId));
     ir_add_decoration(m, variable, DecorationFlat);
     ports_list(stage, variable);
@@ -297,12 +295,6 @@ static Id address(Rewriter *r, const Home *home, Id vertex, const Id *rest, uint
     words_append(r->m->arena, &path, rest, rest_count);
     return path.count ? build_access_chain(&r->builder, home->variable, path.data, path.count)
                       : home->variable;
-}
-
-static Id convert(Rewriter *r, Id value, Id type)
-{
-    return ir_type_of(r->m, value) == type ? value
-                                           : build(&r->builder, OpBitcast, type, WORDS(value));
 }
 
 static bool is_dead(const Rewriter *r, Id type, uint32_t first)
@@ -388,7 +380,8 @@ static Id load_part(Rewriter *r, Id type, uint32_t first, Id vertex)
     if (is_dead(r, type, first))
         return ir_undef(m, type);
     if (is_unit(r, type, first) || is_in_one_piece(r, type, first))
-        return convert(r, load_cells(r, first, part_size(r->stage, type), vertex), type);
+        return build_reinterpret(&r->builder, type,
+                                 load_cells(r, first, part_size(r->stage, type), vertex));
     uint32_t count = ir_element_count(m, type);
     Id *parts = arena_array(m->arena, Id, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -401,7 +394,8 @@ static Id load_part(Rewriter *r, Id type, uint32_t first, Id vertex)
 
 static Id store_converted(Rewriter *r, Id pointer, Id value)
 {
-    return build_store(&r->builder, pointer, convert(r, value, ir_pointee_of(r->m, pointer)));
+    value = build_reinterpret(&r->builder, ir_pointee_of(r->m, pointer), value);
+    return build_store(&r->builder, pointer, value);
 }
 
 static Id lane_to_store(Rewriter *r, Id value, uint32_t lane, uint32_t cell)

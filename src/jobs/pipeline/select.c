@@ -1,14 +1,6 @@
 /* Finding a pipeline's stages among the entry points of its modules. */
 #include "jobs/pipeline/pipeline.h"
 
-static const uint32_t running_order[] = {ExecutionModelVertex,
-                                         ExecutionModelTessellationControl,
-                                         ExecutionModelTessellationEvaluation,
-                                         ExecutionModelGeometry,
-                                         ExecutionModelTaskEXT,
-                                         ExecutionModelMeshEXT,
-                                         ExecutionModelFragment};
-
 static bool is_named(const spk_pipeline_options *options, const char *name)
 {
     for (size_t i = 0; i < options->entry_point_count; i++)
@@ -46,7 +38,8 @@ static bool drop_unnamed(Module *m, const spk_pipeline_options *options)
         has_named |= is_named(options, ir_view_entry_point(m, id).name);
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
         EntryPointView entry = ir_view_entry_point(m, id);
-        if (has_named && ports_stage_name(entry.model) && !is_named(options, entry.name)) {
+        if (has_named && stage_of(entry.model) & STAGES_GRAPHICS &&
+            !is_named(options, entry.name)) {
             drop_entry_point(m, id);
             dropped = true;
         }
@@ -69,28 +62,24 @@ static void expect_named_entry_points(const Pipeline *p)
 static void expect_graphics(const Module *m)
 {
     ir_foreach(m, SECTION_ENTRY_POINTS, id)
-        if (ports_stage_name(ir_view_entry_point(m, id).model))
+        if (stage_of(ir_view_entry_point(m, id).model) & STAGES_GRAPHICS)
             return;
     m->context->input_name = m->name;
     fail(m->context, SPK_INVALID_INPUT,
          "there is no vertex, tessellation, geometry, task, mesh or fragment entry point");
 }
 
-static bool is_mesh_shading(uint32_t model)
-{
-    return model == ExecutionModelTaskEXT || model == ExecutionModelMeshEXT;
-}
-
 static void add_stage(Pipeline *p, Module *m, Id entry_point)
 {
     EntryPointView entry = ir_view_entry_point(m, entry_point);
     const Stage *last = p->stage_count ? &p->stages[p->stage_count - 1] : NULL;
+    const Stages mesh = STAGES_TASK | STAGES_MESH;
     if (last && (last->model == entry.model ||
-                 (is_mesh_shading(entry.model) && !is_mesh_shading(last->model)))) {
+                 (stage_of(entry.model) & mesh && !(stage_of(last->model) & mesh)))) {
         p->context->input_name = m->name;
         fail(p->context, SPK_INVALID_INPUT,
              "the %s entry point '%s' cannot be in one pipeline with the %s entry point '%s'%s%s%s",
-             ports_stage_name(entry.model), entry.name, ports_stage_name(last->model),
+             stage_name(stage_kind(entry.model)), entry.name, stage_name(stage_kind(last->model)),
              ir_view_entry_point(last->m, last->entry_point).name, last->m->name ? " of " : "",
              last->m->name ? last->m->name : "", last->m == m ? "; choose with --entry" : "");
     }
@@ -111,10 +100,10 @@ Pipeline *pipeline_select(Context *context, Module **modules, uint32_t count,
             recipe_run_flag(modules[i], "--dead-code", pipeline_settings(p));
         expect_graphics(modules[i]);
     }
-    for (size_t kind = 0; kind < COUNT_OF(running_order); kind++)
+    for (StageKind kind = KIND_VERTEX; kind <= KIND_FRAGMENT; kind++)
         for (uint32_t i = 0; i < count; i++)
             ir_foreach(modules[i], SECTION_ENTRY_POINTS, id)
-                if (ir_view_entry_point(modules[i], id).model == running_order[kind])
+                if (ir_view_entry_point(modules[i], id).model == stage_model(kind))
                     add_stage(p, modules[i], id);
     return p;
 }

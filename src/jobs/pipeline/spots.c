@@ -4,11 +4,6 @@
 #include "analysis/resources.h"
 #include "ir/ir.h"
 
-static uint32_t scalar_bytes(const Module *m, Id type)
-{
-    return ir_scalar_width(m, ir_scalar_type(m, type)) / 8;
-}
-
 /* The bytes from one element of an array, matrix or vector to the next. */
 static uint32_t stride_at(const Spot *spot)
 {
@@ -17,7 +12,7 @@ static uint32_t stride_at(const Spot *spot)
         return layout_array_stride(spot->m, spot->type);
     bool is_strided = op == OpTypeMatrix ? !spot->member.row_major
                                          : spot->member.row_major && spot->member.matrix_stride;
-    return is_strided ? spot->member.matrix_stride : scalar_bytes(spot->m, spot->type);
+    return is_strided ? spot->member.matrix_stride : layout_scalar_size(spot->m, spot->type);
 }
 
 void spot_step(Spot *spot, uint32_t index)
@@ -75,7 +70,7 @@ ByteRange spot_bytes(Spot spot)
     uint64_t end = spot.offset + layout_size(m, spot.type, spot.member);
     if (ir_op(m, spot.type) == OpTypeVector)
         end = spot.offset + (ir_lane_count(m, spot.type) - 1) * (uint64_t)stride_at(&spot) +
-              scalar_bytes(m, spot.type);
+              layout_scalar_size(m, spot.type);
     while (ir_is_aggregate_type(m, spot.type) && ir_element_count(m, spot.type)) {
         uint32_t first = 0;
         if (ir_op(m, spot.type) == OpTypeStruct) {

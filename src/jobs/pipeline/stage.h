@@ -6,9 +6,11 @@
 #ifndef SPVKIT_JOBS_PIPELINE_STAGE_H
 #define SPVKIT_JOBS_PIPELINE_STAGE_H
 
+#include "analysis/alike.h"
 #include "analysis/interface.h"
 #include "edit/builder.h"
 #include "ir/ir.h"
+#include "spirv/stages.h"
 
 typedef enum Direction {
     INPUTS,
@@ -125,11 +127,10 @@ uint32_t part_offset(Stage *stage, Id type, uint32_t index);
 /* Steps from a composite to the element that holds a scalar, and returns its index. */
 uint32_t part_descend(Stage *stage, Id *type, uint32_t *scalar);
 
-/* Whether two types, of any modules, are the same data. Decorations do not count. */
-bool part_types_agree(const Module *m, Id type, const Module *other_module, Id other);
-
-/* In `m`, the integer, float or boolean type that `source` has. */
-Id part_import_scalar(Module *m, const Module *source, Id type);
+static inline bool part_types_agree(const Module *m, Id type, const Module *other_module, Id other)
+{
+    return types_alike(m, type, other_module, other, ALIKE_BUT_FOR_LAYOUT);
+}
 
 /* Adds a variable to the entry point's list, if the version lists that kind. */
 void ports_list(Stage *stage, Id variable);
@@ -137,17 +138,13 @@ void ports_list(Stage *stage, Id variable);
 /* From which location on a side may have more, once it is specialized; UINT32_MAX if from none. */
 uint32_t ports_open_end(const PortSet *side);
 
-/* Such as "vertex" or "tessellation control". */
-const char *ports_stage_name(uint32_t model);
-
 /* The name of the member or variable that a cell is in, or NULL. */
 const char *ports_cell_name(const Stage *stage, const PortSet *side, const Cell *cell);
 
 /* Other invocations can read them, so they cannot become Private. */
 static inline bool outputs_are_shared(const Stage *stage)
 {
-    return stage->model == ExecutionModelTessellationControl ||
-           stage->model == ExecutionModelMeshEXT;
+    return stage_of(stage->model) & (STAGE_CONTROL | STAGE_MESH_EXT);
 }
 
 /* Of two stages in the order that they run. False where one between them is missing. */

@@ -7,7 +7,9 @@
 #include "analysis/memory.h"
 #include "analysis/speculation.h"
 #include "base/bounds.h"
+#include "edit/convert.h"
 #include "edit/fold/fold.h"
+#include "edit/import.h"
 #include "jobs/pipeline/spots.h"
 
 enum {
@@ -27,18 +29,24 @@ struct UniformMover {
     Cfg cfg;
     WordVec exits;
     bool computes_alike;
-    IndexMap copied_types;
+    Importer importer;
 
     Builder *builder; /* NULL while only asking */
     uint32_t budget;
 };
 
+/* Those with strings or ids would need extensions, and say nothing of layout. */
+static bool is_plain_decoration(uint32_t kind)
+{
+    return kind <= DecorationOffset;
+}
+
 UniformMover *uniforms_start(const Boundary *boundary)
 {
     UniformMover *u = arena_array(boundary->arena, UniformMover, 1);
     *u = (UniformMover){boundary->stages[OUTPUTS], boundary->stages[INPUTS], boundary->arena,
-                        .may_add_blocks = boundary->options->flags & SPK_PIPELINE_MOVE_UNIFORMS,
-                        .copied_types = {.arena = boundary->arena}};
+                        .may_add_blocks = boundary->options->flags & SPK_PIPELINE_MOVE_UNIFORMS};
+    u->importer = (Importer){u->to->m, u->from->m, is_plain_decoration, {.arena = u->arena}};
     return u;
 }
 
@@ -137,7 +145,7 @@ static Id load_word(const UniformMover *u, Id variable, const Spot *word)
     return is_lane ? build_extract(u->builder, value, lane) : value;
 }
 
-/* Here and in copy_type, part_size has bounded the work. */
+/* part_size has bounded the work. */
 static bool is_made_of_words(const Module *m, Id type)
 {
     uint32_t count = ir_element_count(m, type);
@@ -147,53 +155,14 @@ static bool is_made_of_words(const Module *m, Id type)
     return count || is_word(m, type);
 }
 
-/* Those with strings or ids are left: they would need extensions, and say nothing of layout. */
-static void copy_annotations(const UniformMover *u, Id original, Id copy)
-{
-    const Module *from = u->from->m;
-    ir_foreach_annotation(from, original, id) {
-        const Inst *inst = ir_inst(from, id);
-        DecorationView view;
-        if (ir_view_decoration(from, id, &view) && view.kind > DecorationOffset)
-            continue;
-        Id annotation = ir_clone(u->to->m, inst);
-        ir_inst(u->to->m, annotation)->args[0] = copy;
-        ir_inst(u->to->m, annotation)->location = 0;
-        ir_attach_annotation(u->to->m, annotation);
-    }
-}
-
-static Id copy_type(UniformMover *u, Id type)
-{
-    Module *to = u->to->m;
-    const Inst *inst = ir_inst(u->from->m, type);
-    if (ir_is_scalar_type(u->from->m, type))
-        return part_import_scalar(to, u->from->m, type);
-    if (map_get(&u->copied_types, type))
-        return map_get(&u->copied_types, type);
-
-    uint32_t *args = arena_copy(u->arena, inst->args, inst->count * sizeof *args);
-    for (uint32_t i = 0; i < (inst->op == OpTypeStruct ? inst->count : 1u); i++)
-        args[i] = copy_type(u, args[i]);
-    if (inst->op == OpTypeArray)
-        args[1] = ir_const_uint(to, ir_element_count(u->from->m, type));
-    if (!ir_is_aggregate_type(u->from->m, type))
-        return ir_intern(to, inst->op, 0, args, inst->count);
-    Id copy = ir_add(to, SECTION_GLOBALS, inst->op, 0, args, inst->count);
-    copy_annotations(u, type, copy);
-    map_set(&u->copied_types, type, copy);
-    return copy;
-}
-
 static Id add_block(UniformMover *u, Id variable)
 {
     Module *from = u->from->m, *to = u->to->m;
     Id copy = variable;
     if (from != to) {
-        uint32_t storage = ir_storage_of(from, variable);
-        Id type = ir_type_pointer(to, storage, copy_type(u, ir_pointee_of(from, variable)));
-        copy = ir_add(to, SECTION_GLOBALS, OpVariable, type, WORDS(storage));
-        copy_annotations(u, variable, copy);
+        Id type = import_type(&u->importer, ir_pointee_of(from, variable));
+        copy = ir_add_global(to, ir_storage_of(from, variable), type, 0);
+        import_annotations(&u->importer, variable, copy);
         u->to_memory = memory_facts(to, u->arena);
     }
     ports_list(u->to, copy);
@@ -238,16 +207,16 @@ static Id move_load(UniformMover *u, Origin origin)
 {
     const Module *m = u->from->m;
     const Inst *load = ir_inst(m, origin.value);
-    Id variable = pointer_root(m, load->args[0]);
+    Id variable = pointer_root(m, as_load(load)->pointer);
     uint32_t storage = ir_storage_of(m, variable);
     if ((storage != StorageClassUniform && storage != StorageClassPushConstant) ||
-        !access_is_plain(load) || !pointer_is_in_bounds(m, load->args[0]))
+        !access_is_plain(load) || !pointer_is_in_bounds(m, as_load(load)->pointer))
         return 0;
     get_ready(u);
     if (!is_uniform_block(&u->from_memory, variable) || !may_always_run(u, origin.value))
         return 0;
 
-    Spot spot = spot_of_pointer(m, load->args[0], u->arena);
+    Spot spot = spot_of_pointer(m, as_load(load)->pointer, u->arena);
     if (spot.type != load->type)
         return 0;
     while (!ir_is_scalar_type(m, spot.type)) {
@@ -257,9 +226,7 @@ static Id move_load(UniformMover *u, Origin origin)
     Id value = is_word(m, spot.type) ? load_from_binding(u, variable, &spot) : 0;
     if (!value || !u->builder)
         return value;
-    Id type = part_import_scalar(u->to->m, m, spot.type);
-    return type == ir_type_of(u->to->m, value) ? value
-                                               : build(u->builder, OpBitcast, type, WORDS(value));
+    return build_reinterpret(u->builder, import_scalar(u->to->m, m, spot.type), value);
 }
 
 static bool is_word_or_bool(const Module *m, Id type)
@@ -293,7 +260,7 @@ static Id move_operation(UniformMover *u, Origin origin)
         return 0;
     if (!u->builder)
         return POSSIBLE;
-    type = part_import_scalar(u->to->m, m, type);
+    type = import_scalar(u->to->m, m, type);
     if (ir_glsl_op(m, inst))
         return build_glsl(u->builder, (GlslOp)ir_glsl_op(m, inst), type, moved, count);
     return build(u->builder, inst->op == OpVectorTimesScalar ? OpFMul : inst->op, type, moved,
@@ -313,7 +280,7 @@ static Id move_scalar(UniformMover *u, Origin origin)
     Id type = ir_type_of(m, origin.value);
     if (!is_word_or_bool(m, type))
         return 0;
-    return u->builder ? ir_const_scalar(u->to->m, part_import_scalar(u->to->m, m, type), bits)
+    return u->builder ? ir_const_scalar(u->to->m, import_scalar(u->to->m, m, type), bits)
                       : POSSIBLE;
 }
 

@@ -363,7 +363,7 @@ void plan_descriptors(Plan *plan)
     GroupVec groups = {0};
     BlockViewVec push_constants = {0};
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
-        for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++) {
+        for (uint32_t kind = 0; kind < RUNNABLE_KINDS; kind++) {
             Stage *stage = plan_stage(plan, side, (StageKind)kind);
             if (stage && !stage->is_supplied)
                 find_users(plan, side, stage, &groups, &push_constants);

@@ -21,13 +21,13 @@ typedef VEC(Spec) SpecVec;
 static SpecVec list_specs(Arena *arena, const Side sides[SIDE_COUNT])
 {
     SpecVec specs = {0};
-    for (uint32_t i = 0; i < SIDE_COUNT * STAGE_KIND_COUNT; i++) {
-        const Stage *stage = sides[i / STAGE_KIND_COUNT].stages[i % STAGE_KIND_COUNT];
+    for (uint32_t i = 0; i < SIDE_COUNT * RUNNABLE_KINDS; i++) {
+        const Stage *stage = sides[i / RUNNABLE_KINDS].stages[i % RUNNABLE_KINDS];
         if (!stage)
             continue;
         spec_keys_keep_names(stage->m);
         ir_foreach(stage->m, SECTION_GLOBALS, id) {
-            Spec spec = {stage->m, id, 0, i / STAGE_KIND_COUNT};
+            Spec spec = {stage->m, id, 0, i / RUNNABLE_KINDS};
             if (op_is_spec_constant(ir_op(spec.m, id)) &&
                 ir_decoration_value(spec.m, id, IR_NO_MEMBER, DecorationSpecId, &spec.id))
                 vec_push(arena, &specs, spec);

@@ -9,20 +9,24 @@ Module *module_reread(Context *context, Words words)
     return binary_read(context, binary_load(context, words.data, words.count * sizeof *words.data));
 }
 
+Id module_add_block(Module *m, uint32_t storage, Id member, uint32_t binding)
+{
+    Id block = ir_add(m, SECTION_GLOBALS, OpTypeStruct, 0, WORDS(member));
+    ir_add_decoration(m, block, DecorationBlock);
+    ir_decorate(m, block, 0, DecorationOffset, WORDS(0));
+    Id variable = ir_add_global(m, storage, block, 0);
+    ir_decorate(m, variable, IR_NO_MEMBER, DecorationDescriptorSet, WORDS(0));
+    ir_decorate(m, variable, IR_NO_MEMBER, DecorationBinding, WORDS(binding));
+    return variable;
+}
+
 Id module_add_words(Module *m, uint32_t binding)
 {
     if (m->version < VERSION(1, 3))
         ir_add_extension(m, "SPV_KHR_storage_buffer_storage_class");
     Id array = ir_add(m, SECTION_GLOBALS, OpTypeRuntimeArray, 0, WORDS(ir_type_int(m, 32, false)));
     ir_decorate(m, array, IR_NO_MEMBER, DecorationArrayStride, WORDS(4));
-    Id block = ir_add(m, SECTION_GLOBALS, OpTypeStruct, 0, WORDS(array));
-    ir_add_decoration(m, block, DecorationBlock);
-    ir_decorate(m, block, 0, DecorationOffset, WORDS(0));
-    Id type = ir_type_pointer(m, StorageClassStorageBuffer, block);
-    Id variable = ir_add(m, SECTION_GLOBALS, OpVariable, type, WORDS(StorageClassStorageBuffer));
-    ir_decorate(m, variable, IR_NO_MEMBER, DecorationDescriptorSet, WORDS(0));
-    ir_decorate(m, variable, IR_NO_MEMBER, DecorationBinding, WORDS(binding));
-    return variable;
+    return module_add_block(m, StorageClassStorageBuffer, array, binding);
 }
 
 Id module_find_compute(const Module *m, const char *name)

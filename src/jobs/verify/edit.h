@@ -8,7 +8,10 @@
 /* A module of its own, which leaves the words as they are. */
 Module *module_reread(Context *context, Words words);
 
-/* A storage buffer in set 0 that is one runtime array of words. Returns the variable. */
+/* A buffer in set 0 that has one member. Returns the variable. */
+Id module_add_block(Module *m, uint32_t storage, Id member, uint32_t binding);
+
+/* The same for a storage buffer that is a runtime array of words. */
 Id module_add_words(Module *m, uint32_t binding);
 
 /* The entry point of a compute shader that is known to be there. */

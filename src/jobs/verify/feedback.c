@@ -122,7 +122,7 @@ static uint32_t captured_count(const Plan *plan)
 bool plan_capture_vertices(Plan *plan, StageKind last)
 {
     const Stage *stages[] = {plan_stage(plan, SIDE_A, last), plan_stage(plan, SIDE_B, last)};
-    if (last == STAGE_MESH || !physical_has(plan->physical, "transformFeedback") ||
+    if (last == KIND_MESH || !physical_has(plan->physical, "transformFeedback") ||
         !can_capture(stages[SIDE_A]) || !can_capture(stages[SIDE_B]))
         return false;
     Record *record = arena_zeroed(plan->arena, Record, 1);
@@ -132,8 +132,8 @@ bool plan_capture_vertices(Plan *plan, StageKind last)
                 record_add_slot(plan, record, stages[side]->m, slot);
 
     Workload *workload = &plan->workload;
-    uint32_t count = last == STAGE_VERTEX ? workload->vertex_count * workload->instance_count
-                                          : AMPLIFIED_VERTICES;
+    uint32_t count = last == KIND_VERTEX ? workload->vertex_count * workload->instance_count
+                                         : AMPLIFIED_VERTICES;
     plan->captured = plan_add_records(plan, record, count, "vertex");
     for (uint32_t side = 0; side < SIDE_COUNT; side++)
         declare_captures(plan, &plan->sides[side], stages[side], record);

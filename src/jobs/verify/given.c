@@ -306,8 +306,8 @@ static void resolve_buffer(Resolver *r, const spk_given *given)
 GivenBytesVec given_resolve(Context *context, const Request *request, const Side sides[SIDE_COUNT])
 {
     Resolver r = {.context = context, .arena = &context->arena};
-    for (uint32_t i = 0; i < SIDE_COUNT * STAGE_KIND_COUNT && request->given.count; i++) {
-        const Stage *stage = sides[i / STAGE_KIND_COUNT].stages[i % STAGE_KIND_COUNT];
+    for (uint32_t i = 0; i < SIDE_COUNT * RUNNABLE_KINDS && request->given.count; i++) {
+        const Stage *stage = sides[i / RUNNABLE_KINDS].stages[i % RUNNABLE_KINDS];
         if (stage)
             list_blocks(&r, stage->m);
     }

@@ -86,11 +86,11 @@ static uint32_t patch_size(const Stage *stage)
 
 static VkPrimitiveTopology choose_topology(const Plan *plan)
 {
-    const Stage *geometry = given(plan, STAGE_GEOMETRY);
+    const Stage *geometry = given(plan, KIND_GEOMETRY);
     if (plan->workload.patch_size)
         return VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
     if (geometry ? stage_has_mode(geometry, ExecutionModeInputPoints)
-                 : either_reads(plan, STAGE_FRAGMENT, BuiltInPointCoord))
+                 : either_reads(plan, KIND_FRAGMENT, BuiltInPointCoord))
         return VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
     if (!geometry || stage_has_mode(geometry, ExecutionModeTriangles))
         return VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
@@ -119,9 +119,9 @@ static uint32_t shortest_own_array(const Module *m)
 static void plan_draw(Plan *plan)
 {
     Workload *workload = &plan->workload;
-    const Stage *vertex = given(plan, STAGE_VERTEX), *control = given(plan, STAGE_CONTROL);
-    if (control || given(plan, STAGE_EVALUATION))
-        workload->patch_size = patch_size(control ? control : given(plan, STAGE_EVALUATION));
+    const Stage *vertex = given(plan, KIND_VERTEX), *control = given(plan, KIND_CONTROL);
+    if (control || given(plan, KIND_EVALUATION))
+        workload->patch_size = patch_size(control ? control : given(plan, KIND_EVALUATION));
     workload->topology = choose_topology(plan);
     workload->vertex_count = workload->patch_size ? PATCHES * workload->patch_size : FAN_VERTICES;
     if (vertex && workload->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST &&
@@ -129,9 +129,9 @@ static void plan_draw(Plan *plan)
             HINT_STEERS)
         workload->vertex_count = MIN(FAN_VERTICES, shortest_own_array(vertex->m) / 3 * 3);
     /* A second instance would record its patches over the first's. */
-    bool records_patches = control && !given(plan, STAGE_EVALUATION);
+    bool records_patches = control && !given(plan, KIND_EVALUATION);
     workload->instance_count =
-        either_reads(plan, STAGE_VERTEX, BuiltInInstanceIndex) && !records_patches ? 2 : 1;
+        either_reads(plan, KIND_VERTEX, BuiltInInstanceIndex) && !records_patches ? 2 : 1;
 }
 
 static Resource *attribute_values(Plan *plan, uint32_t location, Scalar scalar)
@@ -194,7 +194,7 @@ static void claim_feed(Plan *plan, const Table *table, const Wire *wire, uint32_
         uint32_t offset = vertex * table->record->size + wire->offset;
         Role role = vertex_role(plan, wire->scalar, hints, vertex, wire->position);
         bool is_position = wire->built_in == BuiltInPosition;
-        if (consumer == STAGE_FRAGMENT && (is_position || wire->built_in == BuiltInPointSize)) {
+        if (consumer == KIND_FRAGMENT && (is_position || wire->built_in == BuiltInPointSize)) {
             role = ROLE_FIXED;
             scalar_store(SCALAR_F32, plan_fixed(plan, table->buffer, offset),
                          is_position ? screen_position(plan, vertex, wire->position) : POINT_SIZE);
@@ -211,7 +211,7 @@ static Table plan_feed(Plan *plan, StageKind consumer)
     add_built_in(plan, record, BuiltInPosition, 4, false);
     if (plan->workload.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST)
         add_built_in(plan, record, BuiltInPointSize, 1, false);
-    if (consumer == STAGE_EVALUATION) {
+    if (consumer == KIND_EVALUATION) {
         add_built_in(plan, record, BuiltInTessLevelOuter, 4, true);
         add_built_in(plan, record, BuiltInTessLevelInner, 2, true);
     }
@@ -235,7 +235,7 @@ static Table plan_feed(Plan *plan, StageKind consumer)
     Table table = {
         record, buffer,
         plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                         stage_bit(consumer == STAGE_EVALUATION ? STAGE_CONTROL : STAGE_VERTEX)),
+                         stage_bit(consumer == KIND_EVALUATION ? KIND_CONTROL : KIND_VERTEX)),
         plan->workload.patch_size};
     vec_foreach(const Wire, wire, &record->wires)
         claim_feed(plan, &table, wire, map_get(&hints, wire->offset), consumer);
@@ -260,13 +260,13 @@ static void supply_vertices(Plan *plan, StageKind first)
     Table table = plan_feed(plan, first);
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         Stage **stages = plan->sides[side].side->stages;
-        if (first == STAGE_FRAGMENT)
+        if (first == KIND_FRAGMENT)
             flatten_per_primitive(stages[first]);
-        if (first == STAGE_EVALUATION) {
-            stages[STAGE_VERTEX] = supply_feeder(plan, STAGE_VERTEX, NULL, NULL);
-            stages[STAGE_CONTROL] = supply_feeder(plan, STAGE_CONTROL, stages[first], &table);
+        if (first == KIND_EVALUATION) {
+            stages[KIND_VERTEX] = supply_feeder(plan, KIND_VERTEX, NULL, NULL);
+            stages[KIND_CONTROL] = supply_feeder(plan, KIND_CONTROL, stages[first], &table);
         } else {
-            stages[STAGE_VERTEX] = supply_feeder(plan, STAGE_VERTEX, stages[first], &table);
+            stages[KIND_VERTEX] = supply_feeder(plan, KIND_VERTEX, stages[first], &table);
         }
     }
 }
@@ -285,18 +285,18 @@ static void clear_payload(const Stage *task)
 
 static void supply_other_half(Plan *plan, StageKind present)
 {
-    bool records = present == STAGE_TASK;
+    bool records = present == KIND_TASK;
     Resource *buffer = plan_add_resource(
         plan, (Resource){.size = LARGEST_PAYLOAD, .is_output = records},
         (Meaning){.label = "the counts of mesh workgroups and the task payload", .key = 5});
     Table table = {.buffer = buffer,
                    .binding = plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                               stage_bit(records ? STAGE_MESH : STAGE_TASK))};
+                                               stage_bit(records ? KIND_MESH : KIND_TASK))};
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         Stage **stages = plan->sides[side].side->stages;
         if (records)
             clear_payload(stages[present]);
-        stages[records ? STAGE_MESH : STAGE_TASK] =
+        stages[records ? KIND_MESH : KIND_TASK] =
             supply_payload_stage(plan, stages[present], &table);
     }
     for (uint32_t i = 0; i < 3; i++)
@@ -307,20 +307,20 @@ static void record_patches(Plan *plan)
 {
     Record *record = arena_zeroed(plan->arena, Record, 1);
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
-        const Stage *control = plan_stage(plan, side, STAGE_CONTROL);
+        const Stage *control = plan_stage(plan, side, KIND_CONTROL);
         vec_foreach(const InterfaceSlot, slot, &control->outputs)
             if (slot_is_passed_on(slot) && stage_uses_slot(control, slot))
                 record_add_slot(plan, record, control->m, slot);
     }
-    uint32_t vertices = MAX(output_vertices(given(plan, STAGE_CONTROL)), 1);
+    uint32_t vertices = MAX(output_vertices(given(plan, KIND_CONTROL)), 1);
     Resource *buffer = plan_add_records(plan, record, PATCHES * vertices, "control point");
     Table table = {record, buffer,
                    plan_bind_buffer(plan, buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                    stage_bit(STAGE_EVALUATION)),
+                                    stage_bit(KIND_EVALUATION)),
                    vertices};
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         Stage **stages = plan->sides[side].side->stages;
-        stages[STAGE_EVALUATION] = supply_patch_recorder(plan, stages[STAGE_CONTROL], &table);
+        stages[KIND_EVALUATION] = supply_patch_recorder(plan, stages[KIND_CONTROL], &table);
     }
 }
 
@@ -367,7 +367,7 @@ static void paint_outputs(Plan *plan, StageKind last)
     }
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         Stage **stages = plan->sides[side].side->stages;
-        stages[STAGE_FRAGMENT] = supply_painter(plan, stages[last], record);
+        stages[KIND_FRAGMENT] = supply_painter(plan, stages[last], record);
     }
 }
 
@@ -383,7 +383,7 @@ uint32_t painted_offset(const Plan *plan, const Resource *image, uint32_t offset
 /* The second source of blending is shown as the next colour output, which it rules out. */
 static void plan_color(Plan *plan, uint32_t side, const InterfaceSlot *slot)
 {
-    Module *m = plan_stage(plan, side, STAGE_FRAGMENT)->m;
+    Module *m = plan_stage(plan, side, KIND_FRAGMENT)->m;
     uint32_t location = slot->location + (slot->index != 0);
     if (location >= MAX_ATTACHMENTS)
         fail(plan->context, SPK_UNSUPPORTED, "cannot show a colour output at location %u",
@@ -397,13 +397,13 @@ static void plan_color(Plan *plan, uint32_t side, const InterfaceSlot *slot)
         Format format = format_of_vector(scalar_of_type(m, slot->type));
         plan_claim_rest(plan, add_color(plan, location, format, NULL), format.scalar, ROLE_BLANK);
     }
-    if (stage_uses_slot(plan_stage(plan, side, STAGE_FRAGMENT), slot))
+    if (stage_uses_slot(plan_stage(plan, side, KIND_FRAGMENT), slot))
         plan->sides[side].write_masks[location] |= slot_component_mask(slot);
 }
 
 static void plan_depth(Plan *plan)
 {
-    bool has_stencil = either_writes(plan, STAGE_FRAGMENT, BuiltInFragStencilRefEXT);
+    bool has_stencil = either_writes(plan, KIND_FRAGMENT, BuiltInFragStencilRefEXT);
     Format format = {has_stencil ? VK_FORMAT_D32_SFLOAT_S8_UINT : VK_FORMAT_D32_SFLOAT, SCALAR_F32,
                      1};
     Resource image = plan_attachment(plan, format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
@@ -425,16 +425,16 @@ static void plan_depth(Plan *plan)
 
 static void plan_fragment_outputs(Plan *plan, const Stage *before)
 {
-    start_rasterizing(plan, before ? before->kind : STAGE_VERTEX);
+    start_rasterizing(plan, before ? before->kind : KIND_VERTEX);
     for (uint32_t side = 0; side < SIDE_COUNT; side++)
-        vec_foreach(const InterfaceSlot, slot, &plan_stage(plan, side, STAGE_FRAGMENT)->outputs)
+        vec_foreach(const InterfaceSlot, slot, &plan_stage(plan, side, KIND_FRAGMENT)->outputs)
             if (slot->built_in == INTERFACE_NONE)
                 plan_color(plan, side, slot);
     /* Depth shows what was drawn, but on its own only counts if a given shader had a say in it. */
-    if (before || given(plan, STAGE_FRAGMENT)->discards ||
-        either_writes(plan, STAGE_FRAGMENT, BuiltInFragDepth) ||
-        either_writes(plan, STAGE_FRAGMENT, BuiltInSampleMask) ||
-        either_writes(plan, STAGE_FRAGMENT, BuiltInFragStencilRefEXT))
+    if (before || given(plan, KIND_FRAGMENT)->discards ||
+        either_writes(plan, KIND_FRAGMENT, BuiltInFragDepth) ||
+        either_writes(plan, KIND_FRAGMENT, BuiltInSampleMask) ||
+        either_writes(plan, KIND_FRAGMENT, BuiltInFragStencilRefEXT))
         plan_depth(plan);
     if (before)
         plan_declared_feedback(plan, before->kind);
@@ -444,32 +444,32 @@ void plan_graphics(Plan *plan)
 {
     Workload *workload = &plan->workload;
     const Side *a = plan->sides[SIDE_A].side;
-    StageKind first = STAGE_VERTEX;
+    StageKind first = KIND_VERTEX;
     while (!a->stages[first])
         first++;
-    const Stage *before_fragment = side_stage_before(a, STAGE_FRAGMENT);
-    StageKind last = side_stage_before(a, STAGE_COMPUTE)->kind;
+    const Stage *before_fragment = side_stage_before(a, KIND_FRAGMENT);
+    StageKind last = side_stage_before(a, KIND_COMPUTE)->kind;
     workload->extent = plan->settings->render_size;
     workload->layers = workload->viewports = 1;
     workload->clamps_depth = physical_has(plan->physical, "depthClamp");
-    workload->launch = first == STAGE_TASK || first == STAGE_MESH ? LAUNCH_MESHES : LAUNCH_VERTICES;
+    workload->launch = first == KIND_TASK || first == KIND_MESH ? LAUNCH_MESHES : LAUNCH_VERTICES;
 
     if (workload->launch == LAUNCH_VERTICES)
         plan_draw(plan);
-    for (uint32_t side = 0; side < SIDE_COUNT && first == STAGE_VERTEX; side++)
-        plan_attributes(plan, plan_stage(plan, side, STAGE_VERTEX));
-    if (first != STAGE_VERTEX && workload->launch == LAUNCH_VERTICES)
+    for (uint32_t side = 0; side < SIDE_COUNT && first == KIND_VERTEX; side++)
+        plan_attributes(plan, plan_stage(plan, side, KIND_VERTEX));
+    if (first != KIND_VERTEX && workload->launch == LAUNCH_VERTICES)
         supply_vertices(plan, first);
-    if (first == STAGE_MESH &&
+    if (first == KIND_MESH &&
         (stage_payload(a->stages[first]) || stage_payload(plan_stage(plan, SIDE_B, first))))
-        supply_other_half(plan, STAGE_MESH);
+        supply_other_half(plan, KIND_MESH);
 
-    if (last == STAGE_FRAGMENT)
+    if (last == KIND_FRAGMENT)
         plan_fragment_outputs(plan, before_fragment);
-    else if (last == STAGE_CONTROL)
+    else if (last == KIND_CONTROL)
         record_patches(plan);
-    else if (last == STAGE_TASK)
-        supply_other_half(plan, STAGE_TASK);
+    else if (last == KIND_TASK)
+        supply_other_half(plan, KIND_TASK);
     else if (!plan_capture_vertices(plan, last) || plan->settings->wants_pictures)
         paint_outputs(plan, last);
 }

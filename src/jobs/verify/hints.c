@@ -74,12 +74,11 @@ static void mark_indices(Flow *flow, const Inst *chain)
     const Module *m = flow->m;
     Id type = op_is_access_chain(chain->op) ? ir_pointee_of(m, chain->args[0]) : 0;
     for (uint32_t i = 1; i < chain->count; i++) {
-        uint32_t length = type_default_length(m, type), member = 0;
+        uint32_t length = type_default_length(m, type);
         if (ir_op(m, ir_type_of(m, chain->args[i])) == OpTypeInt)
             flow_mark(flow, chain->args[i],
                       HINT_STEERS | (length && length < STEERING_LIMIT ? HINT_PICKS : 0));
-        ir_const_index(m, chain->args[i], &member);
-        type = ir_element_type(m, type, member);
+        type = ir_indexed_type(m, type, chain->args[i]);
     }
 }
 

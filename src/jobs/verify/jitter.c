@@ -82,18 +82,6 @@ static void add_jitter(Module *m, Id id, Id seed)
     ir_rewrite(m, id, OpBitcast, WORDS(chosen));
 }
 
-static Id declare_seed(const Plan *plan, Module *m)
-{
-    Id block = ir_add(m, SECTION_GLOBALS, OpTypeStruct, 0, WORDS(ir_type_int(m, 32, false)));
-    ir_add_decoration(m, block, DecorationBlock);
-    ir_decorate(m, block, 0, DecorationOffset, WORDS(0));
-    Id type = ir_type_pointer(m, StorageClassUniform, block);
-    Id variable = ir_add(m, SECTION_GLOBALS, OpVariable, type, WORDS(StorageClassUniform));
-    ir_decorate(m, variable, IR_NO_MEMBER, DecorationDescriptorSet, WORDS(0));
-    ir_decorate(m, variable, IR_NO_MEMBER, DecorationBinding, WORDS(plan->jitter_binding));
-    return variable;
-}
-
 static bool can_jitter(const Plan *plan, Module *m, Id type)
 {
     Scalar scalar = scalar_of_type(m, type);
@@ -125,7 +113,8 @@ static bool jitter_function(const Plan *plan, Module *m, Id function, Id variabl
 
 bool module_add_jitter(const Plan *plan, Module *m)
 {
-    Id variable = declare_seed(plan, m);
+    Id variable =
+        module_add_block(m, StorageClassUniform, ir_type_int(m, 32, false), plan->jitter_binding);
     bool changed = false;
     ir_foreach_function(m, function)
         changed |= jitter_function(plan, m, function, variable);

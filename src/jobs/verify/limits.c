@@ -76,13 +76,13 @@ static void check_workgroup(const Check *c, const Stage *stage)
     const uint32_t *size = workgroup.size;
     uint64_t bytes = memory_size(stage, StorageClassWorkgroup);
     uint64_t payload = memory_size(stage, StorageClassTaskPayloadWorkgroupEXT);
-    if (stage->kind == STAGE_COMPUTE) {
+    if (stage->kind == KIND_COMPUTE) {
         CHECK(c, volume(size), many, limits, maxComputeWorkGroupInvocations);
         CHECK(c, size[0], wide, limits, maxComputeWorkGroupSize[0]);
         CHECK(c, size[1], wide, limits, maxComputeWorkGroupSize[1]);
         CHECK(c, size[2], wide, limits, maxComputeWorkGroupSize[2]);
         CHECK(c, bytes, shared, limits, maxComputeSharedMemorySize);
-    } else if (stage->kind == STAGE_TASK) {
+    } else if (stage->kind == KIND_TASK) {
         CHECK(c, volume(size), many, mesh, maxTaskWorkGroupInvocations);
         CHECK(c, bytes, shared, mesh, maxTaskSharedMemorySize);
         CHECK(c, payload, "bytes of payload", mesh, maxTaskPayloadSize);
@@ -126,34 +126,34 @@ static void check_interface(const Check *c, const Stage *stage)
     CHECK(c, (uint64_t)clips + culls, "clip and cull distances", limits,
           maxCombinedClipAndCullDistances);
     switch (stage->kind) {
-    case STAGE_VERTEX:
+    case KIND_VERTEX:
         CHECK(c, (inputs + LOCATION_COMPONENTS - 1) / LOCATION_COMPONENTS, "vertex attributes",
               limits, maxVertexInputAttributes);
         CHECK(c, outputs, out, limits, maxVertexOutputComponents);
         break;
-    case STAGE_CONTROL:
+    case KIND_CONTROL:
         CHECK(c, vertices, "vertices in a patch", limits, maxTessellationPatchSize);
         CHECK(c, inputs, in, limits, maxTessellationControlPerVertexInputComponents);
         CHECK(c, outputs, out, limits, maxTessellationControlPerVertexOutputComponents);
         break;
-    case STAGE_EVALUATION:
+    case KIND_EVALUATION:
         CHECK(c, inputs, in, limits, maxTessellationEvaluationInputComponents);
         CHECK(c, outputs, out, limits, maxTessellationEvaluationOutputComponents);
         break;
-    case STAGE_GEOMETRY:
+    case KIND_GEOMETRY:
         CHECK(c, mode_value(stage, ExecutionModeInvocations), "invocations", limits,
               maxGeometryShaderInvocations);
         CHECK(c, vertices, "vertices of output", limits, maxGeometryOutputVertices);
         CHECK(c, inputs, in, limits, maxGeometryInputComponents);
         CHECK(c, outputs, out, limits, maxGeometryOutputComponents);
         break;
-    case STAGE_MESH:
+    case KIND_MESH:
         CHECK(c, vertices, "vertices of output", mesh, maxMeshOutputVertices);
         CHECK(c, mode_value(stage, ExecutionModeOutputPrimitivesEXT), "primitives of output", mesh,
               maxMeshOutputPrimitives);
         CHECK(c, outputs, out, mesh, maxMeshOutputComponents);
         break;
-    case STAGE_FRAGMENT: CHECK(c, inputs, in, limits, maxFragmentInputComponents); break;
+    case KIND_FRAGMENT: CHECK(c, inputs, in, limits, maxFragmentInputComponents); break;
     default: break;
     }
 }
@@ -205,7 +205,7 @@ static uint64_t count_descriptors(const Workload *workload, uint32_t types,
 static uint64_t most_in_a_stage(const Workload *workload, uint32_t types)
 {
     uint64_t most = 0;
-    for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++)
+    for (uint32_t kind = 0; kind < RUNNABLE_KINDS; kind++)
         most = MAX(most, count_descriptors(workload, types, stage_bit((StageKind)kind)));
     return most;
 }
@@ -252,9 +252,9 @@ static void check_resources(const Check *c, Workload *workload)
 static void check_launch(const Check *c, const Workload *workload)
 {
     const Side *side = c->plan->sides[SIDE_A].side;
-    if (side->stages[STAGE_TASK])
+    if (side->stages[KIND_TASK])
         CHECK(c, volume(workload->groups), "workgroups", mesh, maxTaskWorkGroupTotalCount);
-    else if (side->stages[STAGE_MESH])
+    else if (side->stages[KIND_MESH])
         CHECK(c, volume(workload->groups), "workgroups", mesh, maxMeshWorkGroupTotalCount);
     CHECK(c, workload->attributes.count, "vertex buffers", limits, maxVertexInputBindings);
     CHECK(c, attachment_count(workload->colors), "colour outputs", limits, maxColorAttachments);
@@ -268,7 +268,7 @@ void plan_check_limits(Plan *plan)
     Check check = {plan, &plan->physical->properties, NULL};
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         check.who = plan->sides[side].side->name;
-        for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++) {
+        for (uint32_t kind = 0; kind < RUNNABLE_KINDS; kind++) {
             const Stage *stage = plan_stage(plan, side, (StageKind)kind);
             if (!stage || stage->is_supplied)
                 continue;

@@ -104,9 +104,9 @@ static bool is_read_only(const Module *m, const Descriptor *descriptor)
 
 static void need_stores(const Needs *n)
 {
-    if (n->stage->kind == STAGE_FRAGMENT)
+    if (n->stage->kind == KIND_FRAGMENT)
         need(n, "fragmentStoresAndAtomics");
-    else if (n->stage->kind <= STAGE_GEOMETRY)
+    else if (n->stage->kind <= KIND_GEOMETRY)
         need(n, "vertexPipelineStoresAndAtomics");
 }
 
@@ -184,7 +184,7 @@ static void need_group_operation(const Needs *n, const Inst *inst)
     if ((inst->op == OpGroupNonUniformBroadcast || inst->op == OpGroupNonUniformQuadBroadcast) &&
         !op_is_constant(ir_op(m, inst->args[2])))
         need(n, "subgroupBroadcastDynamicId");
-    if (is_quad && n->stage->kind < STAGE_FRAGMENT &&
+    if (is_quad && n->stage->kind < KIND_FRAGMENT &&
         !n->plan->physical->properties.vulkan11.subgroupQuadOperationsInAllStages)
         physical_refuse(n->plan->physical, n->who, "quad operations in a %s shader",
                         stage_name(n->stage->kind));
@@ -263,7 +263,7 @@ static void need_instruction(const Needs *n, Id id)
 static void check_subgroup_stage(const Needs *n)
 {
     const Module *m = n->m;
-    if (n->stage->kind == STAGE_COMPUTE)
+    if (n->stage->kind == KIND_COMPUTE)
         return;
     IdVec functions = functions_of_entry_point(m, n->stage->entry_point, n->plan->arena);
     vec_foreach(const Id, function, &functions)
@@ -275,17 +275,17 @@ static void check_subgroup_stage(const Needs *n)
 
 static void need_stage(const Needs *n)
 {
-    static const char *const by_kind[STAGE_KIND_COUNT] = {[STAGE_CONTROL] = "tessellationShader",
-                                                          [STAGE_EVALUATION] = "tessellationShader",
-                                                          [STAGE_GEOMETRY] = "geometryShader",
-                                                          [STAGE_TASK] = "taskShader",
-                                                          [STAGE_MESH] = "meshShader"};
+    static const char *const by_kind[RUNNABLE_KINDS] = {[KIND_CONTROL] = "tessellationShader",
+                                                        [KIND_EVALUATION] = "tessellationShader",
+                                                        [KIND_GEOMETRY] = "geometryShader",
+                                                        [KIND_TASK] = "taskShader",
+                                                        [KIND_MESH] = "meshShader"};
     const Module *m = n->m;
     if (by_kind[n->stage->kind])
         need(n, by_kind[n->stage->kind]);
     if (stage_find_built_in(n->stage, &n->stage->outputs, BuiltInPrimitiveShadingRateKHR))
-        need(n, n->stage->kind == STAGE_MESH ? "primitiveFragmentShadingRateMeshShader"
-                                             : "primitiveFragmentShadingRate");
+        need(n, n->stage->kind == KIND_MESH ? "primitiveFragmentShadingRateMeshShader"
+                                            : "primitiveFragmentShadingRate");
     need_declared(n);
     need_modes(n);
     ir_foreach(m, SECTION_GLOBALS, id) {
@@ -306,19 +306,19 @@ static void need_stage(const Needs *n)
 static void need_point_size(const Needs *n, const Side *side)
 {
     static const char point_sizes[] = "shaderTessellationAndGeometryPointSize";
-    const Stage *last = side_stage_before(side, STAGE_TASK);
+    const Stage *last = side_stage_before(side, KIND_TASK);
     if (!last || last->is_supplied || stage_find_built_in(last, &last->outputs, BuiltInPointSize))
         return;
-    const Stage *control = side->stages[STAGE_CONTROL];
+    const Stage *control = side->stages[KIND_CONTROL];
     bool makes_points =
-        last->kind == STAGE_VERTEX ? n->plan->workload.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST
-        : last->kind == STAGE_GEOMETRY ? stage_has_mode(last, ExecutionModeOutputPoints)
-                                       : stage_has_mode(last, ExecutionModePointMode) ||
-                                             stage_has_mode(control, ExecutionModePointMode);
+        last->kind == KIND_VERTEX ? n->plan->workload.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST
+        : last->kind == KIND_GEOMETRY ? stage_has_mode(last, ExecutionModeOutputPoints)
+                                      : stage_has_mode(last, ExecutionModePointMode) ||
+                                            stage_has_mode(control, ExecutionModePointMode);
     if (!makes_points || wish(n->plan, "maintenance5"))
         return;
     /* A later stage is held to that only on a device that lets it give one. */
-    if (last->kind == STAGE_VERTEX || features_have(&n->plan->features, point_sizes))
+    if (last->kind == KIND_VERTEX || features_have(&n->plan->features, point_sizes))
         need(n, "maintenance5");
     n->plan->unwanted_feature = point_sizes;
 }
@@ -348,7 +348,7 @@ void plan_features(Plan *plan)
     features_take_all_of(&plan->physical->offered, "VK_KHR_portability_subset", &plan->features);
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         Needs needs = {.plan = plan, .who = plan->sides[side].side->name};
-        for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++) {
+        for (uint32_t kind = 0; kind < RUNNABLE_KINDS; kind++) {
             needs.stage = plan_stage(plan, side, (StageKind)kind);
             if (needs.stage) {
                 needs.m = needs.stage->m;

@@ -101,7 +101,7 @@ static void plan_groups(Plan *plan, const Stage *stage)
         uint32_t size = MAX(MIN(workgroup.size[i], UINT16_MAX), 1);
         groups[i] = size > 1 ? FEWEST_GROUPS : 1;
         invocations = MIN(invocations * size, UINT32_MAX);
-        if (i == 0 && stage->kind == STAGE_COMPUTE)
+        if (i == 0 && stage->kind == KIND_COMPUTE)
             groups[i] =
                 (uint32_t)MIN(MAX(ENOUGH_INVOCATIONS / invocations, FEWEST_GROUPS), MOST_GROUPS);
         else if (i == 0)
@@ -136,18 +136,18 @@ Plan *plan_make(const Physical *physical, const Request *request, Side sides[SID
         plan->sides[side].side = &sides[side];
 
     Stage *const *stages = sides[SIDE_A].stages;
-    const Stage *launched = stages[STAGE_TASK] ? stages[STAGE_TASK] : stages[STAGE_MESH];
-    if (stages[STAGE_COMPUTE] || launched)
-        plan_groups(plan, launched ? launched : stages[STAGE_COMPUTE]);
-    if (!stages[STAGE_COMPUTE])
+    const Stage *launched = stages[KIND_TASK] ? stages[KIND_TASK] : stages[KIND_MESH];
+    if (stages[KIND_COMPUTE] || launched)
+        plan_groups(plan, launched ? launched : stages[KIND_COMPUTE]);
+    if (!stages[KIND_COMPUTE])
         plan_graphics(plan);
-    for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++)
+    for (uint32_t kind = 0; kind < RUNNABLE_KINDS; kind++)
         plan->workload.stages |= stages[kind] ? (VkShaderStageFlags)stage_bit((StageKind)kind) : 0;
     plan_descriptors(plan);
     plan->jitter = plan_add_resource(plan, (Resource){.size = 4}, (Meaning){.label = "a seed"});
     plan->jitter_binding = plan_bind_buffer(plan, plan->jitter, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                                             plan->workload.stages);
-    if (stages[STAGE_COMPUTE] && wants_search(plan))
+    if (stages[KIND_COMPUTE] && wants_search(plan))
         plan_probe(plan);
     plan_features(plan);
     plan_check_limits(plan);
@@ -166,7 +166,7 @@ Program plan_program(const Plan *plan, uint32_t side, uint32_t variant)
 {
     Program program = {0};
     memcpy(program.write_masks, plan->sides[side].write_masks, sizeof program.write_masks);
-    for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++) {
+    for (uint32_t kind = 0; kind < RUNNABLE_KINDS; kind++) {
         const Stage *stage = plan_stage(plan, side, (StageKind)kind);
         if (!stage)
             continue;

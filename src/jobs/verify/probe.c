@@ -21,8 +21,7 @@ typedef struct Prober {
 
 static Id add_private_word(Prober *p)
 {
-    Id type = ir_type_pointer(p->m, StorageClassPrivate, p->word);
-    return ir_add(p->m, SECTION_GLOBALS, OpVariable, type, WORDS(StorageClassPrivate, p->zero));
+    return ir_add_global(p->m, StorageClassPrivate, p->word, p->zero);
 }
 
 /* With no condition, the point is always noted. */
@@ -258,7 +257,7 @@ static void find_window(Prober *p, const Plan *plan)
 
 void plan_probe(Plan *plan)
 {
-    const Stage *stage = plan_stage(plan, SIDE_A, STAGE_COMPUTE);
+    const Stage *stage = plan_stage(plan, SIDE_A, KIND_COMPUTE);
     Module *m = module_reread(plan->context, binary_write(stage->m));
     Prober p = {.m = m, .probe = arena_zeroed(plan->arena, Probe, 1)};
     p.word = ir_type_int(m, 32, false);

@@ -30,7 +30,7 @@ static void add_stage(Side *side, Module *m, Id entry_point)
 {
     uint32_t model = ir_view_entry_point(m, entry_point).model;
     StageKind kind = stage_kind(model);
-    if (kind == STAGE_KIND_COUNT)
+    if (kind >= RUNNABLE_KINDS)
         fail(m->context, SPK_UNSUPPORTED, "%s shaders cannot be run",
              grammar_enumerant_name(OPERAND_EXECUTION_MODEL, model));
     if (side->stages[kind])
@@ -42,19 +42,19 @@ static void add_stage(Side *side, Module *m, Id entry_point)
 static void check_order(Context *context, const Side *side)
 {
     Stage *const *stages = side->stages;
-    const Stage *before_meshes = side_stage_before(side, STAGE_TASK);
-    if (stages[STAGE_COMPUTE] ? side_stage_before(side, STAGE_COMPUTE) != NULL
-                              : before_meshes && (stages[STAGE_TASK] || stages[STAGE_MESH]))
+    const Stage *before_meshes = side_stage_before(side, KIND_TASK);
+    if (stages[KIND_COMPUTE] ? side_stage_before(side, KIND_COMPUTE) != NULL
+                             : before_meshes && (stages[KIND_TASK] || stages[KIND_MESH]))
         fail(context, SPK_UNSUPPORTED, "the shaders of %s cannot be in one pipeline", side->name);
-    StageKind gap = STAGE_KIND_COUNT;
-    if (stages[STAGE_VERTEX] && stages[STAGE_EVALUATION] && !stages[STAGE_CONTROL])
-        gap = STAGE_CONTROL;
-    if (stages[STAGE_CONTROL] && !stages[STAGE_EVALUATION] &&
-        (stages[STAGE_GEOMETRY] || stages[STAGE_FRAGMENT]))
-        gap = STAGE_EVALUATION;
-    if (stages[STAGE_TASK] && !stages[STAGE_MESH] && stages[STAGE_FRAGMENT])
-        gap = STAGE_MESH;
-    if (gap != STAGE_KIND_COUNT)
+    StageKind gap = RUNNABLE_KINDS;
+    if (stages[KIND_VERTEX] && stages[KIND_EVALUATION] && !stages[KIND_CONTROL])
+        gap = KIND_CONTROL;
+    if (stages[KIND_CONTROL] && !stages[KIND_EVALUATION] &&
+        (stages[KIND_GEOMETRY] || stages[KIND_FRAGMENT]))
+        gap = KIND_EVALUATION;
+    if (stages[KIND_TASK] && !stages[KIND_MESH] && stages[KIND_FRAGMENT])
+        gap = KIND_MESH;
+    if (gap != RUNNABLE_KINDS)
         fail(context, SPK_UNSUPPORTED, "%s lacks a %s shader between the ones that it has",
              side->name, stage_name(gap));
 }
@@ -71,7 +71,7 @@ static uint32_t components_written(const Stage *stage, uint32_t location)
 /* A driver may let such a read pass, and give zero. NULL if there is none. */
 static const char *find_unmatched_input(Arena *arena, const Side *side)
 {
-    for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++) {
+    for (uint32_t kind = 0; kind < RUNNABLE_KINDS; kind++) {
         const Stage *stage = side->stages[kind], *before = side_stage_before(side, (StageKind)kind);
         if (!stage || !before)
             continue;
@@ -91,17 +91,17 @@ static Outcome compare(const Pairing *p, Side sides[SIDE_COUNT])
 {
     Arena *arena = &p->context->arena;
     check_order(p->context, &sides[SIDE_A]);
-    for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++)
+    for (uint32_t kind = 0; kind < RUNNABLE_KINDS; kind++)
         if (!sides[SIDE_A].stages[kind] != !sides[SIDE_B].stages[kind])
             return (Outcome){SPK_DIFFERENT, arena_printf(arena, "only %s has a %s shader",
                                                          sides[!sides[SIDE_A].stages[kind]].name,
                                                          stage_name((StageKind)kind))};
     for (uint32_t side = 0; side < SIDE_COUNT; side++)
-        for (uint32_t kind = 0; kind < STAGE_KIND_COUNT; kind++)
+        for (uint32_t kind = 0; kind < RUNNABLE_KINDS; kind++)
             if (sides[side].stages[kind])
                 stage_admit(sides[side].stages[kind], p->device->physical, sides[side].name);
     defaults_set_given(p->context, p->request, sides);
-    if (sides[SIDE_A].stages[STAGE_COMPUTE])
+    if (sides[SIDE_A].stages[KIND_COMPUTE])
         return compare_tuned(p->device, p->request, p->observer, sides);
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         side_analyze(&sides[side]);

@@ -20,8 +20,8 @@ static Id spec_target(const Module *m, Id decoration)
 static SpecConstant find_constant(const Plan *plan, uint32_t spec_id)
 {
     SpecConstant found = {0};
-    for (uint32_t i = 0; i < SIDE_COUNT * STAGE_KIND_COUNT; i++) {
-        const Stage *stage = plan_stage(plan, i / STAGE_KIND_COUNT, i % STAGE_KIND_COUNT);
+    for (uint32_t i = 0; i < SIDE_COUNT * RUNNABLE_KINDS; i++) {
+        const Stage *stage = plan_stage(plan, i / RUNNABLE_KINDS, i % RUNNABLE_KINDS);
         if (!stage)
             continue;
         ir_foreach(stage->m, SECTION_DECORATIONS, id) {
@@ -79,8 +79,8 @@ VkSpecializationInfo plan_specialization(const Plan *plan, const Stage *stage, u
 
 uint32_t plan_variant_count(const Plan *plan)
 {
-    for (uint32_t i = 0; i < SIDE_COUNT * STAGE_KIND_COUNT && plan->settings->specializes; i++) {
-        const Stage *stage = plan_stage(plan, i / STAGE_KIND_COUNT, i % STAGE_KIND_COUNT);
+    for (uint32_t i = 0; i < SIDE_COUNT * RUNNABLE_KINDS && plan->settings->specializes; i++) {
+        const Stage *stage = plan_stage(plan, i / RUNNABLE_KINDS, i % RUNNABLE_KINDS);
         if (stage && plan_specialization(plan, stage, 1).mapEntryCount)
             return MOST_VARIANTS;
     }

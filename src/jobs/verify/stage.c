@@ -3,50 +3,24 @@
 
 #include "ir/ir.h"
 
-static const struct {
-    uint32_t model;
-    VkShaderStageFlagBits bit;
-    const char *name;
-} kinds[STAGE_KIND_COUNT] = {
-    [STAGE_VERTEX] = {ExecutionModelVertex, VK_SHADER_STAGE_VERTEX_BIT, "vertex"},
-    [STAGE_CONTROL] = {ExecutionModelTessellationControl, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-                       "tessellation control"},
-    [STAGE_EVALUATION] = {ExecutionModelTessellationEvaluation,
-                          VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, "tessellation evaluation"},
-    [STAGE_GEOMETRY] = {ExecutionModelGeometry, VK_SHADER_STAGE_GEOMETRY_BIT, "geometry"},
-    [STAGE_TASK] = {ExecutionModelTaskEXT, VK_SHADER_STAGE_TASK_BIT_EXT, "task"},
-    [STAGE_MESH] = {ExecutionModelMeshEXT, VK_SHADER_STAGE_MESH_BIT_EXT, "mesh"},
-    [STAGE_FRAGMENT] = {ExecutionModelFragment, VK_SHADER_STAGE_FRAGMENT_BIT, "fragment"},
-    [STAGE_COMPUTE] = {ExecutionModelGLCompute, VK_SHADER_STAGE_COMPUTE_BIT, "compute"},
-};
-
-StageKind stage_kind(uint32_t model)
-{
-    uint32_t kind = 0;
-    while (kind < STAGE_KIND_COUNT && kinds[kind].model != model)
-        kind++;
-    return (StageKind)kind;
-}
-
-uint32_t stage_model(StageKind kind)
-{
-    return kinds[kind].model;
-}
-
 VkShaderStageFlagBits stage_bit(StageKind kind)
 {
-    return kinds[kind].bit;
-}
-
-const char *stage_name(StageKind kind)
-{
-    return kinds[kind].name;
+    static const VkShaderStageFlagBits bits[RUNNABLE_KINDS] = {
+        [KIND_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
+        [KIND_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+        [KIND_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+        [KIND_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
+        [KIND_TASK] = VK_SHADER_STAGE_TASK_BIT_EXT,
+        [KIND_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT,
+        [KIND_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
+        [KIND_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT};
+    return bits[kind];
 }
 
 void side_analyze(Side *side)
 {
     const Stage *next = NULL;
-    for (uint32_t kind = STAGE_KIND_COUNT; kind--;) {
+    for (uint32_t kind = RUNNABLE_KINDS; kind--;) {
         Stage *stage = side->stages[kind];
         if (!stage)
             continue;

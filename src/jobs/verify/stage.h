@@ -6,19 +6,10 @@
 #include "analysis/resources.h"
 #include "jobs/verify/physical.h"
 #include "jobs/verify/scalar.h"
+#include "spirv/stages.h"
 
-/* In the order that they run. */
-typedef enum StageKind {
-    STAGE_VERTEX,
-    STAGE_CONTROL,
-    STAGE_EVALUATION,
-    STAGE_GEOMETRY,
-    STAGE_TASK,
-    STAGE_MESH,
-    STAGE_FRAGMENT,
-    STAGE_COMPUTE,
-    STAGE_KIND_COUNT
-} StageKind;
+/* The kinds of stage below this can be run. */
+#define RUNNABLE_KINDS KIND_KERNEL
 
 /* What a value is used for, as far as that limits the inputs that are safe or telling. */
 typedef enum Hint {
@@ -56,14 +47,10 @@ typedef struct Stage {
 
 typedef struct Side {
     const char *name;
-    Stage *stages[STAGE_KIND_COUNT]; /* NULL where there is none */
+    Stage *stages[RUNNABLE_KINDS]; /* NULL where there is none */
 } Side;
 
-/* STAGE_KIND_COUNT for an execution model that cannot be run. */
-StageKind stage_kind(uint32_t model);
-uint32_t stage_model(StageKind kind);
 VkShaderStageFlagBits stage_bit(StageKind kind);
-const char *stage_name(StageKind kind);
 
 /* Fills in what is known about each stage, given its kind, module and entry point. */
 void side_analyze(Side *side);
@@ -83,7 +70,7 @@ void stage_admit(Stage *stage, const Physical *physical, const char *side_name);
 
 static inline bool stage_has_workgroups(const Stage *stage)
 {
-    return stage->kind == STAGE_COMPUTE || stage->kind == STAGE_TASK || stage->kind == STAGE_MESH;
+    return 1u << stage->kind & STAGES_WORKGROUP;
 }
 
 /* Cooperative matrices take them, and before SPIR-V 1.6 a pipeline has to ask. */

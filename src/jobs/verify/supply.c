@@ -1,7 +1,8 @@
 #include "jobs/verify/supply.h"
 
 #include "analysis/layout.h"
-#include "edit/builder.h"
+#include "edit/convert.h"
+#include "edit/import.h"
 #include "ir/ir.h"
 #include "jobs/verify/edit.h"
 
@@ -15,15 +16,14 @@ typedef struct Maker {
     Module *m;
     Builder b;
     IdVec interface;
-    IndexMap copies;     /* from a variable of the neighbour to ours */
+    Importer importer;   /* from the neighbour; its copies include the variables */
     Id word_type, words; /* the table's variable */
     const Table *table;
 } Maker;
 
 static Id add_variable(Maker *k, uint32_t storage, Id type)
 {
-    Id pointer_type = ir_type_pointer(k->m, storage, type);
-    Id variable = ir_add(k->m, SECTION_GLOBALS, OpVariable, pointer_type, WORDS(storage));
+    Id variable = ir_add_global(k->m, storage, type, 0);
     vec_push(k->m->arena, &k->interface, variable);
     return variable;
 }
@@ -42,15 +42,30 @@ static void declare_table(Maker *k)
         ir_add_decoration(m, k->words, DecorationNonWritable);
 }
 
-static Maker start_stage(Plan *plan, StageKind kind, const Table *table)
+/* The decorations that say where a variable or the members of a struct lie in an interface. */
+static bool is_placement(uint32_t kind)
+{
+    return kind == DecorationBlock || kind == DecorationLocation || kind == DecorationComponent ||
+           kind == DecorationPatch;
+}
+
+static bool is_fragment_placement(uint32_t kind)
+{
+    return is_placement(kind) || kind == DecorationPerPrimitiveEXT;
+}
+
+static Maker start_stage(Plan *plan, StageKind kind, const Stage *neighbour, const Table *table)
 {
     Module *m = ir_module_create(plan->context, VERSION(1, 5), 0);
     Maker k = {.plan = plan, .stage = arena_zeroed(plan->arena, Stage, 1), .m = m, .table = table};
-    k.copies = map_make(plan->arena, 0);
+    k.importer = (Importer){m,
+                            neighbour ? neighbour->m : NULL,
+                            kind == KIND_FRAGMENT ? is_fragment_placement : is_placement,
+                            {.arena = plan->arena}};
     ir_add_capability(m, CapabilityShader);
-    if (kind == STAGE_CONTROL || kind == STAGE_EVALUATION)
+    if (kind == KIND_CONTROL || kind == KIND_EVALUATION)
         ir_add_capability(m, CapabilityTessellation);
-    if (kind == STAGE_TASK || kind == STAGE_MESH) {
+    if (kind == KIND_TASK || kind == KIND_MESH) {
         ir_add_capability(m, CapabilityMeshShadingEXT);
         ir_add_extension(m, "SPV_EXT_mesh_shader");
     }
@@ -73,9 +88,23 @@ static void add_mode(Maker *k, const uint32_t *mode, uint32_t count)
     ir_add(k->m, SECTION_EXECUTION_MODES, OpExecutionMode, 0, args.data, args.count);
 }
 
+static void declare_width(Module *m, Id type)
+{
+    uint32_t width = ir_scalar_width(m, type);
+    bool is_real = ir_is_ieee_float(m, type);
+    if (width == 8)
+        ir_add_capability(m, CapabilityInt8);
+    else if (width == 16)
+        ir_add_capability(m, is_real ? CapabilityFloat16 : CapabilityInt16);
+    else if (width == 64)
+        ir_add_capability(m, is_real ? CapabilityFloat64 : CapabilityInt64);
+}
+
 static Stage *finish_stage(Maker *k)
 {
-    if (k->stage->kind != STAGE_TASK)
+    ir_foreach(k->m, SECTION_GLOBALS, id)
+        declare_width(k->m, id);
+    if (k->stage->kind != KIND_TASK)
         build(&k->b, OpReturn, 0, NULL, 0);
     k->stage->entry_point =
         ir_add_entry_point(k->m, stage_model(k->stage->kind), k->stage->function, "main",
@@ -86,17 +115,8 @@ static Stage *finish_stage(Maker *k)
 static Id scalar_type(Maker *k, Scalar scalar)
 {
     uint32_t width = 8 * scalar_size(scalar);
-    bool is_real = scalar_is_real(scalar);
-    if (width == 8)
-        ir_add_capability(k->m, CapabilityInt8);
-    else if (width == 16)
-        ir_add_capability(k->m, is_real ? CapabilityFloat16 : CapabilityInt16);
-    else if (width == 64)
-        ir_add_capability(k->m, is_real ? CapabilityFloat64 : CapabilityInt64);
-    if (scalar == SCALAR_NONE)
-        return ir_type_bool(k->m);
-    return is_real ? ir_type_float(k->m, width)
-                   : ir_type_int(k->m, width, scalar_is_signed_integer(scalar));
+    return scalar_is_real(scalar) ? ir_type_float(k->m, width)
+                                  : ir_type_int(k->m, width, scalar_is_signed_integer(scalar));
 }
 
 static Id read_built_in(Maker *k, uint32_t built_in, Id type)
@@ -112,32 +132,16 @@ static Id with_constant(Maker *k, uint32_t op, Id value, uint32_t constant)
     return build(&k->b, op, k->word_type, WORDS(value, operand));
 }
 
-/* Changes the width or the kind of a scalar, but not both. */
-static Id convert(Maker *k, Id value, Id type)
-{
-    Id from = ir_type_of(k->m, value);
-    if (from == type)
-        return value;
-    uint32_t op = ir_op(k->m, type) == OpTypeFloat ? OpFConvert
-                  : ir_arg(k->m, type, 1)          ? OpSConvert
-                                                   : OpUConvert;
-    bool is_cast = ir_scalar_width(k->m, from) * ir_lane_count(k->m, from) ==
-                   ir_scalar_width(k->m, type) * ir_lane_count(k->m, type);
-    return build(&k->b, is_cast ? OpBitcast : op, type, WORDS(value));
-}
-
 /* The one or two words that stand for a scalar in a record. Returns how many. */
 static uint32_t to_words(Maker *k, Id value, Id words[2])
 {
     Scalar scalar = scalar_of_type(k->m, ir_type_of(k->m, value));
-    if (scalar == SCALAR_NONE) {
-        Id one = ir_const_uint(k->m, 1), zero = ir_const_uint(k->m, 0);
-        words[0] = build(&k->b, OpSelect, k->word_type, WORDS(value, one, zero));
-        return 1;
-    }
     uint32_t count = scalar_size(scalar) == 8 ? 2 : 1;
-    value = convert(k, value, scalar_type(k, format_of_vector(scalar).scalar));
-    value = convert(k, value, ir_type_vector(k->m, k->word_type, count));
+    bool is_signed = scalar_is_signed_integer(scalar);
+    if (scalar != SCALAR_NONE)
+        value =
+            build_convert(&k->b, scalar_type(k, format_of_vector(scalar).scalar), value, is_signed);
+    value = build_convert(&k->b, ir_type_vector(k->m, k->word_type, count), value, false);
     for (uint32_t i = 0; i < count; i++)
         words[i] = count == 1 ? value : build_extract(&k->b, value, i);
     return count;
@@ -172,50 +176,19 @@ static void copy_from_table(Maker *k, Id pointer, Id start, uint32_t offset)
         Id one = ir_const_uint(k->m, 1);
         value = build(&k->b, OpIEqual, type, WORDS(value, one));
     } else {
-        value = convert(k, value, scalar_type(k, format_of_vector(scalar).scalar));
-        value = convert(k, value, type);
+        value = build_reinterpret(&k->b, scalar_type(k, format_of_vector(scalar).scalar), value);
+        value = build_convert(&k->b, type, value, scalar_is_signed_integer(scalar));
     }
     build_store(&k->b, pointer, value);
 }
 
-static void refuse_large_type(const Maker *k, uint32_t steps)
+static Id copy_type(Maker *k, Id type)
 {
-    if (steps > LARGEST_PAYLOAD / 8)
-        fail(k->plan->context, SPK_UNSUPPORTED, "what one stage hands to the next is too large");
-}
-
-/* The decorations that say where a variable or the members of a struct lie in an interface. */
-static void copy_placement(Maker *k, const Module *m, Id from, Id to)
-{
-    DecorationView view;
-    ir_foreach_annotation(m, from, annotation)
-        if (ir_view_decoration(m, annotation, &view) &&
-            (view.kind == DecorationBlock || view.kind == DecorationLocation ||
-             view.kind == DecorationComponent || view.kind == DecorationPatch ||
-             (view.kind == DecorationPerPrimitiveEXT && k->stage->kind == STAGE_FRAGMENT)))
-            ir_decorate(k->m, to, view.member, view.kind, view.values, view.value_count);
-}
-
-static Id copy_type(Maker *k, const Module *m, Id type, uint32_t *steps)
-{
-    const Inst *inst = ir_inst(m, type);
-    refuse_large_type(k, ++*steps);
-    if (ir_is_scalar_type(m, type))
-        return scalar_type(k, scalar_of_type(m, type));
-    if (inst->op == OpTypeStruct) {
-        Id *members = arena_array(k->m->arena, Id, inst->count);
-        for (uint32_t i = 0; i < inst->count; i++)
-            members[i] = copy_type(k, m, inst->args[i], steps);
-        Id copy = ir_add(k->m, SECTION_GLOBALS, OpTypeStruct, 0, members, inst->count);
-        copy_placement(k, m, type, copy);
-        return copy;
-    }
-    uint32_t length = type_default_length(m, type);
-    if (!length)
-        fail(m->context, SPK_UNSUPPORTED, "cannot pass an array of unknown length between stages");
-    Id element = copy_type(k, m, inst->args[0], steps);
-    return inst->op == OpTypeArray ? ir_type_array(k->m, element, length)
-                                   : ir_intern(k->m, inst->op, 0, WORDS(element, length));
+    Id copy = import_type(&k->importer, type);
+    if (!copy)
+        fail(k->plan->context, SPK_UNSUPPORTED,
+             "cannot pass a pointer or an array of unknown length between stages");
+    return copy;
 }
 
 /* A variable of ours that matches one of the neighbour's, and a run of its scalars. */
@@ -242,7 +215,7 @@ static Port add_built_in(Maker *k, uint32_t storage, const Wire *wire, uint32_t 
         ir_add_capability(k->m, CapabilityClipDistance);
     else if (wire->built_in == BuiltInCullDistance)
         ir_add_capability(k->m, CapabilityCullDistance);
-    else if (wire->built_in == BuiltInPointSize && k->stage->kind != STAGE_VERTEX)
+    else if (wire->built_in == BuiltInPointSize && k->stage->kind != KIND_VERTEX)
         ir_add_capability(k->m, CapabilityTessellationPointSize);
     return port;
 }
@@ -252,11 +225,11 @@ static Port add_port(Maker *k, const Stage *neighbour, const InterfaceSlot *slot
 {
     const Module *m = neighbour->m;
     bool is_input = ir_storage_of(m, slot->variable) == StorageClassOutput;
-    uint32_t storage = is_input ? StorageClassInput : StorageClassOutput, steps = 0;
+    uint32_t storage = is_input ? StorageClassInput : StorageClassOutput;
     if (slot->built_in != INTERFACE_NONE)
         return add_built_in(k, storage, record_find(k->table->record, m, slot, 0),
                             slot_scalar_count(m, slot), vertices);
-    Port port = {.variable = map_get(&k->copies, slot->variable),
+    Port port = {.variable = map_get(&k->importer.copies, slot->variable),
                  .count = slot_scalar_count(m, slot),
                  .is_arrayed = vertices && !(slot->flags & SLOT_PATCH)};
     vec_foreach(const InterfaceSlot, other, is_input ? &neighbour->outputs : &neighbour->inputs) {
@@ -270,12 +243,11 @@ static Port add_port(Maker *k, const Stage *neighbour, const InterfaceSlot *slot
         }
     }
     if (!port.variable) {
-        Id type = copy_type(k, m, interface_type(m, stage_model(neighbour->kind), slot->variable),
-                            &steps);
+        Id type = copy_type(k, interface_type(m, stage_model(neighbour->kind), slot->variable));
         port.variable =
             add_variable(k, storage, port.is_arrayed ? ir_type_array(k->m, type, vertices) : type);
-        copy_placement(k, m, slot->variable, port.variable);
-        map_set(&k->copies, slot->variable, port.variable);
+        import_annotations(&k->importer, slot->variable, port.variable);
+        map_set(&k->importer.copies, slot->variable, port.variable);
     }
     return port;
 }
@@ -366,11 +338,11 @@ Stage *supply_feeder(Plan *plan, StageKind kind, const Stage *consumer, const Ta
     static const uint32_t built_ins[] = {BuiltInPosition,       BuiltInPointSize,
                                          BuiltInClipDistance,   BuiltInCullDistance,
                                          BuiltInTessLevelOuter, BuiltInTessLevelInner};
-    Feeder f = {.k = start_stage(plan, kind, table)};
+    Feeder f = {.k = start_stage(plan, kind, consumer, table)};
     Maker *k = &f.k;
     if (!consumer)
         return finish_stage(k);
-    if (kind == STAGE_CONTROL) {
+    if (kind == KIND_CONTROL) {
         f.vertices = table->patch_size;
         add_mode(k, WORDS(ExecutionModeOutputVertices, f.vertices));
         if (!stage_has_mode(consumer, ExecutionModeSpacingEqual) &&
@@ -408,7 +380,7 @@ static void record_slot(Maker *k, const Stage *control, const InterfaceSlot *slo
 
 Stage *supply_patch_recorder(Plan *plan, const Stage *control, const Table *table)
 {
-    Maker k = start_stage(plan, STAGE_EVALUATION, table);
+    Maker k = start_stage(plan, KIND_EVALUATION, control, table);
     /* Isolines need the fewest levels to have been set. */
     uint32_t domain = stage_has_mode(control, ExecutionModeTriangles) ? ExecutionModeTriangles
                       : stage_has_mode(control, ExecutionModeQuads)   ? ExecutionModeQuads
@@ -455,7 +427,7 @@ static Id choose_page(Maker *k, Id page, const Id *words, uint32_t pages)
 
 Stage *supply_painter(Plan *plan, const Stage *producer, const Record *record)
 {
-    Maker k = start_stage(plan, STAGE_FRAGMENT, NULL);
+    Maker k = start_stage(plan, KIND_FRAGMENT, producer, NULL);
     add_mode(&k, WORDS(ExecutionModeOriginUpperLeft));
     uint32_t pages = painted_pages(record), word_count = pages * PAINTED_PAGE_SIZE / 4;
     Id *words = arena_array(plan->arena, Id, word_count);
@@ -497,7 +469,7 @@ static bool hands_on_payload(const Module *m)
 
 Id stage_payload(const Stage *stage)
 {
-    if (stage->kind == STAGE_TASK && !hands_on_payload(stage->m))
+    if (stage->kind == KIND_TASK && !hands_on_payload(stage->m))
         return 0;
     EntryPointView entry = ir_view_entry_point(stage->m, stage->entry_point);
     for (uint32_t i = 0; i < entry.interface_count; i++)
@@ -513,7 +485,8 @@ typedef struct PayloadWalk {
 static void pass_payload(Maker *k, Id pointer, PayloadWalk *walk)
 {
     Id type = ir_pointee_of(k->m, pointer);
-    refuse_large_type(k, ++walk->steps);
+    if (++walk->steps > LARGEST_PAYLOAD / 8)
+        fail(k->plan->context, SPK_UNSUPPORTED, "what one stage hands to the next is too large");
     for (uint32_t i = 0; i < ir_element_count(k->m, type); i++) {
         Id index = ir_const_uint(k->m, i);
         pass_payload(k, build_access_chain(&k->b, pointer, WORDS(index)), walk);
@@ -523,7 +496,7 @@ static void pass_payload(Maker *k, Id pointer, PayloadWalk *walk)
     Scalar scalar = format_of_vector(scalar_of_type(k->m, type)).scalar;
     Id start = ir_const_uint(k->m, 0);
     Role role = ROLE_BLANK;
-    if (k->stage->kind == STAGE_TASK) {
+    if (k->stage->kind == KIND_TASK) {
         role = scalar_is_real(scalar) ? ROLE_DATA : ROLE_STEERING;
         copy_from_table(k, pointer, start, walk->offset);
     } else {
@@ -536,10 +509,11 @@ static void pass_payload(Maker *k, Id pointer, PayloadWalk *walk)
 /* The table starts with the number of mesh workgroups along each axis. */
 Stage *supply_payload_stage(Plan *plan, const Stage *neighbour, const Table *table)
 {
-    Maker k = start_stage(plan, neighbour->kind == STAGE_MESH ? STAGE_TASK : STAGE_MESH, table);
+    Maker k =
+        start_stage(plan, neighbour->kind == KIND_MESH ? KIND_TASK : KIND_MESH, neighbour, table);
     add_mode(&k, WORDS(ExecutionModeLocalSize, 1, 1, 1));
     PayloadWalk walk = {0};
-    if (k.stage->kind == STAGE_MESH) {
+    if (k.stage->kind == KIND_MESH) {
         add_mode(&k, WORDS(ExecutionModeOutputVertices, 3));
         add_mode(&k, WORDS(ExecutionModeOutputPrimitivesEXT, 1));
         add_mode(&k, WORDS(ExecutionModeOutputTrianglesEXT));
@@ -551,11 +525,11 @@ Stage *supply_payload_stage(Plan *plan, const Stage *neighbour, const Table *tab
     }
     Id theirs = stage_payload(neighbour), payload = 0;
     if (theirs) {
-        Id type = copy_type(&k, neighbour->m, ir_pointee_of(neighbour->m, theirs), &walk.steps);
+        Id type = copy_type(&k, ir_pointee_of(neighbour->m, theirs));
         payload = add_variable(&k, StorageClassTaskPayloadWorkgroupEXT, type);
         pass_payload(&k, payload, &walk);
     }
-    if (k.stage->kind == STAGE_TASK) {
+    if (k.stage->kind == KIND_TASK) {
         Id count = ir_const_uint(k.m, MESH_GROUPS), one = ir_const_uint(k.m, 1);
         const Id args[] = {count, one, one, payload};
         build(&k.b, OpEmitMeshTasksEXT, 0, args, payload ? 4 : 3);

@@ -19,7 +19,7 @@ enum {
     LARGEST_PAYLOAD = 1 << 16
 };
 
-/* `kind` is STAGE_VERTEX or STAGE_CONTROL. With no `consumer` the stage does nothing. */
+/* `kind` is KIND_VERTEX or KIND_CONTROL. With no `consumer` the stage does nothing. */
 Stage *supply_feeder(Plan *plan, StageKind kind, const Stage *consumer, const Table *table);
 
 /* An evaluation shader that stores each patch of a control shader. */

@@ -36,12 +36,12 @@ typedef struct Setup {
 
 static Side copy_side(const Tuner *t, const Side *side)
 {
-    const Stage *original = side->stages[STAGE_COMPUTE];
+    const Stage *original = side->stages[KIND_COMPUTE];
     Stage *stage = arena_copy(t->arena, original, sizeof *original);
     stage->m = module_reread(t->device->context, binary_write(original->m));
     stage->entry_point =
         module_find_compute(stage->m, ir_view_entry_point(original->m, original->entry_point).name);
-    return (Side){.name = side->name, .stages[STAGE_COMPUTE] = stage};
+    return (Side){.name = side->name, .stages[KIND_COMPUTE] = stage};
 }
 
 static void prepare(Context *context, void *argument)
@@ -175,7 +175,7 @@ Outcome compare_tuned(Device *device, const Request *request, const Observer *ob
     Tuner tuner = {device, request, observer, sides, &device->context->arena, {0}};
     Setup setup = {.tuner = &tuner};
     if (request->settings.specializes)
-        defaults_choose_width(sides[SIDE_A].stages[STAGE_COMPUTE], &tuner.width);
+        defaults_choose_width(sides[SIDE_A].stages[KIND_COMPUTE], &tuner.width);
     vec_foreach(const Choice, width, &tuner.width)
         vec_push(tuner.arena, &setup.choices, *width);
     prepare(device->context, &setup);

@@ -94,7 +94,7 @@ Changes pass_flatten_descriptor_arrays(Pass *pass)
         Slot slot;
         if (!resource_slot(m, id, &slot))
             continue;
-        Id type = resource_type(m, id);
+        Id type = variable_data_type(m, id);
         if (!type_is_array(m, type) || !type_is_array(m, ir_element_type(m, type, 0)))
             continue;
         if (resource_obstacle(m, id)) {

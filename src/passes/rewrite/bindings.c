@@ -55,7 +55,7 @@ static ClaimVec sorted_claims(const Module *m, Arena *arena)
         global_uses_reach(&uses, WORDS(ir_view_entry_point(m, id).function), &variables);
         vec_foreach(Id, variable, &variables) {
             Slot slot;
-            Id element = innermost_element(m, resource_type(m, *variable));
+            Id element = innermost_element(m, variable_data_type(m, *variable));
             if (resource_slot(m, *variable, &slot))
                 vec_push(arena, &claims,
                          (Claim){slot, ir_op(m, element) == OpTypeSampler, *variable, id});

@@ -131,7 +131,7 @@ static bool is_listed_resource(const Pass *pass, Id id, uint32_t element_op, Slo
 {
     const Module *m = pass->m;
     if (!resource_slot(m, id, slot) ||
-        ir_op(m, innermost_element(m, resource_type(m, id))) != element_op ||
+        ir_op(m, innermost_element(m, variable_data_type(m, id))) != element_op ||
         !is_listed(pass, *slot))
         return false;
     if (resource_obstacle(m, id))

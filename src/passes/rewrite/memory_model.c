@@ -3,6 +3,7 @@
 #include "analysis/memory.h"
 #include "edit/values.h"
 #include "passes/rewrite/memory_order.h"
+#include "spirv/stages.h"
 
 enum {
     IS_COHERENT = 1 << 0,
@@ -376,8 +377,7 @@ static bool must_be_volatile(const Module *m, uint32_t model, Id variable)
         return builtin == BuiltInHelperInvocation && m->version >= VERSION(1, 6);
     if (builtin == BuiltInRayTmaxKHR)
         return model == ExecutionModelIntersectionKHR;
-    bool may_trace = model >= ExecutionModelRayGenerationKHR &&
-                     model <= ExecutionModelCallableKHR && model != ExecutionModelAnyHitKHR;
+    bool may_trace = stage_of(model) & STAGES_RAY & ~(Stages)STAGE_ANY_HIT;
     return may_trace && memory_builtin_names_hardware(builtin);
 }
 

@@ -14,12 +14,6 @@ bool resource_slot(const Module *m, Id id, Slot *slot)
            ir_decoration_value(m, id, IR_NO_MEMBER, DecorationBinding, &slot->binding);
 }
 
-Id resource_type(const Module *m, Id variable)
-{
-    return ir_op(m, variable) == OpUntypedVariableKHR ? ir_arg(m, variable, 1)
-                                                      : ir_pointee_of(m, variable);
-}
-
 const char *resource_obstacle(const Module *m, Id variable)
 {
     if (ir_op(m, variable) == OpUntypedVariableKHR)
@@ -86,9 +80,7 @@ Id resource_rewrap_type(Module *m, Id type, Id element)
 
 Id resource_add_variable(Module *m, Id model, Id pointee, const char *suffix)
 {
-    uint32_t storage = ir_storage_of(m, model);
-    Id variable = ir_add(m, SECTION_GLOBALS, OpVariable, ir_type_pointer(m, storage, pointee),
-                         WORDS(storage));
+    Id variable = ir_add_global(m, ir_storage_of(m, model), pointee, 0);
     const char *name = ir_name(m, model, IR_NO_MEMBER);
     ir_copy_annotations(m, model, variable);
     if (name)

@@ -11,9 +11,6 @@ typedef struct Slot {
 /* False for anything but a variable with a set and a binding. */
 bool resource_slot(const Module *m, Id id, Slot *slot);
 
-/* What a typed or untyped variable holds. */
-Id resource_type(const Module *m, Id variable);
-
 /* Why a variable cannot get another type or be replaced, to follow "since"; NULL if it can. */
 const char *resource_obstacle(const Module *m, Id variable);
 

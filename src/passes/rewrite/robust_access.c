@@ -102,14 +102,12 @@ static Changes clamp_in_function(void *state, Id function)
                         "this access cannot be made robust, since the shader cannot know how far "
                         "the pointer may move");
             Id type = op_is_access_chain(chain->op) ? ir_pointee_of(m, chain->args[0]) : 0;
-            for (uint32_t i = 1, member = 0; type && i < chain->count; i++) {
+            for (uint32_t i = 1; type && i < chain->count; i++) {
                 Id index = chain->args[i];
-                if (ir_op(m, type) == OpTypeStruct)
-                    ir_const_index(m, index, &member);
-                else
+                if (ir_op(m, type) != OpTypeStruct)
                     chain->args[i] = clamp_index(m, id, i, type);
                 changes |= chain->args[i] != index ? CHANGED_VALUES : 0;
-                type = ir_element_type(m, type, member);
+                type = ir_indexed_type(m, type, index);
             }
         }
     }

@@ -205,7 +205,7 @@ static bool should_split(Splitter *s, Id variable)
     Slot slot;
     if (!resource_slot(m, variable, &slot))
         return false;
-    Id type = resource_type(m, variable);
+    Id type = variable_data_type(m, variable);
     if (!(s->arrays && type_is_array(m, type)) &&
         !(s->structs && is_struct_of_resources(m, innermost_element(m, type))))
         return false;

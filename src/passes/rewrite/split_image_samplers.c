@@ -152,7 +152,7 @@ static bool has_combined_type(const Module *m)
     ir_foreach(m, SECTION_GLOBALS, id) {
         const Inst *inst = ir_inst(m, id);
         if ((inst->op == OpTypePointer && holds_combined(m, id)) ||
-            (inst->op == OpUntypedVariableKHR && holds_combined(m, resource_type(m, id))))
+            (inst->op == OpUntypedVariableKHR && holds_combined(m, variable_data_type(m, id))))
             return true;
         for (uint32_t i = 1; inst->op == OpTypeFunction && i < inst->count; i++)
             if (holds_combined(m, inst->args[i]))

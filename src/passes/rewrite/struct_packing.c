@@ -4,86 +4,43 @@
 #include "analysis/uses.h"
 #include "passes/pass.h"
 
-typedef enum Rule {
-    RULE_STD140,
-    RULE_STD430,
-    RULE_HLSL, /* as spirv-opt has it: std140, but an array's last row can be filled */
-    RULE_SCALAR
+typedef struct Rule {
+    char name[24];
+    PackingRule packing;
+    bool is_hlsl; /* as spirv-opt has it: std140, but an array's last row can be filled */
 } Rule;
 
-enum {
-    ROW = 16
-};
-
-static const struct {
-    char name[24];
-    Rule rule;
-} rules[] = {
-    {"std140", RULE_STD140},    {"std140EnhancedLayout", RULE_STD140},
-    {"std430", RULE_STD430},    {"std430EnhancedLayout", RULE_STD430},
-    {"hlslCbuffer", RULE_HLSL}, {"hlslCbufferPackOffset", RULE_HLSL},
-    {"scalar", RULE_SCALAR},    {"scalarEnhancedLayout", RULE_SCALAR},
+static const Rule rules[] = {
+    {"std140", PACKING_EXTENDED, false},     {"std140EnhancedLayout", PACKING_EXTENDED, false},
+    {"std430", PACKING_BASE, false},         {"std430EnhancedLayout", PACKING_BASE, false},
+    {"hlslCbuffer", PACKING_EXTENDED, true}, {"hlslCbufferPackOffset", PACKING_EXTENDED, true},
+    {"scalar", PACKING_SCALAR, false},       {"scalarEnhancedLayout", PACKING_SCALAR, false},
 };
 
 typedef struct Packer {
     Module *m;
     Arena *scratch;
     Rule rule;
-    IndexMap struct_alignments;
+    Ruler ruler;
     Uses uses;
     BitSet strided; /* the arrays that have their stride by the rule */
 } Packer;
-
-static uint64_t round_up(uint64_t value, uint32_t alignment)
-{
-    assert(alignment);
-    return (value + alignment - 1) / alignment * alignment;
-}
 
 static bool has_offsets(const Module *m, Id type)
 {
     return ir_find_decoration(m, type, 0, DecorationOffset) != 0;
 }
 
-static uint32_t vector_alignment(const Packer *p, Id type, uint32_t lanes)
+static uint32_t alignment_of(Packer *p, Id type, MemberLayout member)
 {
-    uint32_t scalar = ir_is_pointer_type(p->m, type) ? 8 : MAX(ir_scalar_width(p->m, type) / 8, 1);
-    return p->rule == RULE_SCALAR ? scalar : scalar * (lanes > 2 ? 4 : lanes);
+    return ruler_alignment(&p->ruler, type, member, p->rule.packing);
 }
 
-/* Recurses no deeper than LIMIT_TYPE_NESTING. */
-static uint32_t alignment_of(Packer *p, Id type, bool row_major)
+static uint32_t matrix_stride(Packer *p, Id matrix, MemberLayout member)
 {
-    const Module *m = p->m;
-    uint32_t least = p->rule == RULE_STD140 || p->rule == RULE_HLSL ? ROW : 1;
-    if (type_is_array(m, type)) {
-        uint32_t element = alignment_of(p, ir_element_type(m, type, 0), row_major);
-        return MAX(least, element);
-    }
-    if (ir_op(m, type) == OpTypeMatrix)
-        return MAX(least, vector_alignment(
-                              p, type,
-                              ir_element_count(m, row_major ? type : ir_element_type(m, type, 0))));
-    if (ir_op(m, type) != OpTypeStruct)
-        return vector_alignment(p, type, ir_lane_count(m, type));
-
-    if (!map_get(&p->struct_alignments, type)) {
-        const MemberLayout *members = layout_members(m, type, p->scratch);
-        for (uint32_t i = 0; i < ir_inst(m, type)->count; i++) {
-            uint32_t member = alignment_of(p, ir_element_type(m, type, i), members[i].row_major);
-            least = MAX(least, member);
-        }
-        map_set(&p->struct_alignments, type, least);
-    }
-    return map_get(&p->struct_alignments, type);
-}
-
-static uint32_t matrix_stride(Packer *p, Id matrix, bool row_major)
-{
-    const Module *m = p->m;
-    uint32_t lanes = ir_element_count(m, row_major ? matrix : ir_element_type(m, matrix, 0));
-    return (uint32_t)round_up((uint64_t)lanes * (ir_scalar_width(m, matrix) / 8),
-                              alignment_of(p, matrix, row_major));
+    uint64_t lanes = layout_matrix_lanes(p->m, matrix, member);
+    return (uint32_t)layout_round_up(lanes * layout_scalar_size(p->m, matrix),
+                                     alignment_of(p, matrix, member));
 }
 
 /* Whether the array is a part of no type with a layout but `holder`. */
@@ -112,7 +69,7 @@ static void set_array_strides(Packer *p, Id type, Id holder, bool is_own, Member
     is_own = is_own && has_one_holder(p, type, holder);
     set_array_strides(p, element, type, is_own, member);
     uint64_t stride =
-        round_up(layout_size(m, element, member), alignment_of(p, type, member.row_major));
+        layout_round_up(layout_size(m, element, member), alignment_of(p, type, member));
     bool is_first = bitset_add(&p->strided, type);
     if (!stride || stride == view.values[0])
         return;
@@ -129,10 +86,11 @@ static void compare_with_direct3d(const Packer *p, Id id, uint32_t member, uint6
 {
     const Module *m = p->m;
     Id type = ir_element_type(m, id, member);
-    if (p->rule != RULE_HLSL || ir_op(m, type) != OpTypeVector)
+    if (!p->rule.is_hlsl || ir_op(m, type) != OpTypeVector)
         return;
-    uint64_t tight = round_up(end, MAX(ir_scalar_width(m, type) / 8, 1));
-    if (tight != offset && tight % ROW + layout_size(m, type, (MemberLayout){0}) <= ROW)
+    uint64_t tight = layout_round_up(end, layout_scalar_size(m, type));
+    if (tight != offset &&
+        tight % LAYOUT_ROW + layout_size(m, type, (MemberLayout){0}) <= LAYOUT_ROW)
         ir_report(m, SPK_WARNING, id,
                   "member %u is put at %u, as spirv-opt puts it; Direct3D has it at %u", member,
                   (uint32_t)offset, (uint32_t)tight);
@@ -148,18 +106,18 @@ static void pack_struct(Packer *p, Id id)
         Id type = ir_element_type(m, id, i);
         Id element = innermost_element(m, type);
         if (ir_op(m, element) == OpTypeMatrix)
-            members[i].matrix_stride = matrix_stride(p, element, members[i].row_major);
+            members[i].matrix_stride = matrix_stride(p, element, members[i]);
         set_array_strides(p, type, id, true, members[i]);
-        uint32_t alignment = alignment_of(p, type, members[i].row_major),
+        uint32_t alignment = alignment_of(p, type, members[i]),
                  size = layout_size(m, type, members[i]);
-        uint64_t offset = round_up(end, alignment);
+        uint64_t offset = layout_round_up(end, alignment);
         if (offset > UINT32_MAX)
             ir_fail(m, SPK_UNSUPPORTED, id, "the struct cannot be packed within 32-bit offsets");
         bool padded =
-            p->rule == RULE_HLSL ? ir_op(m, type) == OpTypeStruct : ir_op(m, type) != OpTypeVector;
+            p->rule.is_hlsl ? ir_op(m, type) == OpTypeStruct : ir_op(m, type) != OpTypeVector;
         compare_with_direct3d(p, id, i, end, offset);
         members[i].offset = (uint32_t)offset;
-        end = padded ? round_up(offset + size, alignment) : offset + size;
+        end = padded ? layout_round_up(offset + size, alignment) : offset + size;
     }
     ir_foreach_annotation(m, id, annotation) {
         DecorationView view;
@@ -221,8 +179,8 @@ Changes pass_struct_packing(Pass *pass)
 
     Packer p = {m,
                 pass->scratch,
-                rules[rule].rule,
-                ir_map(m, pass->scratch),
+                rules[rule],
+                {m, .arena = pass->scratch},
                 uses_build(m, pass->scratch),
                 bitset_make(pass->scratch, m->id_count)};
     size_t length = (size_t)(colon - pass->options);

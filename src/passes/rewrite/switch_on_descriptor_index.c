@@ -34,19 +34,18 @@ static Pick first_pick(const Module *m, const Inst *inst)
     bool is_untyped =
         inst->op == OpUntypedAccessChainKHR || inst->op == OpUntypedInBoundsAccessChainKHR;
     if (is_untyped ? !resource_slot(m, inst->args[1], &slot) ||
-                         inst->args[0] != resource_type(m, inst->args[1])
+                         inst->args[0] != variable_data_type(m, inst->args[1])
                    : !op_is_access_chain(inst->op) || !resources_are_several(m, inst->args[0]) ||
                          !resource_slot(m, pointer_root(m, inst->args[0]), &slot))
         return (Pick){0};
     Id type = is_untyped ? inst->args[0] : ir_pointee_of(m, inst->args[0]);
     bool in_struct = ir_storage_of(m, inst->args[is_untyped]) == StorageClassUniformConstant;
-    for (uint32_t i = 1 + is_untyped, member = 0; i < inst->count; i++) {
+    for (uint32_t i = 1 + is_untyped; i < inst->count; i++) {
         if (type_is_array(m, type) && !ir_is_constant(m, inst->args[i]))
             return (Pick){i, type};
         if (!type_is_array(m, type) && !(in_struct && ir_op(m, type) == OpTypeStruct))
             break;
-        ir_const_index(m, inst->args[i], &member);
-        type = ir_element_type(m, type, member);
+        type = ir_indexed_type(m, type, inst->args[i]);
     }
     return (Pick){0};
 }

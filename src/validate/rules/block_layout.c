@@ -5,95 +5,22 @@
 
 #include "validate/rules/rules.h"
 
-typedef enum Packing {
-    PACKING_EXTENDED, /* std140 */
-    PACKING_BASE,     /* std430 */
-    PACKING_SCALAR,
-    PACKING_COUNT
-} Packing;
-
-enum {
-    VECTOR_BYTES = 16,
-    ADDRESS_BYTES = 8
-};
-
 typedef struct StructLayout {
     const MemberLayout *members;
     uint64_t *order; /* each member's offset and index, ascending */
-    uint32_t alignments[PACKING_COUNT];
-    uint32_t size;
     bool is_complete;
     uint16_t checked[PACKING_COUNT]; /* a bit for each start */
 } StructLayout;
 
 typedef struct Check {
     Validator *v;
-    Packing packing;
+    PackingRule packing;
     bool relaxed;
     Id type; /* the struct and the member being checked */
     uint32_t member;
 } Check;
 
 static StructLayout *layout_of(Validator *v, Id type);
-
-static uint64_t round_up(uint64_t value, uint32_t alignment)
-{
-    return (value + alignment - 1) / alignment * alignment;
-}
-
-static uint32_t scalar_bytes(const Validator *v, Id type)
-{
-    if (has_trait(v, type, FORM_POINTER) || contains(v, type, HAS_HANDLE))
-        return ADDRESS_BYTES;
-    return MAX(v->facts[type].width / 8u, 1u);
-}
-
-static uint32_t vector_alignment(const Validator *v, Id type, uint32_t lanes)
-{
-    return scalar_bytes(v, type) * (lanes > 2 ? 4 : MAX(lanes, 1));
-}
-
-static bool is_relaxed(const Validator *v)
-{
-    return has_flag(v, SPK_RELAX_BLOCK_LAYOUT) ||
-           v->m->context->target->api_version >= VERSION(1, 1);
-}
-
-/* As in spirv-val, a relaxed vector also relaxes the struct that it is a member of. */
-static uint32_t alignment_of(Validator *v, Id type, MemberLayout member, Packing packing)
-{
-    Id inner = innermost_element(v->m, type);
-    const Inst *inst = ir_inst(v->m, inner);
-    if (inst->op == OpTypeStruct)
-        return layout_of(v, inner)->alignments[packing];
-    if (packing == PACKING_SCALAR || (has_trait(v, type, FORM_VECTOR) && is_relaxed(v)))
-        return scalar_bytes(v, inner);
-    bool matrix = inst->op == OpTypeMatrix;
-    uint32_t lanes = v->facts[matrix && !member.row_major ? inst->args[0] : inner].lanes;
-    uint32_t alignment = vector_alignment(v, inner, lanes);
-    bool extends = packing == PACKING_EXTENDED && (matrix || inner != type);
-    return extends ? MAX(alignment, VECTOR_BYTES) : alignment;
-}
-
-/* An array whose length is open counts as empty. The result saturates. */
-static uint32_t size_of(Validator *v, Id type, MemberLayout member)
-{
-    const Inst *inst = ir_inst(v->m, type);
-    uint64_t count = ir_element_count(v->m, type), size;
-    if (inst->op == OpTypeStruct)
-        return layout_of(v, type)->size;
-    if (type_is_array(v->m, type))
-        size = count ? (count - 1) * layout_array_stride(v->m, type) +
-                           size_of(v, inst->args[0], member)
-                     : 0;
-    else if (inst->op != OpTypeMatrix)
-        size = MAX(count, 1) * scalar_bytes(v, type);
-    else if (member.row_major)
-        size = layout_size(v->m, type, member);
-    else
-        size = count * member.matrix_stride;
-    return (uint32_t)MIN(size, UINT32_MAX);
-}
 
 static bool is_member_complete(Validator *v, Id type, uint32_t index)
 {
@@ -131,26 +58,15 @@ static StructLayout *layout_of(Validator *v, Id type)
     StructLayout *layout = struct_note(v, type)->layout = arena_array(v->arena, StructLayout, 1);
     *layout = (StructLayout){.members = layout_members(v->m, type, v->arena),
                              .order = arena_array(v->arena, uint64_t, inst->count),
-                             .alignments = {VECTOR_BYTES, 1, 1},
                              .is_complete = true};
     bool sorted = true;
     for (uint32_t i = 0; i < inst->count; i++) {
-        MemberLayout member = layout->members[i];
         layout->is_complete &= is_member_complete(v, type, i);
-        layout->order[i] = (uint64_t)member.offset << 32 | i;
+        layout->order[i] = (uint64_t)layout->members[i].offset << 32 | i;
         sorted &= !i || layout->order[i - 1] < layout->order[i];
-        for (Packing packing = 0; packing < PACKING_COUNT; packing++) {
-            uint32_t alignment = alignment_of(v, inst->args[i], member, packing);
-            layout->alignments[packing] = MAX(layout->alignments[packing], alignment);
-        }
     }
     if (!sorted)
         qsort(layout->order, inst->count, sizeof *layout->order, compare_places);
-    if (inst->count) {
-        MemberLayout last = layout->members[inst->count - 1];
-        uint64_t end = (uint64_t)last.offset + size_of(v, inst->args[inst->count - 1], last);
-        layout->size = (uint32_t)MIN(end, UINT32_MAX);
-    }
     return layout;
 }
 
@@ -171,10 +87,10 @@ static bool check_multiple(const Check *c, const char *what, uint32_t value, uin
 static void check_matrix(const Check *c, Id type, MemberLayout member)
 {
     Validator *v = c->v;
-    uint32_t lanes = v->facts[member.row_major ? type : ir_arg(v->m, type, 0)].lanes;
+    uint32_t lanes = layout_matrix_lanes(v->m, type, member);
     if (check_multiple(c, "a matrix stride", member.matrix_stride,
-                       alignment_of(v, type, member, c->packing)) &&
-        member.matrix_stride < lanes * scalar_bytes(v, type))
+                       ruler_alignment(&v->rules->ruler, type, member, c->packing)) &&
+        member.matrix_stride < lanes * layout_scalar_size(v->m, type))
         reject_member(c, "has a matrix stride that is smaller than a column or row");
 }
 
@@ -186,9 +102,9 @@ static void check_inside(const Check *c, Id type, MemberLayout member, uint32_t 
     Validator *v = c->v;
     for (; type_is_array(v->m, type); type = ir_arg(v->m, type, 0)) {
         uint32_t stride = layout_array_stride(v->m, type);
-        uint32_t size = size_of(v, ir_arg(v->m, type, 0), member);
+        uint32_t size = ruler_size(&v->rules->ruler, ir_arg(v->m, type, 0), member);
         if (!check_multiple(c, "an array stride", stride,
-                            alignment_of(v, type, member, c->packing)))
+                            ruler_alignment(&v->rules->ruler, type, member, c->packing)))
             return;
         if (!stride || stride < size) {
             reject_member(c, arena_printf(v->arena,
@@ -196,10 +112,10 @@ static void check_inside(const Check *c, Id type, MemberLayout member, uint32_t 
                                           stride, size));
             return;
         }
-        uint32_t count = MIN(ir_element_count(v->m, type), VECTOR_BYTES);
-        for (uint32_t i = 1; i < count && stride % VECTOR_BYTES; i++) {
-            uint32_t shifted = starts << stride % VECTOR_BYTES;
-            starts |= (shifted | shifted >> VECTOR_BYTES) & 0xFFFF;
+        uint32_t count = MIN(ir_element_count(v->m, type), LAYOUT_ROW);
+        for (uint32_t i = 1; i < count && stride % LAYOUT_ROW; i++) {
+            uint32_t shifted = starts << stride % LAYOUT_ROW;
+            starts |= (shifted | shifted >> LAYOUT_ROW) & 0xFFFF;
         }
     }
     if (ir_op(v->m, type) == OpTypeMatrix)
@@ -222,19 +138,20 @@ static void check_struct(Check c, uint32_t start)
         c.member = (uint32_t)layout->order[i];
         Id type = inst->args[c.member];
         MemberLayout member = layout->members[c.member];
-        uint32_t size = size_of(v, type, member), place = (start + member.offset) % VECTOR_BYTES;
+        uint32_t size = ruler_size(&v->rules->ruler, type, member),
+                 place = (start + member.offset) % LAYOUT_ROW;
         bool loose = c.relaxed && has_trait(v, type, FORM_VECTOR);
-        uint32_t alignment = alignment_of(v, type, member, c.packing);
+        uint32_t alignment = ruler_alignment(&v->rules->ruler, type, member, c.packing);
         if (!check_multiple(&c, "an offset", member.offset, alignment))
             return;
         if (member.offset < free_from)
             reject_member(&c, "overlaps the member before it, or that one's padding");
-        if (loose && place && place + size > VECTOR_BYTES)
+        if (loose && place && place + size > LAYOUT_ROW)
             reject_member(&c, "is a vector that straddles a 16-byte boundary");
         check_inside(&c, type, member, 1u << place);
         free_from = (uint64_t)member.offset + size;
         if (c.packing != PACKING_SCALAR && ir_is_aggregate_type(v->m, type))
-            free_from = round_up(free_from, alignment);
+            free_from = layout_round_up(free_from, alignment);
     }
 }
 
@@ -249,7 +166,12 @@ void check_block_layout(Validator *v, Id type, uint32_t storage_class)
     bool extended = storage_class == StorageClassUniform &&
                     is_decorated(v, type, DECORATION(Block)) &&
                     !has_flag(v, SPK_UNIFORM_BUFFER_STANDARD_LAYOUT);
+    bool relaxed =
+        has_flag(v, SPK_RELAX_BLOCK_LAYOUT) || v->m->context->target->api_version >= VERSION(1, 1);
+    if (!v->rules->ruler.m)
+        v->rules->ruler =
+            (Ruler){v->m, .is_for_validation = true, .relaxes_vectors = relaxed, .arena = v->arena};
 
-    Packing packing = scalar ? PACKING_SCALAR : extended ? PACKING_EXTENDED : PACKING_BASE;
-    check_struct((Check){v, packing, is_relaxed(v) && !scalar, type, 0}, 0);
+    PackingRule packing = scalar ? PACKING_SCALAR : extended ? PACKING_EXTENDED : PACKING_BASE;
+    check_struct((Check){v, packing, relaxed && !scalar, type, 0}, 0);
 }

@@ -185,7 +185,9 @@ void check_built_in(Validator *v, uint32_t member, uint32_t built_in)
     vulkan_require(v, built_in != BuiltInVertexId,
                    "Vulkan does not have the built-in VertexId" VUID("BuiltIn-04668"));
     const BuiltInRule *rule = v->rules->vulkan ? find_rule(built_in) : NULL;
-    Id type = on_member ? v->inst->args[member] : variable ? data_type(v, v->id) : v->inst->type;
+    Id type = on_member  ? v->inst->args[member]
+              : variable ? variable_data_type(v->m, v->id)
+                         : v->inst->type;
     if (rule && variable && v->inst->args[0] != StorageClassInput &&
         v->inst->args[0] != StorageClassOutput)
         reject_built_in(v, built_in, rule->storage_vuid, "must be an input or output");
@@ -227,7 +229,7 @@ static void check_companions(Validator *v, const Entry *entry, const BuiltInRule
         reject_built_in(v, built_in, rule->stage_vuid + 1u, "does not suit the output topology");
     const Inst *primitives =
         topology ? find_mode(v, entry, ExecutionModeOutputPrimitivesEXT) : NULL;
-    uint32_t length = ir_element_count(v->m, data_type(v, v->id));
+    uint32_t length = ir_element_count(v->m, variable_data_type(v->m, v->id));
     if (primitives && length && length != primitives->args[2])
         reject_built_in(v, built_in, rule->stage_vuid + 5u,
                         "must be as long as OutputPrimitivesEXT");
@@ -280,7 +282,7 @@ static void check_use(Validator *v, const Entry *entry, Id holder, const Decorat
 
 void check_built_in_use(Validator *v, const Entry *entry, Id variable)
 {
-    Id type = innermost_element(v->m, data_type(v, variable));
+    Id type = innermost_element(v->m, variable_data_type(v->m, variable));
     Id holder = contains(v, type, HAS_BUILT_IN) ? type : variable;
     if (holder == variable && !is_decorated(v, variable, DECORATION(BuiltIn)))
         return;

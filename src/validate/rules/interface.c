@@ -93,7 +93,7 @@ static void check_interpolation(Validator *v, const Entry *entry, Id type, bool 
 static void check_stage_variable(Validator *v, Interface *interface, bool is_input)
 {
     const Entry *entry = interface->entry;
-    Id whole = data_type(v, v->id);
+    Id whole = variable_data_type(v->m, v->id);
     bool built_in = is_decorated(v, v->id, DECORATION(BuiltIn)) || contains(v, whole, HAS_BUILT_IN);
     bool has_locations =
         entry->stage & (STAGE_VERTEX | STAGES_TESSELLATION | STAGE_GEOMETRY | STAGE_FRAGMENT);
@@ -132,7 +132,7 @@ void check_interface(Validator *v, const Entry *entry)
         note_of(v, variable)->last_user = entry->id;
         require(v, is_staged || is_at_least(v, 4),
                 "before SPIR-V 1.4 an interface can list only Input and Output variables");
-        Id type = data_type(v, variable);
+        Id type = variable_data_type(v->m, variable);
         if (entry->stage == STAGE_MESH_EXT && storage_class == StorageClassOutput)
             require(v, type_is_array(v->m, type), "a mesh shader's outputs must be arrays");
         if (entry->stage & (STAGE_MESH_EXT | STAGE_FRAGMENT) &&

@@ -148,8 +148,9 @@ static void check_writable(Validator *v, uint32_t storage_class)
     case StorageClassUniform: {
         Id root = note_of(v, v->inst->args[0])->root;
         vulkan_require(v,
-                       !root || !is_decorated(v, innermost_element(v->m, data_type(v, root)),
-                                              DECORATION(Block)),
+                       !root ||
+                           !is_decorated(v, innermost_element(v->m, variable_data_type(v->m, root)),
+                                         DECORATION(Block)),
                        "a uniform block is read-only" VUID("Uniform-06925"));
         break;
     }

@@ -1,21 +1,6 @@
 /* Execution modes: which stages each is for, and which a stage must have. */
 #include "validate/rules/rules.h"
 
-Stages stage_of(uint32_t model)
-{
-    if (model <= ExecutionModelKernel)
-        return 1u << model;
-    if (model >= ExecutionModelRayGenerationKHR && model <= ExecutionModelCallableKHR)
-        return STAGE_RAY_GENERATION << (model - ExecutionModelRayGenerationKHR);
-    switch (model) {
-    case ExecutionModelTaskNV: return STAGE_TASK_NV;
-    case ExecutionModelMeshNV: return STAGE_MESH_NV;
-    case ExecutionModelTaskEXT: return STAGE_TASK_EXT;
-    case ExecutionModelMeshEXT: return STAGE_MESH_EXT;
-    default: return 0;
-    }
-}
-
 static const Inst *find_function_mode(const Validator *v, Id function, uint32_t mode)
 {
     vec_foreach(Id, id, &function_note(v, function)->modes)

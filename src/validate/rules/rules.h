@@ -3,6 +3,7 @@
 #define SPVKIT_VALIDATE_RULES_RULES_H
 
 #include "analysis/layout.h"
+#include "spirv/stages.h"
 #include "validate/patterns.h"
 
 /* Ends the message of a standalone Vulkan rule. */
@@ -33,39 +34,12 @@ enum {
     HAS_32_BITS = 1 << 17
 };
 
-/* The stage of an entry point, and what its execution modes allow. */
-typedef uint32_t Stages;
+/* What an entry point's execution modes allow, as further bits of its Stages. */
 enum {
-    STAGE_VERTEX = 1 << 0,
-    STAGE_CONTROL = 1 << 1,
-    STAGE_EVALUATION = 1 << 2,
-    STAGE_GEOMETRY = 1 << 3,
-    STAGE_FRAGMENT = 1 << 4,
-    STAGE_COMPUTE = 1 << 5,
-    STAGE_KERNEL = 1 << 6,
-    STAGE_TASK_NV = 1 << 7,
-    STAGE_MESH_NV = 1 << 8,
-    STAGE_RAY_GENERATION = 1 << 9,
-    STAGE_INTERSECTION = 1 << 10,
-    STAGE_ANY_HIT = 1 << 11,
-    STAGE_CLOSEST_HIT = 1 << 12,
-    STAGE_MISS = 1 << 13,
-    STAGE_CALLABLE = 1 << 14,
-    STAGE_TASK_EXT = 1 << 15,
-    STAGE_MESH_EXT = 1 << 16,
-    ALL_STAGES = (1 << 17) - 1,
-    LACKS_DERIVATIVE_GROUP = 1 << 17,
-    LACKS_INTERLOCK = 1 << 18,
-    HAS_FAST_MATH_DEFAULT = 1 << 19,
-    RECONVERGES_MAXIMALLY = 1 << 20,
-
-    STAGES_TESSELLATION = STAGE_CONTROL | STAGE_EVALUATION,
-    STAGES_TASK = STAGE_TASK_NV | STAGE_TASK_EXT,
-    STAGES_MESH = STAGE_MESH_NV | STAGE_MESH_EXT,
-    STAGES_WORKGROUP = STAGE_COMPUTE | STAGES_TASK | STAGES_MESH,
-    STAGES_HIT = STAGE_INTERSECTION | STAGE_ANY_HIT | STAGE_CLOSEST_HIT,
-    STAGES_TRACING = STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS,
-    STAGES_RAY = STAGES_HIT | STAGES_TRACING | STAGE_CALLABLE
+    LACKS_DERIVATIVE_GROUP = 1 << STAGE_KIND_COUNT,
+    LACKS_INTERLOCK = 2 << STAGE_KIND_COUNT,
+    HAS_FAST_MATH_DEFAULT = 4 << STAGE_KIND_COUNT,
+    RECONVERGES_MAXIMALLY = 8 << STAGE_KIND_COUNT
 };
 
 /* A bit for each of the decorations with low numbers. The bits above stand for a few others. */
@@ -128,6 +102,7 @@ typedef struct Rules {
     Note *notes;
     VEC(StructNote) structs;
     VEC(FunctionNote) functions;
+    Ruler ruler; /* made on first use */
     HashTable unique_types;
     bool repeats_types, amd_int16, amd_float16; /* extensions that rules ask about often */
     bool has_calls;
@@ -182,13 +157,6 @@ static inline FunctionNote *function_note(const Validator *v, Id function)
     return &v->rules->functions.data[note_of(v, function)->index];
 }
 
-/* What a variable holds; zero for an untyped one that does not say. */
-static inline Id data_type(const Validator *v, Id variable)
-{
-    return ir_op(v->m, variable) == OpVariable ? ir_pointee_of(v->m, variable)
-                                               : ir_arg(v->m, variable, 1);
-}
-
 static inline uint32_t arg_storage(const Validator *v, uint32_t index)
 {
     return ir_storage_of(v->m, v->inst->args[index]);
@@ -213,9 +181,6 @@ bool need_capability(Validator *v, uint32_t capability, const char *what);
 /* Entry points outside `allowed` must not reach the current instruction. */
 void restrict_stages(Validator *v, Stages allowed, const char *message);
 void forbid_entries(Validator *v, Stages forbidden, const char *message);
-
-/* Zero for a model that the grammar lacks. */
-Stages stage_of(uint32_t model);
 
 /* The entry point's OpExecutionMode of that kind, or NULL. */
 const Inst *find_mode(const Validator *v, const Entry *entry, uint32_t mode);

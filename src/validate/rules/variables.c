@@ -80,7 +80,7 @@ static void check_held_pointer(Validator *v, uint32_t storage_class)
                         "a variable that holds a pointer"))
         require(v, storage_class == StorageClassFunction || storage_class == StorageClassPrivate,
                 "a logical pointer can be held only in Function or Private");
-    Id held = innermost_element(v->m, data_type(v, v->id));
+    Id held = innermost_element(v->m, variable_data_type(v->m, v->id));
     uint32_t target = ir_arg(v->m, held, 0);
     require(v,
             !has_trait(v, held, FORM_POINTER) || target == StorageClassStorageBuffer ||
@@ -174,7 +174,7 @@ void check_variable_rules(Validator *v)
 {
     const Inst *inst = v->inst;
     uint32_t storage_class = inst->args[0], initializer = inst->op == OpVariable ? 1 : 2;
-    Id type = data_type(v, v->id);
+    Id type = variable_data_type(v->m, v->id);
     bool is_private = storage_class == StorageClassFunction || storage_class == StorageClassPrivate;
     note_of(v, v->id)->root = v->id;
     require(v,

@@ -52,13 +52,6 @@ void dx_name(Translator *t, Id target, const char *name)
         ir_set_name(t->m, target, IR_NO_MEMBER, name);
 }
 
-Id dx_global(Translator *t, StorageClass storage, Id type, Id initializer)
-{
-    const uint32_t args[] = {storage, initializer};
-    return ir_add(t->m, SECTION_GLOBALS, OpVariable, ir_type_pointer(t->m, storage, type), args,
-                  initializer ? 2 : 1);
-}
-
 Id *dx_shared_variable(Translator *t, StorageClass storage, uint32_t key, Id type)
 {
     vec_foreach(SharedVariable, shared, &t->shared_variables)

@@ -178,7 +178,7 @@ static void declare_parameters(Translator *t, const LlvmFunction *source)
         StorageClass storage = i                           ? StorageClassHitAttributeKHR
                                : t->stage == DXIL_CALLABLE ? StorageClassIncomingCallableDataKHR
                                                            : StorageClassIncomingRayPayloadKHR;
-        Id variable = dx_global(t, storage, dx_type(t, parameter->type->element), 0);
+        Id variable = ir_add_global(t->m, storage, dx_type(t, parameter->type->element), 0);
         dx_name(t, variable, parameter->name);
         dx_info(t, parameter)->id = variable;
         vec_push(t->arena, &t->interface->variables, variable);

@@ -58,7 +58,7 @@ void dx_declare_initializer(Translator *t)
     if (!list)
         return;
     t->initializer = dx_add_procedure(t, "initialize_statics");
-    Id is_pending = dx_global(t, StorageClassPrivate, t->boolean, ir_const_bool(t->m, true));
+    Id is_pending = ir_add_global(t->m, StorageClassPrivate, t->boolean, ir_const_bool(t->m, true));
     dx_begin_function(t, t->initializer);
     Id end = dx_begin_if(t, build_load(&t->b, is_pending));
     build_store(&t->b, is_pending, ir_const_bool(t->m, false));

@@ -82,16 +82,16 @@ static Id declare_global(Translator *t, const LlvmValue *global, Id type)
 {
     const ValueInfo *info = dx_info(t, global);
     if (info->is_task_payload)
-        return dx_global(t, StorageClassTaskPayloadWorkgroupEXT, type, 0);
+        return ir_add_global(t->m, StorageClassTaskPayloadWorkgroupEXT, type, 0);
     if (global->type->address_space == LLVM_SPACE_GROUPSHARED)
-        return dx_global(t, StorageClassWorkgroup, type, 0);
+        return ir_add_global(t->m, StorageClassWorkgroup, type, 0);
     Id initializer = 0;
     if (global->operand_count && global->operands[0]->kind != LLVM_UNDEF)
         initializer = dx_typed_value(t, global->operands[0], type);
     else if (!global->operand_count)
         dx_unsupported(t, "the variable '%s' is declared but not defined",
                        mangling_plain_name(t->arena, global->name));
-    return dx_global(t, StorageClassPrivate, type, initializer);
+    return ir_add_global(t->m, StorageClassPrivate, type, initializer);
 }
 
 static Id variable_of(Translator *t, const LlvmValue *root)

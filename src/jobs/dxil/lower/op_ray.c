@@ -11,7 +11,7 @@ Id dx_payload_variable(Translator *t, StorageClass storage, Id type)
 {
     Id *variable = dx_shared_variable(t, storage, 0, type);
     if (!*variable)
-        *variable = dx_global(t, storage, type, 0);
+        *variable = ir_add_global(t->m, storage, type, 0);
     return *variable;
 }
 
@@ -106,8 +106,8 @@ static Id flags_of_query(Translator *t, Id handle)
         Id *flags = arena_array(t->arena, Id, count);
         for (uint32_t i = 0; i < count; i++)
             flags[i] = dx_uint(t, t->query_flags.data[i]);
-        *table =
-            dx_global(t, StorageClassPrivate, type, ir_const_composite(t->m, type, flags, count));
+        *table = ir_add_global(t->m, StorageClassPrivate, type,
+                               ir_const_composite(t->m, type, flags, count));
     }
     return dx_load(t, *table, &handle, 1);
 }

@@ -99,7 +99,7 @@ Id dx_built_in_variable(Translator *t, BuiltIn built_in)
     Id *variable =
         dx_shared_variable(t, StorageClassInput, built_in * 2u + (t->stage == DXIL_PIXEL), type);
     if (!*variable) {
-        *variable = dx_global(t, StorageClassInput, type, 0);
+        *variable = ir_add_global(t->m, StorageClassInput, type, 0);
         dx_decorate(t, *variable, DecorationBuiltIn, built_in);
     }
     return *variable;

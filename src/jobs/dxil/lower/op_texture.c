@@ -367,8 +367,8 @@ static Id sample_position_table(Translator *t)
             Id x = ir_const_float(t->m, (float)standard[i][0] / 16);
             positions[i] = dx_vector(t, WORDS(x, ir_const_float(t->m, (float)standard[i][1] / 16)));
         }
-        *table = dx_global(t, StorageClassPrivate, type,
-                           ir_const_composite(t->m, type, positions, COUNT_OF(standard)));
+        *table = ir_add_global(t->m, StorageClassPrivate, type,
+                               ir_const_composite(t->m, type, positions, COUNT_OF(standard)));
     }
     return *table;
 }

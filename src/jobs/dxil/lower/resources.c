@@ -158,7 +158,7 @@ static Id declare(Translator *t, Resource *resource, ResourceView view)
         type = ir_type_array(t->m, type, declared->count);
     }
 
-    Id variable = dx_global(t, storage, type, 0);
+    Id variable = ir_add_global(t->m, storage, type, 0);
     bool is_counter = view == VIEW_COUNTER;
     Binding binding = is_counter ? resource->counter_binding : resource->binding;
     dx_name(t, variable,

@@ -190,7 +190,7 @@ static void declare(Translator *t, Port *port)
         port->variable = dx_built_in_variable(t, port->built_in);
         return;
     }
-    Id variable = port->variable = dx_global(t, port->storage, port_type(t, port), 0);
+    Id variable = port->variable = ir_add_global(t->m, port->storage, port_type(t, port), 0);
     if (port->is_built_in) {
         dx_decorate(t, variable, DecorationBuiltIn, port->built_in);
     } else {
@@ -231,7 +231,7 @@ static void declare_primitive_indices(Translator *t, Interface *interface)
                            ? BuiltInPrimitiveLineIndicesEXT
                            : BuiltInPrimitiveTriangleIndicesEXT;
     Id type = ir_type_array(t->m, dx_built_in_type(t, built_in), MAX(entry->output_primitives, 1));
-    interface->primitive_indices = dx_global(t, StorageClassOutput, type, 0);
+    interface->primitive_indices = ir_add_global(t->m, StorageClassOutput, type, 0);
     dx_decorate(t, interface->primitive_indices, DecorationBuiltIn, built_in);
 }
 

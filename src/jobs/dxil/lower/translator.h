@@ -115,9 +115,6 @@ void dx_require(Translator *t, Capability capability);
 void dx_decorate(Translator *t, Id target, Decoration decoration, uint32_t value);
 void dx_name(Translator *t, Id target, const char *name);
 
-/* `initializer` may be zero. */
-Id dx_global(Translator *t, StorageClass storage, Id type, Id initializer);
-
 /* The one variable with this storage class, key and type. Zero until the caller sets it. */
 Id *dx_shared_variable(Translator *t, StorageClass storage, uint32_t key, Id type);
 
