@@ -30,9 +30,9 @@ static uint32_t collect_calls(const Module *m, CallGraph *graph, Id block, Arena
         size += !ir_is_debug_info(m, inst);
         if (op_effect(inst->op) != EFFECT_ANY || inst->op == OpStore)
             continue;
-        if (inst->op == OpFunctionCall && ir_op(m, inst->args[0]) == OpFunction) {
+        if (inst->op == OpFunctionCall && ir_op(m, as_call(inst)->callee) == OpFunction) {
             vec_push(arena, &graph->calls, id);
-            calls_node(graph, inst->args[0])->caller_count++;
+            calls_node(graph, as_call(inst)->callee)->caller_count++;
         } else {
             note_references(m, graph, inst);
         }
@@ -88,7 +88,7 @@ CallGraph calls_build(const Module *m, Arena *arena)
                 continue;
             }
             Id call = graph.calls.data[node->first_call + top->next_call++];
-            uint32_t callee = map_get(&graph.positions, ir_arg(m, call, 0)) - 1;
+            uint32_t callee = map_get(&graph.positions, ir_as_call(m, call)->callee) - 1;
             graph.nodes[callee].recursive |= visits[callee] == OPEN;
             if (visits[callee] == UNVISITED) {
                 visits[callee] = OPEN;
@@ -111,8 +111,8 @@ void calls_reach(const Module *m, const CallGraph *graph, Id root, BitSet *seen,
         vec_push(arena, functions, root);
     for (; next < functions->count; next++) {
         const CallNode *node = calls_node(graph, functions->data[next]);
-        for (uint32_t i = 0; i < node->call_count; i++) {
-            Id callee = ir_arg(m, graph->calls.data[node->first_call + i], 0);
+        calls_foreach(graph, node, call) {
+            Id callee = ir_as_call(m, call)->callee;
             if (bitset_add(seen, callee))
                 vec_push(arena, functions, callee);
         }

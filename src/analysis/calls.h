@@ -27,6 +27,13 @@ static inline CallNode *calls_node(const CallGraph *graph, Id function)
     return &graph->nodes[map_get(&graph->positions, function) - 1];
 }
 
+/* Each OpFunctionCall that a node's function makes. */
+#define calls_foreach(graph, node, call)                                                           \
+    for (Id call##_at = 0, call;                                                                   \
+         call##_at < (node)->call_count &&                                                         \
+         (call = (graph)->calls.data[(node)->first_call + call##_at], true);                       \
+         call##_at++)
+
 /* Appends `root` and each function that it reaches and that `seen` lacks, adding them to it. */
 void calls_reach(const Module *m, const CallGraph *graph, Id root, BitSet *seen, IdVec *functions,
                  Arena *arena);

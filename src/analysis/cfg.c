@@ -45,9 +45,9 @@ static Graph collect_graph(const Module *m, Id function, Arena *arena)
         const Inst *merge = ir_inst(m, terminator->prev);
         vec_reserve(arena, &g.edges, terminator->count + 2u);
         if (op_is_merge(merge->op))
-            node->merge = ir_children(m, merge->args[0])->index;
+            node->merge = ir_children(m, as_any_merge(merge)->merge)->index;
         if (merge->op == OpLoopMerge)
-            node->continue_target = ir_children(m, merge->args[1])->index;
+            node->continue_target = ir_children(m, as_loop_merge(merge)->continue_target)->index;
         ir_foreach_target(terminator, target)
             add_edge(&g, position, ir_children(m, *target)->index);
     }
@@ -245,7 +245,7 @@ static void build_for_one_block(const Module *m, Id function, KeptCfg *kept)
 static void build(const Module *m, Id function, KeptCfg *kept)
 {
     const Inst *first_exit = ir_inst(m, ir_terminator(m, ir_entry_block(m, function)));
-    if (ir_first(m, function) == ir_last(m, function) && !op_is_branch(first_exit->op)) {
+    if (ir_has_one_block(m, function) && !op_is_branch(first_exit->op)) {
         build_for_one_block(m, function, kept);
         return;
     }

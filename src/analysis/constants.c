@@ -29,7 +29,7 @@ ConstantValue constant_element(const Module *m, ConstantValue composite, uint32_
         return element;
     switch (ir_op(m, composite.id)) {
     case OpConstantComposite: return declared(m, ir_arg(m, composite.id, index));
-    case OpConstantCompositeReplicateEXT: return declared(m, ir_arg(m, composite.id, 0));
+    case OpConstantCompositeReplicateEXT: return declared(m, ir_as_unary(m, composite.id)->value);
     case OpConstantNull: element.form = VALUE_NULL; return element;
     case OpUndef: element.form = VALUE_UNDEFINED; return element;
     default: return UNKNOWN;
@@ -108,7 +108,11 @@ uint32_t constant_operands(const Module *m, const Inst *inst, const Id **operand
         while (count && !ir_arg_is_id(inst, count - 1))
             count--;
         return count <= MOST_COMPUTED_OPERANDS && inst->id_mask == low_bits(count) ? count : 0;
-    case CLASS_EXTENSION: *operands = inst->args + 2; return ir_glsl_op(m, inst) ? count - 2 : 0;
+    case CLASS_EXTENSION:
+        if (!ir_glsl_op(m, inst))
+            return 0;
+        *operands = as_ext_inst(inst)->operands;
+        return REST_COUNT(inst, ExtInstOperands);
     default: return inst->op == OpTranspose;
     }
 }
@@ -260,9 +264,10 @@ static ConstantValue compute(Evaluator *e, Id id, const Inst *inst)
     for (uint32_t i = 0; i < count; i++)
         if (!read_numbers(m, operand(e, inst, i + 1), &operands[i]))
             return UNKNOWN;
-    uint32_t flags = results->kind == NUMBER_FLOAT ? float_rounding(m, id, inst->args[0]) : 0;
+    uint32_t flags =
+        results->kind == NUMBER_FLOAT ? float_rounding(m, id, as_spec_op(inst)->opcode) : 0;
     const uint64_t *bits = results->bits;
-    return evaluate_core(inst->args[0], operands, count, flags, results)
+    return evaluate_core(as_spec_op(inst)->opcode, operands, count, flags, results)
                ? from_bits(e, inst->type, &bits)
                : UNKNOWN;
 }
@@ -272,7 +277,7 @@ static ConstantValue evaluate_declaration(Evaluator *e, Id id)
     const Inst *inst = ir_inst(e->m, id);
     if (inst->op != OpSpecConstantOp)
         return construct(e, inst);
-    uint32_t op = inst->args[0];
+    uint32_t op = as_spec_op(inst)->opcode;
     ConstantValue first = operand(e, inst, 1);
     uint64_t condition;
     if (op == OpCompositeExtract) {

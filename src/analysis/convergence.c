@@ -28,15 +28,16 @@ static bool is_resource(const Module *m, Id id)
 
 static bool has_variable_choice(const Module *m, const Inst *chain)
 {
-    uint32_t storage = ir_storage_of(m, chain->args[0]);
-    Id type = ir_pointee_of(m, chain->args[0]);
+    uint32_t storage = ir_storage_of(m, as_chain(chain)->base);
+    Id type = ir_pointee_of(m, as_chain(chain)->base);
     /* A buffer's descriptors are the arrays around its block, which have no stride. */
     bool is_buffer = storage == StorageClassUniform || storage == StorageClassStorageBuffer;
-    for (uint32_t i = 1; i < chain->count; i++, type = ir_arg(m, type, 0)) {
+    ir_foreach_index(chain, index) {
         if (is_buffer && (!type_is_array(m, type) || layout_array_stride(m, type)))
             break;
-        if (!op_is_constant(ir_op(m, chain->args[i])))
+        if (!op_is_constant(ir_op(m, *index)))
             return true;
+        type = ir_element_type(m, type, 0);
     }
     return false;
 }
@@ -52,15 +53,16 @@ static bool needs_uniform_index(const Module *m, Id id, uint32_t *budget)
     switch (inst->op) {
     case OpAccessChain:
     case OpInBoundsAccessChain:
-        return has_variable_choice(m, inst) || needs_uniform_index(m, inst->args[0], budget);
+        return has_variable_choice(m, inst) || needs_uniform_index(m, as_chain(inst)->base, budget);
     case OpLoad:
-        return !is_resource(m, inst->args[0]) || needs_uniform_index(m, inst->args[0], budget);
+        return !is_resource(m, as_load(inst)->pointer) ||
+               needs_uniform_index(m, as_load(inst)->pointer, budget);
     case OpCopyObject:
-    case OpImage:
-    case OpImageTexelPointer: return needs_uniform_index(m, inst->args[0], budget);
+    case OpImage: return needs_uniform_index(m, as_unary(inst)->value, budget);
+    case OpImageTexelPointer: return needs_uniform_index(m, as_texel(inst)->image, budget);
     case OpSampledImage:
-        return needs_uniform_index(m, inst->args[0], budget) ||
-               needs_uniform_index(m, inst->args[1], budget);
+        return needs_uniform_index(m, as_sampled_image(inst)->image, budget) ||
+               needs_uniform_index(m, as_sampled_image(inst)->sampler, budget);
     default: return true; /* a parameter, a phi or the like may be any */
     }
 }
@@ -80,7 +82,7 @@ bool convergence_matters(const MemoryFacts *memory, Id id)
     if (inst->op == OpLoad || inst->op == OpStore) {
         /* Loops also serve to take turns at shared memory. */
         if (!access_is_plain(inst) ||
-            memory_kind(memory, pointer_root(m, inst->args[0])) < MEMORY_PRIVATE)
+            memory_kind(memory, pointer_root(m, as_access(inst)->pointer)) < MEMORY_PRIVATE)
             return true;
     } else if (inst->op != OpPhi && ir_effect(m, inst) < EFFECT_GUARDED) {
         return true;
@@ -97,7 +99,7 @@ bool convergence_regroups(const Cfg *cfg, BlockIndex header)
 {
     const Inst *branch = cfg_terminator(cfg, header);
     return cfg_is_loop_header(cfg, header) ||
-           (branch->op == OpSwitch && !op_is_constant(ir_op(cfg->m, branch->args[0])));
+           (branch->op == OpSwitch && !op_is_constant(ir_op(cfg->m, as_switch(branch)->selector)));
 }
 
 bool convergence_carries(const Cfg *cfg, BlockIndex earlier, BlockIndex later)

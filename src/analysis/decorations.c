@@ -5,10 +5,8 @@
 uint32_t effects_on_slow(const Module *m, Id target)
 {
     uint32_t effects = 0;
-    DecorationView view;
-    ir_foreach_annotation(m, target, annotation)
-        if (ir_view_decoration(m, annotation, &view))
-            effects |= effects_of_decoration(&view);
+    ir_foreach_decoration_of(m, target, view)
+        effects |= effects_of_decoration(&view);
     return effects;
 }
 
@@ -28,10 +26,10 @@ void effects_spread_to_holders(const Module *m, BitSet *ids)
 
 /* An initializer is a store, and these are stores that others see: an output's goes to the next
  * stage, and Workgroup blocks overlay one another. */
-static bool initializes_for_others(const Module *m, const Inst *variable)
+static bool initializes_for_others(const Module *m, Id variable)
 {
-    uint32_t storage = variable->args[0];
-    return variable->count > (variable->op == OpVariable ? 1 : 2) &&
+    uint32_t storage = ir_as_any_variable(m, variable)->storage;
+    return ir_initializer(m, variable) &&
            (storage == StorageClassOutput ||
             (storage == StorageClassWorkgroup &&
              ir_has_capability(m, CapabilityWorkgroupMemoryExplicitLayoutKHR)));
@@ -41,12 +39,10 @@ BitSet effects_without_use(const Module *m, Arena *arena)
 {
     BitSet ids = {{.arena = arena}};
     bool any_type = false;
-    DecorationView view;
-    ir_foreach(m, SECTION_DECORATIONS, id) {
-        if (ir_view_decoration(m, id, &view) &&
-            effects_of_decoration(&view) & DECORATION_KEEPS_ALIVE) {
-            bitset_add(&ids, ir_arg(m, id, 0));
-            any_type |= op_is_type(ir_op(m, ir_arg(m, id, 0)));
+    ir_foreach_decoration(m, view) {
+        if (effects_of_decoration(&view) & DECORATION_KEEPS_ALIVE) {
+            bitset_add(&ids, view.target);
+            any_type |= op_is_type(ir_op(m, view.target));
         }
     }
     if (any_type)
@@ -54,9 +50,9 @@ BitSet effects_without_use(const Module *m, Arena *arena)
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
         EntryPointView entry = ir_view_entry_point(m, id);
         for (uint32_t i = 0; i < entry.interface_count; i++) {
-            const Inst *variable = ir_inst(m, entry.interface[i]);
-            if (op_is_variable(variable->op) && initializes_for_others(m, variable))
-                bitset_add(&ids, entry.interface[i]);
+            Id variable = entry.interface[i];
+            if (op_is_variable(ir_op(m, variable)) && initializes_for_others(m, variable))
+                bitset_add(&ids, variable);
         }
     }
     return ids;
@@ -73,21 +69,17 @@ uint32_t effects_of_modes(const Module *m)
     if (ir_has_capability(m, CapabilityPoisonFreezeKHR))
         effects |= MODE_POISONS;
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
-        effects |= mode_effects(ir_arg(m, id, 1));
+        effects |= mode_effects(ir_as_mode(m, id)->mode);
     return effects;
 }
 
 uint32_t value_traits_slow(const Module *m, Id id)
 {
     uint32_t traits = 0;
-    ir_foreach_annotation(m, id, annotation) {
-        DecorationView view;
-        if (!ir_view_decoration(m, annotation, &view))
-            continue;
+    ir_foreach_decoration_of(m, id, view)
         traits |= view.kind == DecorationRelaxedPrecision ? TRAIT_RELAXED
                   : view.kind == DecorationNoContraction  ? TRAIT_NO_CONTRACTION
                   : view.kind == DecorationNonUniform     ? TRAIT_NON_UNIFORM
                                                           : TRAIT_OTHER;
-    }
     return traits;
 }

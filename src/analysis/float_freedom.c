@@ -22,9 +22,9 @@ static uint32_t allowed_by_fast_math(uint64_t mask)
 
 static void apply_execution_mode(const Module *m, FloatFreedoms *freedoms, Id id)
 {
-    uint32_t operand = ir_arg(m, id, 2);
+    uint32_t operand = OPERAND_OR_ZERO(m, id, ModeOperands, values[0]);
     uint64_t mask = 0;
-    switch (ir_arg(m, id, 1)) {
+    switch (ir_as_mode(m, id)->mode) {
     case ExecutionModeSignedZeroInfNanPreserve: forbid(freedoms, operand, FLOAT_FAST_MATH); break;
     case ExecutionModeDenormFlushToZero: forbid(freedoms, operand, FLOAT_KEEP_DENORMALS); break;
     case ExecutionModeRoundingModeRTZ:
@@ -37,22 +37,19 @@ static void apply_execution_mode(const Module *m, FloatFreedoms *freedoms, Id id
     case ExecutionModeContractionOff: forbid(freedoms, 0, FLOAT_FAST_MATH); break;
     case ExecutionModeFPFastMathDefault:
         /* A default that is a specialization constant allows nothing, as far as we know. */
-        ir_const_bits(m, ir_arg(m, id, 3), &mask);
+        ir_const_bits(m, OPERAND_OR_ZERO(m, id, ModeOperands, values[1]), &mask);
         forbid(freedoms, ir_scalar_width(m, operand),
                FLOAT_FAST_MATH & ~allowed_by_fast_math(mask));
         break;
     default:
-        if (mode_effects(ir_arg(m, id, 1)) & MODE_SETS_FLOATS || ir_is_pinned(m, id))
+        if (mode_effects(ir_as_mode(m, id)->mode) & MODE_SETS_FLOATS || ir_is_pinned(m, id))
             forbid(freedoms, 0, UINT8_MAX);
     }
 }
 
-static void apply_decoration(const Module *m, FloatFreedoms *freedoms, Id id)
+static void apply_decoration(const Module *m, FloatFreedoms *freedoms, DecorationView view)
 {
-    DecorationView view;
-    if (!ir_view_decoration(m, id, &view))
-        return;
-    uint32_t target = ir_op(m, ir_arg(m, id, 0));
+    uint32_t target = ir_op(m, view.target);
     /* What feeds an Invariant output has to compute the same in another shader, where other
      * constants may be known. Giving up nothing anywhere is the sure way to that. */
     if (view.kind == DecorationInvariant && target != IR_ERASED)
@@ -70,8 +67,8 @@ FloatFreedoms float_freedoms(const Module *m)
         forbid(&freedoms, 0, all);
     else if (!ir_is_structured(m))
         forbid(&freedoms, 0, FLOAT_FAST_MATH | FLOAT_ROUND_TO_NEAREST);
-    ir_foreach(m, SECTION_DECORATIONS, id)
-        apply_decoration(m, &freedoms, id);
+    ir_foreach_decoration(m, view)
+        apply_decoration(m, &freedoms, view);
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
         apply_execution_mode(m, &freedoms, id);
     return freedoms;
@@ -83,8 +80,9 @@ static bool all_round_toward_zero(const Module *m, uint32_t width)
     ArenaMark mark = arena_mark(scratch);
     BitSet functions = {{.arena = scratch}};
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
-        if (ir_arg(m, id, 1) == ExecutionModeRoundingModeRTZ && ir_arg(m, id, 2) == width)
-            bitset_add(&functions, ir_arg(m, id, 0));
+        if (ir_as_mode(m, id)->mode == ExecutionModeRoundingModeRTZ &&
+            ir_as_mode(m, id)->values[0] == width)
+            bitset_add(&functions, ir_as_mode(m, id)->function);
     bool all = !module_is_library(m);
     ir_foreach(m, SECTION_ENTRY_POINTS, id)
         all &= bitset_has(&functions, ir_view_entry_point(m, id).function);

@@ -57,9 +57,8 @@ static void list_function(GlobalUses *uses, Id function)
     uint32_t start = uses->pool.count;
     uses->stamp++;
     vec_push(uses->arena, &uses->pool, 0);
-    ir_foreach(m, function, block)
-        ir_foreach(m, block, id)
-            add_operands(uses, &uses->pool, ir_inst(m, id));
+    ir_foreach_in_function(m, function, id)
+        add_operands(uses, &uses->pool, ir_inst(m, id));
     uses->pool.data[start] = uses->pool.count - start - 1;
     map_set(&uses->lists, function, start);
 }

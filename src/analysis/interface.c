@@ -33,9 +33,8 @@ static void apply_decoration(Placement *placement, const DecorationView *view)
 static Placement placement_of(const Module *m, Id target, uint32_t member)
 {
     Placement placement = undecorated;
-    DecorationView view;
-    ir_foreach_annotation(m, target, annotation)
-        if (ir_view_decoration(m, annotation, &view) && view.member == member)
+    ir_foreach_decoration_of(m, target, view)
+        if (view.member == member)
             apply_decoration(&placement, &view);
     return placement;
 }
@@ -67,7 +66,7 @@ bool interface_is_arrayed(const Module *m, uint32_t model, Id variable)
 Id interface_type(const Module *m, uint32_t model, Id variable)
 {
     Id type = ir_pointee_of(m, variable);
-    return interface_is_arrayed(m, model, variable) ? ir_arg(m, type, 0) : type;
+    return interface_is_arrayed(m, model, variable) ? ir_element_type(m, type, 0) : type;
 }
 
 static uint64_t component_count(const Module *m, Id type)
@@ -86,7 +85,7 @@ static uint32_t count_locations(const Module *m, Id type, uint32_t most)
             count += count_locations(m, inst->args[i], most - (uint32_t)count);
     } else if (type_is_array(m, type) || inst->op == OpTypeMatrix) {
         count = MAX(type_default_length(m, type), 1);
-        count *= count_locations(m, inst->args[0], most);
+        count *= count_locations(m, ir_element_type(m, type, 0), most);
     } else {
         count = (component_count(m, type) + LOCATION_COMPONENTS - 1) / LOCATION_COMPONENTS;
     }
@@ -131,7 +130,7 @@ static bool add_type(Walk *walk, InterfaceSlot slot)
     case OpTypeStruct:
         for (uint32_t i = 0; i < length; i++) {
             InterfaceSlot part = slot;
-            part.type = ir_arg(m, type, i);
+            part.type = ir_element_type(m, type, i);
             part.member = slot.member == IR_NO_MEMBER ? i : slot.member;
             if (!add_placed(walk, part, placement_of(m, type, i)))
                 return false;
@@ -139,7 +138,7 @@ static bool add_type(Walk *walk, InterfaceSlot slot)
         return true;
     case OpTypeArray:
     case OpTypeMatrix:
-        slot.type = ir_arg(m, type, 0);
+        slot.type = ir_element_type(m, type, 0);
         for (uint32_t i = 0; i < length; i++)
             if (!add_type(walk, slot))
                 return false;

@@ -7,14 +7,11 @@
 static void read_decorations(MemoryFacts *facts)
 {
     const Module *m = facts->m;
-    ir_foreach(m, SECTION_DECORATIONS, id) {
-        DecorationView view;
-        if (!ir_view_decoration(m, id, &view))
-            continue;
+    ir_foreach_decoration(m, view) {
         if (view.kind == DecorationBlock)
-            bitset_add(&facts->blocks, ir_arg(m, id, 0));
-        if (effects_of_decoration(&view) & DECORATION_KEEPS_ACCESSES || ir_is_pinned(m, id)) {
-            bitset_add(&facts->volatile_ids, ir_arg(m, id, 0));
+            bitset_add(&facts->blocks, view.target);
+        if (effects_of_decoration(&view) & DECORATION_KEEPS_ACCESSES || ir_is_pinned(m, view.id)) {
+            bitset_add(&facts->volatile_ids, view.target);
             facts->any_volatile = true;
         }
     }
@@ -71,7 +68,8 @@ static bool may_be_volatile(const MemoryFacts *facts, Id root)
     if (!op_is_variable(inst->op))
         return true; /* it could point into whatever has the decoration */
     return bitset_has(&facts->volatile_ids, root) || bitset_has(&facts->volatile_ids, inst->type) ||
-           (inst->count > 1 && bitset_has(&facts->volatile_ids, inst->args[1]));
+           bitset_has(&facts->volatile_ids,
+                      OPERAND_OR_ZERO(facts->m, root, UntypedVariableOperands, data_type));
 }
 
 MemoryKind memory_kind(const MemoryFacts *facts, Id root)
@@ -130,17 +128,21 @@ static bool distinct_roots_may_alias(const Module *m, Id a, Id b)
 /* Whether two chains from one base part at a constant index. */
 static bool chains_diverge(const Module *m, const Inst *a, const Inst *b)
 {
-    if (!op_is_access_chain(a->op) || !op_is_access_chain(b->op) || a->args[0] != b->args[0])
+    if (!op_is_access_chain(a->op) || !op_is_access_chain(b->op))
         return false;
+    const ChainOperands *left = as_chain(a), *right = as_chain(b);
+    uint32_t count = MIN(ir_index_count(a), ir_index_count(b));
+    if (left->base != right->base || !count)
+        return false;
+
     /* The elements of an array of descriptors may all be the same buffer. */
-    uint32_t base_op = ir_op(m, ir_pointee_of(m, a->args[0]));
-    bool descriptors = is_buffer_storage(ir_storage_of(m, a->args[0])) &&
-                       (base_op == OpTypeArray || base_op == OpTypeRuntimeArray);
-    if (descriptors && (a->count < 2 || b->count < 2 || a->args[1] != b->args[1]))
+    if (is_buffer_storage(ir_storage_of(m, left->base)) &&
+        type_is_array(m, ir_pointee_of(m, left->base)) && left->indices[0] != right->indices[0])
         return false;
-    for (uint32_t i = 1; i < a->count && i < b->count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         uint32_t x, y;
-        if (ir_const_index(m, a->args[i], &x) && ir_const_index(m, b->args[i], &y) && x != y)
+        if (ir_const_index(m, left->indices[i], &x) && ir_const_index(m, right->indices[i], &y) &&
+            x != y)
             return true;
     }
     return false;

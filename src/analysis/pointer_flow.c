@@ -11,21 +11,14 @@ enum {
 static Id base_of(const Module *m, const Inst *inst)
 {
     switch (inst->op) {
-    case OpAccessChain:
-    case OpInBoundsAccessChain:
-    case OpPtrAccessChain:
-    case OpInBoundsPtrAccessChain:
     case OpCopyObject:
     case OpPtrCastToGeneric:
-    case OpGenericCastToPtr: return inst->args[0];
-    case OpUntypedAccessChainKHR:
-    case OpUntypedInBoundsAccessChainKHR:
-    case OpUntypedPtrAccessChainKHR:
-    case OpUntypedInBoundsPtrAccessChainKHR: return inst->args[1];
+    case OpGenericCastToPtr: return as_unary(inst)->value;
     case OpBitcast:
-        return ir_storage_of(m, ir_resolve(m, inst->args[0])) != IR_NOT_A_POINTER ? inst->args[0]
-                                                                                  : 0;
-    default: return 0;
+        return ir_storage_of(m, ir_resolve(m, as_unary(inst)->value)) != IR_NOT_A_POINTER
+                   ? as_unary(inst)->value
+                   : 0;
+    default: return ir_chain_base(inst);
     }
 }
 
@@ -42,9 +35,10 @@ Id pointer_root(const Module *m, Id pointer)
 
 static bool chain_is_in_bounds(const Module *m, const Inst *chain)
 {
-    Id type = ir_pointee_of(m, ir_resolve(m, chain->args[0]));
-    for (uint32_t i = 1, index; i < chain->count; i++) {
-        if (!ir_const_index(m, chain->args[i], &index) || index >= ir_element_count(m, type))
+    Id type = ir_pointee_of(m, ir_resolve(m, as_chain(chain)->base));
+    ir_foreach_index(chain, id) {
+        uint32_t index;
+        if (!ir_const_index(m, *id, &index) || index >= ir_element_count(m, type))
             return false;
         type = ir_element_type(m, type, index);
     }
@@ -59,7 +53,7 @@ bool pointer_is_in_bounds(const Module *m, Id pointer)
             return chain->op == OpVariable;
         if (!chain_is_in_bounds(m, chain))
             return false;
-        pointer = ir_resolve(m, chain->args[0]);
+        pointer = ir_resolve(m, as_chain(chain)->base);
     }
     return false;
 }
@@ -101,7 +95,7 @@ static uint32_t fate_by_opcode(const Module *m, const Inst *user, uint32_t index
     case OpStore:
         return index ? escape(m)
                      : POINTER_WRITTEN |
-                           fate_of_access(m, user, pointer, ir_type_of(m, user->args[1]));
+                           fate_of_access(m, user, pointer, ir_type_of(m, as_store(user)->value));
     case OpCopyMemory:
         return (index ? POINTER_READ : POINTER_WRITTEN) |
                fate_of_access(m, user, pointer, ir_pointee_of(m, user->args[!index]));
@@ -177,8 +171,8 @@ static void trace_block(PointerFlow *flow, Id label)
     ir_foreach(m, label, id) {
         const Inst *inst = ir_inst(m, id);
         if (inst->op == OpCopyMemory) {
-            trace_operand(flow, id, 1, inst->args[1]);
-            trace_operand(flow, id, 0, inst->args[0]);
+            trace_operand(flow, id, OPERAND_INDEX(CopyOperands, source), as_copy(inst)->source);
+            trace_operand(flow, id, OPERAND_INDEX(CopyOperands, target), as_copy(inst)->target);
         } else if (!op_is_arithmetic(inst->op)) {
             /* A phi may name a chain that comes later. */
             bool looks_ahead = inst->op == OpPhi && ir_is_pointer_type(m, inst->type);

@@ -24,22 +24,6 @@ void flow_link(Flow *flow, Id from, Id to, uint32_t passes)
     map_set(&flow->first_edge, from, flow->edges.count);
 }
 
-/* Zero unless it is a chain. */
-static Id chain_base(const Module *m, Id id)
-{
-    switch (ir_op(m, id)) {
-    case OpAccessChain:
-    case OpInBoundsAccessChain:
-    case OpPtrAccessChain:
-    case OpInBoundsPtrAccessChain: return ir_arg(m, id, 0);
-    case OpUntypedAccessChainKHR:
-    case OpUntypedInBoundsAccessChainKHR:
-    case OpUntypedPtrAccessChainKHR:
-    case OpUntypedInBoundsPtrAccessChainKHR: return ir_arg(m, id, 1);
-    default: return 0;
-    }
-}
-
 static uint32_t member_count(const Module *m, Id variable)
 {
     const Inst *type = ir_inst(m, innermost_element(m, ir_pointee_of(m, variable)));
@@ -49,12 +33,12 @@ static uint32_t member_count(const Module *m, Id variable)
 static uint32_t chain_target(Flow *flow, Id chain, Id base)
 {
     const Module *m = flow->m;
-    uint32_t storage = ir_storage_of(m, base), place = 1, member;
+    uint32_t place = OPERAND_INDEX(ChainOperands, indices), member;
     if (!op_is_access_chain(ir_op(m, chain)) || ir_op(m, base) != OpVariable ||
-        storage == StorageClassFunction || storage == StorageClassPrivate ||
-        storage == StorageClassWorkgroup)
+        ir_is_own_memory(m, base) || ir_storage_of(m, base) == StorageClassWorkgroup)
         return base;
-    for (Id type = ir_pointee_of(m, base); type_is_array(m, type); type = ir_arg(m, type, 0))
+    for (Id type = ir_pointee_of(m, base); type_is_array(m, type);
+         type = ir_element_type(m, type, 0))
         place++;
     uint32_t count = member_count(m, base);
     if (!ir_const_index(m, ir_arg(m, chain, place), &member) || member >= count)
@@ -68,7 +52,7 @@ static uint32_t chain_target(Flow *flow, Id chain, Id base)
 
 bool flow_link_chain(Flow *flow, Id chain)
 {
-    Id base = chain_base(flow->m, chain);
+    Id base = ir_chain_base(ir_inst(flow->m, chain));
     if (base)
         flow_link(flow, chain, chain_target(flow, chain, base), FLOW_ALL);
     return base != 0;
@@ -79,12 +63,12 @@ bool flow_link_call(Flow *flow, Id id, bool (*is_out_parameter)(const Module *m,
     const Module *m = flow->m;
     const Inst *inst = ir_inst(m, id);
     if (inst->op == OpReturnValue)
-        flow_link(flow, ir_function_of(m, id), inst->args[0], FLOW_ALL);
+        flow_link(flow, ir_function_of(m, id), as_unary(inst)->value, FLOW_ALL);
     if (inst->op != OpFunctionCall)
         return inst->op == OpReturnValue;
-    flow_link(flow, id, inst->args[0], FLOW_ALL);
-    uint32_t place = 1;
-    ir_foreach_param(m, inst->args[0], param) {
+    flow_link(flow, id, as_call(inst)->callee, FLOW_ALL);
+    uint32_t place = OPERAND_INDEX(CallOperands, arguments);
+    ir_foreach_param(m, as_call(inst)->callee, param) {
         Id argument = ir_arg(m, id, place++);
         flow_link(flow, param, argument, FLOW_ALL);
         if (is_out_parameter(m, param))
@@ -95,8 +79,9 @@ bool flow_link_call(Flow *flow, Id id, bool (*is_out_parameter)(const Module *m,
 
 void flow_link_store(Flow *flow, Id pointer, Id value, uint32_t passes)
 {
-    for (uint32_t steps = 0; steps < LONGEST_CHAIN && chain_base(flow->m, pointer); steps++)
-        pointer = chain_base(flow->m, pointer);
+    for (uint32_t steps = 0; steps < LONGEST_CHAIN && ir_chain_base(ir_inst(flow->m, pointer));
+         steps++)
+        pointer = ir_chain_base(ir_inst(flow->m, pointer));
     flow_link(flow, pointer, value, passes);
 }
 

@@ -24,11 +24,12 @@ const char *descriptor_kind_name(DescriptorKind kind)
 static ImageType view_image(const Module *m, Id type)
 {
     if (ir_op(m, type) == OpTypeSampledImage)
-        type = ir_arg(m, type, 0);
+        type = ir_as_sampled_type(m, type)->image;
     if (ir_op(m, type) != OpTypeImage)
         return (ImageType){0};
-    const uint32_t *args = ir_inst(m, type)->args;
-    return (ImageType){args[0], args[1], args[2], args[3], args[4], args[5], args[6]};
+    const ImageTypeOperands *image = ir_as_image_type(m, type);
+    return (ImageType){image->texel,        image->dim,     image->depth, image->arrayed,
+                       image->multisampled, image->sampled, image->format};
 }
 
 static DescriptorKind handle_kind(const Module *m, Id type, const ImageType *image)
@@ -52,7 +53,7 @@ bool descriptor_view(const Module *m, Id variable, Descriptor *descriptor)
     if (!op_is_variable(ir_op(m, variable)))
         return false;
     Descriptor d = {.variable = variable, .count = 1, .type = variable_data_type(m, variable)};
-    for (; type_is_array(m, d.type); d.type = ir_arg(m, d.type, 0))
+    for (; type_is_array(m, d.type); d.type = ir_element_type(m, d.type, 0))
         d.count = (uint32_t)MIN((uint64_t)d.count * type_default_length(m, d.type), UINT32_MAX);
     d.image = view_image(m, d.type);
     d.has_binding = ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationBinding, &d.binding);
@@ -92,12 +93,6 @@ static bool is_reference(const Module *m, Id type)
            (type && ir_is_opaque_type(m, innermost_element(m, type)));
 }
 
-static bool is_local(const Module *m, Id pointer)
-{
-    uint32_t storage = ir_storage_of(m, pointer);
-    return storage == StorageClassFunction || storage == StorageClassPrivate;
-}
-
 /* What an instruction does to the references among its operands. */
 static uint32_t operand_access(const Module *m, const Inst *inst, Id operand)
 {
@@ -113,7 +108,7 @@ static uint32_t operand_access(const Module *m, const Inst *inst, Id operand)
     case OpCooperativeMatrixStoreKHR:
     case OpImageWrite: return ACCESS_WRITE;
     case OpCopyMemory:
-    case OpCopyMemorySized: return operand == inst->args[0] ? ACCESS_WRITE : ACCESS_READ;
+    case OpCopyMemorySized: return operand == as_copy(inst)->target ? ACCESS_WRITE : ACCESS_READ;
     case OpAtomicLoad: return ACCESS_ATOMIC | ACCESS_READ;
     case OpAtomicStore: return ACCESS_ATOMIC | ACCESS_WRITE;
     default: break;
@@ -140,19 +135,18 @@ static void follow_instruction(Flow *flow, Id id)
     if (flow_link_chain(flow, id)) {
         flow_mark(flow, id, ACCESS_NAMED);
     } else if (inst->op == OpLoad) {
-        bool is_handle = ir_storage_of(m, inst->args[0]) == StorageClassUniformConstant;
-        if (is_handle || is_local(m, inst->args[0]))
-            flow_link(flow, id, inst->args[0], FLOW_ALL);
-        flow_mark(flow, inst->args[0], ACCESS_NAMED);
-        if (!is_handle && !is_local(m, inst->args[0]))
-            flow_mark(flow, inst->args[0], ACCESS_READ);
+        Id pointer = as_load(inst)->pointer;
+        bool passes_on = ir_loads_handle(m, inst) || ir_is_own_memory(m, pointer);
+        if (passes_on)
+            flow_link(flow, id, pointer, FLOW_ALL);
+        flow_mark(flow, pointer, ACCESS_NAMED | (passes_on ? 0 : ACCESS_READ));
     } else if (inst->op == OpStore) {
-        if (is_local(m, inst->args[0]))
-            flow_link_store(flow, inst->args[0], inst->args[1], FLOW_ALL);
+        if (ir_is_own_memory(m, as_store(inst)->pointer))
+            flow_link_store(flow, as_store(inst)->pointer, as_store(inst)->value, FLOW_ALL);
         else
-            flow_mark(flow, inst->args[0], ACCESS_NAMED | ACCESS_WRITE);
+            flow_mark(flow, as_store(inst)->pointer, ACCESS_NAMED | ACCESS_WRITE);
     } else {
-        bool is_call = flow_link_call(flow, id, is_local);
+        bool is_call = flow_link_call(flow, id, ir_is_own_memory);
         bool passes_on = is_reference(m, inst->type) || inst->op == OpPhi ||
                          grammar_instruction(inst->op)->instruction_class == CLASS_COMPOSITE;
         ir_foreach_id(inst, operand) {
@@ -171,21 +165,19 @@ Flow access_analyze(const Module *m, Id entry_point, Arena *arena)
     Flow flow = flow_make(m, arena);
     IdVec functions = functions_of_entry_point(m, entry_point, arena);
     vec_foreach(const Id, function, &functions)
-        ir_foreach(m, *function, block)
-            ir_foreach(m, block, id)
-                if (!ir_is_debug_info(m, ir_inst(m, id)))
-                    follow_instruction(&flow, id);
+        ir_foreach_in_function(m, *function, id)
+            if (!ir_is_debug_info(m, ir_inst(m, id)))
+                follow_instruction(&flow, id);
     flow_spread(&flow);
     return flow;
 }
 
 Id workgroup_size_constant(const Module *m)
 {
-    DecorationView view;
-    ir_foreach(m, SECTION_DECORATIONS, id)
-        if (ir_view_decoration(m, id, &view) && view.kind == DecorationBuiltIn &&
-            view.values[0] == BuiltInWorkgroupSize && op_is_constant(ir_op(m, ir_arg(m, id, 0))))
-            return ir_arg(m, id, 0);
+    ir_foreach_decoration(m, view)
+        if (view.kind == DecorationBuiltIn && view.values[0] == BuiltInWorkgroupSize &&
+            op_is_constant(ir_op(m, view.target)))
+            return view.target;
     return 0;
 }
 
@@ -199,8 +191,9 @@ bool workgroup_size(const Module *m, Id entry_point, WorkgroupSize *workgroup)
     if (ir_op(m, constant) != OpConstantComposite && ir_op(m, constant) != OpSpecConstantComposite)
         constant = 0;
     for (uint32_t i = 0; i < 3; i++) {
-        uint64_t size = ir_arg(m, literal, 2 + i);
-        workgroup->constants[i] = constant ? ir_arg(m, constant, i) : ir_arg(m, by_id, 2 + i);
+        uint32_t place = OPERAND_INDEX(ModeOperands, values) + i;
+        uint64_t size = ir_arg(m, literal, place);
+        workgroup->constants[i] = constant ? ir_arg(m, constant, i) : ir_arg(m, by_id, place);
         if (workgroup->constants[i] && !constant_default_bits(m, workgroup->constants[i], &size))
             size = 0;
         workgroup->size[i] = (uint32_t)size;

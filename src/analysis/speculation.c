@@ -46,12 +46,16 @@ uint32_t speculation_cost(const MemoryFacts *memory, Id id)
     case OpAccessChain:
     case OpInBoundsAccessChain: return pointer_is_in_bounds(m, id) ? 0 : COST_FORBIDDEN;
     case OpLoad:
-        return inst->count == 1 && is_safe_to_load(memory, inst->args[0]) ? 1 : COST_FORBIDDEN;
+        return !HAS_OPERAND(inst, LoadOperands, access) &&
+                       is_safe_to_load(memory, as_load(inst)->pointer)
+                   ? 1
+                   : COST_FORBIDDEN;
     case OpUDiv:
     case OpSDiv:
     case OpUMod:
     case OpSRem:
-    case OpSMod: return is_safe_divisor(m, ir_resolve(m, inst->args[1])) ? COSTLY : COST_FORBIDDEN;
+    case OpSMod:
+        return is_safe_divisor(m, ir_resolve(m, as_binary(inst)->right)) ? COSTLY : COST_FORBIDDEN;
     case OpMatrixTimesMatrix:
     case OpMatrixTimesVector:
     case OpVectorTimesMatrix: return 2 * COSTLY;
@@ -61,7 +65,7 @@ uint32_t speculation_cost(const MemoryFacts *memory, Id id)
         /* A handle has to stay in the block that consumes it. */
         if (ir_effect(m, inst) != EFFECT_PURE || (inst->type && ir_is_opaque_type(m, inst->type)))
             return COST_FORBIDDEN;
-        return inst->op == OpExtInst ? glsl_cost(inst->args[1]) : 1;
+        return inst->op == OpExtInst ? glsl_cost(as_ext_inst(inst)->number) : 1;
     }
 }
 

@@ -43,12 +43,12 @@ static bool read_value(const Slice *s, Id id, Constant *value)
 static Id initial_value(const Slice *s, const Inst *phi)
 {
     Id initial = 0;
-    for (uint32_t i = 0; i < phi->count; i += 2) {
-        if (phi->args[i + 1] == s->latch)
+    ir_foreach_entry(phi, entry) {
+        if (entry->from == s->latch)
             continue;
-        if (!ir_is_constant(s->cfg->m, phi->args[i]) || (initial && initial != phi->args[i]))
+        if (!ir_is_constant(s->cfg->m, entry->value) || (initial && initial != entry->value))
             return 0;
-        initial = phi->args[i];
+        initial = entry->value;
     }
     return initial;
 }
@@ -163,10 +163,11 @@ uint32_t trip_count(const FloatFreedoms *floats, const Cfg *cfg, BlockIndex loop
         const Inst *branch = cfg_terminator(cfg, b);
         if (branch->op != OpBranchConditional || construct_loop_of(cfg, b) != loop)
             continue;
-        bool stay_if = leaves_loop(cfg, loop, branch->args[2]);
-        if (stay_if == leaves_loop(cfg, loop, branch->args[1]))
+        bool stay_if = leaves_loop(cfg, loop, as_conditional(branch)->if_false);
+        if (stay_if == leaves_loop(cfg, loop, as_conditional(branch)->if_true))
             continue;
-        uint32_t count = count_for_test(&s, branch->args[0], stay_if, MIN(most, best));
+        uint32_t count =
+            count_for_test(&s, as_conditional(branch)->condition, stay_if, MIN(most, best));
         best = MIN(best, count);
         tests++;
     }

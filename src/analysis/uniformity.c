@@ -77,7 +77,7 @@ static Divergence of_input(const Module *m, Id variable)
 static Divergence of_memory(const Uniformity *u, const Inst *load)
 {
     const Module *m = u->cfg->m;
-    Id root = pointer_root(m, load->args[0]);
+    Id root = pointer_root(m, as_load(load)->pointer);
     MemoryKind kind = memory_kind(u->memory, root);
     if (kind == MEMORY_VOLATILE || !access_is_plain(load))
         return DIVERGENT;
@@ -113,7 +113,7 @@ static bool gives_all_one_result(const Inst *inst)
     case OpSubgroupAllEqualKHR: return true;
     default:
         return inst->op >= OpGroupNonUniformIAdd && inst->op <= OpGroupNonUniformLogicalXor &&
-               inst->args[1] == GroupOperationReduce;
+               as_reduction(inst)->operation == GroupOperationReduce;
     }
 }
 
@@ -122,7 +122,8 @@ static bool only_reads_a_ballot(const Inst *inst)
     return inst->op == OpGroupNonUniformBallotBitExtract ||
            inst->op == OpGroupNonUniformBallotFindLSB ||
            inst->op == OpGroupNonUniformBallotFindMSB ||
-           (inst->op == OpGroupNonUniformBallotBitCount && inst->args[1] == GroupOperationReduce);
+           (inst->op == OpGroupNonUniformBallotBitCount &&
+            as_reduction(inst)->operation == GroupOperationReduce);
 }
 
 /* Of the edge by which invocations come to a block. */
@@ -196,7 +197,8 @@ static void follow_terminator(Uniformity *u, BlockIndex b)
     const Cfg *cfg = u->cfg;
     const CfgBlock *block = &cfg->blocks[b];
     const Inst *terminator = cfg_terminator(cfg, b);
-    uint32_t decision = block->succ_count > 1 ? uniformity_of_value(u, terminator->args[0], b) : 0;
+    uint32_t decision =
+        block->succ_count > 1 ? uniformity_of_value(u, as_choice(terminator)->selector, b) : 0;
     if (!ir_is_structured(cfg->m)) {
         lift(u, &u->blocks[0].leaves, decision);
         return;

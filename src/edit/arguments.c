@@ -12,16 +12,13 @@ enum {
 static Id source_of_temporary(const Module *m, Id variable, Id call)
 {
     Id id = call;
-    for (uint32_t steps = 0; id && steps < LONGEST_LOOK_BACK; steps++, id = ir_prev(m, id))
-        if (ir_op(m, id) == OpStore && ir_arg(m, id, 0) == variable)
-            return ir_op(m, ir_arg(m, id, 1)) == OpLoad ? ir_arg(m, ir_arg(m, id, 1), 0) : 0;
+    for (uint32_t steps = 0; id && steps < LONGEST_LOOK_BACK; steps++, id = ir_prev(m, id)) {
+        if (ir_op(m, id) == OpStore && ir_as_store(m, id)->pointer == variable) {
+            const Inst *stored = ir_inst(m, ir_as_store(m, id)->value);
+            return stored->op == OpLoad ? as_load(stored)->pointer : 0;
+        }
+    }
     return 0;
-}
-
-static bool is_own_memory(const Module *m, Id pointer)
-{
-    uint32_t storage = ir_storage_of(m, pointer);
-    return storage == StorageClassFunction || storage == StorageClassPrivate;
 }
 
 /* Aliased only tells something about two bindings; all other aliasing shows once calls are gone. */
@@ -29,7 +26,7 @@ static bool is_redundant(const Module *m, Id root, uint32_t kind)
 {
     Id held = innermost_element(m, ir_pointee_of(m, root));
     if (kind != DecorationAliased)
-        return kind == DecorationCoherent && is_own_memory(m, root) &&
+        return kind == DecorationCoherent && ir_is_own_memory(m, root) &&
                !ir_is_pointer_type(m, held) && !ir_is_opaque_type(m, held);
     uint32_t storage = ir_storage_of(m, root);
     return ir_has_decoration(m, root, DecorationRestrict) ||
@@ -42,7 +39,7 @@ static bool qualify_argument(Module *m, Id call, Id argument, uint32_t kind)
     Id root = pointer_root(m, argument);
     if (is_redundant(m, root, kind))
         return true;
-    if (ir_op(m, root) == OpVariable && is_own_memory(m, root) &&
+    if (ir_op(m, root) == OpVariable && ir_is_own_memory(m, root) &&
         ir_is_opaque_type(m, innermost_element(m, ir_pointee_of(m, root))))
         root = pointer_root(m, source_of_temporary(m, root, call));
     if (ir_op(m, root) == OpFunctionParameter ? ir_storage_of(m, root) == IR_NOT_A_POINTER
@@ -54,10 +51,7 @@ static bool qualify_argument(Module *m, Id call, Id argument, uint32_t kind)
 
 static bool prepare_argument(Module *m, Id call, Id param, Id argument)
 {
-    DecorationView view;
-    ir_foreach_annotation(m, param, annotation) {
-        if (!ir_view_decoration(m, annotation, &view))
-            continue;
+    ir_foreach_decoration_of(m, param, view) {
         uint32_t effects = effects_of_decoration(&view);
         if (effects & DECORATION_FORBIDS_EDITS)
             return false;
@@ -74,8 +68,8 @@ static bool prepare_argument(Module *m, Id call, Id param, Id argument)
 bool arguments_prepare_call(Module *m, Id call)
 {
     const Inst *inst = ir_inst(m, call);
-    Id callee = inst->args[0];
-    const Id *argument = inst->args + 1;
+    Id callee = as_call(inst)->callee;
+    const Id *argument = as_call(inst)->arguments;
     if ((effects_on(m, call) | effects_on(m, callee) | effects_on(m, ir_function_of(m, call))) &
         DECORATION_FORBIDS_EDITS)
         return false;

@@ -128,18 +128,17 @@ static Id duplicate(Cloner *c, Id original)
 static Id translate_phi(Cloner *c, Inst *phi, BlockIndex b)
 {
     uint32_t kept = 0;
+    PhiEntry *entries = as_phi_entries(phi);
     bool is_one_value = true;
-    for (uint32_t i = 0; i < phi->count; i += 2) {
-        Id from = cloner_edge(c, cfg_index(c->cfg, phi->args[i + 1]), b);
+    ir_foreach_entry(phi, entry) {
+        Id from = cloner_edge(c, cfg_index(c->cfg, entry->from), b);
         if (!from)
             continue;
-        phi->args[kept] = cloner_lookup(c, phi->args[i]);
-        phi->args[kept + 1] = from;
-        is_one_value &= phi->args[kept] == phi->args[0];
-        kept += 2;
+        entries[kept] = (PhiEntry){cloner_lookup(c, entry->value), from};
+        is_one_value &= entries[kept++].value == entries->value;
     }
-    ir_truncate_args(phi, kept);
-    return kept && is_one_value ? phi->args[0] : 0;
+    ir_truncate_args(phi, 2 * kept);
+    return kept && is_one_value ? entries->value : 0;
 }
 
 static void copy_phi(Cloner *c, BlockIndex b, Id original)
@@ -193,10 +192,10 @@ static BlockIndex decide(Cloner *c, BlockIndex b, const Inst *branch)
     const Cfg *cfg = c->cfg;
     bool heads_a_loop = cfg_is_loop_header(cfg, b) && b != c->first;
     if (branch->op == OpBranch)
-        return heads_a_loop ? 0 : cfg_index(cfg, branch->args[0]);
+        return heads_a_loop ? 0 : cfg_index(cfg, as_branch(branch)->target);
     if (!op_is_branch(branch->op) || heads_a_loop)
         return 0;
-    Id label = fold_branch_target(cfg->m, branch, cloner_lookup(c, branch->args[0]));
+    Id label = fold_branch_target(cfg->m, branch, cloner_lookup(c, as_choice(branch)->selector));
     BlockIndex target = label ? cfg_index(cfg, label) : 0;
     cfg_foreach_succ(cfg, b, succ)
         if (succ <= b && succ != c->first && succ != target && cfg_is_loop_header(cfg, succ))

@@ -15,7 +15,7 @@ void debug_emit_value(Builder *b, Id declare, Id value)
     Module *m = b->m;
     Id id = ir_clone(m, ir_inst(m, declare));
     Inst *inst = ir_inst(m, id);
-    inst->args[1] = ExtDebugValue;
+    as_ext_inst(inst)->number = ExtDebugValue;
     inst->args[DEBUG_ARG_VALUE] = value;
     if (b->location)
         inst->location = b->location;
@@ -55,14 +55,14 @@ Id debug_described_global(const Module *m, const Inst *inst)
 void debug_declare_former_global(Module *m, Id description, Id local)
 {
     const Inst *global = ir_inst(m, description);
-    Id set = global->args[0], place = ir_block_body(m, ir_parent(m, local));
+    Id set = as_ext_inst(global)->set, place = ir_block_body(m, ir_parent(m, local));
     while (ir_next(m, place) && !m->locations.data[ir_inst(m, place)->location].scope)
         place = ir_next(m, place);
 
     /* The two agree from the name to the parent scope. */
     uint32_t args[GLOBAL_ARG_LINKAGE_NAME + 1];
     memcpy(args, global->args, sizeof args);
-    args[1] = ExtDebugLocalVariable;
+    args[OPERAND_INDEX(ExtInstOperands, number)] = ExtDebugLocalVariable;
     args[GLOBAL_ARG_LINKAGE_NAME] = global->args[GLOBAL_ARG_FLAGS];
     Id variable = ir_add(m, SECTION_GLOBALS, OpExtInst, global->type, args, COUNT_OF(args));
     Id expression =
@@ -90,15 +90,16 @@ void debug_forget_erased(Module *m)
         const Inst *inst = ir_inst(m, id);
         if (!ir_is_debug_info(m, inst))
             continue;
-        if (inst->args[1] == ExtDebugInfoNone)
+        if (as_ext_inst(inst)->number == ExtDebugInfoNone)
             none = id;
         ir_foreach_id(inst, ref) {
             *ref = ir_resolve(m, *ref);
             bool became_local = ir_op(m, *ref) == OpVariable && ir_function_of(m, *ref);
             if (!ir_is_erased(m, *ref) && !became_local)
                 continue;
-            if (!none || ir_arg(m, none, 0) != inst->args[0]) {
-                none = ir_create(m, OpExtInst, inst->type, WORDS(inst->args[0], ExtDebugInfoNone));
+            if (!none || ir_as_ext_inst(m, none)->set != as_ext_inst(inst)->set) {
+                none = ir_create(m, OpExtInst, inst->type,
+                                 WORDS(as_ext_inst(inst)->set, ExtDebugInfoNone));
                 ir_insert_before(m, id, none);
             }
             *ref = none;
@@ -134,8 +135,8 @@ static Id inlined_at_call(InlineSite *site)
     if (ir_ext_set(m, scope) == EXT_SET_SHADER_DEBUG_INFO)
         line = ir_const_uint(m, line);
     Id outer = ir_arg(m, call_scope(site), SCOPE_ARG_INLINED_AT);
-    const uint32_t args[] = {scope->args[0], ExtDebugInlinedAt, line, scope->args[SCOPE_ARG_SCOPE],
-                             outer};
+    const uint32_t args[] = {as_ext_inst(scope)->set, ExtDebugInlinedAt, line,
+                             scope->args[SCOPE_ARG_SCOPE], outer};
     site->inlined_at = ir_add(m, SECTION_GLOBALS, OpExtInst, scope->type, args, outer ? 5 : 4);
     return site->inlined_at;
 }

@@ -29,10 +29,10 @@ static bool is_repeatable(const Module *m, const Inst *inst, uint32_t depth)
     if (!is_handle_type(ir_op(m, innermost_element(m, inst->type))))
         return false;
     if (inst->op == OpLoad)
-        return ir_storage_of(m, inst->args[0]) == StorageClassUniformConstant &&
-               access_is_plain(inst);
+        return ir_loads_handle(m, inst) && access_is_plain(inst);
     return inst->op == OpSampledImage || inst->op == OpImage ||
-           (depth < LONGEST_CHAIN && is_repeatable(m, ir_inst(m, inst->args[0]), depth + 1));
+           (depth < LONGEST_CHAIN &&
+            is_repeatable(m, ir_inst(m, as_unary(inst)->value), depth + 1));
 }
 
 static void localize_operands(Localizer *l, Id user, uint32_t depth)
@@ -79,15 +79,13 @@ static void erase_unused_originals(Localizer *l, Id function)
     Module *m = l->m;
     IndexMap uses = {.arena = l->arena};
     IdVec descriptions = {0};
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            const Inst *inst = ir_inst(m, id);
-            ir_foreach_id(inst, ref) {
-                if (map_get(&l->copies, *ref) && ir_is_debug_info(m, inst))
-                    vec_push(l->arena, &descriptions, id);
-                else if (map_get(&l->copies, *ref))
-                    map_set(&uses, *ref, map_get(&uses, *ref) + 1);
-            }
+    ir_foreach_in_function(m, function, id) {
+        const Inst *inst = ir_inst(m, id);
+        ir_foreach_id(inst, ref) {
+            if (map_get(&l->copies, *ref) && ir_is_debug_info(m, inst))
+                vec_push(l->arena, &descriptions, id);
+            else if (map_get(&l->copies, *ref))
+                map_set(&uses, *ref, map_get(&uses, *ref) + 1);
         }
     }
     while (l->originals.count) {
@@ -110,15 +108,14 @@ static void erase_unused_originals(Localizer *l, Id function)
 
 static bool localize(Module *m, Id function, bool erases)
 {
-    if (ir_first(m, function) == ir_last(m, function))
+    if (ir_has_one_block(m, function))
         return false;
     Arena *scratch = &m->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     Localizer l = {m, scratch, {.arena = scratch}, {0}};
-    ir_foreach(m, function, block)
-        ir_foreach(m, block, id)
-            if (may_consume_handles(m, ir_inst(m, id)))
-                localize_operands(&l, id, 0);
+    ir_foreach_in_function(m, function, id)
+        if (may_consume_handles(m, ir_inst(m, id)))
+            localize_operands(&l, id, 0);
     bool changed = l.originals.count != 0;
     if (changed && erases)
         erase_unused_originals(&l, function);
@@ -142,8 +139,8 @@ bool handles_localize_all(Module *m)
     while (type && !is_handle_type(ir_op(m, type)))
         type = ir_next(m, type);
     bool changed = false;
-    ir_foreach_function(m, function)
-        if (type && ir_is_editable(m, function))
+    ir_foreach_editable(m, function)
+        if (type)
             changed |= handles_localize(m, function);
     return changed;
 }

@@ -83,7 +83,8 @@ static bool wrap_in_function(WrapKills *w, Id function)
 
 static bool may_be_inlined(const Module *m, Id function)
 {
-    return ir_is_editable(m, function) && !(ir_arg(m, function, 0) & FunctionControlDontInlineMask);
+    return ir_is_editable(m, function) &&
+           !(ir_as_function(m, function)->control & FunctionControlDontInlineMask);
 }
 
 /* Whether any function but an entry point ends the invocation; in most modules none does. */
@@ -113,11 +114,9 @@ bool kills_wrap(Module *m, Arena *scratch)
         if (!node->call_count || !ir_is_editable(m, node->function))
             continue;
         Cfg cfg = cfg_of(m, node->function);
-        for (uint32_t i = 0; i < node->call_count; i++) {
-            Id call = graph.calls.data[node->first_call + i];
+        calls_foreach(&graph, node, call)
             if (construct_in_continue(&cfg, cfg_block_of(&cfg, call)))
-                calls_reach(m, &graph, ir_arg(m, call, 0), &seen, &called, scratch);
-        }
+                calls_reach(m, &graph, ir_as_call(m, call)->callee, &seen, &called, scratch);
     }
 
     WrapKills w = {m, scratch, {.arena = scratch}};

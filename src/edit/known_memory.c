@@ -88,20 +88,20 @@ static MemoryKind kind_of_access(KnownMemory *known, const Inst *access)
 {
     if (!access_is_plain(access))
         return MEMORY_VOLATILE;
-    return memory_kind(&known->facts, pointer_root(known->m, access->args[0]));
+    return memory_kind(&known->facts, pointer_root(known->m, as_access(access)->pointer));
 }
 
 static bool extract_from_known(KnownMemory *known, BlockIndex block, Id load)
 {
     Module *m = known->m;
-    Id pointer = ir_arg(m, load, 0);
+    Id pointer = ir_as_load(m, load)->pointer;
     const Inst *chain = ir_inst(m, pointer);
-    if (!op_is_access_chain(chain->op) || chain->count < 2 || chain->count > MOST_INDICES)
+    if (!op_is_access_chain(chain->op) || !ir_index_count(chain) || chain->count > MOST_INDICES)
         return false;
-    uint32_t args[MOST_INDICES] = {recall(known, chain->args[0], pointer, block)};
+    uint32_t args[MOST_INDICES] = {recall(known, as_chain(chain)->base, pointer, block)};
     if (!args[0] || !pointer_is_in_bounds(m, pointer) ||
         !type_allows_arithmetic(m, ir_type_of(m, load)) ||
-        ir_type_of(m, args[0]) != ir_pointee_of(m, chain->args[0]))
+        ir_type_of(m, args[0]) != ir_pointee_of(m, as_chain(chain)->base))
         return false;
     for (uint32_t i = 1; i < chain->count; i++)
         ir_const_index(m, chain->args[i], &args[i]);
@@ -113,7 +113,7 @@ Id known_memory_load(KnownMemory *known, BlockIndex block, Id load)
 {
     Module *m = known->m;
     const Inst *inst = ir_inst(m, load);
-    Id pointer = inst->args[0];
+    Id pointer = as_load(inst)->pointer;
     MemoryKind kind = kind_of_access(known, inst);
     if (kind == MEMORY_VOLATILE) {
         known_memory_forget(known);
@@ -135,7 +135,7 @@ bool known_memory_store(KnownMemory *known, BlockIndex block, Id store)
 {
     Module *m = known->m;
     const Inst *inst = ir_inst(m, store);
-    Id pointer = inst->args[0], value = inst->args[1];
+    Id pointer = as_store(inst)->pointer, value = as_store(inst)->value;
     MemoryKind kind = kind_of_access(known, inst);
     if (kind == MEMORY_VOLATILE || kind == MEMORY_CONSTANT) {
         known_memory_forget(known);

@@ -13,11 +13,6 @@ typedef struct Reader {
     IdVec again; /* visited values of which more has turned out to be read */
 } Reader;
 
-static uint32_t lanes_of(const Module *m, Id value)
-{
-    return ir_lane_count(m, ir_type_of(m, value));
-}
-
 static bool is_tracked(const Module *m, Id type)
 {
     return ir_op(m, type) == OpTypeVector && ir_lane_count(m, type) <= LIMIT_VECTOR_COMPONENTS;
@@ -35,11 +30,11 @@ static inline void note_read(Reader *r, Id value, uint32_t lanes)
 
 void lanes_split_shuffle(const Module *m, const Inst *shuffle, uint32_t read, uint32_t *masks)
 {
-    uint32_t first = lanes_of(m, shuffle->args[0]);
+    uint32_t first = ir_lanes_of(m, as_shuffle(shuffle)->first);
     masks[0] = masks[1] = 0;
-    for (uint32_t i = 2; i < shuffle->count; i++) {
-        uint32_t lane = shuffle->args[i], second = lane >= first;
-        if (read >> (i - 2) & 1 && lane != UINT32_MAX)
+    for (uint32_t i = 0; i < REST_COUNT(shuffle, ShuffleOperands); i++) {
+        uint32_t lane = as_shuffle(shuffle)->lanes[i], second = lane >= first;
+        if (read >> i & 1 && lane != UINT32_MAX)
             masks[second] |= is_tracked(m, ir_type_of(m, shuffle->args[second]))
                                  ? 1u << (lane - second * first)
                                  : ALL_LANES;
@@ -58,15 +53,16 @@ static void read_moved_lanes(Reader *r, const Inst *inst, uint32_t read)
     const Module *m = r->m;
     uint32_t masks[2];
     if (inst->op == OpCompositeInsert) {
-        note_read(r, inst->args[0], read >> inst->args[2] & 1 ? ALL_LANES : 0);
-        note_read(r, inst->args[1], read & ~(1u << inst->args[2]));
+        const InsertOperands *insert = as_insert(inst);
+        note_read(r, insert->part, read >> insert->indices[0] & 1 ? ALL_LANES : 0);
+        note_read(r, insert->composite, read & ~(1u << insert->indices[0]));
     } else if (inst->op == OpVectorShuffle) {
         lanes_split_shuffle(m, inst, read, masks);
-        note_read(r, inst->args[0], masks[0]);
-        note_read(r, inst->args[1], masks[1]);
+        note_read(r, as_shuffle(inst)->first, masks[0]);
+        note_read(r, as_shuffle(inst)->second, masks[1]);
     } else {
         for (uint32_t i = 0; i < inst->count; i++) {
-            uint32_t lanes = lanes_of(m, inst->args[i]);
+            uint32_t lanes = ir_lanes_of(m, inst->args[i]);
             note_read(r, inst->args[i], read & (uint32_t)low_bits(lanes));
             read >>= MIN(lanes, (uint32_t)LIMIT_VECTOR_COMPONENTS);
         }
@@ -87,8 +83,9 @@ static void read_operands(Reader *r, Id id)
     if (!read &&
         (ir_effect(m, inst) >= EFFECT_DERIVATIVE || inst->op == OpPhi || ir_is_debug_info(m, inst)))
         return;
-    if (inst->op == OpCompositeExtract && is_tracked(m, ir_type_of(m, inst->args[0]))) {
-        note_read(r, inst->args[0], 1u << inst->args[1]);
+    if (inst->op == OpCompositeExtract &&
+        is_tracked(m, ir_type_of(m, as_extract(inst)->composite))) {
+        note_read(r, as_extract(inst)->composite, 1u << as_extract(inst)->indices[0]);
     } else if (moves_lanes(m, inst)) {
         read_moved_lanes(r, inst, read);
     } else if (read != ALL_LANES && is_tracked(m, inst->type) &&

@@ -34,17 +34,15 @@ static Id phi_after(Closer *c, BlockIndex loop, Id value)
     b.traits = value_traits(m, value) & (TRAIT_RELAXED | TRAIT_NON_UNIFORM);
     Id phi = build(&b, OpPhi, type, args.data, args.count);
     if (cfg_has_back_edge_to(cfg, merge))
-        ir_inst(m, phi)->args[args.count - 2] = phi; /* the next loop starts here */
+        ir_as_phi_entries(m, phi)[args.count / 2 - 1].value = phi; /* the next loop starts here */
     map_set(&c->phis, value, phi);
     return phi;
 }
 
 static bool must_be_recomputed(const Module *m, const Inst *inst)
 {
-    bool loads_handle =
-        inst->op == OpLoad && ir_storage_of(m, inst->args[0]) == StorageClassUniformConstant;
     return !type_allows_phi(m, inst->type) &&
-           (loads_handle || ir_effect(m, inst) >= EFFECT_GUARDED);
+           (ir_loads_handle(m, inst) || ir_effect(m, inst) >= EFFECT_GUARDED);
 }
 
 static Id recompute(Closer *c, Id value, Id before)

@@ -97,10 +97,11 @@ static void note_access(Promotion *p, Variable *v, BlockIndex b, bool reads, boo
 
 static bool is_promotable_chain(const Module *m, const Inst *chain)
 {
-    Id type = ir_pointee_of(m, chain->args[0]);
-    for (uint32_t i = 1, index = 0; i < chain->count; i++) {
-        bool constant = ir_const_index(m, chain->args[i], &index);
-        bool any_lane = ir_op(m, type) == OpTypeVector && !ir_is_constant(m, chain->args[i]);
+    Id type = ir_pointee_of(m, as_chain(chain)->base);
+    uint32_t index = 0;
+    ir_foreach_index(chain, id) {
+        bool constant = ir_const_index(m, *id, &index);
+        bool any_lane = ir_op(m, type) == OpTypeVector && !ir_is_constant(m, *id);
         if (!any_lane && (!constant || index >= ir_element_count(m, type)))
             return false;
         type = ir_element_type(m, type, index);
@@ -127,14 +128,13 @@ static void note_use(Promotion *p, const PointerUse *use)
 static void collect_variables(Promotion *p, Id function)
 {
     Module *m = p->m;
-    Id entry = ir_entry_block(m, function), body = ir_block_body(m, entry);
-    for (Id id = ir_first(m, entry); id != body; id = ir_next(m, id)) {
+    ir_foreach_local(m, function, id) {
         Id type = ir_pointee_of(m, id);
         if (id < p->promoter->oldest ||
             (p->promoter->spare_aggregates &&
              (ir_is_aggregate_type(m, type) || ir_op(m, type) == OpTypeMatrix)))
             continue;
-        if (ir_op(m, id) == OpVariable && memory_kind(&p->promoter->memory, id) == MEMORY_PRIVATE) {
+        if (memory_kind(&p->promoter->memory, id) == MEMORY_PRIVATE) {
             vec_push(p->arena, &p->variables, (Variable){.id = id, .type = type});
             pointer_flow_add_root(&p->promoter->flow, id);
         }
@@ -145,7 +145,7 @@ static void scan_function(Promotion *p)
 {
     PointerFlow *flow = &p->promoter->flow;
     vec_foreach(Variable, v, &p->variables) {
-        v->value = ir_arg(p->m, v->id, 1);
+        v->value = ir_initializer(p->m, v->id);
         if (v->value)
             note_access(p, v, CFG_ENTRY, false, true);
     }
@@ -193,11 +193,11 @@ static void find_phi_blocks(Promotion *p, const Variable *v, Id *marks, WordVec 
                             WordVec *blocks)
 {
     BlockIndex last = last_live_block(p, v);
-    list_foreach(p, v->stores, store) vec_push(p->arena, work, store.value);
+    list_foreach(p, v->stores, store)
+        vec_push(p->arena, work, store.value);
     while (work->count) {
         BlockIndex from = vec_pop(work);
-        list_foreach(p, p->frontiers[from], link)
-        {
+        list_foreach(p, p->frontiers[from], link) {
             BlockIndex b = link.value;
             bool in_scope = !v->first_dominates ||
                             (b != v->first_access && cfg_dominates(&p->cfg, v->first_access, b));
@@ -272,7 +272,8 @@ static void assign(Promotion *p, Variable *v, Id value)
 
 static void describe_value(Promotion *p, const Variable *v, Builder *at)
 {
-    list_foreach(p, v->declares, declare) debug_emit_value(at, declare.value, v->value);
+    list_foreach(p, v->declares, declare)
+        debug_emit_value(at, declare.value, v->value);
 }
 
 /* Recurses once for each chain, and the pointer flow has bounded those. */
@@ -283,13 +284,13 @@ static void trace_path(const Module *m, Id pointer, Path *path)
         path->count = path->lane = 0;
         return;
     }
-    trace_path(m, chain->args[0], path);
-    for (uint32_t i = 1; i < chain->count; i++) {
+    trace_path(m, as_chain(chain)->base, path);
+    ir_foreach_index(chain, index) {
         /* Not resolved first: a variable lane may have become a constant that is out of range. */
-        if (ir_const_index(m, chain->args[i], &path->words[2 + path->count]))
+        if (ir_const_index(m, *index, &path->words[2 + path->count]))
             path->count++;
         else
-            path->lane = ir_resolve(m, chain->args[i]);
+            path->lane = ir_resolve(m, *index);
     }
 }
 
@@ -311,7 +312,7 @@ static void rename_load(Promotion *p, const Variable *v, Id id, const Inst *inst
     Path path;
     p->moved_handles |=
         ir_op(m, inst->type) >= OpTypeImage && ir_op(m, inst->type) <= OpTypeSampledImage;
-    trace_path(m, inst->args[0], &path);
+    trace_path(m, as_load(inst)->pointer, &path);
     if (path.lane) {
         Builder at = builder_before(m, id);
         Id vector = extract_path(&at, value, &path);
@@ -328,9 +329,9 @@ static void rename_store(Promotion *p, Variable *v, Id id, const Inst *inst)
 {
     Module *m = p->m;
     Builder at = builder_before(m, id);
-    Id value = ir_resolve(m, inst->args[1]);
+    Id value = ir_resolve(m, as_store(inst)->value);
     Path path;
-    trace_path(m, inst->args[0], &path);
+    trace_path(m, as_store(inst)->pointer, &path);
     if (path.lane) {
         Id vector = extract_path(&at, current_value(p, v), &path);
         value = build(&at, OpVectorInsertDynamic, ir_type_of(m, vector),
@@ -370,8 +371,7 @@ static void rename_block(Promotion *p, BlockIndex b)
     Module *m = p->m;
     Id label = p->cfg.blocks[b].label;
     Builder after_phis = {0};
-    list_foreach(p, p->phis[b], phi)
-    {
+    list_foreach(p, p->phis[b], phi) {
         Variable *v = &p->variables.data[phi.other];
         assign(p, v, phi.value);
         if (v->declares && !after_phis.m)
@@ -380,8 +380,11 @@ static void rename_block(Promotion *p, BlockIndex b)
     }
     ir_foreach(m, label, id) {
         Inst *inst = ir_inst(m, id);
-        bool on_pointer = inst->op == OpLoad || inst->op == OpStore || op_is_access_chain(inst->op);
-        Variable *v = on_pointer ? promoted_variable(p, inst->args[0]) : NULL;
+        bool accesses = inst->op == OpLoad || inst->op == OpStore;
+        Id pointer = accesses                       ? as_access(inst)->pointer
+                     : op_is_access_chain(inst->op) ? as_chain(inst)->base
+                                                    : 0;
+        Variable *v = pointer ? promoted_variable(p, pointer) : NULL;
         if (!v) {
             ir_resolve_args(m, inst);
             if (ir_is_debug_info(m, inst))
@@ -411,10 +414,9 @@ static void feed_phis(Promotion *p, BlockIndex b, const uint32_t *places)
 {
     const CfgBlock *block = &p->cfg.blocks[b];
     for (uint32_t edge = block->first_succ; edge < block->first_succ + block->succ_count; edge++) {
-        list_foreach(p, p->phis[p->cfg.succs[edge]], phi)
-        {
+        list_foreach(p, p->phis[p->cfg.succs[edge]], phi) {
             Id value = current_value(p, &p->variables.data[phi.other]);
-            ir_inst(p->m, phi.value)->args[(size_t)2 * places[edge]] = value;
+            ir_as_phi_entries(p->m, phi.value)[places[edge]].value = value;
         }
     }
 }

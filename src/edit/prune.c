@@ -30,7 +30,8 @@ static bool is_stub(const Cfg *cfg, BlockIndex b)
     if (terminator->prev || !must_stay(cfg, b))
         return false;
     BlockIndex target = stub_target(cfg, b);
-    return target ? terminator->op == OpBranch && terminator->args[0] == cfg->blocks[target].label
+    return target ? terminator->op == OpBranch &&
+                        as_branch(terminator)->target == cfg->blocks[target].label
                   : terminator->op == OpUnreachable;
 }
 
@@ -79,14 +80,14 @@ static void repair_phi(PhiRepair *r, BlockIndex b, Id phi)
         r->wanted_by[pred] = phi;
 
     r->args.count = 0;
-    for (uint32_t i = 0; i < inst->count; i += 2) {
-        Id label = ir_resolve(m, inst->args[i + 1]);
+    ir_foreach_entry(inst, entry) {
+        Id label = ir_resolve(m, entry->from);
         BlockIndex pred = ir_op(m, label) == OpLabel ? cfg_index(cfg, label) : 0;
         if (r->wanted_by[pred] != phi)
             continue;
         r->wanted_by[pred] = 0;
         Id value =
-            cfg_is_reachable(cfg, pred) ? ir_resolve(m, inst->args[i]) : ir_undef(m, inst->type);
+            cfg_is_reachable(cfg, pred) ? ir_resolve(m, entry->value) : ir_undef(m, inst->type);
         words_append(r->arena, &r->args, WORDS(value, label));
     }
     cfg_foreach_pred(cfg, b, pred)

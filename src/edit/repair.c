@@ -2,9 +2,8 @@
 
 static void add_missing_parameters(Module *m, Id function)
 {
-    const Inst *type =
-        ir_inst(m, ir_arg_is_id(ir_inst(m, function), 1) ? ir_arg(m, function, 1) : 0);
-    uint32_t next = 1;
+    const Inst *type = ir_inst(m, ir_as_function(m, function)->signature);
+    uint32_t next = OPERAND_INDEX(FunctionType, params);
     ir_foreach_param(m, function, param)
         next++;
     if (type->op != OpTypeFunction || next >= type->count)
@@ -16,7 +15,7 @@ static void add_missing_parameters(Module *m, Id function)
 }
 
 /* Whether the decoration can say nothing about what a group applies it to. */
-static bool is_misapplied_by_group(const Module *m, Id target, const DecorationView *view)
+static bool is_misapplied_by_group(const Module *m, const DecorationView *view)
 {
     switch (view->kind) {
     case DecorationRowMajor:
@@ -24,7 +23,7 @@ static bool is_misapplied_by_group(const Module *m, Id target, const DecorationV
     case DecorationMatrixStride: return view->member == IR_NO_MEMBER;
     case DecorationGLSLShared:
     case DecorationGLSLPacked:
-    case DecorationCPacked: return ir_op(m, target) != OpTypeStruct;
+    case DecorationCPacked: return ir_op(m, view->target) != OpTypeStruct;
     default: return false;
     }
 }
@@ -32,13 +31,11 @@ static bool is_misapplied_by_group(const Module *m, Id target, const DecorationV
 static bool is_misapplied(const Module *m, Id annotation)
 {
     DecorationView view;
-    Id target = ir_arg(m, annotation, 0);
-    uint32_t op = ir_op(m, target);
     if (!ir_view_decoration(m, annotation, &view))
         return false;
     if (view.kind == DecorationLinkageAttributes)
-        return op_is_type(op) && view.member == IR_NO_MEMBER;
-    return !ir_parent(m, annotation) && is_misapplied_by_group(m, target, &view);
+        return op_is_type(ir_op(m, view.target)) && view.member == IR_NO_MEMBER;
+    return !ir_parent(m, annotation) && is_misapplied_by_group(m, &view);
 }
 
 static void drop_misapplied_decorations(Module *m)

@@ -15,19 +15,13 @@ static const char *describe(const Module *m, const DecorationView *view)
         grammar_enumerant_name(OPERAND_LINKAGE_TYPE, view->values[view->value_count - 1]));
 }
 
-static bool view_linkage(const Module *m, Id id, DecorationView *view)
-{
-    return ir_view_decoration(m, id, view) && view->kind == DecorationLinkageAttributes &&
-           view->member == IR_NO_MEMBER;
-}
-
 /* Returns false if the target's decorations disagree. */
 static bool repair_target(Module *m, Id target)
 {
-    DecorationView kept = {0}, view;
+    DecorationView kept = {0};
     bool repeated = false;
-    ir_foreach_annotation(m, target, id) {
-        if (!view_linkage(m, id, &view))
+    ir_foreach_decoration_of(m, target, view) {
+        if (view.kind != DecorationLinkageAttributes || view.member != IR_NO_MEMBER)
             continue;
         if (!kept.values) {
             kept = view;
@@ -37,9 +31,9 @@ static bool repair_target(Module *m, Id target)
                       ir_describe(m, target), first, second);
             return false;
         } else {
-            if (!ir_parent(m, id)) /* it comes from a group */
+            if (!ir_parent(m, view.id)) /* it comes from a group */
                 ir_flatten_decoration_groups(m);
-            ir_erase(m, id);
+            ir_erase(m, view.id);
             repeated = true;
         }
     }

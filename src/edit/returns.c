@@ -46,7 +46,7 @@ static void redirect_return(Returns *r, Id block, Id target)
     Id terminator = ir_terminator(r->m, block);
     Builder b = builder_before(r->m, terminator);
     if (r->result && ir_op(r->m, terminator) == OpReturnValue)
-        build_store(&b, r->result, ir_arg(r->m, terminator, 0));
+        build_store(&b, r->result, ir_as_unary(r->m, terminator)->value);
     if (r->returned && target != r->exit)
         build_store(&b, r->returned, ir_const_bool(r->m, true));
     ir_set_branch(r->m, block, target);
@@ -159,7 +159,7 @@ ReturnMerge merge_returns(Promoter *promoter, Id function, bool any_type, Arena 
 {
     Module *m = promoter->m;
     bool pruned = false;
-    if (ir_first(m, function) == ir_last(m, function))
+    if (ir_has_one_block(m, function))
         return RETURNS_WERE_ONE;
     Returns r = {.m = m, .arena = arena, .cfg = pruned_cfg(m, function, &pruned)};
     for (BlockIndex b = 1; b <= r.cfg.count; b++)

@@ -41,7 +41,8 @@ bool value_works_by_lane(const Module *m, const Inst *inst)
     case CLASS_CONVERSION:
         return inst->op <= OpQuantizeToF16 ||
                (inst->op == OpBitcast && ir_scalar_width(m, inst->type) &&
-                ir_scalar_width(m, inst->type) == ir_scalar_width(m, ir_type_of(m, inst->args[0])));
+                ir_scalar_width(m, inst->type) ==
+                    ir_scalar_width(m, ir_type_of(m, as_unary(inst)->value)));
     case CLASS_RELATIONAL_AND_LOGICAL: return inst->op != OpAny && inst->op != OpAll;
     case CLASS_BIT:
     case CLASS_DERIVATIVE: return true;
@@ -73,12 +74,13 @@ void value_inherit_alignment(Module *m, Id original, Id variable)
 Id value_split_copy(Module *m, Id copy)
 {
     const Inst *inst = ir_inst(m, copy);
-    Id type = ir_pointee_of(m, inst->args[0]);
-    if (inst->count != 2 || !type || type != ir_pointee_of(m, inst->args[1]))
+    Id target = as_copy(inst)->target, source = as_copy(inst)->source,
+       type = ir_pointee_of(m, target);
+    if (inst->count != 2 || !type || type != ir_pointee_of(m, source))
         return 0;
     Builder b = builder_before(m, copy);
-    Id load = build_load(&b, inst->args[1]);
-    ir_rewrite(m, copy, OpStore, WORDS(inst->args[0], load));
+    Id load = build_load(&b, source);
+    ir_rewrite(m, copy, OpStore, WORDS(target, load));
     return load;
 }
 

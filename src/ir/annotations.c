@@ -15,18 +15,11 @@ bool ir_has_decorations(const Module *m, Id target)
     return false;
 }
 
-static bool is_decoration(const Module *m, Id id, uint32_t member, uint32_t kind,
-                          DecorationView *view)
-{
-    return ir_view_decoration(m, id, view) && view->kind == kind && view->member == member;
-}
-
 Id ir_find_decoration(const Module *m, Id target, uint32_t member, uint32_t kind)
 {
-    DecorationView view;
-    ir_foreach_annotation(m, target, id)
-        if (is_decoration(m, id, member, kind, &view))
-            return id;
+    ir_foreach_decoration_of(m, target, view)
+        if (view.kind == kind && view.member == member)
+            return view.id;
     return 0;
 }
 
@@ -43,7 +36,7 @@ bool ir_decoration_value(const Module *m, Id target, uint32_t member, uint32_t k
 
 void ir_attach_annotation(Module *m, Id annotation)
 {
-    Inst *inst = ir_inst(m, annotation), *target = ir_inst(m, inst->args[0]);
+    Inst *inst = ir_inst(m, annotation), *target = ir_inst(m, as_annotation(inst)->target);
     ir_append(m, is_name(inst->op) ? SECTION_NAMES : SECTION_DECORATIONS, annotation);
     inst->annotations = target->annotations;
     target->annotations = annotation;
@@ -61,9 +54,8 @@ static WordVec start_annotation(Module *m, Id target, uint32_t member)
 void ir_decorate(Module *m, Id target, uint32_t member, uint32_t kind, const uint32_t *values,
                  uint32_t count)
 {
-    DecorationView view;
-    ir_foreach_annotation(m, target, id)
-        if (is_decoration(m, id, member, kind, &view) && view.value_count == count &&
+    ir_foreach_decoration_of(m, target, view)
+        if (view.kind == kind && view.member == member && view.value_count == count &&
             (!count || memcmp(view.values, values, count * sizeof *values) == 0))
             return;
     WordVec args = start_annotation(m, target, member);
@@ -80,16 +72,15 @@ void ir_add_decoration(Module *m, Id target, uint32_t kind)
 
 void ir_remove_decoration(Module *m, Id target, uint32_t member, uint32_t kind)
 {
-    DecorationView view;
-    ir_foreach_annotation(m, target, id)
-        if (is_decoration(m, id, member, kind, &view))
-            ir_erase(m, id);
+    ir_foreach_decoration_of(m, target, view)
+        if (view.kind == kind && view.member == member)
+            ir_erase(m, view.id);
 }
 
 Id ir_copy_annotation(Module *m, const Inst *annotation, Id to)
 {
     Id copy = ir_clone(m, annotation);
-    ir_inst(m, copy)->args[0] = to;
+    ir_as_annotation(m, copy)->target = to;
     ir_attach_annotation(m, copy);
     return copy;
 }
@@ -104,19 +95,18 @@ void ir_copy_annotations(Module *m, Id from, Id to)
 static void erase_repeated_decorations(Module *m)
 {
     HashTable seen = hash_make(m->arena, 0);
-    ir_foreach(m, SECTION_DECORATIONS, id) {
-        const Inst *inst = ir_inst(m, id);
-        DecorationView view;
-        if (!ir_view_decoration(m, id, &view) || ir_is_pinned(m, id))
+    ir_foreach_decoration(m, view) {
+        const Inst *inst = ir_inst(m, view.id);
+        if (ir_is_pinned(m, view.id))
             continue;
         uint32_t hash = hash_words(inst->op, inst->args, inst->count);
         HashSlot *slot = hash_first(&seen, hash);
         while (slot->value && !ir_same_words(ir_inst(m, slot->value), inst))
             slot = hash_next(&seen, slot, hash);
         if (slot->value)
-            ir_erase(m, id);
+            ir_erase(m, view.id);
         else
-            hash_fill(&seen, slot, hash, id);
+            hash_fill(&seen, slot, hash, view.id);
     }
 }
 
@@ -129,7 +119,7 @@ void ir_flatten_decoration_groups(Module *m)
         const Inst *inst = ir_inst(m, id);
         if (inst->op == OpGroupDecorate || inst->op == OpGroupMemberDecorate) {
             ir_foreach_id(inst, target)
-                if (target != inst->args && bitset_add(&targets, *target))
+                if (target != &as_group_decorate(inst)->group && bitset_add(&targets, *target))
                     ir_foreach_annotation(m, *target, copy)
                         if (!ir_parent(m, copy))
                             ir_insert_before(m, id, copy);
@@ -147,8 +137,9 @@ static Id find_name(const Module *m, Id target, uint32_t member)
 {
     ir_foreach_annotation(m, target, id) {
         const Inst *inst = ir_inst(m, id);
-        if (member == IR_NO_MEMBER ? inst->op == OpName
-                                   : inst->op == OpMemberName && inst->args[1] == member)
+        if (member == IR_NO_MEMBER
+                ? inst->op == OpName
+                : inst->op == OpMemberName && as_annotation(inst)->member == member)
             return id;
     }
     return 0;

@@ -3,7 +3,7 @@
 #ifndef SPVKIT_IR_ANNOTATIONS_H
 #define SPVKIT_IR_ANNOTATIONS_H
 
-#include "ir/module.h"
+#include "ir/operands.h"
 
 enum {
     IR_NO_MEMBER = 0x7FFFFFFF /* means the target itself */
@@ -27,6 +27,7 @@ typedef struct DecorationView {
     uint32_t kind;
     uint32_t *values;
     uint32_t value_count;
+    Id id, target;
 } DecorationView;
 
 /* False if the instruction is no decoration, such as a name. */
@@ -39,10 +40,31 @@ static inline bool ir_view_decoration(const Module *m, Id annotation, Decoration
     if (!of_member && op != OpDecorate && op != OpDecorateId && op != OpDecorateString)
         return false;
     uint32_t *kind = inst->args + 1 + of_member;
-    *view = (DecorationView){of_member ? inst->args[1] : IR_NO_MEMBER, *kind, kind + 1,
-                             inst->count - 2u - of_member};
+    *view = (DecorationView){of_member ? as_annotation(inst)->member : IR_NO_MEMBER,
+                             *kind,
+                             kind + 1,
+                             inst->count - 2u - of_member,
+                             annotation,
+                             as_annotation(inst)->target};
     return true;
 }
+
+/* The first decoration from `id` on, along a target's chain or else along the section. */
+static inline DecorationView ir_seek_decoration(const Module *m, Id id, bool along_chain)
+{
+    DecorationView view = {0};
+    while (id && !ir_view_decoration(m, id, &view))
+        id = along_chain ? ir_inst(m, id)->annotations : ir_next(m, id);
+    return view;
+}
+
+/* Each decoration of the module, or of a target and its members. The body may erase it. */
+#define ir_foreach_decoration(m, view)                                                             \
+    for (DecorationView view = ir_seek_decoration(m, ir_first(m, SECTION_DECORATIONS), false);     \
+         view.id; view = ir_seek_decoration(m, ir_next(m, view.id), false))
+#define ir_foreach_decoration_of(m, target, view)                                                  \
+    for (DecorationView view = ir_seek_decoration(m, ir_inst(m, target)->annotations, true);       \
+         view.id; view = ir_seek_decoration(m, ir_inst(m, view.id)->annotations, true))
 
 /* Whether there is any decoration on it or its members. Names do not count. */
 bool ir_has_decorations(const Module *m, Id target);

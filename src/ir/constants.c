@@ -9,7 +9,7 @@ Id ir_const_scalar(Module *m, Id type, uint64_t bits)
     if (scalar->op == OpTypeBool)
         return ir_intern(m, bits ? OpConstantTrue : OpConstantFalse, type, NULL, 0);
     uint32_t width = ir_scalar_width(m, type);
-    bool is_signed = scalar->op == OpTypeInt && scalar->args[1];
+    bool is_signed = scalar->op == OpTypeInt && as_int_type(scalar)->is_signed;
     bits = is_signed ? (uint64_t)sign_extend(bits, width) : bits & low_bits(width);
     const uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
     return ir_intern(m, OpConstant, type, words, width > 32 ? 2 : 1);
@@ -125,7 +125,7 @@ Id ir_const_element(Module *m, Id composite, uint32_t index)
     Id type = ir_element_type(m, inst->type, index);
     switch (inst->op) {
     case OpConstantComposite: return ir_arg(m, composite, index);
-    case OpConstantCompositeReplicateEXT: return inst->args[0];
+    case OpConstantCompositeReplicateEXT: return as_unary(inst)->value;
     case OpConstantNull: return ir_const_null(m, type);
     case OpUndef: return ir_undef(m, type);
     default: return 0;

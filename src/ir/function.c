@@ -18,11 +18,21 @@ Id ir_block_body(const Module *m, Id block)
 Id ir_add_function(Module *m, Id function_type, uint32_t control)
 {
     const Inst *type = ir_inst(m, function_type);
+    const FunctionType *signature = as_function_type(type);
     Id function =
-        ir_add(m, SECTION_FUNCTIONS, OpFunction, type->args[0], WORDS(control, function_type));
-    for (uint32_t i = 1; i < type->count; i++)
-        ir_add(m, ir_params(m, function), OpFunctionParameter, type->args[i], NULL, 0);
+        ir_add(m, SECTION_FUNCTIONS, OpFunction, signature->result, WORDS(control, function_type));
+    for (uint32_t i = 0; i < REST_COUNT(type, FunctionType); i++)
+        ir_add(m, ir_params(m, function), OpFunctionParameter, signature->params[i], NULL, 0);
     return function;
+}
+
+void ir_update_signature(Module *m, Id function)
+{
+    IdVec types = {0};
+    ir_foreach_param(m, function, param)
+        vec_push(m->arena, &types, ir_type_of(m, param));
+    ir_as_function(m, function)->signature =
+        ir_type_function(m, ir_type_of(m, function), types.data, types.count);
 }
 
 Id ir_add_block(Module *m, Id function, Id after)
@@ -63,25 +73,26 @@ Id ir_split_block(Module *m, Id first)
 Id ir_split_loop_header(Module *m, Id header)
 {
     Id merge = ir_merge_inst(m, header);
-    Inst *loop_merge = ir_inst(m, merge);
+    LoopMergeOperands *loop = ir_as_loop_merge(m, merge);
     ir_unlink(m, merge);
     Id body = ir_split_block(m, ir_block_body(m, header));
     ir_append(m, header, merge);
     ir_add(m, header, OpBranch, 0, WORDS(body));
-    if (loop_merge->args[1] == header) {
+    if (loop->continue_target == header) {
         Id latch = ir_split_block(m, ir_terminator(m, body));
         ir_add(m, body, OpBranch, 0, WORDS(latch));
-        loop_merge->args[1] = latch;
+        loop->continue_target = latch;
         return body;
     }
 
     /* The loop's merge instruction also served a two-way branch into the body. */
     Id terminator = ir_terminator(m, body);
     const Inst *branch = ir_inst(m, terminator);
-    if (branch->op != OpBranchConditional || branch->args[1] == branch->args[2])
+    if (branch->op != OpBranchConditional ||
+        as_conditional(branch)->if_true == as_conditional(branch)->if_false)
         return body;
-    for (uint32_t i = 1; i <= 2; i++)
-        if (branch->args[i] == loop_merge->args[0] || branch->args[i] == loop_merge->args[1])
+    ir_foreach_target(branch, target)
+        if (*target == loop->merge || *target == loop->continue_target)
             return body;
     Id join = ir_add_block(m, ir_parent(m, header), 0);
     ir_add(m, join, OpUnreachable, 0, NULL, 0);
@@ -105,15 +116,15 @@ void ir_retarget(Module *m, Id block, Id from, Id to)
 
 void ir_set_merge_block(Module *m, Id header, Id merge)
 {
-    ir_inst(m, ir_merge_inst(m, header))->args[0] = merge;
+    ir_as_any_merge(m, ir_merge_inst(m, header))->merge = merge;
     ir_flow_changed(m, ir_parent(m, header));
 }
 
 Id ir_phi_value(const Inst *phi, Id predecessor)
 {
-    for (uint32_t i = 0; i < phi->count; i += 2)
-        if (phi->args[i + 1] == predecessor)
-            return phi->args[i];
+    ir_foreach_entry(phi, entry)
+        if (entry->from == predecessor)
+            return entry->value;
     return 0;
 }
 
@@ -132,12 +143,10 @@ void ir_phi_add(Module *m, Id phi, Id value, Id predecessor)
 
 void ir_phis_rename_predecessor(Module *m, Id block, Id from, Id to)
 {
-    ir_foreach_phi(m, block, phi) {
-        const Inst *inst = ir_inst(m, phi);
-        for (uint32_t i = 1; i < inst->count; i += 2)
-            if (inst->args[i] == from)
-                inst->args[i] = to;
-    }
+    ir_foreach_phi(m, block, phi)
+        ir_foreach_entry(ir_inst(m, phi), entry)
+            if (entry->from == from)
+                entry->from = to;
 }
 
 void ir_phis_remove_predecessor(Module *m, Id block, Id predecessor)
@@ -145,13 +154,10 @@ void ir_phis_remove_predecessor(Module *m, Id block, Id predecessor)
     ir_foreach_phi(m, block, phi) {
         Inst *inst = ir_inst(m, phi);
         uint32_t kept = 0;
-        for (uint32_t i = 0; i < inst->count; i += 2) {
-            if (inst->args[i + 1] == predecessor)
-                continue;
-            inst->args[kept++] = inst->args[i];
-            inst->args[kept++] = inst->args[i + 1];
-        }
-        ir_truncate_args(inst, kept);
+        ir_foreach_entry(inst, entry)
+            if (entry->from != predecessor)
+                as_phi_entries(inst)[kept++] = *entry;
+        ir_truncate_args(inst, 2 * kept);
     }
 }
 
@@ -175,7 +181,7 @@ void ir_resolve_labels(Module *m, Id function)
 bool ir_has_loop(const Module *m, Id function)
 {
     ir_skim_blocks(m, function, block)
-        if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge)
+        if (ir_heads_loop(m, block))
             return true;
     return false;
 }

@@ -2,7 +2,7 @@
 #ifndef SPVKIT_IR_FUNCTION_H
 #define SPVKIT_IR_FUNCTION_H
 
-#include "ir/module.h"
+#include "ir/operands.h"
 
 /* The first OpFunction from `id` on. */
 static inline Id ir_skip_to_function(const Module *m, Id id)
@@ -24,11 +24,33 @@ static inline Id ir_params(const Module *m, Id function)
 
 #define ir_foreach_param(m, function, param) ir_foreach(m, ir_params(m, function), param)
 
+/* Each instruction in a function's blocks. A `break` would leave only the block. */
+#define ir_foreach_in_function(m, function, id)                                                    \
+    ir_foreach(m, function, id##_block)                                                            \
+        ir_foreach(m, id##_block, id)
+
 /* Zero for a declaration. */
 static inline Id ir_entry_block(const Module *m, Id function)
 {
     return ir_first(m, function);
 }
+
+static inline bool ir_has_one_block(const Module *m, Id function)
+{
+    return ir_first(m, function) == ir_last(m, function);
+}
+
+/* The first OpVariable from `id` on, among the declarations that start a function. */
+static inline Id ir_skip_to_local(const Module *m, Id id)
+{
+    while (ir_op(m, id) == OpUntypedVariableKHR || ir_is_debug_info(m, ir_inst(m, id)))
+        id = ir_next(m, id);
+    return ir_op(m, id) == OpVariable ? id : 0;
+}
+
+#define ir_foreach_local(m, function, id)                                                          \
+    for (Id id = ir_skip_to_local(m, ir_first(m, ir_entry_block(m, function))); id;                \
+         id = ir_skip_to_local(m, ir_next(m, id)))
 
 /* Blocks mostly lie in order, so this fetches the records of one that is soon to come. Unless it
  * is inlined early, GCC takes it to have no effect. */
@@ -52,6 +74,17 @@ static inline bool ir_is_editable(const Module *m, Id function)
     return ir_entry_block(m, function) && !(m->first_unknown && bitset_has(&m->frozen, function));
 }
 
+static inline Id ir_skip_to_editable(const Module *m, Id id)
+{
+    while (id && (ir_op(m, id) != OpFunction || !ir_is_editable(m, id)))
+        id = ir_next(m, id);
+    return id;
+}
+
+#define ir_foreach_editable(m, function)                                                           \
+    for (Id function = ir_skip_to_editable(m, ir_first(m, SECTION_FUNCTIONS)); function;           \
+         function = ir_skip_to_editable(m, ir_next(m, function)))
+
 /* The function that a block, parameter or instruction is in; zero for anything else. */
 static inline Id ir_function_of(const Module *m, Id id)
 {
@@ -69,6 +102,11 @@ static inline Id ir_merge_inst(const Module *m, Id block)
 {
     Id before = ir_prev(m, ir_terminator(m, block));
     return op_is_merge(ir_op(m, before)) ? before : 0;
+}
+
+static inline bool ir_heads_loop(const Module *m, Id block)
+{
+    return ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge;
 }
 
 /* Where code goes that is to run last in a block: before its merge instruction or terminator. */
@@ -101,6 +139,9 @@ static inline Id ir_skip_to_phi(const Module *m, Id id)
 
 /* A function with no blocks at the end of the module, with a parameter for each of the type's. */
 Id ir_add_function(Module *m, Id function_type, uint32_t control);
+
+/* Gives a function the type that its parameters now make. */
+void ir_update_signature(Module *m, Id function);
 
 /* An empty block after `after`, or last in the function if that is zero. */
 Id ir_add_block(Module *m, Id function, Id after);

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "ir/function.h"
 #include "ir/storage.h"
+#include "ir/types.h"
 
 enum {
     LEAST_SPARE = 16,
@@ -222,9 +223,8 @@ Id ir_resolve_slow(const Module *m, Id id)
 
 void ir_resolve_function(Module *m, Id function)
 {
-    ir_foreach(m, function, block)
-        ir_foreach(m, block, id)
-            ir_resolve_args(m, ir_inst(m, id));
+    ir_foreach_in_function(m, function, id)
+        ir_resolve_args(m, ir_inst(m, id));
 }
 
 void ir_resolve_code(Module *m)
@@ -256,7 +256,7 @@ void ir_resolve_module(Module *m)
         /* Annotations go with their target; they must not pass to its replacement. */
         ir_foreach(m, section, id) {
             const Inst *inst = ir_inst(m, id);
-            if (inst->count && ir_is_erased(m, inst->args[0]))
+            if (inst->count && ir_is_erased(m, as_annotation(inst)->target))
                 ir_erase(m, id);
             else
                 resolve_with_type(m, id);
@@ -278,11 +278,9 @@ void ir_resolve_module(Module *m)
 
 static bool takes_pointer(const Module *m, const Inst *inst)
 {
-    ir_foreach_id(inst, ref) {
-        uint32_t type_op = ir_op(m, ir_type_of(m, ir_resolve(m, *ref)));
-        if (type_op == OpTypePointer || type_op == OpTypeUntypedPointerKHR)
+    ir_foreach_id(inst, ref)
+        if (ir_is_pointer_type(m, ir_type_of(m, ir_resolve(m, *ref))))
             return true;
-    }
     return false;
 }
 
@@ -294,10 +292,11 @@ Effect ir_effect_slow(const Module *m, const Inst *inst)
         ExtSet set = ir_ext_set(m, inst);
         if (set == EXT_SET_OPENCL && takes_pointer(m, inst))
             return EFFECT_ANY;
-        return ext_instruction_effect(set, inst->args[1]);
+        return ext_instruction_effect(set, as_ext_inst(inst)->number);
     }
     case OpLoad:
-        return inst->args[1] & (MemoryAccessVolatileMask | MemoryAccessMakePointerVisibleMask)
+        return as_load(inst)->access &
+                       (MemoryAccessVolatileMask | MemoryAccessMakePointerVisibleMask)
                    ? EFFECT_ANY
                    : EFFECT_READS;
     case OpImageRead:

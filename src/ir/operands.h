@@ -73,7 +73,8 @@ OPERANDS(StoreOperands, as_store, op == OpStore, Id pointer, value; uint32_t acc
 OPERANDS(AccessOperands, as_access, op == OpLoad || op == OpStore || op == OpCopyMemory,
          Id pointer /* of a copy, the target */)
 OPERANDS(CopyOperands, as_copy, op == OpCopyMemory || op == OpCopyMemorySized, Id target, source)
-OPERANDS(ChainOperands, as_chain, op_is_access_chain(op), Id base; Id indices[])
+OPERANDS(ChainOperands, as_chain, op_is_access_chain(op) || op == OpCopyObject,
+         Id base; Id indices[] /* of which a copy has none */)
 OPERANDS(PointerChainOperands, as_pointer_chain,
          op == OpPtrAccessChain || op == OpInBoundsPtrAccessChain, Id base, element; Id indices[])
 OPERANDS(UntypedChainOperands, as_untyped_chain, inst->count >= 2, Id base_type, base)

@@ -1,5 +1,7 @@
 #include "ir/order.h"
 
+#include "ir/operands.h"
+
 typedef struct Frame {
     Id id;
     uint32_t next_operand; /* the result type, then the args */
@@ -77,7 +79,7 @@ void ir_order_globals(Module *m)
                 .declarations = {.arena = scratch}};
     ir_foreach(m, SECTION_GLOBALS, id)
         if (ir_op(m, id) == OpTypeForwardPointer)
-            map_set(&s.declarations, ir_arg(m, id, 0), id);
+            map_set(&s.declarations, ir_as_forward_pointer(m, id)->pointer_type, id);
     ir_foreach(m, SECTION_GLOBALS, id)
         if (!op_is_continuation(ir_op(m, id)))
             hoist_prerequisites(&s, id);

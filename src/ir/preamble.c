@@ -137,7 +137,7 @@ Id ir_find_execution_mode(const Module *m, Id function, uint32_t mode)
 {
     ir_foreach(m, SECTION_EXECUTION_MODES, id) {
         const Inst *inst = ir_inst(m, id);
-        if (inst->args[1] == mode && (!function || inst->args[0] == function))
+        if (as_mode(inst)->mode == mode && (!function || as_mode(inst)->function == function))
             return id;
     }
     return 0;

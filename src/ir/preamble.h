@@ -30,7 +30,7 @@ Id ir_import(Module *m, const char *name);
 
 Id ir_add_string(Module *m, const char *text);
 
-/* The OpMemoryModel, whose args are the addressing model and the memory model. */
+/* The OpMemoryModel. */
 Id ir_memory_model(const Module *m);
 
 typedef struct EntryPointView {

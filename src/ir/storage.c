@@ -43,7 +43,10 @@ void ir_allocate_args(Module *m, Id id, const uint32_t *args)
 static uint32_t number_words(const Module *m, Id type)
 {
     bool numeric = ir_op(m, type) == OpTypeInt || ir_op(m, type) == OpTypeFloat;
-    return numeric ? (uint32_t)(((uint64_t)ir_arg(m, type, 0) + 31) / 32) : 1;
+    return numeric
+               ? (uint32_t)(((uint64_t)OPERAND_OR_ZERO(m, type, NumberTypeOperands, width) + 31) /
+                            32)
+               : 1;
 }
 
 void ir_walk_operands(const Module *m, const Inst *inst, OperandWalker *walker)
@@ -53,8 +56,9 @@ void ir_walk_operands(const Module *m, const Inst *inst, OperandWalker *walker)
     if (inst->op == OpConstant || inst->op == OpSpecConstant)
         words = number_words(m, inst->type);
     else if (inst->op == OpSwitch && inst->count)
-        words = number_words(m, ir_type_of(m, ir_resolve(m, inst->args[0])));
-    else if (op_is_ext_inst(inst->op) && inst->count && ir_op(m, inst->args[0]) == OpExtInstImport)
+        words = number_words(m, ir_type_of(m, ir_resolve(m, as_switch(inst)->selector)));
+    else if (op_is_ext_inst(inst->op) && inst->count &&
+             ir_op(m, as_ext_inst(inst)->set) == OpExtInstImport)
         set = ir_ext_set(m, inst);
     walker_start(walker, inst->op, inst->args, inst->count, words, set);
 }
@@ -75,11 +79,11 @@ static bool classify_quickly(const Module *m, Inst *inst)
         return true;
     }
     if (inst->op != OpExtInst || inst->count < 2 || inst->count > IR_MASK_BITS ||
-        ir_op(m, inst->args[0]) != OpExtInstImport)
+        ir_op(m, as_ext_inst(inst)->set) != OpExtInstImport)
         return false;
     ExtSet set = ir_ext_set(m, inst);
     const GrammarInstruction *glsl =
-        set == EXT_SET_GLSL ? grammar_ext_instruction(set, inst->args[1]) : NULL;
+        set == EXT_SET_GLSL ? grammar_ext_instruction(set, as_ext_inst(inst)->number) : NULL;
     if (!ext_set_is_non_semantic(set) && !(glsl && glsl->fewest_args == inst->count - 2))
         return false;
     inst->id_mask = (uint32_t)low_bits(inst->count) & ~2u;

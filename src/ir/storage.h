@@ -2,7 +2,7 @@
 #ifndef SPVKIT_IR_STORAGE_H
 #define SPVKIT_IR_STORAGE_H
 
-#include "ir/module.h"
+#include "ir/operands.h"
 #include "spirv/operands.h"
 
 /* Reserves `count` consecutive records, which the caller must fill, and returns the first. */
@@ -51,7 +51,8 @@ static inline bool ir_is_simple_decoration(const Inst *inst)
 static inline bool ir_is_simple_constant(const Module *m, const Inst *inst)
 {
     bool numeric = ir_op(m, inst->type) == OpTypeInt || ir_op(m, inst->type) == OpTypeFloat;
-    return inst->count == 1 && numeric && ir_arg(m, inst->type, 0) - 1 < 32;
+    return inst->count == 1 && numeric &&
+           OPERAND_OR_ZERO(m, inst->type, NumberTypeOperands, width) - 1 < 32;
 }
 
 WalkResult ir_classify_slow(const Module *m, Inst *inst);

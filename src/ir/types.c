@@ -94,12 +94,10 @@ static void index_globals(Module *m)
 void ir_weaken_logical_copies(Module *m)
 {
     ir_foreach_function(m, function) {
-        ir_foreach(m, function, block) {
-            ir_foreach(m, block, id) {
-                Inst *inst = ir_inst(m, id);
-                if (inst->op == OpCopyLogical && ir_type_of(m, inst->args[0]) == inst->type)
-                    inst->op = OpCopyObject;
-            }
+        ir_foreach_in_function(m, function, id) {
+            Inst *inst = ir_inst(m, id);
+            if (inst->op == OpCopyLogical && ir_type_of(m, as_unary(inst)->value) == inst->type)
+                inst->op = OpCopyObject;
         }
     }
 }
@@ -116,7 +114,7 @@ bool ir_merge_duplicates(Module *m)
             ir_resolve_args(m, inst);
         }
         if (inst->op == OpTypeForwardPointer)
-            bitset_add(&forward, inst->args[0]);
+            bitset_add(&forward, as_forward_pointer(inst)->pointer_type);
         Id first = ir_index_global(m, id);
         if (first != id && !ir_is_pinned(m, id) && !bitset_has(&forward, id)) {
             merged_arrays |= inst->op == OpTypeArray;
@@ -195,11 +193,12 @@ uint32_t ir_element_count(const Module *m, Id type)
     uint64_t length;
     switch (inst->op) {
     case OpTypeVector:
-    case OpTypeMatrix: return inst->args[1];
+    case OpTypeMatrix: return as_vector_type(inst)->count;
     case OpTypeStruct: return ir_op(m, inst->next) == OpTypeStructContinuedINTEL ? 0 : inst->count;
     case OpTypeArray:
-        return ir_const_bits(m, inst->args[1], &length) && length <= INT32_MAX ? (uint32_t)length
-                                                                               : 0;
+        return ir_const_bits(m, as_array_type(inst)->length, &length) && length <= INT32_MAX
+                   ? (uint32_t)length
+                   : 0;
     default: return 0;
     }
 }

@@ -2,7 +2,7 @@
 #ifndef SPVKIT_IR_TYPES_H
 #define SPVKIT_IR_TYPES_H
 
-#include "ir/module.h"
+#include "ir/operands.h"
 
 /* The global with this opcode, type and args; it is added at the end if there is none. Structs,
  * specialization constants and decorated arrays, pointers or constants have an identity and are
@@ -57,7 +57,7 @@ static inline bool ir_is_aggregate_type(const Module *m, Id type)
 static inline Id ir_pointee_type(const Module *m, Id pointer_type)
 {
     const Inst *inst = ir_inst(m, pointer_type);
-    return inst->op == OpTypePointer ? inst->args[1] : 0;
+    return inst->op == OpTypePointer ? as_pointer_type(inst)->pointee : 0;
 }
 
 /* The type that a pointer value points at. */
@@ -81,29 +81,48 @@ enum {
 static inline uint32_t ir_storage_of(const Module *m, Id pointer)
 {
     Id type = ir_type_of(m, pointer);
-    return ir_is_pointer_type(m, type) ? ir_inst(m, type)->args[0] : IR_NOT_A_POINTER;
+    return ir_is_pointer_type(m, type) ? ir_as_pointer_type(m, type)->storage : IR_NOT_A_POINTER;
+}
+
+/* Whether a pointer is into Function or Private memory. */
+static inline bool ir_is_own_memory(const Module *m, Id pointer)
+{
+    uint32_t storage = ir_storage_of(m, pointer);
+    return storage == StorageClassFunction || storage == StorageClassPrivate;
+}
+
+static inline bool ir_loads_handle(const Module *m, const Inst *inst)
+{
+    return inst->op == OpLoad &&
+           ir_storage_of(m, as_load(inst)->pointer) == StorageClassUniformConstant;
 }
 
 /* The components of a vector; one for any other type. */
 static inline uint32_t ir_lane_count(const Module *m, Id type)
 {
     const Inst *inst = ir_inst(m, type);
-    return inst->op == OpTypeVector ? inst->args[1] : 1;
+    return inst->op == OpTypeVector ? as_vector_type(inst)->count : 1;
+}
+
+/* The same for a value. */
+static inline uint32_t ir_lanes_of(const Module *m, Id value)
+{
+    return ir_lane_count(m, ir_type_of(m, value));
 }
 
 /* The component type of a vector or matrix; any other type is returned as it is. */
 static inline Id ir_scalar_type(const Module *m, Id type)
 {
     if (ir_op(m, type) == OpTypeMatrix)
-        type = ir_inst(m, type)->args[0];
-    return ir_op(m, type) == OpTypeVector ? ir_inst(m, type)->args[0] : type;
+        type = ir_as_vector_type(m, type)->element;
+    return ir_op(m, type) == OpTypeVector ? ir_as_vector_type(m, type)->element : type;
 }
 
 /* The bits in a component of a numeric scalar, vector or matrix. */
 static inline uint32_t ir_scalar_width(const Module *m, Id type)
 {
     const Inst *scalar = ir_inst(m, ir_scalar_type(m, type));
-    return scalar->op == OpTypeInt || scalar->op == OpTypeFloat ? scalar->args[0] : 0;
+    return scalar->op == OpTypeInt || scalar->op == OpTypeFloat ? as_number_type(scalar)->width : 0;
 }
 
 /* Whether the components are floats that are not IEEE 754's, such as bfloat16. Their width does not
@@ -121,6 +140,12 @@ static inline bool ir_is_ieee_float(const Module *m, Id type)
 
 /* The members, elements, columns or components; zero also if the length is not a plain constant. */
 uint32_t ir_element_count(const Module *m, Id type);
+
+/* Whether this is an OpCompositeConstruct with one operand for each element. */
+static inline bool ir_lists_parts(const Module *m, const Inst *inst)
+{
+    return inst->op == OpCompositeConstruct && inst->count == ir_element_count(m, inst->type);
+}
 
 /* The type at `index` in a composite. Only a struct checks the index. */
 Id ir_element_type(const Module *m, Id type, uint32_t index);

@@ -15,13 +15,13 @@ static inline bool has_locals(const Module *m, Id function)
 
 static inline bool has_branches(const Module *m, Id function)
 {
-    return ir_first(m, function) != ir_last(m, function);
+    return !ir_has_one_block(m, function);
 }
 
 static inline bool any_function(const Module *m, bool (*test)(const Module *, Id function))
 {
-    ir_foreach_function(m, function)
-        if (ir_is_editable(m, function) && test(m, function))
+    ir_foreach_editable(m, function)
+        if (test(m, function))
             return true;
     return false;
 }

@@ -3,9 +3,7 @@
 Changes pass_each_function(Pass *pass, Changes (*step)(void *state, Id function), void *state)
 {
     Changes changes = 0;
-    ir_foreach_function(pass->m, function) {
-        if (!ir_is_editable(pass->m, function))
-            continue;
+    ir_foreach_editable(pass->m, function) {
         ArenaMark mark = arena_mark(pass->scratch);
         changes |= step(state, function);
         arena_release(pass->scratch, mark);

@@ -8,10 +8,10 @@ enum {
 static Id fold_chain(Folder *f)
 {
     Module *m = f->m;
-    const Inst *chain = f->inst, *base = fold_look(m, chain->args[0]);
+    const Inst *chain = f->inst, *base = fold_look(m, as_chain(chain)->base);
     if (chain->count == 1 && base->type == chain->type)
-        return chain->args[0];
-    uint32_t base_traits = value_traits(m, chain->args[0]);
+        return as_chain(chain)->base;
+    uint32_t base_traits = value_traits(m, as_chain(chain)->base);
     if (!op_is_access_chain(base->op) || base_traits & TRAIT_OTHER ||
         base->count + chain->count > MOST_INDICES)
         return 0;
@@ -22,20 +22,20 @@ static Id fold_chain(Folder *f)
     }
     Id args[MOST_INDICES];
     memcpy(args, base->args, base->count * sizeof *args);
-    memcpy(args + base->count, chain->args + 1, (chain->count - 1u) * sizeof *args);
+    memcpy(args + base->count, as_chain(chain)->indices, ir_index_count(chain) * sizeof *args);
     return fold_to(f, chain->op == base->op ? chain->op : OpAccessChain, args,
-                   base->count + chain->count - 1u);
+                   base->count + ir_index_count(chain));
 }
 
 /* Compilers of kernels start each chain with a step over whole objects, which is mostly zero. */
 static Id fold_pointer_chain(Folder *f)
 {
-    Inst *chain = f->inst;
-    if (!ir_has_capability(f->m, CapabilityAddresses) || !fold_is_int(f->m, chain->args[1], 0))
+    PointerChainOperands *chain = as_pointer_chain(f->inst);
+    if (!ir_has_capability(f->m, CapabilityAddresses) || !fold_is_int(f->m, chain->element, 0))
         return 0;
-    chain->args[1] = chain->args[0];
-    return fold_to(f, chain->op == OpPtrAccessChain ? OpAccessChain : OpInBoundsAccessChain,
-                   chain->args + 1, chain->count - 1u);
+    chain->element = chain->base;
+    return fold_to(f, f->inst->op == OpPtrAccessChain ? OpAccessChain : OpInBoundsAccessChain,
+                   &chain->element, f->inst->count - 1u);
 }
 
 /* A constant Offset becomes ConstOffset, which Vulkan requires outside gathers. */
@@ -67,10 +67,10 @@ Id fold_access(Folder *f)
     if (inst->op == OpPtrAccessChain || inst->op == OpInBoundsPtrAccessChain)
         return fold_pointer_chain(f);
     if (inst->op == OpImage) {
-        const Inst *sampled = fold_look(f->m, inst->args[0]);
-        bool known =
-            sampled->op == OpSampledImage && ir_type_of(f->m, sampled->args[0]) == inst->type;
-        return known ? sampled->args[0] : 0;
+        const Inst *sampled = fold_look(f->m, as_unary(inst)->value);
+        bool known = sampled->op == OpSampledImage &&
+                     ir_type_of(f->m, as_sampled_image(sampled)->image) == inst->type;
+        return known ? as_sampled_image(sampled)->image : 0;
     }
     return grammar_instruction(inst->op)->instruction_class == CLASS_IMAGE ? fold_image_offset(f)
                                                                            : 0;

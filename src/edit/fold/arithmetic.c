@@ -49,10 +49,11 @@ typedef struct Offset {
 
 static bool as_offset(Folder *f, const Algebra *a, const Inst *inst, Offset *offset)
 {
-    bool left = ir_is_constant(f->m, inst->args[0]), right = ir_is_constant(f->m, inst->args[1]);
+    Id x = as_binary(inst)->left, y = as_binary(inst)->right;
+    bool left = ir_is_constant(f->m, x), right = ir_is_constant(f->m, y);
     if (left == right)
         return false;
-    *offset = (Offset){inst->args[left], inst->args[right], left && inst->op == a->subtract};
+    *offset = left ? (Offset){y, x, inst->op == a->subtract} : (Offset){x, y, false};
     if (right && inst->op == a->subtract)
         offset->constant = negated(f, a, offset->constant);
     return offset->constant != 0;
@@ -95,9 +96,9 @@ static Id add_offsets(Folder *f, const Algebra *a, Id x, Id y)
 }
 
 /* (x + 1) + 2 = x + 3, and its variations in sign */
-static Id merge_offsets(Folder *f, const Algebra *a)
+static Id merge_offsets(Folder *f, const Algebra *a, Id x, Id y)
 {
-    Id variable = f->inst->args[ir_is_constant(f->m, f->inst->args[0])];
+    Id variable = ir_is_constant(f->m, x) ? y : x;
     const Inst *sum = fold_operand(f, variable, a->add);
     Offset outer, inner;
     if (!sum)
@@ -119,15 +120,15 @@ static Id fold_add(Folder *f, const Algebra *a, Id x, Id y)
     if (is_zero(f, a, y))
         return identity(f, x, is_number(f, a, y, 0) ? FLOAT_IGNORE_ZERO_SIGN : 0);
     if ((other = fold_operand(f, y, a->negate)) != NULL)
-        return fold_to(f, a->subtract, WORDS(x, other->args[0]));
+        return fold_to(f, a->subtract, WORDS(x, as_unary(other)->value));
     if ((other = fold_operand(f, x, a->negate)) != NULL)
-        return fold_to(f, a->subtract, WORDS(y, other->args[0]));
+        return fold_to(f, a->subtract, WORDS(y, as_unary(other)->value));
     /* Not for floats, where people write this to round or to measure an error. */
-    if ((other = fold_operand(f, x, OpISub)) != NULL && other->args[1] == y)
-        return fold_to_value(f, other->args[0]);
-    if ((other = fold_operand(f, y, OpISub)) != NULL && other->args[1] == x)
-        return fold_to_value(f, other->args[0]);
-    return merge_offsets(f, a);
+    if ((other = fold_operand(f, x, OpISub)) != NULL && as_binary(other)->right == y)
+        return fold_to_value(f, as_binary(other)->left);
+    if ((other = fold_operand(f, y, OpISub)) != NULL && as_binary(other)->right == x)
+        return fold_to_value(f, as_binary(other)->left);
+    return merge_offsets(f, a, x, y);
 }
 
 static Id fold_subtract(Folder *f, const Algebra *a, Id x, Id y)
@@ -140,11 +141,13 @@ static Id fold_subtract(Folder *f, const Algebra *a, Id x, Id y)
     if (x == y && a == &integers) /* a float's difference from itself tests for infinity */
         return zero(f);
     if ((other = fold_operand(f, y, a->negate)) != NULL)
-        return fold_to(f, a->add, WORDS(x, other->args[0]));
-    if ((other = fold_operand(f, x, OpIAdd)) != NULL &&
-        (other->args[0] == y || other->args[1] == y))
-        return fold_to_value(f, other->args[other->args[0] == y]);
-    return merge_offsets(f, a);
+        return fold_to(f, a->add, WORDS(x, as_unary(other)->value));
+    if ((other = fold_operand(f, x, OpIAdd)) != NULL) {
+        const BinaryOperands *sum = as_binary(other);
+        if (sum->left == y || sum->right == y)
+            return fold_to_value(f, sum->left == y ? sum->right : sum->left);
+    }
+    return merge_offsets(f, a, x, y);
 }
 
 /* A product with a constant factor, of any of the kinds that scale each component. */
@@ -153,7 +156,7 @@ static const Inst *scaled(const Folder *f, const Algebra *a, Id value)
     const Inst *product = fold_operand(f, value, a->multiply);
     if (!product)
         product = fold_operand(f, value, OpVectorTimesScalar);
-    return product && ir_is_constant(f->m, product->args[1]) ? product : NULL;
+    return product && ir_is_constant(f->m, as_binary(product)->right) ? product : NULL;
 }
 
 static Id fold_negate(Folder *f, const Algebra *a, Id x)
@@ -161,12 +164,12 @@ static Id fold_negate(Folder *f, const Algebra *a, Id x)
     const Inst *other;
     Id constant;
     if ((other = fold_operand(f, x, a->negate)) != NULL)
-        return identity(f, other->args[0], 0);
+        return identity(f, as_unary(other)->value, 0);
     if ((other = fold_operand(f, x, a->subtract)) != NULL && fold_may(f, FLOAT_IGNORE_ZERO_SIGN))
-        return fold_to(f, a->subtract, WORDS(other->args[1], other->args[0]));
+        return fold_to(f, a->subtract, WORDS(as_binary(other)->right, as_binary(other)->left));
     if ((other = scaled(f, a, x)) != NULL && fold_may(f, FLOAT_ROUND_TO_NEAREST) &&
-        (constant = negated(f, a, other->args[1])) != 0)
-        return fold_to(f, other->op, WORDS(other->args[0], constant));
+        (constant = negated(f, a, as_binary(other)->right)) != 0)
+        return fold_to(f, other->op, WORDS(as_binary(other)->left, constant));
     return 0;
 }
 
@@ -187,8 +190,7 @@ static bool scale_alike(const Folder *f, double first, double second)
 /* The product of two constants, each a scalar or a vector. */
 static Id multiply_constants(Folder *f, const Algebra *a, Id x, Id y)
 {
-    uint32_t x_lanes = ir_lane_count(f->m, ir_type_of(f->m, x));
-    uint32_t y_lanes = ir_lane_count(f->m, ir_type_of(f->m, y));
+    uint32_t x_lanes = ir_lanes_of(f->m, x), y_lanes = ir_lanes_of(f->m, y);
     if (x_lanes == y_lanes)
         return combine(f, a->multiply, x, y);
     return x_lanes > 1 ? combine(f, OpVectorTimesScalar, x, y)
@@ -197,8 +199,7 @@ static Id multiply_constants(Folder *f, const Algebra *a, Id x, Id y)
 
 static Id scale(Folder *f, const Algebra *a, Id value, Id factor)
 {
-    bool by_scalar =
-        ir_lane_count(f->m, ir_type_of(f->m, factor)) < ir_lane_count(f->m, f->inst->type);
+    bool by_scalar = ir_lanes_of(f->m, factor) < ir_lane_count(f->m, f->inst->type);
     return factor ? fold_to(f, by_scalar ? OpVectorTimesScalar : a->multiply, WORDS(value, factor))
                   : 0;
 }
@@ -207,8 +208,7 @@ static Id scale(Folder *f, const Algebra *a, Id value, Id factor)
 static Id splat_source(const Module *m, Id vector)
 {
     const Inst *inst = fold_look(m, vector);
-    if (inst->op != OpCompositeConstruct || ir_op(m, inst->type) != OpTypeVector ||
-        inst->count != ir_lane_count(m, inst->type))
+    if (ir_op(m, inst->type) != OpTypeVector || !ir_lists_parts(m, inst))
         return 0;
     for (uint32_t i = 1; i < inst->count; i++)
         if (inst->args[i] != inst->args[0])
@@ -226,7 +226,8 @@ static Id fold_multiply(Folder *f, const Algebra *a, Id x, Id y)
     if (!ir_is_constant(m, y)) {
         const Inst *negative = fold_operand(f, y, a->negate);
         if (negative && (other = fold_operand(f, x, a->negate)) != NULL)
-            return fold_to(f, f->inst->op, WORDS(other->args[0], negative->args[0]));
+            return fold_to(f, f->inst->op,
+                           WORDS(as_unary(other)->value, as_unary(negative)->value));
         if (f->inst->op == OpFMul && splat_source(m, y))
             return fold_to(f, OpVectorTimesScalar, WORDS(x, splat_source(m, y)));
         if (f->inst->op == OpFMul && splat_source(m, x))
@@ -238,10 +239,11 @@ static Id fold_multiply(Folder *f, const Algebra *a, Id x, Id y)
     if (is_number(f, a, y, -1) && fold_may(f, FLOAT_KEEP_DENORMALS))
         return fold_to(f, a->negate, WORDS(x));
     if ((other = fold_operand(f, x, a->negate)) != NULL)
-        return scale(f, a, other->args[0], negated(f, a, y));
+        return scale(f, a, as_unary(other)->value, negated(f, a, y));
     if ((other = scaled(f, a, x)) != NULL && fold_may(f, FLOAT_REASSOCIATE) &&
-        (a == &integers || holds_in_each_lane(f, other->args[1], y, scale_alike)))
-        return scale(f, a, other->args[0], multiply_constants(f, a, other->args[1], y));
+        (a == &integers || holds_in_each_lane(f, as_binary(other)->right, y, scale_alike)))
+        return scale(f, a, as_binary(other)->left,
+                     multiply_constants(f, a, as_binary(other)->right, y));
     return 0;
 }
 
@@ -264,7 +266,7 @@ static Id fold_float_divide(Folder *f, Id x, Id y)
 static Id fold_dot(Folder *f, Id x, Id y)
 {
     Module *m = f->m;
-    uint32_t lanes = ir_lane_count(m, ir_type_of(m, y)), chosen = lanes;
+    uint32_t lanes = ir_lanes_of(m, y), chosen = lanes;
     if (!ir_is_constant(m, y) || lanes > LIMIT_VECTOR_COMPONENTS ||
         !fold_may(f, FLOAT_IGNORE_ZERO_SIGN | FLOAT_ASSUME_FINITE | FLOAT_KEEP_DENORMALS))
         return 0;
@@ -282,7 +284,7 @@ Id fold_arithmetic(Folder *f)
 {
     const Module *m = f->m;
     const Inst *inst = f->inst;
-    Id x = inst->args[0], y = inst->count > 1 ? inst->args[1] : 0;
+    Id x = as_unary(inst)->value, y = inst->count > 1 ? as_binary(inst)->right : 0;
     bool x_constant = ir_is_constant(m, x), y_constant = ir_is_constant(m, y);
     if (x_constant && !y_constant && op_is_commutative(inst->op))
         return fold_to(f, inst->op, WORDS(y, x));

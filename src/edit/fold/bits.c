@@ -6,8 +6,9 @@ static Id merge_masks(Folder *f, Id x, Id y)
 {
     const Inst *inner = fold_operand(f, x, f->inst->op);
     Id mask =
-        inner ? fold_evaluate(f->m, inner->op, f->inst->type, WORDS(inner->args[1], y), 0) : 0;
-    return mask ? fold_to(f, inner->op, WORDS(inner->args[0], mask)) : 0;
+        inner ? fold_evaluate(f->m, inner->op, f->inst->type, WORDS(as_binary(inner)->right, y), 0)
+              : 0;
+    return mask ? fold_to(f, inner->op, WORDS(as_binary(inner)->left, mask)) : 0;
 }
 
 static Id fold_bitwise(Folder *f, Id x, Id y)
@@ -35,11 +36,12 @@ static Id fold_shift(Folder *f, Id x, Id y)
     /* (x << 1) << 2 = x << 3, while that is less than the width */
     const Inst *inner = fold_operand(f, x, f->inst->op);
     uint64_t first, second, width = ir_scalar_width(m, f->inst->type);
-    if (!inner || !ir_const_splat_bits(m, inner->args[1], &first) ||
+    if (!inner || !ir_const_splat_bits(m, as_binary(inner)->right, &first) ||
         !ir_const_splat_bits(m, y, &second) || first >= width || second >= width - first)
         return 0;
-    return fold_to(f, inner->op,
-                   WORDS(inner->args[0], ir_const_splat(m, ir_type_of(m, y), first + second)));
+    return fold_to(
+        f, inner->op,
+        WORDS(as_binary(inner)->left, ir_const_splat(m, ir_type_of(m, y), first + second)));
 }
 
 Id fold_bits(Folder *f)
@@ -51,14 +53,15 @@ Id fold_bits(Folder *f)
     switch (inst->op) {
     case OpBitwiseAnd:
     case OpBitwiseOr:
-    case OpBitwiseXor: return fold_bitwise(f, inst->args[0], inst->args[1]);
+    case OpBitwiseXor: return fold_bitwise(f, as_binary(inst)->left, as_binary(inst)->right);
     case OpShiftLeftLogical:
     case OpShiftRightLogical:
-    case OpShiftRightArithmetic: return fold_shift(f, inst->args[0], inst->args[1]);
+    case OpShiftRightArithmetic:
+        return fold_shift(f, as_binary(inst)->left, as_binary(inst)->right);
     case OpNot:
     case OpBitReverse:
-        inner = fold_operand(f, inst->args[0], inst->op);
-        return inner ? fold_to_value(f, inner->args[0]) : 0;
+        inner = fold_operand(f, as_unary(inst)->value, inst->op);
+        return inner ? fold_to_value(f, as_unary(inner)->value) : 0;
     default: return 0;
     }
 }

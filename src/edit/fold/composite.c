@@ -7,27 +7,27 @@ enum {
     LONGEST_SEARCH = 1024 /* inserts that one extract looks past */
 };
 
-/* The extract in hand becomes one from `composite` with `indices`, and then its own from `rest`. */
+/* The extract in hand becomes one from `composite` with `indices`, and then with its own but for
+ * the first `skipped`. */
 static Id extract_from(Folder *f, Id composite, const uint32_t *indices, uint32_t count,
-                       uint32_t rest)
+                       uint32_t skipped)
 {
-    const Inst *inst = f->inst;
-    uint32_t args[1 + MOST_INDICES] = {composite}, total = 1 + count + inst->count - rest;
-    if (total == 1)
+    uint32_t args[1 + MOST_INDICES] = {composite}, kept = ir_index_count(f->inst) - skipped;
+    if (!count && !kept)
         return composite;
-    if (total > COUNT_OF(args))
+    if (count + kept > MOST_INDICES)
         return 0;
     for (uint32_t i = 0; i < count; i++)
         args[1 + i] = indices[i];
-    memcpy(args + 1 + count, inst->args + rest, (inst->count - rest) * sizeof *args);
-    return fold_to(f, OpCompositeExtract, args, total);
+    memcpy(args + 1 + count, as_extract(f->inst)->indices + skipped, kept * sizeof *args);
+    return fold_to(f, OpCompositeExtract, args, 1 + count + kept);
 }
 
-static uint32_t common_prefix(const uint32_t *a, uint32_t a_count, const uint32_t *b,
-                              uint32_t b_count)
+/* How many of `indices` an insert's own start with. */
+static uint32_t common_prefix(const uint32_t *indices, uint32_t count, const Inst *insert)
 {
-    uint32_t same = 0;
-    while (same < a_count && same < b_count && a[same] == b[same])
+    uint32_t same = 0, most = MIN(count, ir_index_count(insert));
+    while (same < most && indices[same] == as_insert(insert)->indices[same])
         same++;
     return same;
 }
@@ -35,51 +35,49 @@ static uint32_t common_prefix(const uint32_t *a, uint32_t a_count, const uint32_
 static Id extract_from_inserts(Folder *f, Id composite)
 {
     const Inst *inst = f->inst;
-    uint32_t depth = inst->count - 1u;
+    uint32_t depth = ir_index_count(inst);
     for (uint32_t steps = 0; steps < LONGEST_SEARCH; steps++) {
         const Inst *insert = fold_look(f->m, composite);
         if (insert->op != OpCompositeInsert)
             break;
-        uint32_t same = common_prefix(inst->args + 1, depth, insert->args + 2, insert->count - 2u);
-        if (same == insert->count - 2u)
-            return extract_from(f, insert->args[0], NULL, 0, 1 + same);
+        uint32_t same = common_prefix(as_extract(inst)->indices, depth, insert);
+        if (same == ir_index_count(insert))
+            return extract_from(f, as_insert(insert)->part, NULL, 0, same);
         if (same == depth)
             break; /* it changes a part of what is extracted */
-        composite = insert->args[1];
+        composite = as_insert(insert)->composite;
     }
-    return composite == inst->args[0] ? 0 : extract_from(f, composite, NULL, 0, 1);
-}
-
-static bool lists_its_parts(const Module *m, const Inst *inst)
-{
-    return inst->op == OpCompositeConstruct && inst->count == ir_element_count(m, inst->type);
+    return composite == as_extract(inst)->composite ? 0 : extract_from(f, composite, NULL, 0, 0);
 }
 
 static Id fold_extract(Folder *f)
 {
     Module *m = f->m;
     const Inst *inst = f->inst;
-    Id composite = inst->args[0];
+    Id composite = as_extract(inst)->composite;
     const Inst *source = fold_look(m, composite);
-    if (inst->count < 2)
+    if (!ir_index_count(inst))
         return 0;
-    if (source->op == OpCompositeExtract && ir_op(m, source->type) != OpTypeVector)
-        return extract_from(f, source->args[0], source->args + 1, source->count - 1u, 1);
+    uint32_t index = as_extract(inst)->indices[0];
     if (ir_op(m, source->type) == OpTypeVector)
-        return fold_vector_extract(f, composite, inst->args[1]);
+        return fold_vector_extract(f, composite, index);
 
     switch (source->op) {
+    case OpCompositeExtract:
+        return extract_from(f, as_extract(source)->composite, as_extract(source)->indices,
+                            ir_index_count(source), 0);
     case OpCompositeInsert: return extract_from_inserts(f, composite);
     case OpCompositeConstruct:
-        return lists_its_parts(m, source) ? extract_from(f, source->args[inst->args[1]], NULL, 0, 2)
-                                          : 0;
-    case OpCompositeConstructReplicateEXT: return extract_from(f, source->args[0], NULL, 0, 2);
+        return ir_lists_parts(m, source) ? extract_from(f, source->args[index], NULL, 0, 1) : 0;
+    case OpCompositeConstructReplicateEXT:
+        return extract_from(f, as_unary(source)->value, NULL, 0, 1);
     case OpCopyLogical:
-        return ir_is_aggregate_type(m, inst->type) ? 0
-                                                   : extract_from(f, source->args[0], NULL, 0, 1);
+        return ir_is_aggregate_type(m, inst->type)
+                   ? 0
+                   : extract_from(f, as_unary(source)->value, NULL, 0, 0);
     default: {
-        Id element = ir_const_element(m, composite, inst->args[1]);
-        return element ? extract_from(f, element, NULL, 0, 2) : 0;
+        Id element = ir_const_element(m, composite, index);
+        return element ? extract_from(f, element, NULL, 0, 1) : 0;
     }
     }
 }
@@ -87,9 +85,9 @@ static Id fold_extract(Folder *f)
 static bool is_part_of(const Module *m, Id part, Id whole, const uint32_t *indices, uint32_t count)
 {
     const Inst *extract = fold_look(m, part);
-    return extract->op == OpCompositeExtract && extract->args[0] == whole &&
-           extract->count == count + 1 &&
-           memcmp(extract->args + 1, indices, count * sizeof *indices) == 0;
+    return extract->op == OpCompositeExtract && as_extract(extract)->composite == whole &&
+           ir_index_count(extract) == count &&
+           memcmp(as_extract(extract)->indices, indices, count * sizeof *indices) == 0;
 }
 
 /* Fills in what a chain of inserts and its start hold. False if some part has no id of its own. */
@@ -97,15 +95,16 @@ static bool gather_parts(Module *m, const Inst *insert, Id *parts, uint32_t coun
 {
     Id base = 0;
     for (uint32_t steps = 0;
-         insert->op == OpCompositeInsert && insert->count == 3 && steps < 2 * count; steps++) {
-        if (!parts[insert->args[2]])
-            parts[insert->args[2]] = insert->args[0];
-        base = insert->args[1];
+         insert->op == OpCompositeInsert && ir_index_count(insert) == 1 && steps < 2 * count;
+         steps++) {
+        if (!parts[as_insert(insert)->indices[0]])
+            parts[as_insert(insert)->indices[0]] = as_insert(insert)->part;
+        base = as_insert(insert)->composite;
         insert = fold_look(m, base);
     }
     for (uint32_t i = 0; i < count; i++) {
         if (!parts[i])
-            parts[i] = lists_its_parts(m, insert) ? insert->args[i] : ir_const_element(m, base, i);
+            parts[i] = ir_lists_parts(m, insert) ? insert->args[i] : ir_const_element(m, base, i);
         if (!parts[i])
             return false;
     }
@@ -116,16 +115,16 @@ static Id fold_insert(Folder *f)
 {
     Module *m = f->m;
     Inst *inst = f->inst;
-    uint32_t depth = inst->count - 2u, count = ir_element_count(m, inst->type);
-    const Inst *base = fold_look(m, inst->args[1]);
+    InsertOperands *insert = as_insert(inst);
+    uint32_t depth = ir_index_count(inst), count = ir_element_count(m, inst->type);
+    const Inst *base = fold_look(m, insert->composite);
     if (!depth)
         return 0;
-    if (ir_op(m, inst->args[0]) == OpUndef ||
-        is_part_of(m, inst->args[0], inst->args[1], inst->args + 2, depth))
-        return inst->args[1];
-    if (base->op == OpCompositeInsert &&
-        common_prefix(inst->args + 2, depth, base->args + 2, base->count - 2u) == depth) {
-        inst->args[1] = base->args[1];
+    if (ir_op(m, insert->part) == OpUndef ||
+        is_part_of(m, insert->part, insert->composite, insert->indices, depth))
+        return insert->composite;
+    if (base->op == OpCompositeInsert && common_prefix(insert->indices, depth, base) == depth) {
+        insert->composite = as_insert(base)->composite;
         return f->id;
     }
     if (ir_op(m, inst->type) == OpTypeVector)
@@ -163,7 +162,7 @@ static Id fold_construct(Folder *f)
     const Inst *inst = f->inst;
     if (!inst->count)
         return 0;
-    bool whole_parts = lists_its_parts(m, inst);
+    bool whole_parts = ir_lists_parts(m, inst);
     Id rebuilt = whole_parts ? rebuilt_composite(f) : 0;
     if (rebuilt || ir_op(m, inst->type) == OpTypeVector)
         return rebuilt ? rebuilt : fold_vector(f);
@@ -195,17 +194,22 @@ Id fold_composite(Folder *f)
     case OpCompositeInsert: return fold_insert(f);
     case OpCompositeConstruct: return fold_construct(f);
     case OpVectorShuffle: return fold_vector(f);
-    case OpVectorExtractDynamic:
-        return known_lane(m, inst->args[0], inst->args[1], &lane)
-                   ? fold_to(f, OpCompositeExtract, WORDS(inst->args[0], lane))
+    case OpVectorExtractDynamic: {
+        const ExtractLaneOperands *extract = as_extract_lane(inst);
+        return known_lane(m, extract->vector, extract->index, &lane)
+                   ? fold_to(f, OpCompositeExtract, WORDS(extract->vector, lane))
                    : 0;
-    case OpVectorInsertDynamic:
-        return known_lane(m, inst->args[0], inst->args[2], &lane)
-                   ? fold_to(f, OpCompositeInsert, WORDS(inst->args[1], inst->args[0], lane))
+    }
+    case OpVectorInsertDynamic: {
+        const InsertLaneOperands *insert = as_insert_lane(inst);
+        return known_lane(m, insert->vector, insert->index, &lane)
+                   ? fold_to(f, OpCompositeInsert, WORDS(insert->part, insert->vector, lane))
                    : 0;
+    }
     case OpTranspose:
-        inner = fold_operand(f, inst->args[0], OpTranspose);
-        return inner && ir_type_of(m, inner->args[0]) == inst->type ? inner->args[0] : 0;
+        inner = fold_operand(f, as_unary(inst)->value, OpTranspose);
+        return inner && ir_type_of(m, as_unary(inner)->value) == inst->type ? as_unary(inner)->value
+                                                                            : 0;
     default: return 0;
     }
 }

@@ -59,12 +59,13 @@ Id fold_branch_target(const Module *m, const Inst *branch, Id selector)
     if (!ir_const_bits(m, selector, &value))
         return 0;
     if (branch->op == OpBranchConditional)
-        return branch->args[value ? 1 : 2];
+        return value ? as_conditional(branch)->if_true : as_conditional(branch)->if_false;
     uint32_t width = ir_scalar_width(m, ir_type_of(m, selector)), words = width > 32 ? 2 : 1;
-    for (uint32_t i = 2; i + words < branch->count; i += words + 1) {
+    for (uint32_t i = OPERAND_INDEX(SwitchOperands, cases); i + words < branch->count;
+         i += words + 1) {
         uint64_t literal = branch->args[i] | (words == 2 ? (uint64_t)branch->args[i + 1] << 32 : 0);
         if ((literal & low_bits(width)) == value)
             return branch->args[i + words];
     }
-    return branch->args[1];
+    return as_switch(branch)->otherwise;
 }

@@ -18,7 +18,7 @@ bool fold_may(const Folder *f, uint32_t freedoms)
     const Inst *scalar = ir_inst(f->m, ir_scalar_type(f->m, f->inst->type));
     if (scalar->op != OpTypeFloat)
         return true;
-    uint32_t allowed = float_freedom_at(&f->floats, scalar->args[0]);
+    uint32_t allowed = float_freedom_at(&f->floats, as_number_type(scalar)->width);
     if (f->traits & TRAIT_NO_CONTRACTION)
         allowed &= ~(uint32_t)FLOAT_FAST_MATH;
     return (allowed & freedoms) == freedoms;
@@ -53,18 +53,20 @@ bool fold_is_float(const Module *m, Id value, double number)
 static Id fold_copy(Folder *f)
 {
     Module *m = f->m;
-    Id source = f->inst->args[0];
+    Id source = as_unary(f->inst)->value;
     const Inst *inner = fold_look(m, source);
     if (inner->type == f->inst->type)
         return source;
     /* A pointer need not survive a round trip through an integer. */
-    if (inner->op != f->inst->op || ir_is_pointer_type(m, f->inst->type) ||
-        ir_is_pointer_type(m, ir_type_of(m, inner->args[0])) || !fold_operand(f, source, inner->op))
+    if (inner->op != f->inst->op || !fold_operand(f, source, inner->op))
         return 0;
-    if (ir_type_of(m, inner->args[0]) == f->inst->type)
-        return inner->args[0];
+    Id origin = as_unary(inner)->value;
+    if (ir_is_pointer_type(m, f->inst->type) || ir_is_pointer_type(m, ir_type_of(m, origin)))
+        return 0;
+    if (ir_type_of(m, origin) == f->inst->type)
+        return origin;
     bool same_lanes = ir_lane_count(m, inner->type) == ir_lane_count(m, f->inst->type);
-    return same_lanes ? fold_to(f, inner->op, WORDS(inner->args[0])) : 0;
+    return same_lanes ? fold_to(f, inner->op, WORDS(origin)) : 0;
 }
 
 static Id apply_rules(Folder *f)
@@ -111,14 +113,12 @@ Id fold_instruction(Folder *f, Id id)
 void fold_function(Module *m, Id function)
 {
     Folder folder = fold_prepare(m);
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            Inst *inst = ir_inst(m, id);
-            ir_resolve_args(m, inst);
-            Id value = ir_effect(m, inst) >= EFFECT_GUARDED ? fold_instruction(&folder, id) : 0;
-            if (value && value != id)
-                value_replace(m, id, value);
-        }
+    ir_foreach_in_function(m, function, id) {
+        Inst *inst = ir_inst(m, id);
+        ir_resolve_args(m, inst);
+        Id value = ir_effect(m, inst) >= EFFECT_GUARDED ? fold_instruction(&folder, id) : 0;
+        if (value && value != id)
+            value_replace(m, id, value);
     }
     ir_resolve_function(m, function);
 }

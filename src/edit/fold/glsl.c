@@ -19,16 +19,19 @@ static Id fold_abs(Folder *f, Id x)
 {
     const Inst *negative = fold_operand(f, x, OpFNegate);
     if (negative)
-        return fold_to(f, OpExtInst, WORDS(f->inst->args[0], GlslFAbs, negative->args[0]));
+        return fold_to(f, OpExtInst,
+                       WORDS(as_ext_inst(f->inst)->set, GlslFAbs, as_unary(negative)->value));
     return glsl_op_of(f, x) == GlslFAbs ? x : 0;
 }
 
 /* clamp(clamp(x, 0, 1), 0, 1), and likewise for min and max */
 static Id fold_repeated_bound(Folder *f, Id x)
 {
-    const Inst *inst = f->inst, *inner = fold_look(f->m, x);
-    bool same = glsl_op_of(f, x) == inst->args[1] &&
-                memcmp(inner->args + 3, inst->args + 3, (inst->count - 3u) * sizeof(Id)) == 0;
+    const ExtInstOperands *outer = as_ext_inst(f->inst);
+    size_t bounds_size = (REST_COUNT(f->inst, ExtInstOperands) - 1) * sizeof(Id);
+    const Inst *inner = fold_look(f->m, x);
+    bool same = glsl_op_of(f, x) == outer->number &&
+                memcmp(as_ext_inst(inner)->operands + 1, outer->operands + 1, bounds_size) == 0;
     return same ? fold_to_value(f, x) : 0;
 }
 
@@ -47,7 +50,8 @@ Id fold_glsl(Folder *f)
     uint32_t op = ir_glsl_op(f->m, inst);
     if (!op || !type_allows_arithmetic(f->m, inst->type))
         return 0;
-    Id x = inst->args[2];
+    const Id *operands = as_ext_inst(inst)->operands;
+    Id x = operands[0];
     switch (op) {
     case GlslFAbs: return fold_abs(f, x);
     case GlslFloor:
@@ -63,16 +67,16 @@ Id fold_glsl(Folder *f)
     case GlslUMax:
     case GlslSMin:
     case GlslSMax:
-        if (x == inst->args[3] && fold_may(f, FLOAT_KEEP_DENORMALS))
+        if (x == operands[1] && fold_may(f, FLOAT_KEEP_DENORMALS))
             return fold_to_value(f, x);
         return fold_repeated_bound(f, x);
     case GlslFClamp:
     case GlslNClamp:
     case GlslUClamp:
     case GlslSClamp: return fold_repeated_bound(f, x);
-    case GlslFMix: return fold_mix(f, x, inst->args[3], inst->args[4]);
+    case GlslFMix: return fold_mix(f, x, operands[1], operands[2]);
     case GlslPow:
-        return fold_is_float(f->m, inst->args[3], 1) &&
+        return fold_is_float(f->m, operands[1], 1) &&
                        fold_may(f, FLOAT_FAST_MATH | FLOAT_KEEP_DENORMALS)
                    ? x
                    : 0;

@@ -36,7 +36,7 @@ static Id fold_not(Folder *f, Id x)
 {
     const Inst *inner = fold_operand(f, x, ir_op(f->m, x));
     if (inner && inner->op == OpLogicalNot)
-        return inner->args[0];
+        return as_unary(inner)->value;
     for (size_t i = 0; inner && i < COUNT_OF(opposites); i++)
         for (size_t side = 0; side < 2; side++)
             if (opposites[i][side] == inner->op)
@@ -52,8 +52,8 @@ static Id fold_and_or(Folder *f, Id x, Id y)
         return x;
     if (fold_is_int(m, y, is_or))
         return y;
-    bool complements = (ir_op(m, x) == OpLogicalNot && fold_look(m, x)->args[0] == y) ||
-                       (ir_op(m, y) == OpLogicalNot && fold_look(m, y)->args[0] == x);
+    bool complements = (ir_op(m, x) == OpLogicalNot && as_unary(fold_look(m, x))->value == y) ||
+                       (ir_op(m, y) == OpLogicalNot && as_unary(fold_look(m, y))->value == x);
     return complements ? truth(f, is_or) : 0;
 }
 
@@ -73,12 +73,15 @@ static Id compare_select(Folder *f, Id x, Id y)
     Module *m = f->m;
     const Inst *select = fold_look(m, x);
     if (select->op != OpSelect || !ir_is_constant(m, y) ||
-        ir_type_of(m, select->args[0]) != f->inst->type)
+        ir_type_of(m, as_select(select)->condition) != f->inst->type)
         return 0;
-    Id if_true = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(select->args[1], y), 0);
-    Id if_false = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(select->args[2], y), 0);
-    return if_true && if_false ? fold_to(f, OpSelect, WORDS(select->args[0], if_true, if_false))
-                               : 0;
+    Id if_true =
+        fold_evaluate(m, f->inst->op, f->inst->type, WORDS(as_select(select)->if_true, y), 0);
+    Id if_false =
+        fold_evaluate(m, f->inst->op, f->inst->type, WORDS(as_select(select)->if_false, y), 0);
+    return if_true && if_false
+               ? fold_to(f, OpSelect, WORDS(as_select(select)->condition, if_true, if_false))
+               : 0;
 }
 
 /* clamp(x, 1, 2) < 0.5 = false: an ordering that holds at both bounds holds between them */
@@ -91,8 +94,10 @@ static Id compare_clamp(Folder *f, Id x, Id y)
         !(float_freedom_at(&f->floats, ir_scalar_width(m, clamp->type)) & FLOAT_ASSUME_FINITE) ||
         (f->traits | value_traits(m, x)) & TRAIT_NO_CONTRACTION)
         return 0;
-    Id at_low = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(clamp->args[3], y), 0);
-    Id at_high = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(clamp->args[4], y), 0);
+    Id at_low =
+        fold_evaluate(m, f->inst->op, f->inst->type, WORDS(as_ext_inst(clamp)->operands[1], y), 0);
+    Id at_high =
+        fold_evaluate(m, f->inst->op, f->inst->type, WORDS(as_ext_inst(clamp)->operands[2], y), 0);
     return at_low == at_high ? at_low : 0;
 }
 
@@ -130,11 +135,11 @@ static Id fold_select(Folder *f, Id condition, Id x, Id y)
     if (ir_is_constant(m, condition))
         return select_lanes(f, condition, x, y);
     if (ir_op(m, condition) == OpLogicalNot)
-        return fold_to(f, OpSelect, WORDS(fold_look(m, condition)->args[0], y, x));
-    if (ir_op(m, x) == OpSelect && fold_look(m, x)->args[0] == condition)
-        return fold_to(f, OpSelect, WORDS(condition, fold_look(m, x)->args[1], y));
-    if (ir_op(m, y) == OpSelect && fold_look(m, y)->args[0] == condition)
-        return fold_to(f, OpSelect, WORDS(condition, x, fold_look(m, y)->args[2]));
+        return fold_to(f, OpSelect, WORDS(as_unary(fold_look(m, condition))->value, y, x));
+    if (ir_op(m, x) == OpSelect && as_select(fold_look(m, x))->condition == condition)
+        return fold_to(f, OpSelect, WORDS(condition, as_select(fold_look(m, x))->if_true, y));
+    if (ir_op(m, y) == OpSelect && as_select(fold_look(m, y))->condition == condition)
+        return fold_to(f, OpSelect, WORDS(condition, x, as_select(fold_look(m, y))->if_false));
 
     if (ir_type_of(m, condition) != f->inst->type)
         return 0;
@@ -152,7 +157,7 @@ Id fold_logic(Folder *f)
 {
     const Module *m = f->m;
     const Inst *inst = f->inst;
-    Id x = inst->args[0], y = inst->count > 1 ? inst->args[1] : 0;
+    Id x = as_unary(inst)->value, y = inst->count > 1 ? as_binary(inst)->right : 0;
     if (ir_lane_count(m, inst->type) > LIMIT_VECTOR_COMPONENTS ||
         (inst->op != OpSelect && !type_allows_arithmetic(m, inst->type)))
         return 0;
@@ -164,7 +169,7 @@ Id fold_logic(Folder *f)
     case OpLogicalOr: return fold_and_or(f, x, y);
     case OpLogicalEqual:
     case OpLogicalNotEqual: return fold_logical_equal(f, x, y);
-    case OpSelect: return fold_select(f, x, y, inst->args[2]);
+    case OpSelect: return fold_select(f, x, y, as_select(inst)->if_false);
     default:
         if (inst->op >= OpIEqual && inst->op <= OpSLessThanEqual)
             return fold_integer_comparison(f, x, y);

@@ -18,18 +18,14 @@ typedef struct Lane {
     uint32_t index;
 } Lane;
 
-static uint32_t lanes_of(const Module *m, Id value)
-{
-    return ir_lane_count(m, ir_type_of(m, value));
-}
-
 static Lane scalar_lane(const Module *m, Id scalar)
 {
     const Inst *inst = fold_look(m, scalar);
     if (inst->op == OpUndef)
         return (Lane){0};
-    if (inst->op == OpCompositeExtract && ir_op(m, ir_type_of(m, inst->args[0])) == OpTypeVector)
-        return (Lane){scalar, inst->args[0], inst->args[1]};
+    if (inst->op == OpCompositeExtract &&
+        ir_op(m, ir_type_of(m, as_extract(inst)->composite)) == OpTypeVector)
+        return (Lane){scalar, as_extract(inst)->composite, as_extract(inst)->indices[0]};
     return (Lane){scalar, 0, 0};
 }
 
@@ -40,24 +36,24 @@ static Lane trace(Module *m, Id vector, uint32_t index)
         const Id *part = inst->args;
         switch (inst->op) {
         case OpCompositeInsert:
-            if (inst->args[2] == index)
-                return scalar_lane(m, inst->args[0]);
-            vector = inst->args[1];
+            if (as_insert(inst)->indices[0] == index)
+                return scalar_lane(m, as_insert(inst)->part);
+            vector = as_insert(inst)->composite;
             continue;
         case OpVectorShuffle:
-            index = inst->args[2 + index];
+            index = as_shuffle(inst)->lanes[index];
             if (index == UNDEFINED_LANE)
                 return (Lane){0};
             break;
         case OpCompositeConstruct: break;
-        case OpCompositeConstructReplicateEXT: return scalar_lane(m, inst->args[0]);
+        case OpCompositeConstructReplicateEXT: return scalar_lane(m, as_unary(inst)->value);
         default: {
             Id element = ir_const_element(m, vector, index);
             return element ? scalar_lane(m, element) : (Lane){0, vector, index};
         }
         }
-        while (index >= lanes_of(m, *part))
-            index -= lanes_of(m, *part++);
+        while (index >= ir_lanes_of(m, *part))
+            index -= ir_lanes_of(m, *part++);
         vector = *part;
         if (ir_op(m, ir_type_of(m, vector)) != OpTypeVector)
             return ir_is_scalar_type(m, ir_type_of(m, vector)) ? scalar_lane(m, vector) : (Lane){0};
@@ -146,7 +142,7 @@ static Id become(Folder *f, uint32_t op, const uint32_t *args, uint32_t count)
 static uint32_t whole_vector_at(const Module *m, const Lanes *lanes, uint32_t first)
 {
     Id vector = lanes->at[first].vector;
-    uint32_t count = vector ? lanes_of(m, vector) : 0;
+    uint32_t count = vector ? ir_lanes_of(m, vector) : 0;
     for (uint32_t i = 0; i < count; i++)
         if (first + i == lanes->count || lanes->at[first + i].vector != vector ||
             lanes->at[first + i].index != i)
@@ -176,7 +172,7 @@ static uint32_t list_parts(Folder *f, const Lanes *lanes, bool use_extracts, Id 
 static Id make_shuffle(Folder *f, const Lanes *lanes)
 {
     uint32_t args[2 + LIMIT_VECTOR_COMPONENTS] = {lanes->vectors[0], lanes->vectors[1]};
-    uint32_t first_lanes = lanes_of(f->m, args[0]);
+    uint32_t first_lanes = ir_lanes_of(f->m, args[0]);
     if (!args[1])
         args[1] = lanes->constants ? constant_lanes(f, lanes) : args[0];
     for (uint32_t i = 0; i < lanes->count; i++) {

@@ -54,7 +54,7 @@ static bool absorb_mark(Reader *r, Id id, const Inst *inst)
 {
     bool debug = inst->op == OpExtInst && r->function && ir_is_debug_info(r->m, inst);
     bool shader_debug = debug && ir_ext_set(r->m, inst) == EXT_SET_SHADER_DEBUG_INFO;
-    uint32_t number = debug ? inst->args[1] : 0;
+    uint32_t number = debug ? as_ext_inst(inst)->number : 0;
     if (inst->op == OpLine || inst->op == OpNoLine)
         r->marks.line = inst->op == OpLine ? id : 0;
     else if (shader_debug && (number == ExtDebugLine || number == ExtDebugNoLine))
@@ -213,7 +213,7 @@ void reader_finish_layout(Reader *r)
 
 static void chain(Module *m, Id annotation)
 {
-    Inst *inst = ir_inst(m, annotation), *target = ir_inst(m, inst->args[0]);
+    Inst *inst = ir_inst(m, annotation), *target = ir_inst(m, as_annotation(inst)->target);
     inst->annotations = target->annotations;
     target->annotations = annotation;
 }
@@ -225,7 +225,7 @@ static void apply_from_group(Module *m, Id decoration, Id target, uint32_t membe
     Id copy;
     if (member == IR_NO_MEMBER) {
         copy = ir_clone(m, inst);
-        ir_inst(m, copy)->args[0] = target;
+        ir_as_annotation(m, copy)->target = target;
     } else {
         WordVec args = {0};
         words_append(m->arena, &args, WORDS(target, member));
@@ -242,13 +242,13 @@ static void apply_group(Reader *r, Id id)
 {
     Module *m = r->m;
     const Inst *inst = ir_inst(m, id);
-    if (ir_op(m, inst->args[0]) != OpDecorationGroup)
+    if (ir_op(m, as_group_decorate(inst)->group) != OpDecorationGroup)
         ir_fail(m, SPK_INVALID_INPUT, id, "the first operand is no OpDecorationGroup");
     uint32_t stride = inst->op == OpGroupDecorate ? 1 : 2;
     for (uint32_t i = 1; i < inst->count; i += stride) {
         if (ir_op(m, inst->args[i]) == OpDecorationGroup)
             ir_fail(m, SPK_INVALID_INPUT, id, "a decoration group may not be applied to a group");
-        ir_foreach_annotation(m, inst->args[0], decoration) {
+        ir_foreach_annotation(m, as_group_decorate(inst)->group, decoration) {
             DecorationView view;
             if (++r->group_copies > MOST_GROUP_COPIES)
                 ir_fail(m, SPK_LIMIT_EXCEEDED, id, "groups apply more than %d decorations",

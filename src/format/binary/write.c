@@ -236,7 +236,7 @@ static void write_leading_section(Writer *w, Section section)
         const Inst *inst = ir_inst(m, id);
         /* These sections also hold declarations, such as those of alias scopes. */
         bool has_target = annotations && inst->count && !ir_has_result(inst);
-        bool is_gone = has_target && ir_is_erased(m, inst->args[0]);
+        bool is_gone = has_target && ir_is_erased(m, as_annotation(inst)->target);
         if (!is_gone && has_target && inst->id_mask == 1 && inst->count <= IR_MASK_BITS)
             write_annotation(w, inst);
         else if (!is_gone)

@@ -52,7 +52,11 @@ static AnnotationVec sorted_annotations(Linker *l, Id target, uint32_t buffer)
         if (!ir_view_decoration(m, id, &annotation.view)) {
             uint32_t first = inst->op == OpName ? 1 : 2;
             annotation.view = (DecorationView){inst->op == OpName ? IR_NO_MEMBER : inst->args[1],
-                                               KIND_NAME, inst->args + first, inst->count - first};
+                                               KIND_NAME,
+                                               inst->args + first,
+                                               inst->count - first,
+                                               id,
+                                               inst->args[0]};
         }
         vec_push(l->arena, &all, annotation);
     }

@@ -9,11 +9,12 @@ static bool fix_call(Module *m, Id function, Id id)
     Builder before = builder_before(m, id), after = before;
     bool changed = false;
     after.before = call->next;
-    for (uint32_t i = 1; i < call->count; i++) {
-        Id part = call->args[i];
+    for (uint32_t i = 0; i < REST_COUNT(call, CallOperands); i++) {
+        Id part = as_call(call)->arguments[i];
         if (!op_is_access_chain(ir_op(m, part)) || ir_storage_of(m, part) != StorageClassFunction)
             continue;
-        Id copy = call->args[i] = value_add_variable(m, function, ir_pointee_of(m, part));
+        Id copy = as_call(call)->arguments[i] =
+            value_add_variable(m, function, ir_pointee_of(m, part));
         ir_inst(m, copy)->type = ir_type_of(m, part);
         build_store(&before, copy, build_load(&before, part));
         build_store(&after, part, build_load(&after, copy));
@@ -26,9 +27,8 @@ static Changes fix_function(void *state, Id function)
 {
     Module *m = state;
     bool changed = false;
-    ir_foreach(m, function, block)
-        ir_foreach(m, block, id)
-            changed |= ir_op(m, id) == OpFunctionCall && fix_call(m, function, id);
+    ir_foreach_in_function(m, function, id)
+        changed |= ir_op(m, id) == OpFunctionCall && fix_call(m, function, id);
     return changed ? CHANGED_VARIABLES : 0;
 }
 

@@ -29,7 +29,7 @@ static const char *fault_of(const Module *m, Id id, const Inst *inst)
                    : NULL;
     case OpStore:
         /* The store has a source line, which the variable seldom does. */
-        return holds_resource(m, ir_type_of(m, inst->args[1]))
+        return holds_resource(m, ir_type_of(m, as_store(inst)->value))
                    ? "this resource is stored in a variable that cannot be removed: one that is "
                      "indexed at run time, or shared with a function that is not inlined"
                    : NULL;
@@ -47,15 +47,13 @@ Changes pass_check_legal(Pass *pass)
     const Module *m = pass->m;
     uint32_t reports = 0;
     /* A library's functions are legalized once they are linked to their callers. */
-    ir_foreach_function(m, function) {
-        if (!ir_is_editable(m, function) || ir_is_exported(m, function))
+    ir_foreach_editable(m, function) {
+        if (ir_is_exported(m, function))
             continue;
-        ir_foreach(m, function, block) {
-            ir_foreach(m, block, id) {
-                const char *fault = fault_of(m, id, ir_inst(m, id));
-                if (fault && reports++ < MOST_REPORTS)
-                    ir_report(m, SPK_ERROR, id, "cannot be made legal for Vulkan: %s", fault);
-            }
+        ir_foreach_in_function(m, function, id) {
+            const char *fault = fault_of(m, id, ir_inst(m, id));
+            if (fault && reports++ < MOST_REPORTS)
+                ir_report(m, SPK_ERROR, id, "cannot be made legal for Vulkan: %s", fault);
         }
     }
     if (reports)

@@ -21,7 +21,7 @@ static Id interpolate(Builder *b, const Inst *model, Id value, uint32_t depth)
     Id input = pointers_find_source(b, value, StorageClassInput);
     if (input)
         return build(b, OpExtInst, inst->type,
-                     (const uint32_t[]){model->args[0], model->args[1], input,
+                     (const uint32_t[]){as_ext_inst(model)->set, as_ext_inst(model)->number, input,
                                         model->args[model->count - 1]},
                      model->count);
 
@@ -41,7 +41,7 @@ static void point_at_input(Module *m, Id id)
 {
     const Inst *inst = ir_inst(m, id);
     Builder b = builder_before(m, id);
-    Id result = interpolate(&b, inst, inst->args[2], 0);
+    Id result = interpolate(&b, inst, as_ext_inst(inst)->operands[0], 0);
     if (!result)
         ir_fail(
             m, SPK_INVALID_INPUT, id,
@@ -51,23 +51,22 @@ static void point_at_input(Module *m, Id id)
 
 static bool takes_a_copy(const Module *m, const Inst *inst)
 {
-    return is_interpolation(m, inst) && ir_storage_of(m, inst->args[2]) != StorageClassInput;
+    return is_interpolation(m, inst) &&
+           ir_storage_of(m, as_ext_inst(inst)->operands[0]) != StorageClassInput;
 }
 
 /* Makes each faulty interpolation take a value, so that the copies can be promoted. */
 static bool load_interpolants(Module *m, Id function)
 {
     bool any = false;
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            Inst *inst = ir_inst(m, id);
-            if (!takes_a_copy(m, inst))
-                continue;
-            Builder b = builder_before(m, id);
-            if (ir_pointee_of(m, inst->args[2]))
-                inst->args[2] = build_load(&b, inst->args[2]);
-            any = true;
-        }
+    ir_foreach_in_function(m, function, id) {
+        Inst *inst = ir_inst(m, id);
+        if (!takes_a_copy(m, inst))
+            continue;
+        Builder b = builder_before(m, id);
+        if (ir_pointee_of(m, as_ext_inst(inst)->operands[0]))
+            as_ext_inst(inst)->operands[0] = build_load(&b, as_ext_inst(inst)->operands[0]);
+        any = true;
     }
     return any;
 }
@@ -79,15 +78,14 @@ Changes pass_fix_interpolation(Pass *pass)
     if (!ir_has_capability(m, CapabilityInterpolationFunction))
         return 0;
     Promoter promoter = promoter_make(m);
-    ir_foreach_function(m, function) {
-        if (!ir_is_editable(m, function) || !load_interpolants(m, function))
+    ir_foreach_editable(m, function) {
+        if (!load_interpolants(m, function))
             continue;
         promote_variables(&promoter, function, pass->scratch);
         fold_function(m, function);
-        ir_foreach(m, function, block)
-            ir_foreach(m, block, id)
-                if (takes_a_copy(m, ir_inst(m, id)))
-                    point_at_input(m, id);
+        ir_foreach_in_function(m, function, id)
+            if (takes_a_copy(m, ir_inst(m, id)))
+                point_at_input(m, id);
         changes = CHANGED_ALL;
     }
     return changes;

@@ -9,16 +9,14 @@
 static IdVec load_images(Module *m, Id function, Arena *arena)
 {
     IdVec pointers = {0};
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            Inst *inst = ir_inst(m, id);
-            if (inst->op != OpImageTexelPointer || !ir_pointee_of(m, inst->args[0]) ||
-                ir_storage_of(m, inst->args[0]) != StorageClassFunction)
-                continue;
-            Builder b = builder_before(m, id);
-            inst->args[0] = build_load(&b, inst->args[0]);
-            vec_push(arena, &pointers, id);
-        }
+    ir_foreach_in_function(m, function, id) {
+        Inst *inst = ir_inst(m, id);
+        if (inst->op != OpImageTexelPointer || !ir_pointee_of(m, as_texel(inst)->image) ||
+            ir_storage_of(m, as_texel(inst)->image) != StorageClassFunction)
+            continue;
+        Builder b = builder_before(m, id);
+        as_texel(inst)->image = build_load(&b, as_texel(inst)->image);
+        vec_push(arena, &pointers, id);
     }
     return pointers;
 }
@@ -27,13 +25,13 @@ static void point_at_resource(Module *m, Id id)
 {
     Inst *inst = ir_inst(m, id);
     Builder b = builder_before(m, id);
-    Id pointer = pointers_find_source(&b, inst->args[0], StorageClassUniformConstant);
+    Id pointer = pointers_find_source(&b, as_texel(inst)->image, StorageClassUniformConstant);
     if (!pointer) /* a copy that is indexed at run time, which later steps may yet remove */
-        pointer = pointers_find_source(&b, inst->args[0], StorageClassFunction);
+        pointer = pointers_find_source(&b, as_texel(inst)->image, StorageClassFunction);
     if (!pointer)
         ir_fail(m, SPK_INVALID_INPUT, id,
                 "cannot be made legal for Vulkan: the image of this atomic is chosen at run time");
-    inst->args[0] = pointer;
+    as_texel(inst)->image = pointer;
 }
 
 Changes pass_fix_texel_pointers(Pass *pass)

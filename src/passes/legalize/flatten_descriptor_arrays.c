@@ -31,7 +31,7 @@ static void flatten_uses(Module *m, const Uses *uses, Id variable, Id pointer, I
         Inst *chain = ir_inst(m, use->user);
         if (chain->op == OpEntryPoint || ir_is_erased(m, use->user) || ir_is_debug_info(m, chain))
             continue;
-        if (!op_is_access_chain(chain->op) || chain->count < 2)
+        if (!op_is_access_chain(chain->op) || !ir_index_count(chain))
             ir_fail(m, SPK_UNSUPPORTED, use->user,
                     "an array of arrays of resources can only be indexed down to one resource");
         Builder b = builder_before(m, use->user);

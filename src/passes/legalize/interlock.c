@@ -81,8 +81,8 @@ static Changes lift_from_callees(Pass *pass)
         const CallNode *node = &graph.nodes[i];
         ir_foreach(m, node->function, block) {
             ir_foreach_safe(m, block, id) {
-                bool calls =
-                    ir_op(m, id) == OpFunctionCall && bitset_has(&locking, ir_arg(m, id, 0));
+                bool calls = ir_op(m, id) == OpFunctionCall &&
+                             bitset_has(&locking, ir_as_call(m, id)->callee);
                 if (node->is_root && calls) {
                     add_before(m, id, OpBeginInvocationInterlockEXT);
                     add_before(m, ir_next(m, id), OpEndInvocationInterlockEXT);

@@ -86,9 +86,8 @@ static void mark_with(Liveness *l, Id id, Id cause)
 static bool is_read_only_here(const Liveness *l, Id root)
 {
     const Module *m = l->m;
-    uint32_t storage = ir_storage_of(m, root);
-    bool own = storage == StorageClassFunction || storage == StorageClassPrivate ||
-               (storage == StorageClassWorkgroup &&
+    bool own = ir_is_own_memory(m, root) ||
+               (ir_storage_of(m, root) == StorageClassWorkgroup &&
                 !ir_has_capability(m, CapabilityWorkgroupMemoryExplicitLayoutKHR));
     return own && op_is_variable(ir_op(m, root)) &&
            memory_kind(&l->memory, root) != MEMORY_VOLATILE &&
@@ -104,20 +103,20 @@ static bool is_volatile(const Liveness *l, Id pointer)
 static bool reads_clock(const Module *m, const Inst *inst)
 {
     return inst->op == OpReadClockKHR ||
-           (ir_ext_set(m, inst) == EXT_SET_AMD_GCN_SHADER && inst->args[1] == AMD_TIME);
+           (ir_ext_set(m, inst) == EXT_SET_AMD_GCN_SHADER && as_ext_inst(inst)->number == AMD_TIME);
 }
 
 static void seed_instruction(Liveness *l, Id id, const Inst *inst, bool in_loop)
 {
     const Module *m = l->m;
     if (inst->op == OpStore || inst->op == OpCopyMemory) {
-        Id root = pointer_root(m, inst->args[0]);
+        Id root = pointer_root(m, as_access(inst)->pointer);
         if (is_read_only_here(l, root) && access_is_plain(inst) &&
-            (inst->op == OpStore || !is_volatile(l, inst->args[1])))
+            (inst->op == OpStore || !is_volatile(l, as_copy(inst)->source)))
             mark_with(l, id, root);
         else
             mark(l, id);
-    } else if ((inst->op == OpLoad && is_volatile(l, inst->args[0])) ||
+    } else if ((inst->op == OpLoad && is_volatile(l, as_load(inst)->pointer)) ||
                (in_loop &&
                 reads_clock(m, inst)) || /* the loop's effect is the time that it takes */
                effects_on(m, id) & DECORATION_KEEPS_ALIVE) {
@@ -128,7 +127,9 @@ static void seed_instruction(Liveness *l, Id id, const Inst *inst, bool in_loop)
         else
             mark(l, id);
     } else if (inst->op == OpImageRead || inst->op == OpImageSparseRead) {
-        if (l->memory.any_volatile && is_volatile(l, ir_arg(m, inst->args[0], 0)))
+        /* The decoration is on the variable that the image was loaded from. */
+        Id source = OPERAND_OR_ZERO(m, as_texel(inst)->image, LoadOperands, pointer);
+        if (l->memory.any_volatile && is_volatile(l, source))
             mark(l, id);
     }
 }
@@ -173,9 +174,8 @@ static void seed_function(Liveness *l, Id function)
     ir_foreach_param(m, function, param)
         mark(l, param);
     if (!ir_is_editable(m, function)) {
-        ir_foreach(m, function, block)
-            ir_foreach(m, block, id)
-                mark(l, id);
+        ir_foreach_in_function(m, function, id)
+            mark(l, id);
         return;
     }
     Cfg cfg = pruned_cfg(m, function, &l->pruned);
@@ -200,13 +200,13 @@ static void mark_operands(Liveness *l, const Inst *inst)
 {
     const Module *m = l->m;
     if (inst->op == OpPhi) {
-        for (uint32_t i = 0; i < inst->count; i += 2) {
-            mark(l, inst->args[i]);
-            if (ir_op(m, inst->args[i + 1]) == OpLabel) /* unchecked in a frozen function */
-                mark(l, ir_terminator(m, inst->args[i + 1]));
+        ir_foreach_entry(inst, entry) {
+            mark(l, entry->value);
+            if (ir_op(m, entry->from) == OpLabel) /* unchecked in a frozen function */
+                mark(l, ir_terminator(m, entry->from));
         }
     } else if (inst->op == OpBranchConditional || inst->op == OpSwitch) {
-        mark(l, inst->args[0]);
+        mark(l, as_choice(inst)->selector);
     } else if (ir_is_debug_info(m, inst)) {
         ir_foreach_id(inst, ref)
             if (!op_is_variable(ir_op(m, *ref)) && ir_op(m, *ref) != OpFunction)
@@ -278,11 +278,11 @@ static bool is_root(const Liveness *l, Id id, const Inst *inst)
         (ir_storage_of(m, id) != StorageClassInput || ir_is_exported(m, id)))
         return true;
     if (op_is_variable(inst->op))
-        return is_ray_interface(inst->args[0]) ||
+        return is_ray_interface(as_any_variable(inst)->storage) ||
                (settings->preserve_bindings && (ir_has_decoration(m, id, DecorationBinding) ||
                                                 ir_has_decoration(m, id, DecorationDescriptorSet)));
     if (op_is_ext_inst(inst->op))
-        return !ir_is_debug_info(m, inst) || is_debug_root(inst->args[1]);
+        return !ir_is_debug_info(m, inst) || is_debug_root(as_ext_inst(inst)->number);
     if (inst->op == OpFunction)
         return bitset_has(&m->frozen, id);
     return inst->parent == SECTION_FUNCTIONS ||
@@ -298,7 +298,7 @@ static void seed_declarations(Liveness *l, Section section)
         if (is_root(l, id, inst))
             mark(l, id);
         else if (inst->op == OpTypeForwardPointer)
-            mark_with(l, id, inst->args[0]);
+            mark_with(l, id, as_forward_pointer(inst)->pointer_type);
         else if (ir_has_result(inst))
             continued = id;
         else
@@ -315,11 +315,10 @@ static void seed_decoration(Liveness *l, Id id, const Inst *inst)
         mark(l, id);
         return;
     }
-    Id target = inst->args[0];
     if (inst->id_mask > 1)
-        mark_with(l, id, target);
-    if (view.kind == DecorationBuiltIn && op_is_constant(ir_op(m, target)))
-        mark(l, target);
+        mark_with(l, id, view.target);
+    if (view.kind == DecorationBuiltIn && op_is_constant(ir_op(m, view.target)))
+        mark(l, view.target);
 }
 
 static void seed_module(Liveness *l)
@@ -357,7 +356,8 @@ static void revive_debug_info(Liveness *l)
             bool is_code = ir_function_of(m, *ref) || op_is_variable(ir_op(m, *ref));
             if (is_live(l, *ref) || !is_code || ir_is_debug_info(m, ir_inst(m, *ref)))
                 continue;
-            keep = inst->args[1] == ExtDebugValue && type_allows_phi(m, ir_type_of(m, *ref));
+            keep = as_ext_inst(inst)->number == ExtDebugValue &&
+                   type_allows_phi(m, ir_type_of(m, *ref));
             if (!keep)
                 break;
             *ref = ir_undef(m, ir_type_of(m, *ref));
@@ -393,7 +393,7 @@ static Changes sweep_function(Liveness *l, Id function)
             if (is_live(l, id) || !inst->next)
                 continue;
             if (op_is_merge(inst->op)) {
-                ir_set_branch(m, block, inst->args[0]);
+                ir_set_branch(m, block, as_any_merge(inst)->merge);
                 skipped_construct = true;
             }
             changes |=
@@ -434,9 +434,8 @@ Changes dead_code_keeping(Pass *pass, const IdVec *kept)
     for (uint32_t i = 1; i < m->locations.count; i++)
         if (!l.locations[i])
             m->locations.data[i] = (Location){0};
-    ir_foreach_function(m, function)
-        if (ir_is_editable(m, function))
-            changes |= sweep_function(&l, function);
+    ir_foreach_editable(m, function)
+        changes |= sweep_function(&l, function);
     changes |= ir_trim_interfaces(m) ? CHANGED_OTHER : 0;
     debug_forget_erased(m);
     if (m->locations.count > 1)

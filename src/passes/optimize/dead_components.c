@@ -30,20 +30,21 @@ static bool cut_unread(Components *c, Id id, bool *replaced)
         return false;
     ir_resolve_args(m, inst);
     if (inst->op == OpCompositeInsert) {
-        if (read >> inst->args[2] & 1)
-            return read == 1u << inst->args[2] && cut_operand(m, &inst->args[1]);
-        value_replace(m, id, inst->args[1]);
+        InsertOperands *insert = as_insert(inst);
+        if (read >> insert->indices[0] & 1)
+            return read == 1u << insert->indices[0] && cut_operand(m, &insert->composite);
+        value_replace(m, id, insert->composite);
         return *replaced = true;
     }
     if (inst->op == OpVectorShuffle) {
         lanes_split_shuffle(m, inst, read, masks);
         for (uint32_t i = 0; i < 2; i++)
-            changed |=
-                !masks[i] && inst->args[0] != inst->args[1] && cut_operand(m, &inst->args[i]);
+            changed |= !masks[i] && as_shuffle(inst)->first != as_shuffle(inst)->second &&
+                       cut_operand(m, &inst->args[i]);
         return changed;
     }
     for (uint32_t i = 0; i < inst->count; i++) {
-        uint32_t lanes = ir_lane_count(m, ir_type_of(m, inst->args[i]));
+        uint32_t lanes = ir_lanes_of(m, inst->args[i]);
         changed |= !(read & low_bits(lanes)) && cut_operand(m, &inst->args[i]);
         read >>= MIN(lanes, (uint32_t)LIMIT_VECTOR_COMPONENTS);
     }

@@ -25,19 +25,18 @@ static void follow_indices(Members *s, Inst *inst, bool renumber)
 {
     Module *m = s->m;
     bool by_id = op_is_access_chain(inst->op);
-    Id type = inst->op == OpCompositeExtract ? ir_type_of(m, inst->args[0])
-                                             : ir_pointee_of(m, inst->args[0]);
-    for (uint32_t i = 1; i < inst->count; i++) {
-        uint32_t index = inst->args[i];
-        if (by_id && !ir_const_index(m, inst->args[i], &index))
+    Id whole = as_unary(inst)->value;
+    Id type = inst->op == OpCompositeExtract ? ir_type_of(m, whole) : ir_pointee_of(m, whole);
+    ir_foreach_index(inst, operand) {
+        uint32_t index = *operand;
+        if (by_id && !ir_const_index(m, *operand, &index))
             index = 0;
         if (ir_op(m, type) == OpTypeStruct && index < ir_inst(m, type)->count) {
             uint32_t *place = place_of(s, type, index);
             if (!renumber)
                 *place = true;
             else if (*place != index)
-                inst->args[i] =
-                    by_id ? ir_const_scalar(m, ir_type_of(m, inst->args[i]), *place) : *place;
+                *operand = by_id ? ir_const_scalar(m, ir_type_of(m, *operand), *place) : *place;
         }
         type = ir_element_type(m, type, index);
     }
@@ -77,11 +76,11 @@ static void note_uses(Members *s, const Pass *pass, Id id, bool editable)
         follow_indices(s, inst, false);
         vec_push(s->scratch, &s->selectors, id);
     } else if (inst->op == OpVariable) {
-        if (inst->count > 1 || !hides_members(pass, id))
+        if (ir_initializer(s->m, id) || !hides_members(pass, id))
             note_whole_use(s, inst);
     } else if (inst->op == OpTypePointer) {
-        if (inst->args[0] == StorageClassPhysicalStorageBuffer)
-            bitset_add(&s->whole, inst->args[1]);
+        if (as_pointer_type(inst)->storage == StorageClassPhysicalStorageBuffer)
+            bitset_add(&s->whole, as_pointer_type(inst)->pointee);
     } else if (inst->op == OpTypeFunction ||
                (inst->op != OpLoad && !op_is_type(inst->op) && !ir_is_debug_info(s->m, inst))) {
         note_whole_use(s, inst);
@@ -122,8 +121,9 @@ static void shrink_struct(Members *s, Id id, Inst *inst)
         DecorationView view;
         bool on_member = note->op == OpMemberName ||
                          (ir_view_decoration(m, annotation, &view) && view.member != IR_NO_MEMBER);
-        if (on_member && note->args[1] < inst->count &&
-            (note->args[1] = *place_of(s, id, note->args[1])) == REMOVED)
+        if (on_member && as_annotation(note)->member < inst->count &&
+            (as_annotation(note)->member = *place_of(s, id, as_annotation(note)->member)) ==
+                REMOVED)
             ir_erase(m, annotation);
     }
     for (uint32_t i = 0; i < inst->count; i++)
@@ -152,9 +152,8 @@ Changes pass_dead_members(Pass *pass)
     ir_foreach(m, SECTION_GLOBALS, id)
         note_uses(&s, pass, id, true);
     ir_foreach_function(m, function)
-        ir_foreach(m, function, block)
-            ir_foreach(m, block, id)
-                note_uses(&s, pass, id, ir_is_editable(m, function));
+        ir_foreach_in_function(m, function, id)
+            note_uses(&s, pass, id, ir_is_editable(m, function));
     if (!choose_members(&s))
         return 0;
 

@@ -16,9 +16,9 @@ typedef struct Hoister {
 static bool loads_a_constant(const Hoister *h, const Inst *inst)
 {
     const Module *m = h->m;
-    return inst->op == OpLoad && inst->count == 1 && type_allows_phi(m, inst->type) &&
-           pointer_is_in_bounds(m, inst->args[0]) &&
-           memory_kind(&h->memory, pointer_root(m, inst->args[0])) == MEMORY_CONSTANT;
+    return inst->op == OpLoad && !HAS_OPERAND(inst, LoadOperands, access) &&
+           type_allows_phi(m, inst->type) && pointer_is_in_bounds(m, as_load(inst)->pointer) &&
+           memory_kind(&h->memory, pointer_root(m, as_load(inst)->pointer)) == MEMORY_CONSTANT;
 }
 
 /* The first block whose end the instruction may move to, or zero. `sure` is the first from which it

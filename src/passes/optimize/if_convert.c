@@ -25,7 +25,7 @@ static uint32_t cost_of_arm(const Converter *c, Id arm, Id merge)
     if (arm == merge)
         return 0;
     Id terminator = ir_terminator(m, arm);
-    if (ir_op(m, terminator) != OpBranch || ir_arg(m, terminator, 0) != merge)
+    if (ir_op(m, terminator) != OpBranch || ir_as_branch(m, terminator)->target != merge)
         return COST_FORBIDDEN;
     uint32_t cost = 0;
     for (Id id = ir_first(m, arm); id != terminator && cost < COST_FORBIDDEN; id = ir_next(m, id))
@@ -56,7 +56,7 @@ static void hoist_arm(Module *m, Id arm, Id before)
 /* Before SPIR-V 1.4, selecting between vectors takes a vector of conditions. */
 static Id condition_for(Module *m, Id branch, Id type, Id *by_lanes)
 {
-    Id condition = ir_arg(m, branch, 0), parts[LIMIT_VECTOR_COMPONENTS];
+    Id condition = ir_as_conditional(m, branch)->condition, parts[LIMIT_VECTOR_COMPONENTS];
     uint32_t lanes = ir_lane_count(m, type);
     if (lanes == 1 || lanes > LIMIT_VECTOR_COMPONENTS || m->version >= VERSION(1, 4))
         return condition;
@@ -111,11 +111,13 @@ static bool convert_if(Converter *c, const Cfg *cfg, BlockIndex b)
         return false;
     Id header = ir_resolve(m, cfg->blocks[block->merge_of].label), merge = block->label;
     const Inst *branch = ir_inst(m, ir_terminator(m, header));
-    uint32_t control = ir_arg(m, branch->prev, 1);
-    if (branch->op != OpBranchConditional || control & SelectionControlDontFlattenMask)
+    if (branch->op != OpBranchConditional || ir_op(m, branch->prev) != OpSelectionMerge)
+        return false;
+    uint32_t control = ir_as_selection_merge(m, branch->prev)->control;
+    if (control & SelectionControlDontFlattenMask)
         return false;
 
-    const Id arms[] = {branch->args[1], branch->args[2]};
+    const Id arms[] = {as_conditional(branch)->if_true, as_conditional(branch)->if_false};
     for (uint32_t i = 0; i < 2; i++) {
         const CfgBlock *arm = &cfg->blocks[cfg_index(cfg, ir_resolve(m, arms[i]))];
         if (arms[i] != merge &&

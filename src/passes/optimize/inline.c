@@ -61,7 +61,7 @@ static Callee *callee_of(const Inliner *in, Id function)
 
 static bool passes_only_data(const Module *m, Id function)
 {
-    const Inst *type = ir_inst(m, ir_arg(m, function, 1));
+    const Inst *type = ir_inst(m, ir_as_function(m, function)->signature);
     ir_foreach_id(type, part) {
         Id value = ir_pointee_type(m, *part) ? ir_pointee_type(m, *part) : *part;
         if (ir_op(m, value) != OpTypeVoid && !type_allows_phi(m, value))
@@ -72,7 +72,8 @@ static bool passes_only_data(const Module *m, Id function)
 
 static bool is_smaller_inlined(const Module *m, const CallNode *node, const Callee *callee)
 {
-    uint64_t params = ir_inst(m, ir_arg(m, node->function, 1))->count - 1u;
+    uint64_t params =
+        REST_COUNT(ir_inst(m, ir_as_function(m, node->function)->signature), FunctionType);
     uint64_t body = callee->size - 2; /* its label and return */
     uint64_t kept = node->is_root ? 0 : callee->size + FUNCTION_OVERHEAD + 2 * params;
     return body * callee->calls_left <= kept + callee->calls_left * (1 + params);
@@ -83,7 +84,7 @@ static bool may_be_inlined(const Inliner *in, Id function)
     const Module *m = in->m;
     if (calls_node(&in->graph, function)->recursive || !ir_is_editable(m, function))
         return false;
-    return !(ir_arg(m, function, 0) & FunctionControlDontInlineMask) ||
+    return !(ir_as_function(m, function)->control & FunctionControlDontInlineMask) ||
            (in->policy == INLINE_FOR_LEGALITY && !passes_only_data(m, function));
 }
 
@@ -95,15 +96,15 @@ static bool should_inline(const Inliner *in, const CallNode *node, const Callee 
 
 static bool is_inlinable_call(const Inliner *in, const Inst *inst)
 {
-    return inst->op == OpFunctionCall && callee_of(in, inst->args[0])->inlined;
+    return inst->op == OpFunctionCall && callee_of(in, as_call(inst)->callee)->inlined;
 }
 
 /* A function, in no list, whose blocks the call can take over. */
 static Id take_body(Inliner *in, const Inst *call)
 {
     Module *m = in->m;
-    Id function = call->args[0];
-    const Id *argument = call->args + 1;
+    Id function = as_call(call)->callee;
+    const Id *argument = as_call(call)->arguments;
     if (!--callee_of(in, function)->calls_left && !calls_node(&in->graph, function)->is_root) {
         ir_foreach_param(m, function, param)
             ir_replace(m, param, *argument++);
@@ -128,12 +129,12 @@ static Id take_body(Inliner *in, const Inst *call)
 static void adapt_arguments(Inliner *in, Id id, Inst *call)
 {
     Module *m = in->m;
-    Id *argument = call->args + 1;
+    Id *argument = as_call(call)->arguments;
     Builder at = {.m = m,
                   .block = in->block,
                   .before = ir_parent(m, id) == in->block ? id : 0,
                   .location = call->location};
-    ir_foreach_param(m, call->args[0], param) {
+    ir_foreach_param(m, as_call(call)->callee, param) {
         in->pointers_changed |= ir_type_of(m, ir_resolve(m, *argument)) != ir_type_of(m, param);
         *argument = arguments_adapt(&at, param, *argument);
         argument++;
@@ -152,13 +153,11 @@ static void adapt_debug_info(Inliner *in, Id call, Id body)
 {
     Module *m = in->m;
     debug_enter_inline_site(&in->site, call);
-    ir_foreach(m, body, block) {
-        ir_foreach(m, block, id) {
-            Inst *inst = ir_inst(m, id);
-            inst->location = debug_inlined_location(&in->site, inst->location);
-            if (declares_a_part(m, inst))
-                ir_erase(m, id);
-        }
+    ir_foreach_in_function(m, body, id) {
+        Inst *inst = ir_inst(m, id);
+        inst->location = debug_inlined_location(&in->site, inst->location);
+        if (declares_a_part(m, inst))
+            ir_erase(m, id);
     }
 }
 
@@ -176,11 +175,11 @@ static void splice_entry_block(Inliner *in, Id entry, Id before)
             continue;
         }
         /* An initializer has to run at each call. */
-        uint32_t initializer = inst->op == OpVariable ? 1 : 2;
-        if (inst->count > initializer) {
+        Id initializer = ir_initializer(m, id);
+        if (initializer) {
             Builder at = {.m = m, .block = in->block, .before = before, .location = inst->location};
-            build_store(&at, id, inst->args[initializer]);
-            ir_truncate_args(inst, initializer);
+            build_store(&at, id, initializer);
+            ir_truncate_args(inst, inst->count - 1u);
         }
         ir_insert(m, caller_entry, ir_first(m, caller_entry), id);
     }
@@ -208,7 +207,7 @@ static void inline_call(Inliner *in, Id id, Id next_block)
 
     Id leave = find_return(m, body);
     Id exit = leave ? ir_parent(m, leave) : ir_add_block(m, body, 0);
-    Id result = ir_arg(m, leave, 0);
+    Id result = OPERAND_OR_ZERO(m, leave, UnaryOperands, value);
     if (leave)
         ir_erase(m, leave);
     else if (ir_op(m, call->type) != OpTypeVoid)
@@ -252,7 +251,7 @@ static void inline_in_block(Inliner *in, Id block, Id first_call)
 static void clear_loop_header(Module *m, Id call)
 {
     Id block = ir_parent(m, call);
-    if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge)
+    if (ir_heads_loop(m, block))
         ir_split_loop_header(m, block);
 }
 
@@ -260,8 +259,7 @@ static void inline_in_function(Inliner *in, const CallNode *node)
 {
     Module *m = in->m;
     IdVec calls = {0}, phis = {0};
-    for (uint32_t i = 0; i < node->call_count; i++) {
-        Id call = in->graph.calls.data[node->first_call + i];
+    calls_foreach(&in->graph, node, call) {
         if (is_inlinable_call(in, ir_inst(m, call))) {
             clear_loop_header(m, call);
             vec_push(in->scratch, &calls, call);
@@ -278,12 +276,10 @@ static void inline_in_function(Inliner *in, const CallNode *node)
         if (ir_op(m, *call) == OpFunctionCall)
             inline_in_block(in, ir_parent(m, *call), *call);
 
-    vec_foreach(Id, phi, &phis) {
-        const Inst *inst = ir_inst(m, *phi);
-        for (uint32_t i = 1; i < inst->count; i += 2)
-            if (map_get(&in->last_pieces, inst->args[i]))
-                inst->args[i] = map_get(&in->last_pieces, inst->args[i]);
-    }
+    vec_foreach(Id, phi, &phis)
+        ir_foreach_entry(ir_inst(m, *phi), entry)
+            if (map_get(&in->last_pieces, entry->from))
+                entry->from = map_get(&in->last_pieces, entry->from);
     ir_resolve_function(m, node->function);
     in->changes = CHANGED_ALL;
 }
@@ -352,9 +348,8 @@ static Id choose_callees(Inliner *in, uint64_t most_growth_each)
         const CallNode *node = &in->graph.nodes[i];
         Callee *callee = &in->callees[i];
         callee->size = node->size;
-        for (uint32_t j = 0; j < node->call_count; j++) {
-            const Callee *inner =
-                callee_of(in, ir_arg(m, in->graph.calls.data[node->first_call + j], 0));
+        calls_foreach(&in->graph, node, call) {
+            const Callee *inner = callee_of(in, ir_as_call(m, call)->callee);
             callee->size += inner->inlined ? inner->size : 0;
         }
         callee->inlined = should_inline(in, node, callee);
@@ -375,11 +370,13 @@ static void plan(Inliner *in)
     Module *m = in->m;
     for (const CallNode *node = in->graph.nodes; node != in->graph.nodes + in->graph.count;
          node++) {
-        for (uint32_t i = 0; i < node->call_count && bitset_has(&in->live, node->function); i++) {
-            Id call = in->graph.calls.data[node->first_call + i];
-            Callee *callee = callee_of(in, ir_arg(m, call, 0));
+        if (!bitset_has(&in->live, node->function))
+            continue;
+        calls_foreach(&in->graph, node, call) {
+            Callee *callee = callee_of(in, ir_as_call(m, call)->callee);
             callee->calls_left++;
-            if (may_be_inlined(in, ir_arg(m, call, 0)) && ir_is_editable(m, node->function))
+            if (may_be_inlined(in, ir_as_call(m, call)->callee) &&
+                ir_is_editable(m, node->function))
                 callee->has_fixed_call |= !arguments_prepare_call(m, call);
         }
     }

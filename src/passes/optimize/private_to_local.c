@@ -25,7 +25,7 @@ static bool find_candidates(Localizer *l)
     bool any = false;
     ir_foreach(m, SECTION_GLOBALS, id) {
         const Inst *inst = ir_inst(m, id);
-        if (inst->op == OpVariable && inst->args[0] == StorageClassPrivate &&
+        if (inst->op == OpVariable && as_variable(inst)->storage == StorageClassPrivate &&
             ir_pointee_of(m, id) && !ir_is_pinned(m, id) &&
             ir_linkage(m, id, NULL) == IR_NO_LINKAGE &&
             !(effects_on(m, id) & DECORATION_FORBIDS_EDITS))
@@ -47,7 +47,7 @@ static bool accepts_any_storage(const Module *m, Id id, const Inst *inst, const 
     if (op_is_access_chain(inst->op) || inst->op == OpCopyObject)
         return pointer_root(m, id) == pointer_root(m, *operand) && ir_pointee_of(m, id);
     if (inst->op == OpLoad || inst->op == OpStore)
-        return operand == inst->args;
+        return operand == &as_access(inst)->pointer;
     uint32_t glsl = ir_glsl_op(m, inst);
     return inst->op == OpCopyMemory || glsl == GlslModf || glsl == GlslFrexp ||
            ir_is_opaque_type(m, ir_pointee_of(m, *operand));
@@ -83,7 +83,7 @@ static Id add_local(Localizer *l, Id variable, Id function)
     }
     Inst *inst = ir_inst(m, local);
     inst->type = ir_type_pointer(m, StorageClassFunction, ir_pointee_of(m, variable));
-    inst->args[0] = StorageClassFunction;
+    as_variable(inst)->storage = StorageClassFunction;
     ir_insert(m, entry, ir_first(m, entry), local);
     if (map_get(&l->descriptions, variable))
         debug_declare_former_global(m, map_get(&l->descriptions, variable), local);

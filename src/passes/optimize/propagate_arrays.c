@@ -40,7 +40,8 @@ static void note_use(Propagator *p, const PointerUse *use)
     Local *local = &p->locals.data[use->root];
     const Inst *inst = ir_inst(p->m, use->user);
     /* In raw HLSL a load may have another layout, and an atomic may point into a copied image. */
-    bool reads = inst->op == OpImageTexelPointer || (inst->op == OpLoad && inst->count == 1);
+    bool reads = inst->op == OpImageTexelPointer ||
+                 (inst->op == OpLoad && !HAS_OPERAND(inst, LoadOperands, access));
     if (use->fate == POINTER_WRITTEN && inst->op == OpStore && use->pointer == local->id &&
         !local->store) {
         local->store = use->user;
@@ -84,19 +85,17 @@ static bool find_place(const Module *m, Id value, Place *place, uint32_t depth, 
     --*budget;
     if (inst->op == OpLoad) {
         *place = (Place){.load = value};
-        return inst->count == 1;
+        return !HAS_OPERAND(inst, LoadOperands, access);
     }
     bool copies = inst->op == OpCopyLogical || inst->op == OpCopyObject ||
-                  inst->op == OpCompositeExtract ||
-                  (inst->op == OpCompositeConstruct && inst->count &&
-                   inst->count == ir_element_count(m, inst->type));
-    if (!copies || !find_place(m, inst->args[0], place, depth + 1, budget))
+                  inst->op == OpCompositeExtract || (inst->count && ir_lists_parts(m, inst));
+    if (!copies || !find_place(m, as_unary(inst)->value, place, depth + 1, budget))
         return false;
     if (inst->op != OpCompositeConstruct) {
-        for (uint32_t i = 1; i < inst->count; i++) {
+        ir_foreach_index(inst, index) {
             if (place->count == MOST_INDICES)
                 return false;
-            place->indices[place->count++] = inst->args[i];
+            place->indices[place->count++] = *index;
         }
         return true;
     }
@@ -123,7 +122,7 @@ static Id point_at_original(Propagator *p, const Local *local, Id value)
     uint32_t budget = COMPARISON_BUDGET;
     if (local->read_before_store || !find_place(m, value, &place, 0, &budget))
         return 0;
-    Id pointer = ir_arg(m, place.load, 0), root = pointer_root(m, pointer);
+    Id pointer = ir_as_load(m, place.load)->pointer, root = pointer_root(m, pointer);
     /* Vulkan lets a push constant be indexed only by what is dynamically uniform. */
     if (memory_kind(&p->memory, root) != MEMORY_CONSTANT ||
         ir_storage_of(m, root) == StorageClassPushConstant ||
@@ -162,8 +161,8 @@ static Id initialized_variable(Propagator *p, const Local *local, Id constant)
 static void choose_source(Propagator *p, Local *local)
 {
     Module *m = p->m;
-    Id initializer = ir_arg(m, local->id, 1);
-    Id value = local->store ? ir_arg(m, local->store, 1) : initializer;
+    Id initializer = ir_initializer(m, local->id);
+    Id value = local->store ? ir_as_store(m, local->store)->value : initializer;
     if (local->stays || (initializer && local->store) ||
         ir_type_of(m, value) != ir_pointee_of(m, local->id))
         return;
@@ -207,11 +206,10 @@ static Changes propagate_in_function(void *state, Id function)
 {
     Propagator *p = state;
     Module *m = p->m;
-    Id entry = ir_entry_block(m, function), body = ir_block_body(m, entry);
     memset(&p->locals, 0, sizeof p->locals);
     pointer_flow_begin(&p->flow, p->scratch);
-    for (Id id = ir_first(m, entry); id != body; id = ir_next(m, id)) {
-        if (ir_op(m, id) == OpVariable && memory_kind(&p->memory, id) == MEMORY_PRIVATE) {
+    ir_foreach_local(m, function, id) {
+        if (memory_kind(&p->memory, id) == MEMORY_PRIVATE) {
             vec_push(p->scratch, &p->locals, (Local){.id = id});
             pointer_flow_add_root(&p->flow, id);
         }

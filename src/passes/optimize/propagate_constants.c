@@ -51,16 +51,17 @@ static Id evaluate(Propagation *p, BlockIndex b, Id id)
     const Inst *inst = ir_inst(p->m, id);
     if (inst->op == OpPhi) {
         Id value = UNSEEN;
-        for (uint32_t i = 0; i < inst->count && value != VARYING; i += 2)
-            if (edge_runs(p, cfg_index(&p->cfg, inst->args[i + 1]), b))
-                value = meet(value, value_of(p, inst->args[i]));
+        ir_foreach_entry(inst, entry)
+            if (value != VARYING && edge_runs(p, cfg_index(&p->cfg, entry->from), b))
+                value = meet(value, value_of(p, entry->value));
         return value;
     }
     uint64_t condition;
     if (inst->op == OpSelect) {
-        if (ir_const_bits(p->m, value_of(p, inst->args[0]), &condition))
-            return value_of(p, inst->args[condition ? 1 : 2]);
-        return meet(value_of(p, inst->args[1]), value_of(p, inst->args[2]));
+        const SelectOperands *select = as_select(inst);
+        if (ir_const_bits(p->m, value_of(p, select->condition), &condition))
+            return value_of(p, condition ? select->if_true : select->if_false);
+        return meet(value_of(p, select->if_true), value_of(p, select->if_false));
     }
     const Id *operands;
     Id values[MOST_COMPUTED_OPERANDS];
@@ -75,7 +76,8 @@ static Id evaluate(Propagation *p, BlockIndex b, Id id)
 static BlockIndex evaluate_branch(const Propagation *p, const Inst *branch)
 {
     bool decides = branch->op == OpBranchConditional || branch->op == OpSwitch;
-    Id target = decides ? fold_branch_target(p->m, branch, value_of(p, branch->args[0])) : 0;
+    Id target =
+        decides ? fold_branch_target(p->m, branch, value_of(p, as_choice(branch)->selector)) : 0;
     return target ? cfg_index(&p->cfg, target) : EVERY_TARGET;
 }
 
@@ -114,17 +116,16 @@ static bool is_accumulated(const Module *m, Id phi, Id next)
     const Inst *inst = ir_inst(m, next);
     bool adds =
         inst->op == OpIAdd || inst->op == OpFAdd || inst->op == OpISub || inst->op == OpFSub;
-    return adds && inst->args[0] == phi && ir_op(m, inst->args[1]) != OpPhi;
+    return adds && as_binary(inst)->left == phi && ir_op(m, as_binary(inst)->right) != OpPhi;
 }
 
 static bool has_candidate_phi(const Module *m, Id header)
 {
     ir_foreach_phi(m, header, phi) {
-        const Inst *inst = ir_inst(m, phi);
         bool starts_constant = false, accumulates = false;
-        for (uint32_t i = 0; i < inst->count; i += 2) {
-            starts_constant |= ir_is_constant(m, inst->args[i]);
-            accumulates |= is_accumulated(m, phi, inst->args[i]);
+        ir_foreach_entry(ir_inst(m, phi), entry) {
+            starts_constant |= ir_is_constant(m, entry->value);
+            accumulates |= is_accumulated(m, phi, entry->value);
         }
         if (starts_constant && !accumulates)
             return true;
@@ -135,7 +136,7 @@ static bool has_candidate_phi(const Module *m, Id header)
 static bool function_has_candidate(const Module *m, Id function)
 {
     ir_skim_blocks(m, function, block)
-        if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge && has_candidate_phi(m, block))
+        if (ir_heads_loop(m, block) && has_candidate_phi(m, block))
             return true;
     return false;
 }

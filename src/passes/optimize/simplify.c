@@ -40,7 +40,7 @@ typedef struct Simplifier {
 
 static void replace(Simplifier *s, Id id, Id value)
 {
-    bool was_copy = ir_op(s->m, id) == OpCopyObject && ir_arg(s->m, id, 0) == value;
+    bool was_copy = ir_op(s->m, id) == OpCopyObject && ir_as_unary(s->m, id)->value == value;
     if (value_replace(s->m, id, value) || !was_copy)
         s->changes |= CHANGED_USES | CHANGED_VARIABLES;
 }
@@ -89,10 +89,9 @@ static Id sole_value(Simplifier *s, BlockIndex b, Id phi)
     const Inst *inst = ir_inst(m, phi);
     Id sole = 0;
     bool some_undefined = false;
-    for (uint32_t i = 0; i < inst->count; i += 2) {
-        Id value = inst->args[i];
-        if (value == sole || value == phi ||
-            !edge_is_live(s, cfg_index(&s->cfg, inst->args[i + 1]), b))
+    ir_foreach_entry(inst, entry) {
+        Id value = entry->value;
+        if (value == sole || value == phi || !edge_is_live(s, cfg_index(&s->cfg, entry->from), b))
             continue;
         if (ir_op(m, value) == OpUndef)
             some_undefined = true;
@@ -160,24 +159,26 @@ static void note_condition(Simplifier *s, BlockIndex b)
     const CfgBlock *block = &s->cfg.blocks[b];
     if (block->pred_count != 1)
         return;
-    const Inst *branch = cfg_terminator(&s->cfg, s->cfg.preds[block->first_pred]);
-    if (branch->op != OpBranchConditional || branch->args[1] == branch->args[2])
+    const Inst *exit = cfg_terminator(&s->cfg, s->cfg.preds[block->first_pred]);
+    const ConditionalOperands *branch =
+        exit->op == OpBranchConditional ? as_conditional(exit) : NULL;
+    if (!branch || branch->if_true == branch->if_false)
         return;
-    map_set(&s->decided, branch->args[0], 2 * b + (branch->args[1] == block->label));
-    vec_push(s->scratch, &s->conditions, branch->args[0]);
+    map_set(&s->decided, branch->condition, 2 * b + (branch->if_true == block->label));
+    vec_push(s->scratch, &s->conditions, branch->condition);
 }
 
 /* Swaps the targets, and the weights if there are any, instead of negating the condition. */
 static void branch_on_operand(Simplifier *s, Inst *branch)
 {
-    branch->args[0] = ir_arg(s->m, branch->args[0], 0);
-    for (uint32_t i = 1; i + 1 < branch->count; i += 2) {
+    as_conditional(branch)->condition = ir_as_unary(s->m, as_conditional(branch)->condition)->value;
+    for (uint32_t i = OPERAND_INDEX(ConditionalOperands, if_true); i + 1 < branch->count; i += 2) {
         uint32_t first = branch->args[i];
         branch->args[i] = branch->args[i + 1];
         branch->args[i + 1] = first;
     }
-    ir_flow_changed(s->m,
-                    s->cfg.function); /* the order of the blocks follows that of the targets */
+    /* The order of the blocks follows that of the targets. */
+    ir_flow_changed(s->m, s->cfg.function);
     s->changes |= CHANGED_USES;
 }
 
@@ -186,13 +187,13 @@ static Id chosen_target(Simplifier *s, BlockIndex b, Inst *branch)
 {
     const Module *m = s->m;
     if (s->cfg.blocks[b].succ_count == 1)
-        return branch->args[1];
+        return as_choice(branch)->first_target;
     if (branch->op == OpBranchConditional) {
-        if (ir_op(m, branch->args[0]) == OpLogicalNot)
+        if (ir_op(m, as_conditional(branch)->condition) == OpLogicalNot)
             branch_on_operand(s, branch);
-        use_known_condition(s, b, &branch->args[0]);
+        use_known_condition(s, b, &as_conditional(branch)->condition);
     }
-    return fold_branch_target(m, branch, branch->args[0]);
+    return fold_branch_target(m, branch, as_choice(branch)->selector);
 }
 
 /* Makes the block go to `target` alone, unless structured control flow needs the other edges. */
@@ -207,7 +208,8 @@ static bool decide_branch(Simplifier *s, BlockIndex b, Id target)
             return false; /* a loop keeps its back edge; unrolling removes such a loop */
 
     if (construct_is_needed_for(cfg, b, cfg_index(cfg, target))) {
-        if (ir_op(m, terminator) != OpSwitch || ir_inst(m, terminator)->count == 2 ||
+        if (ir_op(m, terminator) != OpSwitch ||
+            !REST_COUNT(ir_inst(m, terminator), SwitchOperands) ||
             construct_falls_through_conditionally(cfg, b))
             return false;
         ir_rewrite(m, terminator, OpSwitch, WORDS(ir_const_uint(m, 0), target));
@@ -240,7 +242,7 @@ static void visit_value(Simplifier *s, BlockIndex b, Id id)
 {
     Inst *inst = ir_inst(s->m, id);
     if (inst->op == OpSelect)
-        use_known_condition(s, b, &inst->args[0]);
+        use_known_condition(s, b, &as_select(inst)->condition);
     Id folded = fold_instruction(&s->folder, id);
     if (folded)
         s->changes |= folded == id ? CHANGED_USES | CHANGED_VARIABLES : 0;

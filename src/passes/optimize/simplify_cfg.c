@@ -151,7 +151,7 @@ static void join(Tidy *t, BlockIndex head, BlockIndex b)
         if (ir_op(m, id) == OpPhi) {
             t->replaced_phis = true;
             ir_rewrite(m, id, OpCopyObject, ir_inst(m, id)->args, 1);
-            if (value_replace(m, id, ir_arg(m, id, 0)))
+            if (value_replace(m, id, ir_as_unary(m, id)->value))
                 continue;
         }
         ir_insert(m, into->label, op_is_terminator(ir_op(m, id)) ? 0 : loop_merge, id);
@@ -194,20 +194,22 @@ static bool bypass_if_empty(Tidy *t, BlockIndex b)
     if (t->heads[b] != b || !pred || has_role(block) || !holds_only_a_branch(m, block->label))
         return false;
     Id from = t->cfg.blocks[t->heads[pred]].label;
-    Id target = ir_resolve(m, terminator_of(t, b)->args[0]);
+    Id target = ir_resolve(m, as_branch(terminator_of(t, b))->target);
     const Inst *branch = terminator_of(t, pred);
     if (cfg_index(&t->cfg, target) <= b)
         return false;
 
     if (branch->op == OpSwitch) {
-        if (target != ir_resolve(m, ir_arg(m, ir_merge_inst(m, from), 0)) ||
+        if (target != ir_resolve(
+                          m, OPERAND_OR_ZERO(m, ir_merge_inst(m, from), AnyMergeOperands, merge)) ||
             ir_skip_to_phi(m, ir_first(m, target)))
             return false;
         ir_replace(m, block->label, target);
         return true;
     }
-    if (branch->op != OpBranchConditional || ir_resolve(m, branch->args[1]) == target ||
-        ir_resolve(m, branch->args[2]) == target)
+    if (branch->op != OpBranchConditional ||
+        ir_resolve(m, as_conditional(branch)->if_true) == target ||
+        ir_resolve(m, as_conditional(branch)->if_false) == target)
         return false;
     /* SPIRV-Cross takes an edge from a selection's header to a continue target for an empty arm. */
     if (t->cfg.blocks[cfg_index(&t->cfg, target)].continue_of &&
@@ -222,12 +224,12 @@ static Changes tidy_function(void *state, Id function)
 {
     Tidy *t = state;
     Module *m = t->m;
-    if (ir_first(m, function) == ir_last(m, function))
+    if (ir_has_one_block(m, function))
         return 0;
     bool changed = false;
     t->cfg = pruned_cfg(m, function, &changed);
     t->replaced_phis = false;
-    /* Dropping one construct can free the one around it-> */
+    /* Dropping one construct can free the one around it. */
     for (uint32_t round = 0; round < MOST_ROUNDS && drop_needless_constructs(t); round++) {
         t->cfg = prune_after_branch_changes(m, function);
         changed = true;

@@ -33,7 +33,7 @@ static bool is_temporary(const Signatures *s, Id variable, Id call)
     uses_foreach(&s->uses, variable, use) {
         const Inst *user = ir_inst(m, use->user);
         if (!ir_is_debug_info(m, user))
-            return user->op == OpStore && user->count == 2 &&
+            return user->op == OpStore && !HAS_OPERAND(user, StoreOperands, access) &&
                    pointer_fate(m, use->user, use->index) == POINTER_WRITTEN &&
                    user->parent == ir_parent(m, call);
     }
@@ -120,7 +120,6 @@ static void trace_parameters(Signatures *s, Id function)
 static bool simplify_signature(Signatures *s, Id function)
 {
     Module *m = s->m;
-    Inst *inst = ir_inst(m, function);
     bool *dropped = arena_zeroed(s->scratch, bool, ir_inst(m, s->calls.data[0])->count);
     bool changed = false;
     uint32_t position = 0;
@@ -141,10 +140,7 @@ static bool simplify_signature(Signatures *s, Id function)
     if (!changed)
         return false;
     drop_arguments(s, dropped);
-    IdVec types = {0};
-    ir_foreach_param(m, function, param)
-        vec_push(s->scratch, &types, ir_type_of(m, param));
-    inst->args[1] = ir_type_function(m, inst->type, types.data, types.count);
+    ir_update_signature(m, function);
     ir_resolve_function(m, function);
     return true;
 }

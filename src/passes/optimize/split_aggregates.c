@@ -34,11 +34,9 @@ typedef struct Splitter {
 static void collect_aggregates(Splitter *s)
 {
     Module *m = s->m;
-    Id entry = ir_entry_block(m, s->function), body = ir_block_body(m, entry);
-    for (Id id = ir_first(m, entry); id != body; id = ir_next(m, id)) {
-        Id type = ir_pointee_of(m, id), initializer = ir_arg(m, id, 1);
-        if (ir_op(m, id) != OpVariable ||
-            (!ir_is_aggregate_type(m, type) && ir_op(m, type) != OpTypeMatrix))
+    ir_foreach_local(m, s->function, id) {
+        Id type = ir_pointee_of(m, id), initializer = ir_initializer(m, id);
+        if (!ir_is_aggregate_type(m, type) && ir_op(m, type) != OpTypeMatrix)
             continue;
         uint32_t count = ir_element_count(m, type);
         if (!count || count > MOST_ELEMENTS || (initializer && !ir_is_constant(m, initializer)) ||
@@ -53,13 +51,14 @@ static void collect_aggregates(Splitter *s)
 
 static void note_chain(const Module *m, Aggregate *a, const Inst *chain)
 {
-    for (uint32_t i = 1; i < chain->count; i++)
-        a->has_variable_index |= !ir_is_constant(m, chain->args[i]);
-    if (chain->args[0] != a->id)
+    ir_foreach_index(chain, index)
+        a->has_variable_index |= !ir_is_constant(m, *index);
+    if (as_chain(chain)->base != a->id)
         return;
-    uint32_t index;
+    uint32_t first;
     a->is_indexed = true;
-    a->stays |= chain->count < 2 || !ir_const_index(m, chain->args[1], &index) || index >= a->count;
+    a->stays |= !ir_index_count(chain) || !ir_const_index(m, as_chain(chain)->indices[0], &first) ||
+                first >= a->count;
 }
 
 /* A pointer to an element may escape, as long as it cannot get to the other elements. */
@@ -95,7 +94,7 @@ static Id element_variable(Splitter *s, Aggregate *a, uint32_t index)
     Id variable = value_add_variable(m, s->function, ir_element_type(m, a->type, index));
     ir_inst(m, variable)->location = ir_inst(m, a->id)->location;
     value_inherit_alignment(m, a->id, variable);
-    Id initializer = ir_const_element(m, ir_arg(m, a->id, 1), index);
+    Id initializer = ir_const_element(m, ir_initializer(m, a->id), index);
     if (initializer && ir_op(m, initializer) != OpUndef)
         ir_rewrite(m, variable, OpVariable, WORDS(StorageClassFunction, initializer));
     if (ir_has_decoration(m, a->id, DecorationRelaxedPrecision) ||
@@ -107,23 +106,21 @@ static Id element_variable(Splitter *s, Aggregate *a, uint32_t index)
 static void split_chain(Splitter *s, Aggregate *a, Id id, Inst *chain)
 {
     uint32_t index = 0;
-    ir_const_index(s->m, chain->args[1], &index);
+    ir_const_index(s->m, as_chain(chain)->indices[0], &index);
     Id element = element_variable(s, a, index);
-    if (chain->count == 2 && chain->type == ir_type_of(s->m, element)) {
+    if (ir_index_count(chain) == 1 && chain->type == ir_type_of(s->m, element)) {
         ir_replace(s->m, id, element);
         return;
     }
-    chain->args[1] = element;
-    ir_rewrite(s->m, id, chain->op, chain->args + 1, chain->count - 1u);
+    as_chain(chain)->indices[0] = element;
+    ir_rewrite(s->m, id, chain->op, as_chain(chain)->indices, chain->count - 1u);
 }
 
 /* A copy between two split variables needs no extracts: its load has become a construct. */
 static Id part_of(Builder *b, Id whole, uint32_t index)
 {
     const Inst *inst = ir_inst(b->m, whole);
-    bool listed =
-        inst->op == OpCompositeConstruct && inst->count == ir_element_count(b->m, inst->type);
-    return listed ? inst->args[index] : build_extract(b, whole, index);
+    return ir_lists_parts(b->m, inst) ? inst->args[index] : build_extract(b, whole, index);
 }
 
 static void split_access(Splitter *s, Aggregate *a, Id id, const Inst *access)
@@ -136,7 +133,7 @@ static void split_access(Splitter *s, Aggregate *a, Id id, const Inst *access)
         if (access->op == OpLoad)
             parts[i] = build_load(&b, element);
         else
-            build_store(&b, element, part_of(&b, access->args[1], i));
+            build_store(&b, element, part_of(&b, as_store(access)->value, i));
     }
     if (access->op == OpLoad)
         ir_rewrite(m, id, OpCompositeConstruct, parts, a->count);

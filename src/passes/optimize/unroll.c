@@ -97,7 +97,7 @@ static bool plan_loop(Unroller *u, BlockIndex loop)
 {
     const Cfg *cfg = &u->cfg;
     Id header = cfg->blocks[loop].label, merge = ir_merge_inst(u->m, header);
-    uint32_t control = ir_arg(u->m, merge, 2);
+    uint32_t control = ir_as_loop_merge(u->m, merge)->control;
     bool asked = control & LoopControlUnrollMask;
     if (control & LoopControlDontUnrollMask || !cfg_is_reachable(cfg, loop_latch(cfg, loop)) ||
         bitset_has(&u->refused, header) || continues_from_switch(cfg, loop))
@@ -126,11 +126,10 @@ static bool plan_loop(Unroller *u, BlockIndex loop)
 /* What a header's phi holds on entry, which is the phi itself if that depends on the way in. */
 static Id entry_value(const Module *m, Id phi, Id latch)
 {
-    const Inst *inst = ir_inst(m, phi);
     Id value = 0;
-    for (uint32_t i = 0; i < inst->count; i += 2)
-        if (inst->args[i + 1] != latch)
-            value = !value || value == inst->args[i] ? inst->args[i] : phi;
+    ir_foreach_entry(ir_inst(m, phi), entry)
+        if (entry->from != latch)
+            value = !value || value == entry->value ? entry->value : phi;
     return value_traits(m, phi) & TRAIT_NON_UNIFORM && !ir_is_constant(m, value) ? phi : value;
 }
 
@@ -165,12 +164,11 @@ static void note_exits(Unroller *u, Loop *loop)
                      (pred != loop->header && cfg->blocks[pred].header != loop->header));
     }
     for (uint32_t i = 0; i < loop->merge_phis.count; i++) {
-        const Inst *phi = ir_inst(m, loop->merge_phis.data[i]);
-        for (uint32_t j = 0; j < phi->count; j += 2) {
-            Id from = cloner_edge(&u->cloner, cfg_index(cfg, phi->args[j + 1]), loop->merge);
+        ir_foreach_entry(ir_inst(m, loop->merge_phis.data[i]), entry) {
+            Id from = cloner_edge(&u->cloner, cfg_index(cfg, entry->from), loop->merge);
             if (from)
                 words_append(u->scratch, &loop->merge_entries[i],
-                             WORDS(cloner_lookup(&u->cloner, phi->args[j]), from));
+                             WORDS(cloner_lookup(&u->cloner, entry->value), from));
         }
     }
 }
@@ -237,11 +235,10 @@ static void unroll_loop(Unroller *u, const Plan *plan)
         construct_has_jump_to(cfg, loop.header, continue_target))
         keep_loop(u, &loop, end);
     for (uint32_t i = 0; i < loop.merge_phis.count; i++) {
-        const Inst *phi = ir_inst(m, loop.merge_phis.data[i]);
         WordVec *entries = &loop.merge_entries[i];
-        for (uint32_t j = 0; j < phi->count; j += 2)
-            if (cfg_index(cfg, phi->args[j + 1]) >= loop.merge) /* the next loop's back edge */
-                words_append(u->scratch, entries, phi->args + j, 2);
+        ir_foreach_entry(ir_inst(m, loop.merge_phis.data[i]), entry)
+            if (cfg_index(cfg, entry->from) >= loop.merge) /* the next loop's back edge */
+                words_append(u->scratch, entries, WORDS(entry->value, entry->from));
         ir_rewrite(m, loop.merge_phis.data[i], OpPhi, entries->data, entries->count);
     }
 }

@@ -50,7 +50,9 @@ static bool can_be_packed(const Module *m, const Inst *inst)
 
 static bool is_operand(const Inst *inst, uint32_t index)
 {
-    return inst->op == OpPhi ? index % 2 == 0 : inst->op != OpExtInst || index >= 2;
+    return inst->op == OpPhi
+               ? index % 2 == 0
+               : inst->op != OpExtInst || index >= OPERAND_INDEX(ExtInstOperands, operands);
 }
 
 static bool are_alike(const Module *m, Id a, Id b)
@@ -98,15 +100,19 @@ static uint32_t affinity(const Module *m, Id a, Id b)
     const Inst *x = ir_inst(m, a), *y = ir_inst(m, b);
     if (x->op != y->op)
         return 0;
-    return a == b || (x->op == OpCompositeExtract && x->args[0] == y->args[0]) ? 2 : 1;
+    return a == b || (x->op == OpCompositeExtract &&
+                      as_extract(x)->composite == as_extract(y)->composite)
+               ? 2
+               : 1;
 }
 
 static bool lines_up_swapped(const Module *m, const Inst *first, const Inst *other)
 {
-    return op_is_commutative(first->op) && affinity(m, first->args[0], other->args[1]) +
-                                                   affinity(m, first->args[1], other->args[0]) >
-                                               affinity(m, first->args[0], other->args[0]) +
-                                                   affinity(m, first->args[1], other->args[1]);
+    if (!op_is_commutative(first->op))
+        return false;
+    const BinaryOperands *a = as_binary(first), *b = as_binary(other);
+    return affinity(m, a->left, b->right) + affinity(m, a->right, b->left) >
+           affinity(m, a->left, b->left) + affinity(m, a->right, b->right);
 }
 
 static void try_to_pack(Vectorizer *v, const Id *lanes, uint32_t count)
@@ -150,11 +156,11 @@ static Id source_of(const Vectorizer *v, Id scalar, uint32_t *lane, uint32_t *la
         return pack->lanes[0];
     }
     if (inst->op != OpCompositeExtract ||
-        ir_op(v->m, ir_type_of(v->m, inst->args[0])) != OpTypeVector)
+        ir_op(v->m, ir_type_of(v->m, as_extract(inst)->composite)) != OpTypeVector)
         return 0;
-    *lane = inst->args[1];
-    *lanes = ir_lane_count(v->m, ir_type_of(v->m, inst->args[0]));
-    return inst->args[0];
+    *lane = as_extract(inst)->indices[0];
+    *lanes = ir_lanes_of(v->m, as_extract(inst)->composite);
+    return as_extract(inst)->composite;
 }
 
 static void note_packed_use(Vectorizer *v, uint32_t user, Id id)
@@ -300,21 +306,19 @@ static void count_uses(Vectorizer *v, Id function, IdVec *debug_values)
 {
     const Module *m = v->m;
     uint32_t position = 0;
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            const Inst *inst = ir_inst(m, id);
-            v->scalars[id].position = ++position;
-            v->scalars[id].first_use = UINT32_MAX;
-            if (ir_is_debug_info(m, inst)) {
-                vec_push(v->scratch, debug_values, id);
-                continue;
-            }
-            ir_foreach_id(inst, ref) {
-                Scalar *used = &v->scalars[*ref];
-                used->uses++;
-                if (inst->op != OpPhi)
-                    used->first_use = MIN(used->first_use, position);
-            }
+    ir_foreach_in_function(m, function, id) {
+        const Inst *inst = ir_inst(m, id);
+        v->scalars[id].position = ++position;
+        v->scalars[id].first_use = UINT32_MAX;
+        if (ir_is_debug_info(m, inst)) {
+            vec_push(v->scratch, debug_values, id);
+            continue;
+        }
+        ir_foreach_id(inst, ref) {
+            Scalar *used = &v->scalars[*ref];
+            used->uses++;
+            if (inst->op != OpPhi)
+                used->first_use = MIN(used->first_use, position);
         }
     }
 }
@@ -333,10 +337,9 @@ static void find_packs(Vectorizer *v, Id function, IdVec *debug_values)
 {
     const Module *m = v->m;
     IdVec constructs = {0};
-    ir_foreach(m, function, block)
-        ir_foreach(m, block, id)
-            if (has_alike_parts(m, ir_inst(m, id)))
-                vec_push(v->scratch, &constructs, id);
+    ir_foreach_in_function(m, function, id)
+        if (has_alike_parts(m, ir_inst(m, id)))
+            vec_push(v->scratch, &constructs, id);
     if (!constructs.count)
         return;
     if (!v->scalars)
@@ -351,9 +354,8 @@ Changes pass_vectorize(Pass *pass)
     Module *m = pass->m;
     Vectorizer v = {.m = m, .scratch = pass->scratch};
     IdVec debug_values = {0};
-    ir_foreach_function(m, function)
-        if (ir_is_editable(m, function))
-            find_packs(&v, function, &debug_values);
+    ir_foreach_editable(m, function)
+        find_packs(&v, function, &debug_values);
 
     /* A lane that something still wants as a scalar costs an extract. */
     for (uint32_t i = 0; i < v.packs.count; i++) {

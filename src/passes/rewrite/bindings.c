@@ -13,10 +13,8 @@ Changes pass_switch_descriptor_set(Pass *pass)
     if (*text)
         fail(m->context, SPK_INVALID_ARGUMENT, "'%s' should be one pair: FROM:TO", pass->options);
     Changes changes = 0;
-    ir_foreach(m, SECTION_DECORATIONS, id) {
-        DecorationView view;
-        if (ir_view_decoration(m, id, &view) && view.kind == DecorationDescriptorSet &&
-            view.values[0] == pair.set) {
+    ir_foreach_decoration(m, view) {
+        if (view.kind == DecorationDescriptorSet && view.values[0] == pair.set) {
             view.values[0] = pair.binding;
             changes = CHANGED_OTHER;
         }

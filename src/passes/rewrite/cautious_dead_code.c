@@ -88,16 +88,16 @@ static bool must_stay(const Module *m, const Inst *inst, bool is_whole_shader)
 {
     if (inst->op == OpStore || inst->op == OpCopyMemory)
         return inst->op == OpCopyMemory ||
-               (!is_whole_shader && ir_storage_of(m, inst->args[0]) != StorageClassFunction);
+               (!is_whole_shader &&
+                ir_storage_of(m, as_store(inst)->pointer) != StorageClassFunction);
     return inst->type && !is_basic(m, inst);
 }
 
 static bool makes_calls(const Module *m, Id function)
 {
-    ir_foreach(m, function, block)
-        ir_foreach(m, block, id)
-            if (ir_op(m, id) == OpFunctionCall)
-                return true;
+    ir_foreach_in_function(m, function, id)
+        if (ir_op(m, id) == OpFunctionCall)
+            return true;
     return false;
 }
 
@@ -109,15 +109,12 @@ Changes pass_cautious_dead_code(Pass *pass)
     bool pruned = false;
     ir_foreach(m, SECTION_ENTRY_POINTS, id)
         bitset_add(&entries, ir_view_entry_point(m, id).function);
-    ir_foreach_function(m, function) {
-        if (!ir_is_editable(m, function))
-            continue;
+    ir_foreach_editable(m, function) {
         pruned_cfg(m, function, &pruned);
         bool is_whole_shader = bitset_has(&entries, function) && !makes_calls(m, function);
-        ir_foreach(m, function, block)
-            ir_foreach(m, block, id)
-                if (must_stay(m, ir_inst(m, id), is_whole_shader))
-                    vec_push(pass->scratch, &kept, id);
+        ir_foreach_in_function(m, function, id)
+            if (must_stay(m, ir_inst(m, id), is_whole_shader))
+                vec_push(pass->scratch, &kept, id);
     }
     bool familiar = is_familiar(m);
     ir_foreach(m, SECTION_GLOBALS, id) {

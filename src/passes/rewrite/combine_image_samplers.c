@@ -29,7 +29,7 @@ static Id chosen_source(const Combiner *c, Id handle)
 {
     if (ir_op(c->m, handle) != OpLoad)
         return 0;
-    Id root = pointer_root(c->m, ir_arg(c->m, handle, 0));
+    Id root = pointer_root(c->m, ir_as_load(c->m, handle)->pointer);
     return bitset_has(&c->chosen, root) ? root : 0;
 }
 
@@ -45,23 +45,27 @@ static void load_combined(Module *m, Id id, const Inst *load)
 /* Whether the sampler that is loaded is the one that will come with the image. */
 static bool is_same_element(const Module *m, Id image_load, Id sampler_load)
 {
-    const Inst *image = ir_inst(m, ir_arg(m, image_load, 0)),
-               *sampler = ir_inst(m, ir_arg(m, sampler_load, 0));
+    const Inst *image = ir_inst(m, ir_as_load(m, image_load)->pointer),
+               *sampler = ir_inst(m, ir_as_load(m, sampler_load)->pointer);
     if (sampler->op == OpVariable)
         return true;
-    return op_is_access_chain(image->op) && image->count == 2 && sampler->count == 2 &&
-           image->args[1] == sampler->args[1] && ir_op(m, image->args[0]) == OpVariable &&
-           ir_op(m, sampler->args[0]) == OpVariable;
+    if (!op_is_access_chain(image->op) || !op_is_access_chain(sampler->op) ||
+        ir_index_count(image) != 1 || ir_index_count(sampler) != 1)
+        return false;
+    const ChainOperands *a = as_chain(image), *b = as_chain(sampler);
+    return a->indices[0] == b->indices[0] && ir_op(m, a->base) == OpVariable &&
+           ir_op(m, b->base) == OpVariable;
 }
 
 static void absorb_sampler(Combiner *c, Id id, const Inst *inst)
 {
     Module *m = c->m;
-    Id combined = ir_op(m, inst->args[0]) == OpImage ? ir_arg(m, inst->args[0], 0) : 0;
+    const SampledImageOperands *pair = as_sampled_image(inst);
+    Id combined = ir_op(m, pair->image) == OpImage ? ir_as_unary(m, pair->image)->value : 0;
     Slot image, sampler;
     if (!resource_slot(m, chosen_source(c, combined), &image) ||
-        !resource_slot(m, chosen_source(c, inst->args[1]), &sampler) || image.set != sampler.set ||
-        image.binding != sampler.binding || !is_same_element(m, combined, inst->args[1]))
+        !resource_slot(m, chosen_source(c, pair->sampler), &sampler) || image.set != sampler.set ||
+        image.binding != sampler.binding || !is_same_element(m, combined, pair->sampler))
         ir_fail(m, SPK_UNSUPPORTED, id,
                 "this sampler cannot be absorbed, since it is used with an image at another "
                 "binding or index; if the index is the same, try -O first");
@@ -70,16 +74,16 @@ static void absorb_sampler(Combiner *c, Id id, const Inst *inst)
 
 static void retype_image(const Module *m, Inst *image)
 {
-    Id combined = ir_type_of(m, ir_resolve(m, image->args[0]));
+    Id combined = ir_type_of(m, ir_resolve(m, as_unary(image)->value));
     if (ir_op(m, combined) == OpTypeSampledImage)
-        image->type = ir_arg(m, combined, 0);
+        image->type = ir_as_sampled_type(m, combined)->image;
 }
 
 /* Image processing instructions must get their image straight from a load. */
 static void check_other_sampler(const Combiner *c, Id id, Id image)
 {
     const Module *m = c->m;
-    Id variable = ir_op(m, image) == OpImage ? chosen_source(c, ir_arg(m, image, 0)) : 0;
+    Id variable = ir_op(m, image) == OpImage ? chosen_source(c, ir_as_unary(m, image)->value) : 0;
     if (ir_has_decoration(m, variable, DecorationWeightTextureQCOM) ||
         ir_has_decoration(m, variable, DecorationBlockMatchTextureQCOM))
         ir_fail(m, SPK_UNSUPPORTED, id,
@@ -90,18 +94,16 @@ static void check_other_sampler(const Combiner *c, Id id, Id image)
 static void combine_in_function(Combiner *c, Id function)
 {
     Module *m = c->m;
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            const Inst *inst = ir_inst(m, id);
-            if (chosen_source(c, id) && ir_op(m, inst->type) == OpTypeImage)
-                load_combined(m, id, inst);
-            else if (inst->op == OpSampledImage && chosen_source(c, inst->args[1]))
-                absorb_sampler(c, id, inst);
-            else if (inst->op == OpSampledImage)
-                check_other_sampler(c, id, inst->args[0]);
-            else if (inst->op == OpImage) /* an absorbed OpSampledImage may have added Depth */
-                retype_image(m, ir_inst(m, id));
-        }
+    ir_foreach_in_function(m, function, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (chosen_source(c, id) && ir_op(m, inst->type) == OpTypeImage)
+            load_combined(m, id, inst);
+        else if (inst->op == OpSampledImage && chosen_source(c, as_sampled_image(inst)->sampler))
+            absorb_sampler(c, id, inst);
+        else if (inst->op == OpSampledImage)
+            check_other_sampler(c, id, as_sampled_image(inst)->image);
+        else if (inst->op == OpImage) /* an absorbed OpSampledImage may have added Depth */
+            retype_image(m, ir_inst(m, id));
     }
     ir_resolve_function(m, function);
     pointers_retype(m, function);
@@ -143,7 +145,7 @@ static bool is_listed_resource(const Pass *pass, Id id, uint32_t element_op, Slo
 static void retype_as_combined(Module *m, Id variable)
 {
     Id type = ir_pointee_of(m, variable), image = innermost_element(m, type);
-    if (ir_arg(m, image, 5) == 2 || ir_arg(m, image, 1) == DimBuffer)
+    if (ir_as_image_type(m, image)->sampled == 2 || ir_as_image_type(m, image)->dim == DimBuffer)
         ir_fail(m, SPK_UNSUPPORTED, variable,
                 "a storage image or texel buffer cannot be combined with a sampler");
     Id combined = ir_intern(m, OpTypeSampledImage, 0, WORDS(image));
@@ -196,9 +198,8 @@ Changes pass_combine_image_samplers(Pass *pass)
         if (ir_op(m, innermost_element(m, ir_pointee_of(m, *variable))) == OpTypeImage)
             retype_as_combined(m, *variable);
     }
-    ir_foreach_function(m, function)
-        if (ir_is_editable(m, function))
-            combine_in_function(&c, function);
+    ir_foreach_editable(m, function)
+        combine_in_function(&c, function);
     Uses uses = uses_build(m, pass->scratch);
     vec_foreach(Id, variable, &variables) {
         bool is_sampler =

@@ -39,13 +39,11 @@ static IndexMap find_repacking(const Module *m, const CallGraph *graph, Arena *a
     IndexMap found = ir_map(m, arena);
     for (uint32_t i = 0; i < graph->count; i++) {
         Id function = graph->nodes[i].function;
-        ir_foreach(m, function, block) {
-            ir_foreach(m, block, id) {
-                if (repacks(ir_op(m, id)))
-                    map_set(&found, function, id);
-                else if (ir_op(m, id) == OpFunctionCall && !map_get(&found, function))
-                    map_set(&found, function, map_get(&found, ir_arg(m, id, 0)));
-            }
+        ir_foreach_in_function(m, function, id) {
+            if (repacks(ir_op(m, id)))
+                map_set(&found, function, id);
+            else if (ir_op(m, id) == OpFunctionCall && !map_get(&found, function))
+                map_set(&found, function, map_get(&found, ir_as_call(m, id)->callee));
         }
     }
     return found;
@@ -53,7 +51,8 @@ static IndexMap find_repacking(const Module *m, const CallGraph *graph, Arena *a
 
 static bool names_one_target_twice(const Inst *terminator)
 {
-    return terminator->op == OpBranchConditional && terminator->args[1] == terminator->args[2];
+    return terminator->op == OpBranchConditional &&
+           as_conditional(terminator)->if_true == as_conditional(terminator)->if_false;
 }
 
 static bool is_stray_join(const Cfg *cfg, BlockIndex b)
@@ -88,11 +87,11 @@ static bool can_break_from_switch(const Cfg *cfg, BlockIndex b)
 /* A selection that holds something stays a construct, as a switch with one case. */
 static void branch_once(Module *m, const Cfg *cfg, BlockIndex b)
 {
-    Id block = cfg->blocks[b].label, target = cfg_terminator(cfg, b)->args[1];
+    Id block = cfg->blocks[b].label, target = as_conditional(cfg_terminator(cfg, b))->if_true;
     Id merge = ir_merge_inst(m, block);
     if (ir_op(m, merge) != OpSelectionMerge) {
         ir_set_branch(m, block, target);
-    } else if (ir_arg(m, merge, 0) == target) {
+    } else if (ir_as_selection_merge(m, merge)->merge == target) {
         ir_erase(m, merge);
         ir_set_branch(m, block, target);
     } else if (!can_break_from_switch(cfg, b)) {
@@ -130,8 +129,8 @@ static Changes add_mode(Module *m, Arena *arena)
     BitSet done = bitset_make(arena, m->id_count), reached = bitset_make(arena, m->id_count);
     IdVec functions = {0};
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
-        if (ir_arg(m, id, 1) == ExecutionModeMaximallyReconvergesKHR)
-            bitset_add(&done, ir_arg(m, id, 0));
+        if (ir_as_mode(m, id)->mode == ExecutionModeMaximallyReconvergesKHR)
+            bitset_add(&done, ir_as_mode(m, id)->function);
     Changes changes = 0;
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
         EntryPointView entry = ir_view_entry_point(m, id);
@@ -166,7 +165,7 @@ static Changes remove_mode(Module *m)
         return 0;
     ir_erase(m, extension);
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
-        if (ir_arg(m, id, 1) == ExecutionModeMaximallyReconvergesKHR)
+        if (ir_as_mode(m, id)->mode == ExecutionModeMaximallyReconvergesKHR)
             ir_erase(m, id);
     return CHANGED_OTHER;
 }

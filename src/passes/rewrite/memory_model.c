@@ -48,9 +48,8 @@ static uint32_t quality_of(uint32_t decoration)
 static uint32_t declared_qualities(const Module *m, Id id, uint32_t member, bool any_member)
 {
     uint32_t qualities = 0;
-    DecorationView view;
-    ir_foreach_annotation(m, id, annotation)
-        if (ir_view_decoration(m, annotation, &view) && (any_member || view.member == member))
+    ir_foreach_decoration_of(m, id, view)
+        if (any_member || view.member == member)
             qualities |= quality_of(view.kind);
     return qualities;
 }
@@ -79,9 +78,10 @@ static uint32_t qualities_along_chain(const Upgrade *u, const Inst *chain)
 {
     const Module *m = u->m;
     uint32_t qualities = 0;
-    Id type = ir_pointee_of(m, chain->args[0]);
-    for (uint32_t i = 1, member = 0; i < chain->count && map_get(&u->inside, type); i++) {
-        if (ir_op(m, type) == OpTypeStruct && ir_const_index(m, chain->args[i], &member))
+    Id type = ir_pointee_of(m, as_chain(chain)->base);
+    uint32_t member = 0;
+    ir_foreach_index(chain, index) {
+        if (ir_op(m, type) == OpTypeStruct && ir_const_index(m, *index, &member))
             qualities |= declared_qualities(m, type, member, false);
         type = ir_element_type(m, type, member);
     }
@@ -97,17 +97,16 @@ static uint32_t qualities_of(const Upgrade *u, Id id)
         const Inst *inst = ir_inst(m, id);
         qualities |= declared_qualities(m, id, IR_NO_MEMBER, false);
         if (inst->op == OpUntypedVariableKHR)
-            return qualities | map_get(&u->inside, ir_arg(m, id, 1));
+            return qualities |
+                   map_get(&u->inside, OPERAND_OR_ZERO(m, id, UntypedVariableOperands, data_type));
         if (inst->op == OpVariable)
             return qualities;
-        bool from_image =
-            inst->op == OpImageTexelPointer ||
-            (inst->op == OpLoad && ir_storage_of(m, inst->args[0]) == StorageClassUniformConstant);
+        bool from_image = inst->op == OpImageTexelPointer || ir_loads_handle(m, inst);
         if (op_is_access_chain(inst->op))
             qualities |= qualities_along_chain(u, inst);
         else if (inst->op != OpCopyObject && !from_image)
             break;
-        id = inst->args[0];
+        id = as_unary(inst)->value;
     }
     return qualities | (is_block_address(m, id) ? 0 : u->of_any[family_of(m, id)]);
 }
@@ -182,7 +181,7 @@ static void upgrade_access(Upgrade *u, Id id)
 
 static void upgrade_texel_access(Upgrade *u, Id id, uint32_t position, bool writes)
 {
-    uint32_t qualities = qualities_of(u, ir_arg(u->m, id, 0));
+    uint32_t qualities = qualities_of(u, ir_as_texel(u->m, id)->image);
     Addition addition = {qualities & IS_VOLATILE ? ImageOperandsVolatileTexelMask : 0, 0};
     if (qualities & IS_COHERENT) {
         addition.bits |=
@@ -207,10 +206,10 @@ static void split_copy(Module *m, Id id, Id type)
     Inst *copy = ir_inst(m, id);
     uint32_t end = end_of_target_operands(copy, 2), start = end < copy->count ? end : 2;
     WordVec args = {0};
-    vec_push(m->arena, &args, copy->args[1]);
+    vec_push(m->arena, &args, as_copy(copy)->source);
     words_append(m->arena, &args, copy->args + start, copy->count - start);
     Builder b = builder_before(m, id);
-    copy->args[1] = build(&b, OpLoad, type, args.data, args.count);
+    as_copy(copy)->source = build(&b, OpLoad, type, args.data, args.count);
     ir_rewrite(m, id, OpStore, copy->args, end);
 }
 
@@ -235,7 +234,7 @@ static uint32_t separate_operands(Module *m, Id id, uint32_t first)
 static void upgrade_copy(Upgrade *u, Id id, const Inst *copy)
 {
     Module *m = u->m;
-    Id target = copy->args[0], source = copy->args[1];
+    Id target = as_copy(copy)->target, source = as_copy(copy)->source;
     Addition write = addition_for(u, target, true), read = addition_for(u, source, false);
     if (!write.bits && !read.bits)
         return;
@@ -246,8 +245,8 @@ static void upgrade_copy(Upgrade *u, Id id, const Inst *copy)
         if (copy->op == OpCopyMemorySized || !type)
             ir_fail(m, SPK_UNSUPPORTED, id, "%s", NO_FORM);
         split_copy(m, id, type);
-        add_memory_operands(m, copy->prev, 1, read);
-        add_memory_operands(m, id, 2, write);
+        add_memory_operands(m, copy->prev, OPERAND_INDEX(LoadOperands, access), read);
+        add_memory_operands(m, id, OPERAND_INDEX(StoreOperands, access), write);
         return;
     }
     uint32_t first = copy->op == OpCopyMemory ? 2 : 3;
@@ -272,9 +271,9 @@ static void upgrade_instruction(Upgrade *u, Id id)
     Module *m = u->m;
     Inst *inst = ir_inst(m, id);
     uint32_t glsl = ir_glsl_op(m, inst);
-    if ((glsl == GlslModf || glsl == GlslFrexp) && ir_pointee_of(m, ir_arg(m, id, 3)) &&
-        addition_for(u, inst->args[3], true).bits)
-        store_separately(m, id, &inst->args[3]);
+    Id *output = glsl == GlslModf || glsl == GlslFrexp ? &as_ext_inst(inst)->operands[1] : NULL;
+    if (output && ir_pointee_of(m, *output) && addition_for(u, *output, true).bits)
+        store_separately(m, id, output);
     switch (inst->op) {
     case OpCopyMemory:
     case OpCopyMemorySized: upgrade_copy(u, id, inst); break;
@@ -310,11 +309,9 @@ static void survey(Upgrade *u)
         map_set(&u->inside, id, qualities);
         u->of_any[FAMILY_BUFFERS] |= qualities;
     }
-    ir_foreach(m, SECTION_DECORATIONS, id) {
-        DecorationView view;
-        if (ir_view_decoration(m, id, &view) && view.member == IR_NO_MEMBER)
-            u->of_any[family_of(m, ir_arg(m, id, 0))] |= quality_of(view.kind);
-    }
+    ir_foreach_decoration(m, view)
+        if (view.member == IR_NO_MEMBER)
+            u->of_any[family_of(m, view.target)] |= quality_of(view.kind);
 }
 
 /* An unknown instruction may be an access, to whatever it names. */
@@ -336,10 +333,10 @@ static void check_unknown_accesses(const Upgrade *u)
 Changes pass_upgrade_memory_model(Pass *pass)
 {
     Module *m = pass->m;
-    Inst *model = ir_inst(m, ir_memory_model(m));
-    if (model->args[1] == MemoryModelVulkan)
+    MemoryModelOperands *memory = ir_as_memory_model(m, ir_memory_model(m));
+    if (memory->model == MemoryModelVulkan)
         return 0;
-    if (model->args[1] != MemoryModelGLSL450 && model->args[1] != MemoryModelSimple) {
+    if (memory->model != MemoryModelGLSL450 && memory->model != MemoryModelSimple) {
         ir_report(m, SPK_WARNING, ir_memory_model(m), "only a shader's memory model is upgraded");
         return 0;
     }
@@ -351,16 +348,13 @@ Changes pass_upgrade_memory_model(Pass *pass)
     survey(&u);
     check_unknown_accesses(&u);
     ir_foreach_function(m, function)
-        ir_foreach(m, function, block)
-            ir_foreach(m, block, id)
-                upgrade_instruction(&u, id);
-    ir_foreach(m, SECTION_DECORATIONS, id) {
-        DecorationView view;
-        if (ir_view_decoration(m, id, &view) && quality_of(view.kind))
-            ir_erase(m, id);
-    }
+        ir_foreach_in_function(m, function, id)
+            upgrade_instruction(&u, id);
+    ir_foreach_decoration(m, view)
+        if (quality_of(view.kind))
+            ir_erase(m, view.id);
 
-    model->args[1] = MemoryModelVulkan;
+    memory->model = MemoryModelVulkan;
     ir_add_capability(m, CapabilityVulkanMemoryModel);
     if (m->version < VERSION(1, 5))
         ir_add_extension(m, "SPV_KHR_vulkan_memory_model");
@@ -392,7 +386,7 @@ Changes pass_spread_volatile_semantics(Pass *pass)
 {
     Module *m = pass->m;
     BitSet variables = bitset_make(pass->scratch, m->id_count);
-    bool by_operand = ir_arg(m, ir_memory_model(m), 1) == MemoryModelVulkan;
+    bool by_operand = ir_as_memory_model(m, ir_memory_model(m))->model == MemoryModelVulkan;
     Changes changes = 0;
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
         EntryPointView entry = ir_view_entry_point(m, id);
@@ -405,11 +399,11 @@ Changes pass_spread_volatile_semantics(Pass *pass)
             changes = CHANGED_OTHER;
         }
     }
-    ir_foreach_function(m, function)
-        if (by_operand && changes && ir_is_editable(m, function))
-            ir_foreach(m, function, block)
-                ir_foreach(m, block, id)
-                    if (ir_op(m, id) == OpLoad && may_read(m, &variables, ir_arg(m, id, 0)))
-                        add_memory_operands(m, id, 1, (Addition){MemoryAccessVolatileMask, 0});
+    ir_foreach_editable(m, function)
+        if (by_operand && changes)
+            ir_foreach_in_function(m, function, id)
+                if (ir_op(m, id) == OpLoad && may_read(m, &variables, ir_as_load(m, id)->pointer))
+                    add_memory_operands(m, id, OPERAND_INDEX(LoadOperands, access),
+                                        (Addition){MemoryAccessVolatileMask, 0});
     return changes;
 }

@@ -15,7 +15,7 @@ static bool is_float_comparison(const Inst *inst)
 static bool can_be_relaxed(const Module *m, const Inst *inst)
 {
     if (is_float_comparison(inst))
-        return is_float32(m, ir_type_of(m, inst->args[0]));
+        return is_float32(m, ir_type_of(m, as_binary(inst)->left));
     bool reinterprets = inst->op == OpBitcast || inst->op == OpQuantizeToF16 || inst->op == OpUndef;
     return is_float32(m, inst->type) && ir_effect(m, inst) >= EFFECT_READS && !reinterprets;
 }
@@ -24,12 +24,10 @@ static Changes relax_function(void *state, Id function)
 {
     Module *m = state;
     Changes changes = 0;
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            if (can_be_relaxed(m, ir_inst(m, id)) && !(value_traits(m, id) & TRAIT_RELAXED)) {
-                ir_add_decoration(m, id, DecorationRelaxedPrecision);
-                changes = CHANGED_OTHER;
-            }
+    ir_foreach_in_function(m, function, id) {
+        if (can_be_relaxed(m, ir_inst(m, id)) && !(value_traits(m, id) & TRAIT_RELAXED)) {
+            ir_add_decoration(m, id, DecorationRelaxedPrecision);
+            changes = CHANGED_OTHER;
         }
     }
     return changes;
@@ -133,10 +131,9 @@ static Changes convert_function(void *state, Id function)
         }
     }
     vec_foreach(Id, id, &h->phis) {
-        const Inst *phi = ir_inst(m, *id);
-        for (uint32_t i = 0; i < phi->count; i += 2) {
-            Builder b = builder_before(m, ir_block_exit(m, phi->args[i + 1]));
-            phi->args[i] = to_half(h, &b, phi->args[i]);
+        ir_foreach_entry(ir_inst(m, *id), entry) {
+            Builder b = builder_before(m, ir_block_exit(m, entry->from));
+            entry->value = to_half(h, &b, entry->value);
         }
     }
     return 0;
@@ -147,11 +144,10 @@ Changes pass_convert_relaxed_to_half(Pass *pass)
     Module *m = pass->m;
     Halver h = {m, ir_pass_map(m), {0}};
     Changes changes = pass_each_function(pass, convert_function, &h);
-    ir_foreach(m, SECTION_DECORATIONS, id) {
-        DecorationView view;
-        if (ir_view_decoration(m, id, &view) && view.kind == DecorationRelaxedPrecision &&
-            view.member == IR_NO_MEMBER && !ir_is_pinned(m, ir_arg(m, id, 0))) {
-            ir_erase(m, id);
+    ir_foreach_decoration(m, view) {
+        if (view.kind == DecorationRelaxedPrecision && view.member == IR_NO_MEMBER &&
+            !ir_is_pinned(m, view.target)) {
+            ir_erase(m, view.id);
             changes = CHANGED_VALUES | CHANGED_USES;
         }
     }

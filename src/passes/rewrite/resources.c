@@ -22,7 +22,7 @@ const char *resource_obstacle(const Module *m, Id variable)
         return "an unknown instruction may name it";
     if (ir_linkage(m, variable, NULL) != IR_NO_LINKAGE)
         return "other modules share it";
-    return ir_inst(m, variable)->count > 1 ? "it has an initializer" : NULL;
+    return ir_initializer(m, variable) ? "it has an initializer" : NULL;
 }
 
 bool resources_are_several(const Module *m, Id pointer)
@@ -39,10 +39,11 @@ bool resources_are_several(const Module *m, Id pointer)
 
 static void skip_copy(Module *m, Id id, Inst *inst)
 {
-    bool copies = inst->op == OpCopyObject || (op_is_access_chain(inst->op) && inst->count == 1);
+    bool copies =
+        inst->op == OpCopyObject || (op_is_access_chain(inst->op) && !ir_index_count(inst));
     if (!copies || !resources_are_several(m, id))
         return;
-    Id source = ir_resolve(m, inst->args[0]);
+    Id source = ir_resolve(m, as_chain(inst)->base);
     if (source == id || ir_type_of(m, source) != inst->type)
         return;
     if (value_traits(m, id) & TRAIT_NON_UNIFORM && op_is_access_chain(ir_op(m, source)))
@@ -52,12 +53,9 @@ static void skip_copy(Module *m, Id id, Inst *inst)
 
 void resources_skip_copies(Module *m)
 {
-    ir_foreach_function(m, function) {
-        if (!ir_is_editable(m, function))
-            continue;
-        ir_foreach(m, function, block)
-            ir_foreach(m, block, id)
-                skip_copy(m, id, ir_inst(m, id));
+    ir_foreach_editable(m, function) {
+        ir_foreach_in_function(m, function, id)
+            skip_copy(m, id, ir_inst(m, id));
         ir_resolve_function(m, function);
     }
 }
@@ -74,7 +72,7 @@ Id resource_rewrap_type(Module *m, Id type, Id element)
     if (!type_is_array(m, type))
         return element;
     const uint32_t args[] = {resource_rewrap_type(m, ir_element_type(m, type, 0), element),
-                             ir_arg(m, type, 1)};
+                             OPERAND_OR_ZERO(m, type, ArrayType, length)};
     return ir_intern(m, ir_op(m, type), 0, args, ir_inst(m, type)->count);
 }
 
@@ -119,10 +117,9 @@ static bool names_erased(const Module *m, const Inst *inst)
 
 void resources_drop_debug_uses(Module *m, Id function)
 {
-    ir_foreach(m, function, block)
-        ir_foreach(m, block, id)
-            if (ir_is_debug_info(m, ir_inst(m, id)) && names_erased(m, ir_inst(m, id)))
-                ir_erase(m, id);
+    ir_foreach_in_function(m, function, id)
+        if (ir_is_debug_info(m, ir_inst(m, id)) && names_erased(m, ir_inst(m, id)))
+            ir_erase(m, id);
 }
 
 Changes resources_settle(Pass *pass)

@@ -12,20 +12,21 @@ enum {
 static Id enclosing_block(Builder *b, const Inst *chain, uint32_t count)
 {
     for (uint32_t steps = 0; count == 1; steps++) {
-        chain = ir_inst(b->m, chain->args[0]);
+        chain = ir_inst(b->m, as_chain(chain)->base);
         if (steps == LONGEST_TRACE || (!op_is_access_chain(chain->op) && chain->op != OpCopyObject))
             return 0;
         count = chain->count;
     }
-    return count == 2 ? chain->args[0]
-                      : build_access_chain(b, chain->args[0], chain->args + 1, count - 2);
+    return count == 2
+               ? as_chain(chain)->base
+               : build_access_chain(b, as_chain(chain)->base, as_chain(chain)->indices, count - 2);
 }
 
 static Id length_of(Builder *b, Id id, uint32_t position, Id type)
 {
     Module *m = b->m;
     if (ir_op(m, type) == OpTypeArray || ir_op(m, type) == OpTypeVectorIdEXT)
-        return ir_arg(m, type, 1);
+        return OPERAND_OR_ZERO(m, type, ArrayType, length);
     if (ir_op(m, type) == OpTypeCooperativeMatrixKHR || ir_op(m, type) == OpTypeCooperativeMatrixNV)
         return build(b,
                      ir_op(m, type) == OpTypeCooperativeMatrixKHR ? OpCooperativeMatrixLengthKHR
@@ -78,37 +79,29 @@ static Id clamp_index(Module *m, Id id, uint32_t position, Id type)
 /* These step from a pointer by an amount that no type bounds. */
 static bool is_unbounded_chain(const Inst *inst)
 {
-    switch (inst->op) {
-    case OpPtrAccessChain:
-    case OpInBoundsPtrAccessChain:
-    case OpUntypedAccessChainKHR:
-    case OpUntypedInBoundsAccessChainKHR:
-    case OpUntypedPtrAccessChainKHR:
-    case OpUntypedInBoundsPtrAccessChainKHR: return true;
-    case OpRawAccessChainNV: return inst->count < 5 || !inst->args[4]; /* it can check by itself */
-    default: return false;
-    }
+    const uint32_t robustness = 4; /* by which a raw chain can check itself */
+    if (inst->op == OpRawAccessChainNV)
+        return inst->count <= robustness || !inst->args[robustness];
+    return !op_is_access_chain(inst->op) && ir_chain_base(inst);
 }
 
 static Changes clamp_in_function(void *state, Id function)
 {
     Module *m = state;
     Changes changes = 0;
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            const Inst *chain = ir_inst(m, id);
-            if (is_unbounded_chain(chain))
-                ir_fail(m, SPK_UNSUPPORTED, id,
-                        "this access cannot be made robust, since the shader cannot know how far "
-                        "the pointer may move");
-            Id type = op_is_access_chain(chain->op) ? ir_pointee_of(m, chain->args[0]) : 0;
-            for (uint32_t i = 1; type && i < chain->count; i++) {
-                Id index = chain->args[i];
-                if (ir_op(m, type) != OpTypeStruct)
-                    chain->args[i] = clamp_index(m, id, i, type);
-                changes |= chain->args[i] != index ? CHANGED_VALUES : 0;
-                type = ir_indexed_type(m, type, index);
-            }
+    ir_foreach_in_function(m, function, id) {
+        const Inst *chain = ir_inst(m, id);
+        if (is_unbounded_chain(chain))
+            ir_fail(m, SPK_UNSUPPORTED, id,
+                    "this access cannot be made robust, since the shader cannot know how far "
+                    "the pointer may move");
+        Id type = op_is_access_chain(chain->op) ? ir_pointee_of(m, as_chain(chain)->base) : 0;
+        for (uint32_t i = 1; type && i < chain->count; i++) {
+            Id index = chain->args[i];
+            if (ir_op(m, type) != OpTypeStruct)
+                chain->args[i] = clamp_index(m, id, i, type);
+            changes |= chain->args[i] != index ? CHANGED_VALUES : 0;
+            type = ir_indexed_type(m, type, index);
         }
     }
     return changes;

@@ -49,12 +49,6 @@ void specialize_default(Module *m, Id constant, const char *key, const char *val
     set_default(m, constant, (Assignment){.key = key, .value = value});
 }
 
-static bool find_spec_id(const Module *m, Id id, uint32_t *spec_id)
-{
-    return is_scalar_spec_constant(m, id) &&
-           ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, spec_id);
-}
-
 /* Returns the constants that got a value. `sign` stands between a key and its value. */
 static IdVec set_defaults(Pass *pass, char sign)
 {
@@ -147,10 +141,11 @@ static void check_lengths(const Module *m)
 {
     ir_foreach(m, SECTION_GLOBALS, id) {
         uint64_t bits;
-        Id length = ir_op(m, id) == OpTypeArray ? ir_arg(m, id, 1) : 0,
+        Id length = ir_op(m, id) == OpTypeArray ? ir_as_array_type(m, id)->length : 0,
            type = ir_type_of(m, length);
         if (ir_const_bits(m, length, &bits) &&
-            (!bits || (ir_arg(m, type, 1) && sign_extend(bits, ir_scalar_width(m, type)) < 0)))
+            (!bits || (OPERAND_OR_ZERO(m, type, IntType, is_signed) &&
+                       sign_extend(bits, ir_scalar_width(m, type)) < 0)))
             ir_fail(m, SPK_INVALID_INPUT, id,
                     "with these values, the array's length is less than 1");
     }
@@ -197,7 +192,8 @@ void specialize_by_bits(Module *m, const spk_spec_value *values, size_t count)
     bool changed = false;
     ir_foreach(m, SECTION_GLOBALS, id) {
         uint32_t spec_id;
-        if (!find_spec_id(m, id, &spec_id))
+        if (!is_scalar_spec_constant(m, id) ||
+            !ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, &spec_id))
             continue;
         size_t i = count;
         while (i && values[i - 1].id != spec_id)

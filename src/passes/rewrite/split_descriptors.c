@@ -47,10 +47,9 @@ static uint32_t bindings_before(const Splitter *s, Id type, uint32_t index)
 
 static void inherit_member_decorations(Module *m, Id type, uint32_t member, Id variable)
 {
-    DecorationView view;
-    ir_foreach_annotation(m, type, id)
-        if (ir_view_decoration(m, id, &view) && view.member == member && !view.value_count &&
-            view.kind != DecorationRowMajor && view.kind != DecorationColMajor)
+    ir_foreach_decoration_of(m, type, view)
+        if (view.member == member && !view.value_count && view.kind != DecorationRowMajor &&
+            view.kind != DecorationColMajor)
             ir_add_decoration(m, variable, view.kind);
 }
 
@@ -92,17 +91,18 @@ static void split_chain(Splitter *s, Id id, Inst *chain)
 {
     Module *m = s->m;
     uint32_t index;
-    if (chain->count < 2 || !ir_const_index(m, chain->args[1], &index) ||
+    if (!ir_index_count(chain) || !ir_const_index(m, as_chain(chain)->indices[0], &index) ||
         index >= ir_element_count(m, ir_pointee_of(m, s->variable)))
         ir_fail(m, SPK_UNSUPPORTED, id,
                 "%s cannot be split, since this index is no constant within it; try "
                 "--replace-desc-array-access-using-var-index first",
                 ir_describe(m, s->variable));
-    chain->args[1] = element_variable(s, index);
-    if (chain->count == 2 && chain->type == ir_type_of(m, chain->args[1]) && !ir_is_pinned(m, id))
-        ir_replace(m, id, chain->args[1]);
+    as_chain(chain)->indices[0] = element_variable(s, index);
+    if (ir_index_count(chain) == 1 && chain->type == ir_type_of(m, as_chain(chain)->indices[0]) &&
+        !ir_is_pinned(m, id))
+        ir_replace(m, id, as_chain(chain)->indices[0]);
     else
-        ir_rewrite(m, id, chain->op, chain->args + 1, chain->count - 1u);
+        ir_rewrite(m, id, chain->op, as_chain(chain)->indices, chain->count - 1u);
 }
 
 /* The part keeps the whole's memory operands, but for its alignment. */
@@ -111,12 +111,12 @@ static Id load_element(Splitter *s, Builder *b, Id whole, uint32_t index)
     Module *m = s->m;
     Id load = build_load(b, element_variable(s, index));
     const Inst *model = ir_inst(m, whole);
-    if (model->count > 1) {
+    if (HAS_OPERAND(model, LoadOperands, access)) {
         WordVec args = {0};
-        uint32_t rest = model->args[1] & MemoryAccessAlignedMask ? 3 : 2;
-        words_append(
-            m->arena, &args,
-            WORDS(ir_arg(m, load, 0), model->args[1] & ~(uint32_t)MemoryAccessAlignedMask));
+        uint32_t rest = as_load(model)->access & MemoryAccessAlignedMask ? 3 : 2;
+        words_append(m->arena, &args,
+                     WORDS(ir_as_load(m, load)->pointer,
+                           as_load(model)->access & ~(uint32_t)MemoryAccessAlignedMask));
         words_append(m->arena, &args, model->args + rest, model->count - rest);
         ir_rewrite(m, load, OpLoad, args.data, args.count);
     }
@@ -137,11 +137,12 @@ static void split_load(Splitter *s, Id load)
         }
         bool is_handle = ir_storage_of(m, s->variable) == StorageClassUniformConstant;
         Builder b = builder_before(m, is_handle ? use->user : load);
-        user->args[1] = load_element(s, &b, load, user->args[1]);
-        if (user->count == 2)
-            ir_replace(m, use->user, user->args[1]);
+        as_extract(user)->indices[0] = load_element(s, &b, load, as_extract(user)->indices[0]);
+        if (ir_index_count(user) == 1)
+            ir_replace(m, use->user, as_extract(user)->indices[0]);
         else
-            ir_rewrite(m, use->user, OpCompositeExtract, user->args + 1, user->count - 1u);
+            ir_rewrite(m, use->user, OpCompositeExtract, as_extract(user)->indices,
+                       user->count - 1u);
     }
     uint32_t count = ir_element_count(m, ir_type_of(m, load));
     if (!needed_whole) {
@@ -186,11 +187,10 @@ static void split_variable(Splitter *s)
 static void pair_counters(const Splitter *s)
 {
     const Module *m = s->m;
-    ir_foreach(m, SECTION_DECORATIONS, id) {
-        DecorationView view;
-        if (!ir_view_decoration(m, id, &view) || view.kind != DecorationCounterBuffer)
+    ir_foreach_decoration(m, view) {
+        if (view.kind != DecorationCounterBuffer)
             continue;
-        uint32_t index = map_get(&s->indices, ir_arg(m, id, 0));
+        uint32_t index = map_get(&s->indices, view.target);
         uint32_t table = map_get(&s->tables, view.values[0]);
         Id counter =
             index && table ? hash_first(&s->all_elements.data[table - 1], index - 1)->value : 0;

@@ -14,12 +14,13 @@ typedef struct Splitter {
 static bool holds_combined(const Module *m, Id type)
 {
     Id pointee = ir_pointee_type(m, type);
-    if (pointee && ir_arg(m, type, 0) != StorageClassUniformConstant)
+    if (pointee && ir_as_pointer_type(m, type)->storage != StorageClassUniformConstant)
         return false;
     /* Older compilers give a texel buffer this type too, but its descriptor has no sampler. */
     Id element = innermost_element(m, pointee ? pointee : type);
     return ir_op(m, element) == OpTypeSampledImage &&
-           ir_arg(m, ir_arg(m, element, 0), 1) != DimBuffer;
+           OPERAND_OR_ZERO(m, ir_as_sampled_type(m, element)->image, ImageTypeOperands, dim) !=
+               DimBuffer;
 }
 
 /* `type` with the image, or else a sampler, in place of the combined image sampler. */
@@ -28,8 +29,8 @@ static Id half_of(Module *m, Id type, bool image)
     Id pointee = ir_pointee_type(m, type);
     if (pointee)
         return ir_type_pointer(m, StorageClassUniformConstant, half_of(m, pointee, image));
-    Id half =
-        image ? ir_arg(m, innermost_element(m, type), 0) : ir_intern(m, OpTypeSampler, 0, NULL, 0);
+    Id half = image ? ir_as_sampled_type(m, innermost_element(m, type))->image
+                    : ir_intern(m, OpTypeSampler, 0, NULL, 0);
     return resource_rewrap_type(m, type, half);
 }
 
@@ -69,10 +70,11 @@ static void split_params(Splitter *s, Id function)
 {
     Module *m = s->m;
     Id entry = ir_entry_block(m, function);
-    IdVec types = {0};
+    bool changed = false;
     ir_foreach_safe(m, ir_params(m, function), param) {
         if (!holds_combined(m, ir_type_of(m, param)))
             continue;
+        changed = true;
         if (ir_op(m, ir_type_of(m, param)) == OpTypeSampledImage) {
             split_value(s, param);
             if (entry)
@@ -83,11 +85,8 @@ static void split_params(Splitter *s, Id function)
             add_twin(s, param);
         }
     }
-    ir_foreach_param(m, function, param)
-        vec_push(s->pass->scratch, &types, ir_type_of(m, param));
-    Inst *inst = ir_inst(m, function);
-    if (types.count + 1 != ir_inst(m, inst->args[1])->count)
-        inst->args[1] = ir_type_function(m, inst->type, types.data, types.count);
+    if (changed)
+        ir_update_signature(m, function);
 }
 
 static void split_arguments(Splitter *s, Id id, const Inst *call)
@@ -121,7 +120,8 @@ static void check_operands(const Splitter *s, Id id, const Inst *inst)
         return;
     ir_foreach_id(inst, ref)
         if (map_get(&s->samplers, *ref) ||
-            (ir_op(m, *ref) == OpSampledImage && map_get(&s->samplers, ir_arg(m, *ref, 0))))
+            (ir_op(m, *ref) == OpSampledImage &&
+             map_get(&s->samplers, ir_as_sampled_image(m, *ref)->image)))
             refuse(m, id);
 }
 

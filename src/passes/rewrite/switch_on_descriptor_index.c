@@ -16,9 +16,8 @@ static bool is_derivation(const Module *m, const Inst *inst)
 {
     if (op_is_access_chain(inst->op) || inst->op == OpImageTexelPointer)
         return true;
-    bool repeatable =
-        (inst->op == OpLoad && ir_storage_of(m, inst->args[0]) == StorageClassUniformConstant) ||
-        inst->op == OpSampledImage || inst->op == OpImage || inst->op == OpCopyObject;
+    bool repeatable = ir_loads_handle(m, inst) || inst->op == OpSampledImage ||
+                      inst->op == OpImage || inst->op == OpCopyObject;
     return repeatable && !type_allows_phi(m, inst->type);
 }
 
@@ -33,13 +32,15 @@ static Pick first_pick(const Module *m, const Inst *inst)
     Slot slot;
     bool is_untyped =
         inst->op == OpUntypedAccessChainKHR || inst->op == OpUntypedInBoundsAccessChainKHR;
-    if (is_untyped ? !resource_slot(m, inst->args[1], &slot) ||
-                         inst->args[0] != variable_data_type(m, inst->args[1])
-                   : !op_is_access_chain(inst->op) || !resources_are_several(m, inst->args[0]) ||
-                         !resource_slot(m, pointer_root(m, inst->args[0]), &slot))
+    Id base = ir_chain_base(inst);
+    if (is_untyped ? !resource_slot(m, base, &slot) ||
+                         as_untyped_chain(inst)->base_type != variable_data_type(m, base)
+                   : !op_is_access_chain(inst->op) || !resources_are_several(m, base) ||
+                         !resource_slot(m, pointer_root(m, base), &slot))
         return (Pick){0};
-    Id type = is_untyped ? inst->args[0] : ir_pointee_of(m, inst->args[0]);
-    bool in_struct = ir_storage_of(m, inst->args[is_untyped]) == StorageClassUniformConstant;
+
+    Id type = is_untyped ? as_untyped_chain(inst)->base_type : ir_pointee_of(m, base);
+    bool in_struct = ir_storage_of(m, base) == StorageClassUniformConstant;
     for (uint32_t i = 1 + is_untyped; i < inst->count; i++) {
         if (type_is_array(m, type) && !ir_is_constant(m, inst->args[i]))
             return (Pick){i, type};
@@ -174,7 +175,7 @@ static Changes switch_in_function(void *state, Id function)
             changed |= picks_descriptor(m, ir_inst(m, id)); /* if only by dropping it */
             if ((chain = chain_to_switch_on(m, id)) == 0)
                 continue;
-            if (ir_op(m, ir_merge_inst(m, block)) == OpLoopMerge) {
+            if (ir_heads_loop(m, block)) {
                 ir_split_loop_header(m, block);
                 break;
             }
@@ -207,16 +208,14 @@ static void report_variable_indices(Pass *pass)
     const Module *m = pass->m;
     BitSet reported = bitset_make(pass->scratch, m->id_count);
     ir_foreach_function(m, function) {
-        ir_foreach(m, function, block) {
-            ir_foreach(m, block, id) {
-                const Inst *inst = ir_inst(m, id);
-                Id array = first_pick(m, inst).array;
-                if (!array)
-                    continue;
-                Id variable = pointer_root(m, inst->args[!op_is_access_chain(inst->op)]);
-                if (bitset_add(&reported, variable))
-                    report_variable_index(m, id, array, variable);
-            }
+        ir_foreach_in_function(m, function, id) {
+            const Inst *inst = ir_inst(m, id);
+            Id array = first_pick(m, inst).array;
+            if (!array)
+                continue;
+            Id variable = pointer_root(m, ir_chain_base(inst));
+            if (bitset_add(&reported, variable))
+                report_variable_index(m, id, array, variable);
         }
     }
 }

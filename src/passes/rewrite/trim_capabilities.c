@@ -55,11 +55,6 @@ static const uint32_t trimmable[] = {
     CapabilityStorageImageWriteWithoutFormat,
 };
 
-enum {
-    IMAGE_DIM = 1, /* the args of OpTypeImage */
-    IMAGE_FORMAT = 6
-};
-
 typedef struct Trimmer {
     Module *m;
     Arena *scratch;
@@ -115,22 +110,22 @@ static void note_types_and_formats(Trimmer *t, const Inst *inst)
     const Module *m = t->m;
     if (inst->op == OpTypeInt || inst->op == OpTypeFloat) {
         bool is_int = inst->op == OpTypeInt;
-        if (inst->args[0] == 64)
+        if (as_number_type(inst)->width == 64)
             need(t, WORDS(is_int ? CapabilityInt64 : CapabilityFloat64));
-        else if (inst->args[0] == 16)
+        else if (as_number_type(inst)->width == 16)
             need(t, WORDS(is_int ? CapabilityInt16 : CapabilityFloat16,
                           CapabilityStorageBuffer16BitAccess, CapabilityStoragePushConstant16,
                           CapabilityUniformAndStorageBuffer16BitAccess,
                           CapabilityStorageInputOutput16));
-        else if (inst->args[0] == 8)
+        else if (as_number_type(inst)->width == 8)
             need(t, WORDS(CapabilityInt8, CapabilityStorageBuffer8BitAccess,
                           CapabilityStoragePushConstant8,
                           CapabilityUniformAndStorageBuffer8BitAccess));
     } else if (inst->op == OpImageRead || inst->op == OpImageSparseRead ||
                inst->op == OpImageWrite) {
-        Id image = ir_type_of(m, inst->args[0]);
-        if (ir_arg(m, image, IMAGE_FORMAT) == ImageFormatUnknown &&
-            ir_arg(m, image, IMAGE_DIM) != DimSubpassData)
+        Id image = ir_type_of(m, as_texel(inst)->image);
+        if (OPERAND_OR_ZERO(m, image, ImageTypeOperands, format) == ImageFormatUnknown &&
+            OPERAND_OR_ZERO(m, image, ImageTypeOperands, dim) != DimSubpassData)
             need(t, WORDS(inst->op == OpImageWrite ? CapabilityStorageImageWriteWithoutFormat
                                                    : CapabilityStorageImageReadWithoutFormat));
     }
@@ -154,12 +149,14 @@ static void note_list(Trimmer *t, Id container)
 {
     ir_foreach(t->m, container, id) {
         const Inst *inst = ir_inst(t->m, id);
-        if (container == SECTION_DECORATIONS && ir_is_erased(t->m, ir_arg(t->m, id, 0)))
+        if (container == SECTION_DECORATIONS &&
+            ir_is_erased(t->m, OPERAND_OR_ZERO(t->m, id, AnnotationOperands, target)))
             continue;
         note_instruction(t, grammar_instruction(inst->op));
         note_types_and_formats(t, inst);
         if (op_is_ext_inst(inst->op))
-            note_instruction(t, grammar_ext_instruction(ir_ext_set(t->m, inst), inst->args[1]));
+            note_instruction(
+                t, grammar_ext_instruction(ir_ext_set(t->m, inst), as_ext_inst(inst)->number));
         else if (inst->id_mask != low_bits(inst->count))
             note_operands(t, inst);
     }
@@ -234,7 +231,7 @@ static void remove_extensions_of(Trimmer *t, uint32_t removed)
 
 static bool declares_trimmable(const Module *m, Id id)
 {
-    return ir_op(m, id) == OpCapability && is_trimmable(ir_arg(m, id, 0));
+    return ir_op(m, id) == OpCapability && is_trimmable(ir_as_capability(m, id)->capability);
 }
 
 Changes pass_trim_capabilities(Pass *pass)
@@ -254,8 +251,9 @@ Changes pass_trim_capabilities(Pass *pass)
     find_needs(&t);
     WordVec removed = {0};
     ir_foreach(m, SECTION_CAPABILITIES, id) {
-        if (declares_trimmable(m, id) && !bitset_has(&t.needed, ir_arg(m, id, 0))) {
-            vec_push(t.scratch, &removed, ir_arg(m, id, 0));
+        if (declares_trimmable(m, id) &&
+            !bitset_has(&t.needed, ir_as_capability(m, id)->capability)) {
+            vec_push(t.scratch, &removed, ir_as_capability(m, id)->capability);
             ir_erase(m, id);
         }
     }

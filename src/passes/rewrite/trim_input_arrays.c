@@ -11,8 +11,8 @@ static uint32_t needed_length(const Module *m, const Uses *uses, Id variable, ui
         const Inst *user = ir_inst(m, use->user);
         if (user->op == OpEntryPoint || ir_is_debug_info(m, user))
             continue;
-        if (!op_is_access_chain(user->op) || user->count < 2 ||
-            !ir_const_index(m, user->args[1], &index))
+        if (!op_is_access_chain(user->op) || !ir_index_count(user) ||
+            !ir_const_index(m, as_chain(user)->indices[0], &index))
             return length;
         needed = MAX(needed, index + 1);
     }
