@@ -1,7 +1,5 @@
 #include "analysis/layout.h"
 
-#include "ir/ir.h"
-
 enum {
     ADDRESS_SIZE = 8
 };
@@ -11,7 +9,8 @@ uint32_t type_default_length(const Module *m, Id type)
     uint64_t length;
     if (ir_op(m, type) != OpTypeArray)
         return ir_element_count(m, type);
-    bool is_known = constant_default_bits(m, ir_arg(m, type, 1), &length) && length <= INT32_MAX;
+    bool is_known =
+        constant_default_bits(m, type_length_constant(m, type), &length) && length <= INT32_MAX;
     return is_known ? (uint32_t)length : 0;
 }
 

@@ -4,6 +4,13 @@
 #define SPVKIT_ANALYSIS_LAYOUT_H
 
 #include "analysis/constants.h"
+#include "ir/ir.h"
+
+/* Zero unless the type is an OpTypeArray. */
+static inline Id type_length_constant(const Module *m, Id type)
+{
+    return ir_op(m, type) == OpTypeArray ? ir_as_array_type(m, type)->length : 0;
+}
 
 /* As ir_element_count, but a specialized length counts with its default. */
 uint32_t type_default_length(const Module *m, Id type);
@@ -16,7 +23,7 @@ static inline bool type_is_array(const Module *m, Id type)
 static inline Id innermost_element(const Module *m, Id type)
 {
     while (type_is_array(m, type))
-        type = ir_arg(m, type, 0);
+        type = ir_element_type(m, type, 0);
     return type;
 }
 

@@ -34,10 +34,11 @@ static const char *type_name(const Reflector *r, Id type)
     case OpTypeVoid: return "void";
     case OpTypeBool: return "bool";
     case OpTypeInt:
-        return arena_printf(r->arena, "%sint%u", inst->args[1] ? "" : "u", inst->args[0]);
+        return arena_printf(r->arena, "%sint%u", as_int_type(inst)->is_signed ? "" : "u",
+                            as_int_type(inst)->width);
     case OpTypeFloat:
         return inst->count > 1 ? grammar_enumerant_name(OPERAND_FP_ENCODING, inst->args[1])
-                               : arena_printf(r->arena, "float%u", inst->args[0]);
+                               : arena_printf(r->arena, "float%u", as_number_type(inst)->width);
     case OpTypeStruct: return "struct";
     case OpTypePointer:
     case OpTypeUntypedPointerKHR: return "pointer";
@@ -53,15 +54,15 @@ static void put_dimensions(Reflector *r, Id type)
 {
     const Module *m = r->m;
     json_begin_array(&r->json, "array");
-    for (; type_is_array(m, type); type = ir_arg(m, type, 0)) {
+    for (; type_is_array(m, type); type = ir_element_type(m, type, 0)) {
         uint32_t length = type_default_length(m, type);
         json_begin_object(&r->json, NULL);
         if (length)
             json_unsigned(&r->json, "length", length);
         else
             json_string(&r->json, "length", NULL);
-        if (op_is_spec_constant(ir_op(m, ir_arg(m, type, 1))))
-            reflect_spec_id(r, "spec_id", ir_arg(m, type, 1));
+        if (op_is_spec_constant(ir_op(m, type_length_constant(m, type))))
+            reflect_spec_id(r, "spec_id", type_length_constant(m, type));
         if (layout_array_stride(m, type))
             json_unsigned(&r->json, "stride", layout_array_stride(m, type));
         json_end_object(&r->json);
@@ -85,15 +86,16 @@ static void put_type(Reflector *r, Id type, uint32_t indirections)
     bool is_matrix = ir_op(m, element) == OpTypeMatrix;
     json_string(&r->json, "type", type_name(r, ir_scalar_type(m, element)));
     if (is_matrix) {
-        json_unsigned(&r->json, "columns", ir_arg(m, element, 1));
-        json_unsigned(&r->json, "rows", ir_lane_count(m, ir_arg(m, element, 0)));
+        json_unsigned(&r->json, "columns", ir_element_count(m, element));
+        json_unsigned(&r->json, "rows", ir_lane_count(m, ir_element_type(m, element, 0)));
     } else if (ir_op(m, element) == OpTypeVector) {
         json_unsigned(&r->json, "components", ir_lane_count(m, element));
     } else if (ir_op(m, element) == OpTypeStruct) {
         json_unsigned(&r->json, "struct", struct_index(r, element));
     } else if (ir_is_pointer_type(m, element)) {
-        json_string(&r->json, "storage_class",
-                    grammar_enumerant_name(OPERAND_STORAGE_CLASS, ir_arg(m, element, 0)));
+        json_string(
+            &r->json, "storage_class",
+            grammar_enumerant_name(OPERAND_STORAGE_CLASS, ir_as_pointer_type(m, element)->storage));
     }
     if (ir_pointee_type(m, element) && indirections < MOST_INDIRECTIONS) {
         json_begin_object(&r->json, "pointee");
@@ -115,8 +117,8 @@ static const char **member_names(const Reflector *r, Id type)
     const char **names = arena_zeroed(r->arena, const char *, count);
     ir_foreach_annotation(r->m, type, id) {
         const Inst *inst = ir_inst(r->m, id);
-        if (inst->op == OpMemberName && inst->args[1] < count)
-            names[inst->args[1]] = ir_string_arg(inst, 2);
+        if (inst->op == OpMemberName && as_annotation(inst)->member < count)
+            names[as_annotation(inst)->member] = ir_string_arg(inst, 2);
     }
     return names;
 }

@@ -141,7 +141,7 @@ static void put_type(Printer *p, Id type, uint32_t depth)
     case OpTypeVector:
     case OpTypeMatrix: put_vector_or_matrix(p, type); break;
     case OpTypeImage: put_image(p, type, false); break;
-    case OpTypeSampledImage: put_image(p, ir_arg(p->m, type, 0), true); break;
+    case OpTypeSampledImage: put_image(p, ir_as_sampled_type(p->m, type)->image, true); break;
     case OpTypeSampler: text_put(&p->text, "sampler"); break;
     case OpTypeStruct: put_struct(p, type, depth); break;
     case OpTypeArray:

@@ -8,25 +8,24 @@ enum {
 
 bool type_allows_arithmetic(const Module *m, Id type)
 {
-    const Inst *scalar = ir_inst(m, ir_scalar_type(m, type));
-    if (scalar->op == OpTypeInt)
-        return scalar->args[0] == 8    ? ir_has_capability(m, CapabilityInt8)
-               : scalar->args[0] == 16 ? ir_has_capability(m, CapabilityInt16)
-                                       : scalar->args[0] == 32 || scalar->args[0] == 64;
-    if (ir_is_ieee_float(m, type))
-        return scalar->args[0] == 16 ? ir_has_capability(m, CapabilityFloat16)
-                                     : scalar->args[0] == 32 || scalar->args[0] == 64;
-    return scalar->op == OpTypeBool;
+    uint32_t width = ir_scalar_width(m, type), op = ir_op(m, ir_scalar_type(m, type));
+    if (op != OpTypeInt && !ir_is_ieee_float(m, type))
+        return op == OpTypeBool;
+    if (width == 16)
+        return ir_has_capability(m, op == OpTypeInt ? CapabilityInt16 : CapabilityFloat16);
+    return width == 32 || width == 64 ||
+           (width == 8 && op == OpTypeInt && ir_has_capability(m, CapabilityInt8));
 }
 
 bool type_is_buffer_address(const Module *m, Id type)
 {
-    return ir_is_pointer_type(m, type) && ir_arg(m, type, 0) == StorageClassPhysicalStorageBuffer;
+    return ir_is_pointer_type(m, type) &&
+           ir_as_pointer_type(m, type)->storage == StorageClassPhysicalStorageBuffer;
 }
 
 bool type_is_variable_pointer(const Module *m, Id type)
 {
-    uint32_t storage = ir_arg(m, type, 0);
+    uint32_t storage = OPERAND_OR_ZERO(m, type, PointerType, storage);
     return ir_is_pointer_type(m, type) &&
            (storage == StorageClassStorageBuffer
                 ? ir_has_capability(m, CapabilityVariablePointersStorageBuffer)

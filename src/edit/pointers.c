@@ -42,7 +42,7 @@ void pointers_convert_access(Module *m, Id id)
 {
     const Inst *inst = ir_inst(m, id);
     bool is_access = inst->op == OpLoad || inst->op == OpStore || inst->op == OpCopyMemory;
-    Id pointee = is_access ? ir_pointee_of(m, inst->args[0]) : 0;
+    Id pointee = is_access ? ir_pointee_of(m, as_access(inst)->pointer) : 0;
     if (!pointee)
         return;
     Id source = inst->op == OpCopyMemory ? ir_pointee_of(m, as_copy(inst)->source) : 0;

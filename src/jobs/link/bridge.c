@@ -5,7 +5,7 @@
 
 static bool is_pointer_into(const Module *m, Id type, uint32_t storage_class)
 {
-    return ir_op(m, type) == OpTypePointer && ir_arg(m, type, 0) == storage_class;
+    return ir_op(m, type) == OpTypePointer && ir_as_pointer_type(m, type)->storage == storage_class;
 }
 
 /* The type of the value that an argument of this type gives. */
@@ -31,11 +31,13 @@ static uint32_t pointer_cast(const Linker *l, Id from, Id to)
         !ir_has_capability(m, CapabilityAddresses) || !ir_is_pointer_type(m, from) ||
         !ir_is_pointer_type(m, to))
         return OpNop;
-    if (ir_arg(m, from, 0) == ir_arg(m, to, 0))
+    uint32_t source = ir_as_pointer_type(m, from)->storage,
+             target = ir_as_pointer_type(m, to)->storage;
+    if (source == target)
         return OpBitcast;
-    if (ir_arg(m, to, 0) == StorageClassGeneric)
+    if (target == StorageClassGeneric)
         return OpPtrCastToGeneric;
-    return ir_arg(m, from, 0) == StorageClassGeneric ? OpGenericCastToPtr : OpNop;
+    return source == StorageClassGeneric ? OpGenericCastToPtr : OpNop;
 }
 
 static Fit fit_value(Linker *l, Id from, Id to)
@@ -75,7 +77,8 @@ Fit link_fit_parameters(Linker *l, Id import_type, Id export_type)
 Fit link_fit_function(Linker *l, Id import_type, Id export_type)
 {
     Fit parameters = link_fit_parameters(l, import_type, export_type);
-    Fit result = fit_value(l, ir_arg(l->m, export_type, 0), ir_arg(l->m, import_type, 0));
+    Fit result = fit_value(l, ir_as_function_type(l->m, export_type)->result,
+                           ir_as_function_type(l->m, import_type)->result);
     return MIN(parameters, result);
 }
 
@@ -93,7 +96,8 @@ static Id cast_pointer(const Linker *l, Builder *b, Id pointer, Id to)
     Id from = ir_type_of(l->m, pointer);
     uint32_t op = pointer_cast(l, from, to);
     if (op != OpBitcast && ir_op(l->m, from) == OpTypePointer) {
-        Id moved = ir_type_pointer(l->m, ir_arg(l->m, to, 0), ir_pointee_type(l->m, from));
+        Id moved = ir_type_pointer(l->m, ir_as_pointer_type(l->m, to)->storage,
+                                   ir_pointee_type(l->m, from));
         pointer = build(b, op, moved, WORDS(pointer));
         op = OpBitcast;
     }
@@ -126,7 +130,7 @@ static void build_bridge(const Linker *l, const Bridge *bridge)
     Module *m = l->m;
     Inst *call = ir_inst(m, bridge->call);
     const Inst *from = ir_inst(m, ir_resolve(m, bridge->import_type));
-    const Inst *to = ir_inst(m, ir_arg(m, call->args[0], 1));
+    const Inst *to = ir_inst(m, ir_as_function(m, as_call(call)->callee)->signature);
     Builder before = builder_before(m, bridge->call), after = before;
     after.before = call->next;
     for (uint32_t i = 1; i < call->count; i++) {
@@ -137,8 +141,9 @@ static void build_bridge(const Linker *l, const Bridge *bridge)
                             ? bridge_argument(&before, &after, argument, from->args[i], to->args[i])
                             : cast_pointer(l, &before, argument, to->args[i]);
     }
-    if (call->type != to->args[0]) {
-        Id result = build(&before, OpFunctionCall, to->args[0], call->args, call->count);
+    if (call->type != as_function_type(to)->result) {
+        Id result =
+            build(&before, OpFunctionCall, as_function_type(to)->result, call->args, call->count);
         ir_replace(m, bridge->call, build_reinterpret(&before, call->type, result));
     }
 }

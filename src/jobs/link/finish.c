@@ -49,7 +49,8 @@ static void remove_linkage_capability(Module *m)
             if (ir_has_decoration(m, id, DecorationLinkageAttributes))
                 return;
     ir_foreach(m, SECTION_CAPABILITIES, id)
-        if (ir_op(m, id) == OpCapability && ir_arg(m, id, 0) == CapabilityLinkage)
+        if (ir_op(m, id) == OpCapability &&
+            ir_as_capability(m, id)->capability == CapabilityLinkage)
             ir_erase(m, id);
     ir_refresh_capabilities(m);
 }

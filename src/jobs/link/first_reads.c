@@ -59,8 +59,8 @@ bool first_reads_is_move(const Module *m, const Inst *inst)
     switch (inst->op) {
     case OpStore:
     case OpCopyMemory:
-        return ir_storage_of(m, inst->args[0]) == StorageClassFunction ||
-               ir_storage_of(m, inst->args[0]) == StorageClassPrivate;
+        return ir_storage_of(m, as_access(inst)->pointer) == StorageClassFunction ||
+               ir_storage_of(m, as_access(inst)->pointer) == StorageClassPrivate;
     case OpLoad:
     case OpCopyObject:
     case OpCopyLogical:
@@ -184,7 +184,7 @@ static State run_block(const Finder *f, Id block, State state, uint64_t *read_fi
         for (uint32_t i = map_get(&f->first_access, id); i; i = f->accesses.data[i - 1].next)
             apply(summary_of_access(f, &f->accesses.data[i - 1]), &state, read_first);
         if (ir_op(f->m, id) == OpFunctionCall)
-            apply(*summary_of_function(f, ir_arg(f->m, id, 0)), &state, read_first);
+            apply(*summary_of_function(f, ir_as_call(f->m, id)->callee), &state, read_first);
     }
     return state;
 }

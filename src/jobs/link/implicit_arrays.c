@@ -28,7 +28,7 @@ static bool note_variable(const Module *m, IndexMap *lengths, Id variable)
 
 static void note_indices(const Module *m, IndexMap *lengths, const Inst *chain)
 {
-    Id type = ir_pointee_of(m, chain->args[0]);
+    Id type = ir_pointee_of(m, as_chain(chain)->base);
     for (uint32_t i = 1; type && i < chain->count; i++) {
         uint32_t index = 0, length = map_get(lengths, type);
         if (!ir_const_index(m, chain->args[i], &index) && length)
@@ -76,7 +76,7 @@ void link_size_implicit_arrays(Module *m)
     ir_foreach(m, SECTION_GLOBALS, id) {
         if (map_get(&lengths, id)) {
             Id length = ir_const_uint(m, map_get(&lengths, id));
-            ir_rewrite(m, id, OpTypeArray, WORDS(ir_arg(m, id, 0), length));
+            ir_rewrite(m, id, OpTypeArray, WORDS(ir_element_type(m, id, 0), length));
         }
     }
     ir_order_globals(m);

@@ -47,7 +47,7 @@ static Id leave_one_entry_point(Module *m, uint32_t index)
             ir_erase(m, id);
     }
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
-        if (ir_arg(m, id, 0) != function)
+        if (ir_as_mode(m, id)->function != function)
             ir_erase(m, id);
     /* Exports would keep the variables global. */
     for (Section section = SECTION_GLOBALS; section <= SECTION_FUNCTIONS; section++)
@@ -78,7 +78,8 @@ static bool is_used(const Module *m, const Uses *uses, Id marker)
 static bool comes_from(const Inst *inst, const BitSet *marked)
 {
     if (inst->op == OpSelect)
-        return bitset_has(marked, inst->args[1]) && bitset_has(marked, inst->args[2]);
+        return bitset_has(marked, as_select(inst)->if_true) &&
+               bitset_has(marked, as_select(inst)->if_false);
     bool any = false, all = true;
     for (uint32_t i = 0; i < inst->count; i += inst->op == OpPhi ? 2 : 1) {
         bool is_marked = ir_arg_is_id(inst, i) && bitset_has(marked, inst->args[i]);

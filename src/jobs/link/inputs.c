@@ -27,8 +27,8 @@ static void rename_in_reflection(Module *m, Id function, const char *name)
         ir_foreach(m, section, id) {
             Inst *inst = ir_inst(m, id);
             if (ir_ext_set(m, inst) == EXT_SET_CLSPV_REFLECTION && inst->count > 3 &&
-                inst->args[1] == KERNEL && inst->args[2] == function)
-                inst->args[3] = ir_add_string(m, name);
+                as_ext_inst(inst)->number == KERNEL && as_ext_inst(inst)->operands[0] == function)
+                as_ext_inst(inst)->operands[1] = ir_add_string(m, name);
         }
     }
 }

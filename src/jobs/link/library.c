@@ -125,8 +125,7 @@ static void remove_definition(Module *m, Id symbol)
         ir_truncate_args(inst, MIN(inst->count, args_before_initializer));
         return;
     }
-    inst->args[0] =
-        0; /* what the stub's function control promised need not hold for the real one */
+    as_function(inst)->control = 0; /* what the stub promised need not hold for the real one */
     ir_foreach(m, symbol, block)
         ir_erase(m, block);
 }

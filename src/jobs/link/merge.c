@@ -5,7 +5,7 @@
 
 static bool is_mergeable_debug_info(const Module *m, const Inst *inst)
 {
-    switch (inst->args[1]) {
+    switch (as_ext_inst(inst)->number) {
     case ExtDebugFunction:
     case ExtDebugLexicalBlock:
     case ExtDebugLocalVariable:
@@ -71,7 +71,7 @@ static void remove_needless_forward_pointers(Linker *l)
     ir_foreach(m, SECTION_GLOBALS, id) {
         if (ir_op(m, id) != OpTypeForwardPointer)
             bitset_add(&known, id);
-        else if (!bitset_add(&known, ir_arg(m, id, 0)))
+        else if (!bitset_add(&known, ir_as_forward_pointer(m, id)->pointer_type))
             ir_erase(m, id);
     }
 }
@@ -79,7 +79,8 @@ static void remove_needless_forward_pointers(Linker *l)
 static bool has_merged_forward_pointer(const Module *m)
 {
     ir_foreach(m, SECTION_GLOBALS, id)
-        if (ir_op(m, id) == OpTypeForwardPointer && ir_is_erased(m, ir_arg(m, id, 0)))
+        if (ir_op(m, id) == OpTypeForwardPointer &&
+            ir_is_erased(m, ir_as_forward_pointer(m, id)->pointer_type))
             return true;
     return false;
 }

@@ -189,12 +189,18 @@ static const char *mode_name(uint32_t mode)
     return grammar_enumerant_name(OPERAND_EXECUTION_MODE, mode);
 }
 
+/* The width of floats that a mode is about; zero if it has no operand. */
+static uint32_t mode_width(const Module *m, Id mode)
+{
+    return OPERAND_OR_ZERO(m, mode, ModeOperands, values);
+}
+
 /* A width of zero stands for any. */
 static Id find_mode(const Adder *a, uint32_t mode, uint32_t width)
 {
     for (Id id = a->entry.function; (id = map_get(&a->next_mode, id)) != 0;)
-        if (ir_arg(a->m, id, 1) == mode &&
-            (!width || ir_op(a->m, id) == OpExecutionModeId || ir_arg(a->m, id, 2) == width))
+        if (ir_as_mode(a->m, id)->mode == mode &&
+            (!width || ir_op(a->m, id) == OpExecutionModeId || mode_width(a->m, id) == width))
             return id;
     return 0;
 }
@@ -203,14 +209,14 @@ static Id find_mode(const Adder *a, uint32_t mode, uint32_t width)
 static bool had_mode(const Adder *a, uint32_t mode)
 {
     for (Id id = a->entry.function; (id = map_get(&a->next_mode, id)) != 0;)
-        if (id < a->l->first_new && ir_arg(a->m, id, 1) == mode)
+        if (id < a->l->first_new && ir_as_mode(a->m, id)->mode == mode)
             return true;
     return false;
 }
 
 static void chain_mode(Adder *a, Id mode)
 {
-    Id function = ir_arg(a->m, mode, 0);
+    Id function = ir_as_mode(a->m, mode)->function;
     map_set(&a->next_mode, mode, map_get(&a->next_mode, function));
     map_set(&a->next_mode, function, mode);
 }
@@ -243,7 +249,8 @@ static void refuse_conflict(Adder *a, uint32_t mode, Id rival)
     refuse(a, arena_printf(a->l->arena, "the execution mode %s", mode_name(mode)),
            arena_printf(a->l->arena, "'%s' of %s has %s%s", a->entry.name,
                         link_unit_of(a->l, a->entry.function)->name,
-                        mode_name(ir_arg(a->m, rival, 1)), is_added ? " for another library" : ""));
+                        mode_name(ir_as_mode(a->m, rival)->mode),
+                        is_added ? " for another library" : ""));
 }
 
 static void add_unless_rivalled(Adder *a, Sign sign, uint32_t width)
@@ -279,7 +286,7 @@ static void add_interlock(Adder *a)
     else if (!present)
         add_mode(a, signs[wanted].mode, 0);
     else if (present_kind < wanted && present >= a->l->first_new)
-        ir_inst(a->m, present)->args[1] = signs[wanted].mode;
+        ir_as_mode(a->m, present)->mode = signs[wanted].mode;
     else if (present_kind < wanted)
         refuse_conflict(a, signs[wanted].mode, present);
 }
@@ -291,8 +298,9 @@ static bool find_workgroup_size(const Adder *a, uint32_t size[3])
     Id constant = workgroup_size_constant(m), ids = find_mode(a, ExecutionModeLocalSizeId, 0);
     Id literals = find_mode(a, ExecutionModeLocalSize, 0);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        Id part = constant ? ir_const_element(m, constant, axis) : ir_arg(m, ids, 2 + axis);
-        size[axis] = ir_arg(m, literals, 2 + axis);
+        uint32_t arg = OPERAND_INDEX(ModeOperands, values) + axis;
+        Id part = constant ? ir_const_element(m, constant, axis) : ir_arg(m, ids, arg);
+        size[axis] = ir_arg(m, literals, arg);
         if ((constant || !literals) && !ir_const_index(m, part, &size[axis]))
             return false;
     }
@@ -323,9 +331,9 @@ static uint32_t stated_widths(const Adder *a, uint32_t mode)
 {
     uint32_t widths = 0;
     ir_foreach(a->m, SECTION_EXECUTION_MODES, id)
-        if (id < a->l->first_new && ir_arg(a->m, id, 1) == mode &&
+        if (id < a->l->first_new && ir_as_mode(a->m, id)->mode == mode &&
             link_unit_of(a->l, id) == link_unit_of(a->l, a->function))
-            widths |= trait_of_width(ir_arg(a->m, id, 2));
+            widths |= trait_of_width(mode_width(a->m, id));
     return widths;
 }
 

@@ -51,7 +51,8 @@ static void reconcile_model(Module **inputs, uint32_t count, uint32_t which)
 static bool has_storage_buffer_class(const Module *m)
 {
     ir_foreach(m, SECTION_GLOBALS, id)
-        if (ir_is_pointer_type(m, id) && ir_arg(m, id, 0) == StorageClassStorageBuffer)
+        if (ir_is_pointer_type(m, id) &&
+            ir_as_pointer_type(m, id)->storage == StorageClassStorageBuffer)
             return true;
     return false;
 }
@@ -106,8 +107,8 @@ static void state_size_in_modes(Module *m, Id size, const Target *target)
         return;
     }
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
-        if (ir_arg(m, id, 1) == ExecutionModeLocalSize ||
-            ir_arg(m, id, 1) == ExecutionModeLocalSizeId)
+        if (ir_as_mode(m, id)->mode == ExecutionModeLocalSize ||
+            ir_as_mode(m, id)->mode == ExecutionModeLocalSizeId)
             ir_erase(m, id);
     BitSet done = bitset_make(m->arena, m->id_count);
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {

@@ -42,7 +42,6 @@ static uint32_t decoration_or_none(const Module *m, Id variable, uint32_t kind)
 static uint32_t opengl_group(const Module *m, Id variable)
 {
     enum {
-        IMAGE_SAMPLED = 5, /* the arg of OpTypeImage */
         FOR_STORAGE = 2,
         STORAGE_BITS = 8
     };
@@ -50,7 +49,7 @@ static uint32_t opengl_group(const Module *m, Id variable)
     uint32_t storage = ir_storage_of(m, variable);
     if (storage == StorageClassAtomicCounter)
         return storage | decoration_or_none(m, variable, DecorationOffset) << STORAGE_BITS;
-    if (ir_op(m, type) == OpTypeImage && ir_arg(m, type, IMAGE_SAMPLED) == FOR_STORAGE)
+    if (ir_op(m, type) == OpTypeImage && ir_as_image_type(m, type)->sampled == FOR_STORAGE)
         return StorageClassImage;
     return ir_has_decoration(m, type, DecorationBufferBlock) ? StorageClassStorageBuffer : storage;
 }
@@ -95,11 +94,6 @@ static Id *occupant(KeyTable *places, Place place, uint32_t part)
     return keys_find(places);
 }
 
-static Id initializer_of(const Module *m, Id variable)
-{
-    return ir_op(m, variable) == OpVariable ? ir_arg(m, variable, 1) : 0;
-}
-
 /* All but the type, for two variables in one place. */
 static bool are_set_up_alike(const Module *m, Id a, Id b)
 {
@@ -107,7 +101,7 @@ static bool are_set_up_alike(const Module *m, Id a, Id b)
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (decoration_or_none(m, a, kinds[i]) != decoration_or_none(m, b, kinds[i]))
             return false;
-    Id x = initializer_of(m, a), y = initializer_of(m, b);
+    Id x = ir_initializer(m, a), y = ir_initializer(m, b);
     return !x || !y || x == y;
 }
 
@@ -121,9 +115,11 @@ static bool merge_resource(Linker *l, const IndexMap *next, Id first, Id variabl
             (ir_op(m, variable) == OpVariable
                  ? link_unify_types(l, ir_type_of(m, other), ir_type_of(m, variable))
                  : ir_type_of(m, other) == ir_type_of(m, variable) &&
-                       link_unify_types(l, ir_arg(m, other, 1), ir_arg(m, variable, 1)))) {
-            if (initializer_of(m, variable))
-                ir_rewrite(m, other, OpVariable, ir_inst(m, variable)->args, 2);
+                       link_unify_types(l, variable_data_type(m, other),
+                                        variable_data_type(m, variable)))) {
+            const Inst *inst = ir_inst(m, variable);
+            if (ir_initializer(m, variable))
+                ir_rewrite(m, other, inst->op, inst->args, inst->count);
             link_plan_merge(l, other, variable);
             return true;
         }
@@ -220,7 +216,8 @@ static uint32_t uniform_location_count(const Module *m, Id type)
     const Inst *inst = ir_inst(m, type);
     uint64_t count = inst->op != OpTypeStruct;
     if (inst->op == OpTypeArray)
-        count = (uint64_t)type_default_length(m, type) * uniform_location_count(m, inst->args[0]);
+        count = (uint64_t)type_default_length(m, type) *
+                uniform_location_count(m, as_array_type(inst)->element);
     for (uint32_t i = 0; inst->op == OpTypeStruct && i < inst->count && count < MOST_LOCATIONS; i++)
         count += uniform_location_count(m, inst->args[i]);
     return (uint32_t)MAX(1, MIN(count, MOST_LOCATIONS));

@@ -107,12 +107,13 @@ static void keep_initial_values(Module *m, Id function)
         return;
     BitSet touched = bitset_make(m->arena, 0);
     ir_foreach(m, ir_entry_block(m, function), id) {
-        Id variable = ir_arg(m, id, 0), value = ir_arg(m, id, 1);
+        if (ir_op(m, id) != OpStore)
+            continue;
+        Id variable = ir_as_store(m, id)->pointer, value = ir_as_store(m, id)->value;
         /* Only the first store is the initializer. */
-        if (ir_op(m, id) == OpStore && ir_op(m, variable) == OpVariable &&
-            bitset_add(&touched, variable) && ir_storage_of(m, variable) == StorageClassPrivate &&
-            ir_inst(m, variable)->count == 1 && op_is_constant(ir_op(m, value)) &&
-            ir_linkage(m, variable, NULL) != LinkageTypeImport)
+        if (ir_op(m, variable) == OpVariable && bitset_add(&touched, variable) &&
+            ir_storage_of(m, variable) == StorageClassPrivate && !ir_initializer(m, variable) &&
+            op_is_constant(ir_op(m, value)) && ir_linkage(m, variable, NULL) != LinkageTypeImport)
             ir_rewrite(m, variable, OpVariable, WORDS(StorageClassPrivate, value));
     }
 }

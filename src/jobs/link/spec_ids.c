@@ -52,7 +52,7 @@ static void note_spec_constant(const Linker *l, Id constant)
         text_printf(&value, "0x%llx", (unsigned long long)bits);
     else if (ir_op(m, type) == OpTypeBool)
         text_put(&value, bits ? "true" : "false");
-    else if (ir_arg(m, type, 1))
+    else if (OPERAND_OR_ZERO(m, type, IntType, is_signed))
         text_printf(&value, "%lld", (long long)sign_extend(bits, width));
     else
         text_put_unsigned(&value, bits);
@@ -184,7 +184,7 @@ static void visit_entry_point(Checker *c, Id entry_point)
         return;
     visit(c, workgroup_size_constant(c->m));
     ir_foreach(c->m, SECTION_EXECUTION_MODES, mode)
-        if (ir_arg(c->m, mode, 0) == view.function)
+        if (ir_as_mode(c->m, mode)->function == view.function)
             visit_operands(c, mode);
 }
 

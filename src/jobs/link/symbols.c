@@ -31,7 +31,7 @@ static bool is_function(const Module *m, Id symbol)
 
 static Id function_type(const Module *m, Id function)
 {
-    return ir_arg(m, function, 1);
+    return OPERAND_OR_ZERO(m, function, FunctionOperands, signature);
 }
 
 /* Whether the names tell two functions apart, as they do overloads on structs of one shape. */
@@ -184,7 +184,9 @@ static void collect_bridges(Resolver *r)
         ir_foreach(r->m, function, block) {
             ir_foreach(r->m, block, id) {
                 const Inst *inst = ir_inst(r->m, id);
-                Id type = inst->op == OpFunctionCall ? map_get(&r->import_types, inst->args[0]) : 0;
+                Id type = inst->op == OpFunctionCall
+                              ? map_get(&r->import_types, as_call(inst)->callee)
+                              : 0;
                 if (type)
                     vec_push(r->l->arena, &r->l->bridges, (Bridge){id, type});
             }

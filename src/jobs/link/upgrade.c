@@ -15,7 +15,7 @@ void link_upgrade_buffer_blocks(Module *m)
             continue;
         Id type = ir_type_pointer(m, StorageClassStorageBuffer, pointee);
         ir_inst(m, id)->type = type;
-        ir_inst(m, id)->args[0] = StorageClassStorageBuffer;
+        ir_as_variable(m, id)->storage = StorageClassStorageBuffer;
         has_moved |= bitset_add(&moved, id);
     }
     ir_foreach(m, SECTION_DECORATIONS, id)
@@ -28,9 +28,10 @@ void link_upgrade_buffer_blocks(Module *m)
 /* From 1.6 the two targets of a conditional branch must differ. */
 static void separate_targets(Module *m, Id block)
 {
-    Id target = ir_arg(m, ir_terminator(m, block), 1), merge = ir_merge_inst(m, block);
+    ConditionalOperands *branch = ir_as_conditional(m, ir_terminator(m, block));
+    Id target = branch->if_true, merge = ir_merge_inst(m, block);
     bool is_selection = ir_op(m, merge) == OpSelectionMerge;
-    if (!is_selection || ir_arg(m, merge, 0) == target) {
+    if (!is_selection || ir_as_selection_merge(m, merge)->merge == target) {
         if (is_selection)
             ir_erase(m, merge);
         ir_set_branch(m, block, target);
@@ -38,14 +39,15 @@ static void separate_targets(Module *m, Id block)
     }
     Id detour = ir_add_block(m, ir_parent(m, block), block);
     ir_add(m, detour, OpBranch, 0, WORDS(target));
-    ir_inst(m, ir_terminator(m, block))->args[2] = detour;
+    branch->if_false = detour;
     ir_foreach_phi(m, target, phi)
         ir_phi_add(m, phi, ir_phi_value(ir_inst(m, phi), block), detour);
 }
 
 static bool is_sampled_buffer(const Module *m, Id type)
 {
-    return ir_op(m, type) == OpTypeSampledImage && ir_arg(m, ir_arg(m, type, 0), 1) == DimBuffer;
+    return ir_op(m, type) == OpTypeSampledImage &&
+           ir_as_image_type(m, ir_as_sampled_type(m, type)->image)->dim == DimBuffer;
 }
 
 static void upgrade_instruction(Module *m, Id id, uint32_t version)
@@ -55,10 +57,11 @@ static void upgrade_instruction(Module *m, Id id, uint32_t version)
         inst->op = OpAtomicCompareExchange;
     if (version < VERSION(1, 6))
         return;
-    if (inst->op == OpBranchConditional && inst->args[1] == inst->args[2])
+    if (inst->op == OpBranchConditional &&
+        as_conditional(inst)->if_true == as_conditional(inst)->if_false)
         separate_targets(m, inst->parent);
     else if ((inst->op == OpSampledImage && is_sampled_buffer(m, inst->type)) ||
-             (inst->op == OpImage && is_sampled_buffer(m, ir_type_of(m, inst->args[0]))))
+             (inst->op == OpImage && is_sampled_buffer(m, ir_type_of(m, as_unary(inst)->value))))
         ir_rewrite(m, id, OpCopyObject, inst->args, 1);
 }
 
@@ -68,7 +71,7 @@ static void unwrap_sampled_buffers(Module *m)
     bool changed = false;
     ir_foreach(m, SECTION_GLOBALS, id) {
         if (is_sampled_buffer(m, id)) {
-            ir_replace(m, id, ir_arg(m, id, 0));
+            ir_replace(m, id, ir_as_sampled_type(m, id)->image);
             changed = true;
         }
     }

@@ -1,4 +1,5 @@
 /* Which pieces can be lanes of one variable, and the variables of a plan that packs nothing. */
+#include "analysis/layout.h"
 #include "jobs/pipeline/plan.h"
 
 uint32_t piece_flags(const Plan *plan, const Piece *piece, Direction direction)
@@ -26,7 +27,7 @@ static Id outer_length(const Plan *plan, const Piece *piece, Direction direction
 {
     const Module *m = plan->boundary->stages[direction]->m;
     const Port *port = piece_port(plan, piece, direction);
-    return port->is_arrayed ? ir_arg(m, ir_pointee_of(m, port->variable), 1) : 0;
+    return port->is_arrayed ? type_length_constant(m, ir_pointee_of(m, port->variable)) : 0;
 }
 
 bool pieces_may_share(const Plan *plan, const Piece *a, const Piece *b)

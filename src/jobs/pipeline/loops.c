@@ -8,8 +8,7 @@
 enum {
     MOST_TRIPS = 64,
     MOST_INSTRUCTIONS = 4096, /* in the unrolled loop */
-    MOST_STEPS = 16,          /* from an index back to the counters */
-    LOOP_CONTROL_ARG = 2
+    MOST_STEPS = 16           /* from an index back to the counters */
 };
 
 typedef struct Marker {
@@ -64,7 +63,7 @@ static bool mark_loops_of(Marker *k, const PortAccess *access)
 
     bool marked = false;
     vec_foreach(const Id, header, &k->headers) {
-        uint32_t *control = &ir_inst(m, ir_merge_inst(m, *header))->args[LOOP_CONTROL_ARG];
+        uint32_t *control = &ir_as_loop_merge(m, ir_merge_inst(m, *header))->control;
         if (*control == 0 && is_short(k, cfg_index(&k->cfg, *header))) {
             *control = LoopControlUnrollMask;
             marked = true;

@@ -111,8 +111,9 @@ static bool mixing_saves(const Packer *p, const WordVec *members)
     uint32_t floats = 0, ints = 0, uints = 0;
     vec_foreach(const uint32_t, index, members) {
         const Piece *piece = &p->plan->pieces.data[*index];
-        const Inst *type = ir_inst(p->m, output_of(p, piece)->type);
-        *(type->op == OpTypeFloat ? &floats : type->args[1] ? &ints : &uints) += piece->count;
+        Id type = output_of(p, piece)->type;
+        bool is_signed = OPERAND_OR_ZERO(p->m, type, IntType, is_signed);
+        *(ir_op(p->m, type) == OpTypeFloat ? &floats : is_signed ? &ints : &uints) += piece->count;
     }
     const uint32_t lanes = LOCATION_COMPONENTS;
     return locations_for(floats + ints + uints, lanes) <

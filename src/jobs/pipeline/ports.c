@@ -21,7 +21,7 @@ uint32_t part_size(Stage *stage, Id type)
     uint64_t size = 0;
     if (ir_op(m, type) == OpTypeStruct) {
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t member = part_size(stage, ir_arg(m, type, i));
+            uint32_t member = part_size(stage, ir_element_type(m, type, i));
             size += member ? member : MOST_SCALARS + 1;
         }
     } else if (count) {
@@ -38,7 +38,7 @@ uint32_t part_offset(Stage *stage, Id type, uint32_t index)
         return index * part_size(stage, ir_element_type(stage->m, type, 0));
     uint32_t offset = 0;
     for (uint32_t i = 0; i < index; i++)
-        offset += part_size(stage, ir_arg(stage->m, type, i));
+        offset += part_size(stage, ir_element_type(stage->m, type, i));
     return offset;
 }
 
@@ -48,7 +48,7 @@ uint32_t part_descend(Stage *stage, Id *type, uint32_t *scalar)
     uint32_t index = 0, size = part_size(stage, ir_element_type(m, *type, 0));
     assert(size && *scalar < part_size(stage, *type));
     if (ir_op(m, *type) == OpTypeStruct) {
-        for (; *scalar >= size; size = part_size(stage, ir_arg(m, *type, ++index)))
+        for (; *scalar >= size; size = part_size(stage, ir_element_type(m, *type, ++index)))
             *scalar -= size;
     } else {
         index = *scalar / MAX(size, 1);
@@ -136,13 +136,13 @@ static void inspect_decorations(const Stage *stage, Port *port, Id target, bool 
 static void inspect_type(const Stage *stage, Port *port, Id type, bool has_feedback)
 {
     const Module *m = stage->m;
-    for (; type_is_array(m, type); type = ir_arg(m, type, 0))
+    for (; type_is_array(m, type); type = ir_element_type(m, type, 0))
         port->is_open_ended |= !ir_element_count(m, type);
     if (ir_op(m, type) != OpTypeStruct)
         return;
     inspect_decorations(stage, port, type, has_feedback);
     for (uint32_t i = 0; i < ir_element_count(m, type); i++)
-        inspect_type(stage, port, ir_arg(m, type, i), has_feedback);
+        inspect_type(stage, port, ir_element_type(m, type, i), has_feedback);
 }
 
 static bool is_listed_elsewhere(const Stage *stage, Id variable)

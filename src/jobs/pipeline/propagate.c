@@ -41,7 +41,8 @@ static uint64_t bits_of_default(const Module *m, Id type, uint32_t location, dou
     if (ir_op(m, type) == OpTypeFloat)
         return float_from_double(value, width);
     double half = (double)(UINT64_C(1) << (MIN(MAX(width, 1), 64) - 1));
-    double least = ir_arg(m, type, 1) ? -half : 0;
+    bool is_signed = OPERAND_OR_ZERO(m, type, IntType, is_signed);
+    double least = is_signed ? -half : 0;
     if (value >= least && value < least + 2 * half) {
         uint64_t magnitude = (uint64_t)(value < 0 ? -value : value);
         if ((double)magnitude == (value < 0 ? -value : value))
@@ -49,7 +50,7 @@ static uint64_t bits_of_default(const Module *m, Id type, uint32_t location, dou
     }
     fail(m->context, SPK_INVALID_ARGUMENT,
          "the default for location %u has a number that its %u-bit %s integers cannot hold",
-         location, width, ir_arg(m, type, 1) ? "signed" : "unsigned");
+         location, width, is_signed ? "signed" : "unsigned");
 }
 
 static Known know_attribute(const Propagator *p, const Cell *cell)

@@ -3,6 +3,7 @@
  * Accesses are rewritten where they stand, with their vertex index, so barriers, emits and reads by
  * other invocations see what they saw before. Values are taken apart and put together scalar by
  * scalar, which simplification folds away; dead-code removal takes the old variables. */
+#include "analysis/layout.h"
 #include "edit/convert.h"
 #include "edit/import.h"
 #include "edit/values.h"
@@ -97,7 +98,7 @@ static Id add_variable(const Rewriter *r, const Port *port, Id type, uint32_t st
 {
     Module *m = r->m;
     if (port->is_arrayed) {
-        Id length = ir_arg(m, ir_pointee_of(m, port->variable), 1);
+        Id length = type_length_constant(m, ir_pointee_of(m, port->variable));
         type = ir_intern(m, OpTypeArray, 0, WORDS(type, length));
     }
     Id variable = ir_add_global(m, storage, type, 0);
@@ -184,13 +185,14 @@ static void copy_struct_annotations(Module *m, Id from, Id to, uint32_t member, 
 {
     ir_foreach_annotation(m, from, id) {
         const Inst *inst = ir_inst(m, id);
-        DecorationView view = {.member = inst->op == OpMemberName ? inst->args[1] : IR_NO_MEMBER};
+        DecorationView view = {.member = inst->op == OpMemberName ? as_annotation(inst)->member
+                                                                  : IR_NO_MEMBER};
         ir_view_decoration(m, id, &view);
         if (view.member != member)
             continue;
         Id copy = ir_copy_annotation(m, inst, to);
         if (member != IR_NO_MEMBER)
-            ir_inst(m, copy)->args[1] = new_member;
+            ir_as_annotation(m, copy)->member = new_member;
     }
 }
 
@@ -414,7 +416,7 @@ static void join_lane_stores(Rewriter *r, const Home *home, LaneStores *pending)
         if (!pending->stores[i])
             return;
     for (uint32_t i = 0; i < lanes; i++) {
-        parts[i] = ir_arg(r->m, pending->stores[i], 1);
+        parts[i] = ir_as_store(r->m, pending->stores[i])->value;
         ir_erase(r->m, pending->stores[i]);
     }
     Id value = build(&r->builder, OpCompositeConstruct, type_of(r, home->piece), parts, lanes);
@@ -490,13 +492,14 @@ static Id rewrite_each_vertex(Rewriter *r, const Inst *inst)
 {
     Module *m = r->m;
     const PortAccess *access = r->access;
-    Id type = ir_pointee_of(m, inst->args[0]);
+    Id type = ir_pointee_of(m, inst->args[access_pointer_arg(inst)]);
     uint32_t count = ir_element_count(m, type);
     Id *parts = arena_array(m->arena, Id, count);
     for (uint32_t i = 0; i < count; i++) {
         Id vertex = ir_const_int(m, (int32_t)i);
         if (inst->op == OpStore)
-            store_part(r, build_extract(&r->builder, inst->args[1], i), access->first, vertex);
+            store_part(r, build_extract(&r->builder, as_store(inst)->value, i), access->first,
+                       vertex);
         else
             parts[i] = load_part(r, access->type, access->first, vertex);
     }
@@ -525,7 +528,7 @@ static void rewrite_access(Rewriter *r, const PortAccess *access)
             address(r, home, access->vertex, rest, access->index_count - unit.depth);
         return;
     } else if (inst->op == OpStore) {
-        store_part(r, inst->args[1], access->first, access->vertex);
+        store_part(r, as_store(inst)->value, access->first, access->vertex);
     } else {
         value = load_part(r, access->type, access->first, access->vertex);
     }

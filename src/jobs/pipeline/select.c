@@ -26,7 +26,7 @@ static void drop_entry_point(Module *m, Id entry_point)
     if (has_entry_point(m, NULL, function))
         return;
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
-        if (ir_arg(m, id, 0) == function)
+        if (ir_as_mode(m, id)->function == function)
             ir_erase(m, id);
 }
 

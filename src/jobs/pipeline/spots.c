@@ -37,7 +37,7 @@ Spot spot_of_pointer(const Module *m, Id pointer, Arena *arena)
                       .arena = arena,
                       .type = ir_pointee_of(m, pointer),
                       .is_relaxed = ir_has_decoration(m, pointer, DecorationRelaxedPrecision)};
-    Spot spot = spot_of_pointer(m, chain->args[0], arena);
+    Spot spot = spot_of_pointer(m, as_chain(chain)->base, arena);
     for (uint32_t i = 1, index = 0; i < chain->count; i++) {
         ir_const_index(m, chain->args[i], &index);
         spot_step(&spot, index);
@@ -91,7 +91,7 @@ ByteRange pushed_bytes(const Module *m, Id entry_point, Arena *arena)
     vec_foreach(const Id, function, &functions) {
         ir_foreach(m, *function, block) {
             ir_foreach(m, block, id) {
-                Id pointer = ir_op(m, id) == OpLoad ? ir_arg(m, id, 0) : 0;
+                Id pointer = ir_op(m, id) == OpLoad ? ir_as_load(m, id)->pointer : 0;
                 if (!pointer || ir_storage_of(m, pointer) != StorageClassPushConstant ||
                     !pointer_is_in_bounds(m, pointer))
                     continue;

@@ -172,7 +172,7 @@ Origin origin_trace(Stage *stage, Origin origin);
 /* Which arg of an access is its pointer. */
 static inline uint32_t access_pointer_arg(const Inst *inst)
 {
-    return inst->op == OpExtInst ? 2 : 0;
+    return inst->op == OpExtInst ? OPERAND_INDEX(ExtInstOperands, operands) : 0;
 }
 
 static inline bool access_is_indexed(const PortAccess *access)

@@ -29,25 +29,33 @@ typedef struct Survey {
     bool may_edit; /* the function in hand is this stage's alone */
 } Survey;
 
+/* Steps to the part that an extract or insert names, and returns how many scalars precede it. */
+static uint32_t follow_indices(Stage *stage, const Inst *inst, Id *type)
+{
+    uint32_t offset = 0;
+    ir_foreach_index(inst, index)
+    {
+        offset += part_offset(stage, *type, *index);
+        *type = ir_element_type(stage->m, *type, *index);
+    }
+    return offset;
+}
+
 static Origin trace_extract(Stage *stage, const Inst *inst, Origin origin)
 {
-    Id type = ir_type_of(stage->m, inst->args[0]);
+    Id composite = as_extract(inst)->composite, type = ir_type_of(stage->m, composite);
     if (!part_size(stage, type))
         return origin;
-    for (uint32_t i = 1; i < inst->count; type = ir_element_type(stage->m, type, inst->args[i++]))
-        origin.scalar += part_offset(stage, type, inst->args[i]);
-    return (Origin){inst->args[0], origin.scalar};
+    return (Origin){composite, origin.scalar + follow_indices(stage, inst, &type)};
 }
 
 static Origin trace_insert(Stage *stage, const Inst *inst, Origin origin)
 {
     Id type = inst->type;
-    uint32_t offset = 0;
-    for (uint32_t i = 2; i < inst->count; type = ir_element_type(stage->m, type, inst->args[i++]))
-        offset += part_offset(stage, type, inst->args[i]);
-    if (origin.scalar - offset < part_size(stage, type))
-        return (Origin){inst->args[0], origin.scalar - offset};
-    return (Origin){inst->args[1], origin.scalar};
+    uint32_t scalar = origin.scalar - follow_indices(stage, inst, &type);
+    if (scalar < part_size(stage, type))
+        return (Origin){as_insert(inst)->part, scalar};
+    return (Origin){as_insert(inst)->composite, origin.scalar};
 }
 
 /* The scalar at that place in the first `count` args, laid end to end. */
@@ -70,7 +78,8 @@ static Origin trace_step(Stage *stage, Origin origin)
     switch (inst->op) {
     case OpCompositeExtract: return trace_extract(stage, inst, origin);
     case OpCompositeInsert: return trace_insert(stage, inst, origin);
-    case OpVectorShuffle: return trace_parts(stage, inst, 2, inst->args[2 + origin.scalar]);
+    case OpVectorShuffle:
+        return trace_parts(stage, inst, 2, as_shuffle(inst)->lanes[origin.scalar]);
     case OpCopyObject:
     case OpCopyLogical:
     case OpConstantComposite:
@@ -217,8 +226,8 @@ static bool is_plain_access(const Survey *s, const Inst *inst, const Reach *reac
         return glsl >= GlslInterpolateAtCentroid && glsl <= GlslInterpolateAtOffset;
     if ((inst->op != OpLoad && inst->op != OpStore) || !access_is_plain(inst))
         return false;
-    Id pointee = ir_pointee_of(m, inst->args[0]);
-    return (inst->op == OpLoad ? inst->type : ir_type_of(m, inst->args[1])) == pointee &&
+    Id pointee = ir_pointee_of(m, as_access(inst)->pointer);
+    return (inst->op == OpLoad ? inst->type : ir_type_of(m, as_store(inst)->value)) == pointee &&
            (!spans_vertices(reach) || part_size(s->stage, pointee));
 }
 
@@ -231,7 +240,7 @@ static void note_access(Survey *s, Reach reach, Id id, const Inst *inst)
         for (uint32_t i = 0; i < part_size(s->stage, reach.path.type); i++)
             reach.side->cells.data[reach.path.first + i].is_indexed = true;
     if (inst->op == OpStore)
-        note_store(s, &reach, inst->args[1]);
+        note_store(s, &reach, as_store(inst)->value);
     else
         note_value(s, reach, id);
 }
@@ -263,7 +272,8 @@ static void note_operands(Survey *s, Id id, const Inst *inst)
 
 static void split_copy(Survey *s, Id id, const Inst *copy)
 {
-    bool touches_port = map_get(&s->places, copy->args[0]) || map_get(&s->places, copy->args[1]);
+    bool touches_port =
+        map_get(&s->places, as_copy(copy)->target) || map_get(&s->places, as_copy(copy)->source);
     Id load = touches_port && s->may_edit ? value_split_copy(s->m, id) : 0;
     if (load) {
         map_set(&s->lanes, load, ALL_LANES);
@@ -327,7 +337,7 @@ static void turn_initializer_into_store(Survey *s, Port *port, const Cell *cell)
     }
     Id entry = ir_entry_block(s->m, s->stage->function);
     Builder b = builder_before(s->m, ir_block_body(s->m, entry));
-    build_store(&b, port->variable, variable->args[1]);
+    build_store(&b, port->variable, as_variable(variable)->initializer);
     ir_truncate_args(variable, 1);
 }
 

@@ -165,11 +165,11 @@ static void add_to_label(const Drawing *d, EdgeLabel *labels, Id target, const c
 
 static void label_cases(const Drawing *d, EdgeLabel *labels, const Inst *branch)
 {
-    const Inst *type = ir_inst(d->m, ir_type_of(d->m, branch->args[0]));
+    const Inst *type = ir_inst(d->m, ir_type_of(d->m, as_switch(branch)->selector));
     LiteralType literal = literal_type(type->op, type->args, type->count);
     Text value = {.arena = d->scratch};
-    add_to_label(d, labels, branch->args[1], "default");
-    for (uint32_t i = 2, first = 2; i < branch->count; i++) {
+    add_to_label(d, labels, as_switch(branch)->otherwise, "default");
+    for (uint32_t i = OPERAND_INDEX(SwitchOperands, cases), first = i; i < branch->count; i++) {
         if (!ir_arg_is_id(branch, i))
             continue;
         value.size = 0;
@@ -194,8 +194,8 @@ static void put_edges(const Drawing *d, BlockIndex index, EdgeLabel *labels)
     const CfgBlock *block = &d->cfg.blocks[index];
     const Inst *branch = cfg_terminator(&d->cfg, index);
     if (branch->op == OpBranchConditional) {
-        add_to_label(d, labels, branch->args[1], "true");
-        add_to_label(d, labels, branch->args[2], "false");
+        add_to_label(d, labels, as_conditional(branch)->if_true, "true");
+        add_to_label(d, labels, as_conditional(branch)->if_false, "false");
     } else if (branch->op == OpSwitch) {
         label_cases(d, labels, branch);
     }

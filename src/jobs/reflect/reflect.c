@@ -116,12 +116,12 @@ static void put_modes(Reflector *r, Id function)
     json_begin_array(&r->json, "modes");
     ir_foreach(m, SECTION_EXECUTION_MODES, id) {
         const Inst *inst = ir_inst(m, id);
-        if (inst->args[0] != function)
+        if (as_mode(inst)->function != function)
             continue;
         begin_line(r, NULL);
-        put_enumerant(r, "name", OPERAND_EXECUTION_MODE, inst->args[1]);
+        put_enumerant(r, "name", OPERAND_EXECUTION_MODE, as_mode(inst)->mode);
         json_begin_array(&r->json, "operands");
-        for (uint32_t i = 2; i < inst->count; i++) {
+        for (uint32_t i = OPERAND_INDEX(ModeOperands, values); i < inst->count; i++) {
             uint64_t value = inst->args[i];
             if (!ir_arg_is_id(inst, i) || constant_default_bits(m, inst->args[i], &value))
                 json_unsigned(&r->json, NULL, value);
@@ -230,9 +230,8 @@ static void put_descriptor(Reflector *r, const Descriptor *descriptor, const Flo
     put_optional(r, "binding", descriptor->has_binding, descriptor->binding);
     json_string(&r->json, "kind", descriptor_kind_name(descriptor->kind));
     put_optional(r, "count", descriptor->count, descriptor->count);
-    Id length = ir_arg(m, variable_data_type(m, descriptor->variable), 1);
-    if (ir_op(m, variable_data_type(m, descriptor->variable)) == OpTypeArray &&
-        op_is_spec_constant(ir_op(m, length)))
+    Id length = type_length_constant(m, variable_data_type(m, descriptor->variable));
+    if (op_is_spec_constant(ir_op(m, length)))
         reflect_spec_id(r, "count_spec_id", length);
     put_access(r, marks);
     if (marks & ACCESS_ATOMIC)
@@ -290,7 +289,7 @@ static void put_spec_constant(Reflector *r, Id constant)
     else if (ir_is_ieee_float(m, ir_type_of(m, constant)) &&
              (width == 16 || width == 32 || width == 64))
         put_float(r, "default", width, bits);
-    else if (type->op == OpTypeInt && type->args[1] && width)
+    else if (type->op == OpTypeInt && as_int_type(type)->is_signed && width)
         json_signed(&r->json, "default", sign_extend(bits, width));
     else
         json_unsigned(&r->json, "default", bits);
