@@ -257,8 +257,7 @@ static Id read_twin(Propagator *p, uint32_t twin, Id vertex)
         Id index = ir_const_int(p->m, (int32_t)part_descend(p->stage, &type, &scalar));
         vec_push(p->m->arena, &path, index);
     }
-    Id pointer = path.count ? build_access_chain(&p->builder, port->variable, path.data, path.count)
-                            : port->variable;
+    Id pointer = build_access_chain(&p->builder, port->variable, path.data, path.count);
     Id value = access_repeat_read(&p->builder, p->access, pointer, cell->flags);
     return type == cell->type ? value : build_extract(&p->builder, value, cell->lane);
 }
@@ -338,8 +337,7 @@ static Id patch_indexed(Propagator *p)
     Id pointer = p->inputs->ports.data[access->port].variable;
     if (access->vertex)
         pointer = build_access_chain(b, pointer, &access->vertex, 1);
-    if (access->constant_count)
-        pointer = build_access_chain(b, pointer, access->indices, access->constant_count);
+    pointer = build_access_chain(b, pointer, access->indices, access->constant_count);
     Id value = patch(p, build_load(b, pointer), access->first, access->vertex);
     Id copy = value_add_variable(p->m, ir_function_of(p->m, access->id), access->type);
     build_store(b, copy, value);
@@ -351,7 +349,7 @@ static void patch_access(Propagator *p, const PortAccess *access)
 {
     Module *m = p->m;
     p->access = access;
-    p->builder = builder_before(m, access->id);
+    p->builder = access_builder(p->stage, access);
     if (access_is_indexed(access)) {
         value_replace(m, access->id, patch_indexed(p));
         return;

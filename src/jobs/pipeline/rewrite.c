@@ -295,8 +295,7 @@ static Id address(Rewriter *r, const Home *home, Id vertex, const Id *rest, uint
     if (home->member)
         vec_push(r->m->arena, &path, home->member);
     words_append(r->m->arena, &path, rest, rest_count);
-    return path.count ? build_access_chain(&r->builder, home->variable, path.data, path.count)
-                      : home->variable;
+    return build_access_chain(&r->builder, home->variable, path.data, path.count);
 }
 
 static bool is_dead(const Rewriter *r, Id type, uint32_t first)
@@ -514,7 +513,7 @@ static void rewrite_access(Rewriter *r, const PortAccess *access)
     Unit unit = r->fates[access->first].unit;
     r->access = access;
     r->last_read.variable = 0;
-    r->builder = builder_before(m, access->id);
+    r->builder = access_builder(r->stage, access);
     ir_resolve_args(m, inst);
 
     Id value = 0, before = inst->prev;

@@ -92,12 +92,14 @@ typedef struct Stage {
     /* A snapshot, which a change to the module makes stale. */
     PortSet sides[DIRECTION_COUNT];
     bool is_surveyed;
+    Folding *folding; /* made on first use */
 } Stage;
 
 static inline void ports_forget(Stage *stage)
 {
     stage->sides[INPUTS] = stage->sides[OUTPUTS] = (PortSet){0};
     stage->is_surveyed = false;
+    stage->folding = NULL;
 }
 
 /* Declarations (ports.c) */
@@ -179,6 +181,9 @@ static inline bool access_is_indexed(const PortAccess *access)
 {
     return access->constant_count < access->index_count;
 }
+
+/* Emits in front of the access, and folds. */
+Builder access_builder(Stage *stage, const PortAccess *access);
 
 /* Reads `pointer` in the way that the access reads its own. */
 Id access_repeat_read(Builder *b, const PortAccess *access, Id pointer, uint32_t flags);

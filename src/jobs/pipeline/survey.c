@@ -108,6 +108,16 @@ Origin origin_trace(Stage *stage, Origin origin)
     return origin;
 }
 
+Builder access_builder(Stage *stage, const PortAccess *access)
+{
+    if (!stage->folding)
+        stage->folding = folding_create(stage->m);
+    Builder b = builder_before(stage->m, access->id);
+    b.folding = stage->folding;
+    return b;
+}
+
+/* The builder leaves what reads memory as it is, so the result is ours to edit. */
 Id access_repeat_read(Builder *b, const PortAccess *access, Id pointer, uint32_t flags)
 {
     Module *m = b->m;
