@@ -13,7 +13,7 @@ bool spec_key_parse(const char *text, SpecKey *key)
     return is_good;
 }
 
-static bool find_spec_id(const Module *m, Id id, uint32_t *spec_id)
+bool find_spec_id(const Module *m, Id id, uint32_t *spec_id)
 {
     return op_is_spec_constant(ir_op(m, id)) &&
            ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, spec_id);

@@ -18,4 +18,7 @@ void spec_keys_keep_names(Module *m);
 /* Whether the key stands for this instruction. The names must have been kept. */
 bool spec_key_picks(const Module *m, SpecKey key, Id constant);
 
+/* False for anything but a specialization constant that has a SpecId. */
+bool find_spec_id(const Module *m, Id id, uint32_t *spec_id);
+
 #endif

@@ -176,6 +176,16 @@ class Interfaces(linking.TestCase):
         other = library(head, types + "%element = OpTypePointer Input %uint", body)
         self.assertEqual(self.linked_text([main, other]).count("BuiltIn SampleMask"), 1)
 
+    def test_a_copy_from_a_built_in_of_other_signedness_is_converted(self):
+        head = "OpDecorate %v BuiltIn SampleMask"
+        declare = "%n = OpConstant %uint 1\n%mask = OpTypeArray %{} %n"
+        main = reader(program, head, "Input", "mask", declare.format("int"))
+        types = variable("Input", "mask", declare=declare.format("uint"))
+        types += "%private = OpTypePointer Private %mask\n%copy = OpVariable %private Private"
+        text = self.linked_text([main, library(head, types, "OpCopyMemory %copy %v")])
+        self.assertIn("OpBitcast %uint", text)
+        self.assertNotIn("OpCopyMemory", text)
+
     def test_the_longer_clip_distance_stays(self):
         main = glsl("void clip() {} void main() { gl_Position = vec4(1); clip(); }", stage="vert")
         clip = glsl(

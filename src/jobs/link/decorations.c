@@ -23,14 +23,14 @@ static bool is_qualifier(uint32_t kind)
 
 static int compare_places(const void *a, const void *b)
 {
-    const DecorationView *x = &((const Annotation *)a)->view, *y = &((const Annotation *)b)->view;
+    const DecorationView *x = a, *y = b;
     return x->member != y->member ? compare_numbers(x->member, y->member)
                                   : compare_numbers(x->kind, y->kind);
 }
 
 static int compare_wholly(const void *a, const void *b)
 {
-    const DecorationView *x = &((const Annotation *)a)->view, *y = &((const Annotation *)b)->view;
+    const DecorationView *x = a, *y = b;
     int order = compare_places(a, b);
     if (!order)
         order = compare_numbers(x->value_count, y->value_count);
@@ -47,18 +47,18 @@ static AnnotationVec sorted_annotations(Linker *l, Id target, uint32_t buffer)
     all.count = 0;
     ir_foreach_annotation(m, target, id) {
         Inst *inst = ir_inst(m, id);
-        Annotation annotation = {.id = id};
+        DecorationView view;
         ir_resolve_args(m, inst);
-        if (!ir_view_decoration(m, id, &annotation.view)) {
+        if (!ir_view_decoration(m, id, &view)) {
             uint32_t first = inst->op == OpName ? 1 : 2;
-            annotation.view = (DecorationView){inst->op == OpName ? IR_NO_MEMBER : inst->args[1],
-                                               KIND_NAME,
-                                               inst->args + first,
-                                               inst->count - first,
-                                               id,
-                                               inst->args[0]};
+            view = (DecorationView){inst->op == OpName ? IR_NO_MEMBER : as_annotation(inst)->member,
+                                    KIND_NAME,
+                                    inst->args + first,
+                                    inst->count - first,
+                                    id,
+                                    target};
         }
-        vec_push(l->arena, &all, annotation);
+        vec_push(l->arena, &all, view);
     }
     if (all.count > 1)
         qsort(all.data, all.count, sizeof *all.data, compare_wholly);
@@ -68,8 +68,7 @@ static AnnotationVec sorted_annotations(Linker *l, Id target, uint32_t buffer)
 void link_put_annotations(Linker *l, KeyTable *table, Id id, KeyDetail detail)
 {
     AnnotationVec all = sorted_annotations(l, id, 0);
-    vec_foreach(const Annotation, annotation, &all) {
-        const DecorationView *view = &annotation->view;
+    vec_foreach(const DecorationView, view, &all) {
         if (view->kind == KIND_NAME ? detail != KEY_DECORATIONS_AND_NAMES
                                     : detail == KEY_LAYOUT && is_qualifier(view->kind))
             continue;
@@ -89,7 +88,7 @@ uint32_t link_hash_layout(const Module *m, Id id)
     return sum;
 }
 
-static bool has_counterpart(const AnnotationVec *all, const Annotation *annotation)
+static bool has_counterpart(const AnnotationVec *all, const DecorationView *annotation)
 {
     return all->count &&
            bsearch(annotation, all->data, all->count, sizeof *annotation, compare_places);
@@ -100,10 +99,10 @@ void link_merge_annotations(Linker *l, Id kept, Id gone)
     Module *m = l->m;
     AnnotationVec ours = sorted_annotations(l, kept, 0);
     AnnotationVec theirs = sorted_annotations(l, gone, 1);
-    vec_foreach(const Annotation, annotation, &ours)
-        if (is_promise(annotation->view.kind) && !has_counterpart(&theirs, annotation))
+    vec_foreach(const DecorationView, annotation, &ours)
+        if (is_promise(annotation->kind) && !has_counterpart(&theirs, annotation))
             ir_erase(m, annotation->id);
-    vec_foreach(const Annotation, annotation, &theirs)
-        if (!is_promise(annotation->view.kind) && !has_counterpart(&ours, annotation))
+    vec_foreach(const DecorationView, annotation, &theirs)
+        if (!is_promise(annotation->kind) && !has_counterpart(&ours, annotation))
             ir_copy_annotation(m, ir_inst(m, annotation->id), kept);
 }

@@ -29,13 +29,8 @@ typedef struct Unresolved {
     Id namesake; /* the first definition of its name, or zero */
 } Unresolved;
 
-/* A name or decoration, taken apart. */
-typedef struct Annotation {
-    DecorationView view;
-    Id id;
-} Annotation;
-
-typedef VEC(Annotation) AnnotationVec;
+/* Decorations, and names in the same form. */
+typedef VEC(DecorationView) AnnotationVec;
 
 typedef struct Linker {
     Module *m;

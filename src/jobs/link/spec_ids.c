@@ -2,6 +2,7 @@
  * only where one entry point reaches both, since the host gives values to each stage apart. */
 #include "analysis/layout.h"
 #include "analysis/resources.h"
+#include "analysis/spec_keys.h"
 #include "base/numerals.h"
 #include "jobs/link/linker.h"
 #include "jobs/link/names.h"
@@ -17,12 +18,6 @@ typedef struct Checker {
     uint32_t stamp;
     IdVec work;
 } Checker;
-
-static bool find_spec_id(const Module *m, Id id, uint32_t *spec_id)
-{
-    return op_is_spec_constant(ir_op(m, id)) &&
-           ir_decoration_value(m, id, IR_NO_MEMBER, DecorationSpecId, spec_id);
-}
 
 void link_note_spec_constants(Linker *l)
 {
