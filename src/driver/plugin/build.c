@@ -133,6 +133,16 @@ void host_note_edit(Host *h, Id id)
         ir_offer_for_interning(m, id);
 }
 
+Id host_emit(Host *h, Place place, Id source, uint32_t op, Id type, const uint32_t *args,
+             uint32_t count)
+{
+    Builder builder = {h->m, place.container, place.before,
+                       .location = ir_inst(h->m, source)->location};
+    Id id = build(&builder, op, type, args, count);
+    flow_note_placed(h, id);
+    return id;
+}
+
 Id host_build(Host *h, Id where, uint32_t op, Id type, const uint32_t *operands, size_t count)
 {
     Module *m = h->m;
@@ -143,15 +153,16 @@ Id host_build(Host *h, Id where, uint32_t op, Id type, const uint32_t *operands,
         host_fail(h, 0, "the module has an OpMemoryModel already");
     Place place = host_find_place(h, where, op);
     Inst draft = host_draft(h, op, type, operands, count);
-    Id id = ir_create(m, op, type, draft.args, draft.count);
-    if (place.container == SECTION_NAMES || place.container == SECTION_DECORATIONS)
-        ir_attach_annotation(m, id);
-    else
-        ir_insert(m, place.container, place.before, id);
-    if (is_in_block(m, id)) {
-        Id neighbour = place.before ? place.before : ir_prev(m, id);
-        ir_inst(m, id)->location = ir_inst(m, neighbour)->location;
-        flow_note_placed(h, id);
+    Id id;
+    if (ir_op(m, place.container) == OpLabel) {
+        Id neighbour = place.before ? place.before : ir_last(m, place.container);
+        id = host_emit(h, place, neighbour, op, type, draft.args, draft.count);
+    } else {
+        id = ir_create(m, op, type, draft.args, draft.count);
+        if (place.container == SECTION_NAMES || place.container == SECTION_DECORATIONS)
+            ir_attach_annotation(m, id);
+        else
+            ir_insert(m, place.container, place.before, id);
     }
     host_note_edit(h, id);
     return id;
@@ -164,13 +175,6 @@ Id host_build_glsl(Host *h, Id where, uint32_t op, Id type, const Id *arguments,
     return host_build(h, where, OpExtInst, type, words.data, words.count);
 }
 
-/* For the IR's functions that add something only if it is not there. */
-static void touch_if_grown(Host *h, uint32_t id_count)
-{
-    if (h->m->id_count != id_count)
-        host_touch(h);
-}
-
 Id host_declare(Host *h, uint32_t op, Id type, const uint32_t *operands, size_t count)
 {
     Section section = may_be_global(op) ? SECTION_GLOBALS : binary_fixed_section(op);
@@ -180,25 +184,19 @@ Id host_declare(Host *h, uint32_t op, Id type, const uint32_t *operands, size_t 
     if (!ir_op_is_internable(op))
         return host_build(h, section, op, type, operands, count);
     Inst draft = host_draft(h, op, type, operands, count);
-    uint32_t id_count = h->m->id_count;
-    Id id = ir_intern(h->m, op, type, draft.args, draft.count);
-    touch_if_grown(h, id_count);
-    return id;
+    return ir_intern(h->m, op, type, draft.args, draft.count);
 }
 
 Id host_constant(Host *h, Id type, uint64_t bits)
 {
     Module *m = h->m;
     host_expect_type(h, type);
-    Id scalar = ir_op(m, type) == OpTypeVector ? ir_arg(m, type, 0) : type;
+    Id scalar = ir_op(m, type) == OpTypeVector ? ir_element_type(m, type, 0) : type;
     bool has_bits = ir_op(m, scalar) == OpTypeBool ||
                     (ir_is_scalar_type(m, scalar) && ir_scalar_width(m, scalar) - 1 < 64);
     if (!has_bits || ir_lane_count(m, type) > LIMIT_INSTRUCTION_WORDS - 3)
         host_fail(h, type, "the type is no scalar of up to 64 bits, and no vector of those");
-    uint32_t id_count = m->id_count;
-    Id id = ir_const_splat(m, type, bits);
-    touch_if_grown(h, id_count);
-    return id;
+    return ir_const_splat(m, type, bits);
 }
 
 Id host_add_function(Host *h, Id function_type, uint32_t control)
@@ -230,26 +228,19 @@ void host_add_capability(Host *h, uint32_t capability)
 {
     if (!grammar_enumerant(OPERAND_CAPABILITY, capability))
         host_fail(h, 0, "capability %u is not in the grammar of this release", capability);
-    uint32_t id_count = h->m->id_count;
     ir_add_capability(h->m, capability);
-    touch_if_grown(h, id_count);
 }
 
 void host_add_extension(Host *h, const char *name)
 {
     host_expect_pointer(h, name, "name");
-    uint32_t id_count = h->m->id_count;
     ir_add_extension(h->m, name);
-    touch_if_grown(h, id_count);
 }
 
 Id host_add_import(Host *h, const char *name)
 {
     host_expect_pointer(h, name, "name");
-    uint32_t id_count = h->m->id_count;
-    Id import = ir_import(h->m, name);
-    touch_if_grown(h, id_count);
-    return import;
+    return ir_import(h->m, name);
 }
 
 void host_add_to_interface(Host *h, Id entry_point, Id variable)
@@ -279,9 +270,7 @@ void host_decorate(Host *h, Id target, uint32_t member, uint32_t kind, const uin
     if (draft.id_mask != 1)
         host_fail(h, 0, "%s takes ids, so it needs an OpDecorateId",
                   grammar_enumerant_name(OPERAND_DECORATION, kind));
-    uint32_t id_count = h->m->id_count;
     ir_decorate(h->m, target, member, kind, values, (uint32_t)count);
-    touch_if_grown(h, id_count);
 }
 
 void host_set_name(Host *h, Id target, uint32_t member, const char *name)

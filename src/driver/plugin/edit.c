@@ -23,7 +23,7 @@ static bool may_become(const Module *m, const Inst *inst, const Inst *draft)
     if (inst->op == OpFunction || inst->op == OpLabel || inst->op == OpExtInstImport)
         return false;
     if (is_annotation(inst))
-        return draft->op == inst->op && draft->args[0] == inst->args[0];
+        return draft->op == inst->op && annotation_target(draft) == annotation_target(inst);
     if (is_section(inst->parent) && inst->parent != SECTION_GLOBALS &&
         inst->parent != SECTION_EXECUTION_MODES)
         return draft->op == inst->op;

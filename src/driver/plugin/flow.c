@@ -230,9 +230,11 @@ static void add_callees(Host *h, IdVec *list, Id function)
 {
     const Module *m = h->m;
     ir_foreach(m, function, block)
-        ir_foreach(m, block, id)
-            if (ir_op(m, id) == OpFunctionCall && ir_op(m, ir_arg(m, id, 0)) == OpFunction)
-                host_list_add(h, list, ir_arg(m, id, 0));
+        ir_foreach(m, block, id) {
+            Id callee = ir_op(m, id) == OpFunctionCall ? as_call(ir_inst(m, id))->callee : 0;
+            if (ir_op(m, callee) == OpFunction)
+                host_list_add(h, list, callee);
+        }
 }
 
 const Id *host_callees(Host *h, Id function)

@@ -64,8 +64,9 @@ typedef struct Host {
     bool blamed;      /* an error has named the pass */
     bool reported_error;
     bool changed;
-    bool unsettled;  /* edited since it was last validated */
-    bool moved_code; /* since then, so that an image may be used outside its block */
+    bool unsettled;            /* edited since it was last validated */
+    bool moved_code;           /* since then, so that an image may be used outside its block */
+    uint32_t settled_id_count; /* calls that add only what is missing show in the count alone */
 
     LiveUses uses;
     Flow flow;
@@ -81,7 +82,19 @@ static inline Host *host_of(spk_pass *pass)
     return (Host *)pass;
 }
 
-/* Handles, errors and services (run.c) */
+/* What a plugin calls */
+
+#define UNWRAP(...) __VA_ARGS__
+#define QUERY(Result, name, parameters) Result query_##name parameters;
+#define GUARD(Result, name, parameters, ...) Result host_##name(Host *h, UNWRAP parameters);
+#define GUARD_VOID(name, parameters, ...) void host_##name(Host *h, UNWRAP parameters);
+#include "driver/plugin/calls.def"
+
+void host_report(Host *h, uint32_t level, Id at, const char *format, va_list arguments)
+    PRINTF_LIKE(4, 0);
+void host_add_if(Host *h, Id at, Id condition, bool with_else, spk_if *made);
+
+/* Handles and errors (run.c) */
 
 /* Whether `id` is an instruction that a plugin may hold. Sections are not. */
 static inline bool host_is_live(const Module *m, Id id)
@@ -101,6 +114,17 @@ static inline bool is_annotation(const Inst *inst)
 {
     return (inst->parent == SECTION_NAMES || inst->parent == SECTION_DECORATIONS) &&
            !ir_has_result(inst);
+}
+
+static inline Id annotation_target(const Inst *annotation)
+{
+    return annotation->args[0];
+}
+
+/* It stays in its section until the module is written, but is hidden from plugins. */
+static inline bool annotates_erased(const Module *m, const Inst *inst)
+{
+    return is_annotation(inst) && ir_is_erased(m, annotation_target(inst));
 }
 
 static inline bool is_in_block(const Module *m, Id id)
@@ -131,14 +155,6 @@ IdVec host_list_start(Host *h);
 void host_list_add(Host *h, IdVec *list, Id id);
 const Id *host_list_end(Host *h, IdVec *list);
 
-const char *host_option(Host *h, const char *name);
-void host_report(Host *h, uint32_t level, Id at, const char *format, va_list arguments)
-    PRINTF_LIKE(4, 0);
-void *host_allocate(Host *h, size_t size);
-bool host_has_extension(Host *h, const char *name);
-const Id *host_annotations(Host *h, Id target);
-bool host_run_builtin(Host *h, const char *flag);
-
 /* Checking what a plugin has left (settle.c) */
 
 /* Resolves operands, mends what may be mended and validates, unless nothing was edited. */
@@ -146,38 +162,6 @@ void host_settle(Host *h);
 
 /* Fails unless the block ends in a terminator, and names only blocks of its own function. */
 void host_check_block(Host *h, Id block);
-
-/* Queries (query.c) */
-
-bool query_failed(spk_pass *pass);
-Id query_first(spk_pass *pass, Id container);
-Id query_last(spk_pass *pass, Id container);
-Id query_first_parameter(spk_pass *pass, Id function);
-Id query_next(spk_pass *pass, Id id);
-Id query_previous(spk_pass *pass, Id id);
-Id query_parent(spk_pass *pass, Id id);
-Id query_function_of(spk_pass *pass, Id id);
-uint32_t query_id_bound(spk_pass *pass);
-bool query_exists(spk_pass *pass, Id id);
-uint32_t query_opcode(spk_pass *pass, Id id);
-uint32_t query_glsl_opcode(spk_pass *pass, Id id);
-uint32_t query_traits(spk_pass *pass, Id id);
-Id query_type(spk_pass *pass, Id id);
-uint32_t query_operand_count(spk_pass *pass, Id id);
-uint32_t query_operand(spk_pass *pass, Id id, uint32_t index);
-const uint32_t *query_operands(spk_pass *pass, Id id);
-bool query_operand_is_id(spk_pass *pass, Id id, uint32_t index);
-const char *query_string(spk_pass *pass, Id id, uint32_t index);
-const char *query_source(spk_pass *pass, Id id, uint32_t *line, uint32_t *column);
-Id query_pointee_type(spk_pass *pass, Id type);
-Id query_element_type(spk_pass *pass, Id type, uint32_t index);
-uint32_t query_element_count(spk_pass *pass, Id type);
-Id query_scalar_type(spk_pass *pass, Id type);
-bool query_constant_value(spk_pass *pass, Id id, uint64_t *bits);
-const char *query_name(spk_pass *pass, Id target, uint32_t member);
-Id query_decoration(spk_pass *pass, Id target, uint32_t member, uint32_t kind, uint32_t *value);
-bool query_has_capability(spk_pass *pass, uint32_t capability);
-Id query_execution_mode(spk_pass *pass, Id function, uint32_t mode);
 
 /* Uses (uses.c). New instructions are found unprompted; other edits must call these. */
 
@@ -188,9 +172,6 @@ void live_uses_hand_over(Host *h, Id from, Id to);                   /* before i
 bool live_uses_debug_needs(Host *h, Id id);
 void live_uses_reset(Host *h);
 
-uint32_t host_use_count(Host *h, Id id);
-bool host_next_use(Host *h, Id id, spk_use *use);
-
 /* Control flow and calls (flow.c) */
 
 void flow_invalidate(Host *h, Id function);
@@ -198,17 +179,6 @@ void flow_reset(Host *h);
 void flow_note_placed(Host *h, Id id); /* after an instruction was put into a block */
 void flow_note_split(Host *h, Id head, Id tail);
 void flow_note_arm(Host *h, Id head, Id arm);
-
-const Id *host_successors(Host *h, Id block);
-const Id *host_predecessors(Host *h, Id block);
-const Id *host_callees(Host *h, Id function);
-const Id *host_callers(Host *h, Id function);
-const Id *host_reached_functions(Host *h, Id function);
-bool host_is_reachable(Host *h, Id id);
-bool host_dominates(Host *h, Id a, Id b);
-Id host_immediate_dominator(Host *h, Id id);
-Id host_loop(Host *h, Id id);
-Id host_outer_loop(Host *h, Id id);
 
 /* Building (build.c) */
 
@@ -225,40 +195,16 @@ bool host_may_hold(const Module *m, Id container, uint32_t op);
 Inst host_draft(Host *h, uint32_t op, Id type, const uint32_t *operands, size_t count);
 void host_expect_type(Host *h, Id type);
 
+/* Makes exactly this instruction in a block, with the source line of `source`. Nothing is folded,
+ * since a plugin may edit or decorate what it gets. The dominators are left to the caller. */
+Id host_emit(Host *h, Place place, Id source, uint32_t op, Id type, const uint32_t *args,
+             uint32_t count);
+
 /* Updates what depends on an instruction that was placed or changed, or is about to leave. */
 void host_note_edit(Host *h, Id id);
-
-Id host_build(Host *h, Id where, uint32_t op, Id type, const uint32_t *operands, size_t count);
-Id host_build_glsl(Host *h, Id where, uint32_t op, Id type, const Id *arguments, size_t count);
-Id host_declare(Host *h, uint32_t op, Id type, const uint32_t *operands, size_t count);
-Id host_constant(Host *h, Id type, uint64_t bits);
-Id host_add_function(Host *h, Id function_type, uint32_t control);
-Id host_add_block(Host *h, Id where);
-Id host_add_string(Host *h, const char *text);
-void host_add_capability(Host *h, uint32_t capability);
-void host_add_extension(Host *h, const char *name);
-Id host_add_import(Host *h, const char *name);
-void host_add_to_interface(Host *h, Id entry_point, Id variable);
-void host_decorate(Host *h, Id target, uint32_t member, uint32_t kind, const uint32_t *values,
-                   size_t count);
-void host_set_name(Host *h, Id target, uint32_t member, const char *name);
 
 /* `head` followed by the plugin's `tail`, in memory that lasts until the call returns. */
 WordVec host_join_words(Host *h, const uint32_t *head, uint32_t head_count, const uint32_t *tail,
                         size_t tail_count);
-
-/* Editing (edit.c, split.c) */
-
-void host_set_operand(Host *h, Id id, uint32_t index, uint32_t word);
-void host_append_operands(Host *h, Id id, const uint32_t *operands, size_t count);
-void host_rewrite(Host *h, Id id, uint32_t op, Id type, const uint32_t *operands, size_t count);
-void host_copy_source(Host *h, Id id, Id from);
-void host_move(Host *h, Id id, Id where);
-void host_replace_uses(Host *h, Id id, Id replacement);
-void host_replace(Host *h, Id id, Id replacement);
-void host_erase(Host *h, Id id);
-Id host_split_block(Host *h, Id at);
-void host_add_if(Host *h, Id at, Id condition, bool with_else, spk_if *made);
-Id host_add_phi(Host *h, const spk_if *made, Id then_value, Id else_value);
 
 #endif

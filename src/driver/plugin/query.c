@@ -46,9 +46,8 @@ static Id skip_hidden(const Module *m, Id id, bool forwards)
 {
     for (;;) {
         const Inst *inst = ir_inst(m, id);
-        bool hidden = inst->parent == SECTION_FUNCTIONS
-                          ? inst->op != OpFunction
-                          : is_annotation(inst) && ir_is_erased(m, inst->args[0]);
+        bool hidden =
+            inst->parent == SECTION_FUNCTIONS ? inst->op != OpFunction : annotates_erased(m, inst);
         if (!hidden)
             return id;
         id = forwards ? inst->next : inst->prev;

@@ -179,6 +179,7 @@ bool host_run_builtin(Host *h, const char *flag)
     host_settle(h);
     bool changed = h->run_builtin(h->m, flag, h->pass->settings);
     h->changed |= changed;
+    h->settled_id_count = h->m->id_count;
     live_uses_reset(h);
     flow_reset(h);
     return changed;
@@ -193,6 +194,7 @@ Changes plugin_run(Pass *pass, const PluginPass *plugin, BuiltinRunner run_built
               .pass = pass,
               .plugin = plugin,
               .run_builtin = run_builtin,
+              .settled_id_count = m->id_count,
               .list_stamps = {.arena = m->arena}};
     h.table.user = plugin->info->user;
     h.table.input_name = m->name;

@@ -29,10 +29,13 @@ void host_check_block(Host *h, Id block)
         host_fail(h, block, "the block has no terminator");
     ir_foreach_target(terminator, target)
         check_label(h, last, *target);
-    if (merge)
-        check_label(h, merge, ir_arg(m, merge, 0));
-    if (ir_op(m, merge) == OpLoopMerge)
-        check_label(h, merge, ir_arg(m, merge, 1));
+    const Inst *header = ir_inst(m, merge);
+    if (header->op == OpSelectionMerge)
+        check_label(h, merge, as_selection_merge(header)->merge);
+    if (header->op == OpLoopMerge) {
+        check_label(h, merge, as_loop_merge(header)->merge);
+        check_label(h, merge, as_loop_merge(header)->continue_target);
+    }
 }
 
 static void drop_erased_from_interface(Module *m, Id entry_point)
@@ -79,7 +82,7 @@ static void settle_instruction(Settler *s, Id id)
 {
     Module *m = s->m;
     Inst *inst = ir_inst(m, id);
-    if (is_annotation(inst) && ir_is_erased(m, inst->args[0]))
+    if (annotates_erased(m, inst))
         return;
     ir_resolve_args(m, inst);
     if (inst->parent == SECTION_ENTRY_POINTS)
@@ -97,7 +100,7 @@ static void settle_instruction(Settler *s, Id id)
         expect_defined(s, id, inst->type);
     }
     if (inst->op == OpSwitch)
-        expect_defined(s, id, inst->args[0]);
+        expect_defined(s, id, as_switch(inst)->selector);
     if (inst->op == OpSwitch || inst->op == OpConstant || inst->op == OpSpecConstant)
         check_literal_widths(s, id);
     bitset_add(&s->defined, id);
@@ -117,9 +120,11 @@ static void settle_block(Settler *s, Id block)
 
 void host_settle(Host *h)
 {
+    Module *m = h->m;
+    if (m->id_count != h->settled_id_count)
+        host_touch(h);
     if (!h->unsettled)
         return;
-    Module *m = h->m;
     Settler s = {h, m, bitset_make(m->arena, m->id_count)};
     debug_forget_erased(m);
     ir_order_globals(m);

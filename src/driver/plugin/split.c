@@ -1,15 +1,6 @@
 /* Splitting blocks and adding an `if`, with uses and dominators kept up to date. */
 #include "driver/plugin/host.h"
 
-/* Adds to the end of a block without dropping the dominators, which the callers update. */
-static Id append(Host *h, Id block, Id source, uint32_t op, const uint32_t *args, uint32_t count)
-{
-    Builder builder = {.m = h->m, .block = block, .location = ir_inst(h->m, source)->location};
-    Id id = build(&builder, op, 0, args, count);
-    flow_note_placed(h, id);
-    return id;
-}
-
 /* An OpLoopMerge must stay in the block that the back edge leads to, so the code moves out. */
 static void empty_loop_header(Host *h, Id header)
 {
@@ -74,7 +65,7 @@ static Id cut(Host *h, Id at, Id *head)
 Id host_split_block(Host *h, Id at)
 {
     Id head, tail = cut(h, at, &head);
-    append(h, head, at, OpBranch, WORDS(tail));
+    host_emit(h, (Place){head, 0}, at, OpBranch, 0, WORDS(tail));
     return tail;
 }
 
@@ -82,7 +73,7 @@ static Id add_arm(Host *h, Id head, Id merge, Id source)
 {
     Id arm = ir_add_block(h->m, ir_parent(h->m, head), ir_prev(h->m, merge));
     flow_note_arm(h, head, arm);
-    return append(h, arm, source, OpBranch, WORDS(merge));
+    return host_emit(h, (Place){arm, 0}, source, OpBranch, 0, WORDS(merge));
 }
 
 void host_add_if(Host *h, Id at, Id condition, bool with_else, spk_if *made)
@@ -95,9 +86,9 @@ void host_add_if(Host *h, Id at, Id condition, bool with_else, spk_if *made)
     Id then_exit = add_arm(h, head, merge, at);
     Id else_exit = with_else ? add_arm(h, head, merge, at) : 0;
     Id otherwise = with_else ? ir_parent(m, else_exit) : merge;
-    append(h, head, at, OpSelectionMerge, WORDS(merge, 0));
-    Id branch = append(h, head, at, OpBranchConditional,
-                       WORDS(condition, ir_parent(m, then_exit), otherwise));
+    host_emit(h, (Place){head, 0}, at, OpSelectionMerge, 0, WORDS(merge, 0));
+    Id branch = host_emit(h, (Place){head, 0}, at, OpBranchConditional, 0,
+                          WORDS(condition, ir_parent(m, then_exit), otherwise));
     *made = (spk_if){then_exit, with_else ? else_exit : branch, merge};
 }
 

@@ -54,8 +54,7 @@ static void list_user(Host *h, Id user)
     const Module *m = h->m;
     const Inst *inst = ir_inst(m, user);
     LiveUses *uses = &h->uses;
-    bool annotates = is_annotation(inst);
-    if (!host_is_live(m, user) || (annotates && ir_is_erased(m, inst->args[0])))
+    if (!host_is_live(m, user) || annotates_erased(m, inst))
         return;
     if (ir_is_debug_info(m, inst)) {
         note_debug_needs(h, inst);
@@ -65,7 +64,7 @@ static void list_user(Host *h, Id user)
     memset(uses->slots.data + uses->slots.count, 0, (inst->count + 1u) * sizeof(uint32_t));
     uses->lists.data[user].first_slot = uses->slots.count;
     uses->slots.count += inst->count + 1u;
-    for (uint32_t i = inst->count; i-- > annotates;)
+    for (uint32_t i = inst->count; i-- > is_annotation(inst);)
         if (ir_arg_is_id(inst, i))
             link_use(h, user, i);
     if (inst->type)
