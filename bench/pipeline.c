@@ -53,11 +53,10 @@ static uint64_t run_together(Bench *bench, const Set *set, const spk_recipe *rec
     spk_buffer outputs[PIPELINE_MOST_STAGES];
     Sample sample = {0};
     sample_start(&sample);
-    spk_status status =
-        spk_pipeline(bench->context, set->stages.data, set->stages.count,
-                     &(spk_pipeline_options){sizeof(spk_pipeline_options), .flags = flags,
-                                             .shared_flags = flags, .recipe = recipe},
-                     outputs, NULL, NULL);
+    spk_status status = spk_pipeline(
+        bench->context, set->stages.data, set->stages.count,
+        &(spk_pipeline_options){sizeof(spk_pipeline_options), .flags = flags, .recipe = recipe},
+        outputs, NULL, NULL);
     sample_stop(&sample);
     for (uint32_t i = 0; status == SPK_OK && i < set->stages.count; i++) {
         if (totals)

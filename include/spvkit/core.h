@@ -32,7 +32,7 @@ typedef enum spk_severity {
     SPK_ERROR = 2
 } spk_severity;
 
-/* Valid during the callback only. Later releases may add fields at the end. */
+/* Valid during the callback only. Releases add fields at the end; see spk_diagnostic_size. */
 typedef struct spk_diagnostic {
     spk_severity severity;
     const char *input;       /* name of the input concerned, or NULL */
@@ -43,7 +43,12 @@ typedef struct spk_diagnostic {
     uint32_t source_line;    /* from 1; 0 if unknown */
     uint32_t source_column;  /* from 1; 0 if unknown */
     const char *excerpt;     /* for text input, the offending line; or NULL */
+    uint32_t word_offset; /* for binary input, where the instruction starts in it; 0 if unknown */
 } spk_diagnostic;
+
+/* The size of spk_diagnostic in the library that is running, which may be older than this header.
+ * A field is there if its offset is less. */
+SPK_API size_t spk_diagnostic_size(void);
 
 typedef void (*spk_diagnostic_callback)(void *user, const spk_diagnostic *diagnostic);
 
@@ -71,7 +76,8 @@ typedef struct spk_buffer {
     size_t size;
 } spk_buffer;
 
-/* Flags for spk_set_flags. Those that relax a rule mean what spirv-val's options do. */
+/* Flags for spk_set_flags. Those that relax a rule mean what spirv-val's options do. While any
+ * other bit is set, each job fails with SPK_INVALID_ARGUMENT. */
 enum {
     SPK_SKIP_VALIDATION = 1 << 0, /* keep only the checks that prevent a crash */
     SPK_VALIDATE_AFTER_ALL = 1 << 1,
@@ -84,7 +90,9 @@ enum {
     SPK_SKIP_BLOCK_LAYOUT = 1 << 8,
     SPK_RELAX_LOGICAL_POINTER = 1 << 9,
     SPK_RELAX_STRUCT_STORE = 1 << 10,
-    SPK_BEFORE_HLSL_LEGALIZATION = 1 << 11
+    SPK_BEFORE_HLSL_LEGALIZATION = 1 << 11,
+    SPK_BINARY_INPUT =
+        1 << 12 /* refuse text and DXIL, but in spk_assemble and spk_translate_dxil */
 };
 
 /* A context holds settings and the memory that jobs reuse. One thread may use it at a time;
@@ -94,6 +102,10 @@ typedef struct spk_context spk_context;
 /* `allocator` is copied; NULL means malloc and free. Returns NULL when out of memory. */
 SPK_API spk_context *spk_context_create(const spk_allocator *allocator);
 SPK_API void spk_context_destroy(spk_context *context);
+
+/* Gives back the memory that the context keeps for later jobs; its settings stay. It also ends a
+ * job that a callback has left by longjmp, so it must not be called from a callback. */
+SPK_API void spk_context_trim(spk_context *context);
 
 SPK_API void spk_set_diagnostic_callback(spk_context *context, spk_diagnostic_callback callback,
                                          void *user);

@@ -30,7 +30,7 @@ typedef enum spk_dxil_role {
     SPK_DXIL_COUNTER_HEAP = 6
 } spk_dxil_role;
 
-/* Valid during the callback only. Later releases may add fields at the end. */
+/* Valid during the callback only. Releases add fields at the end; see spk_dxil_binding_size. */
 typedef struct spk_dxil_binding {
     spk_dxil_role role;
     const char *name;   /* empty if it was stripped */
@@ -42,6 +42,10 @@ typedef struct spk_dxil_binding {
     uint32_t set, binding;
     uint32_t image_format; /* of a storage image or texel buffer, as SPIR-V numbers it */
 } spk_dxil_binding;
+
+/* The size of spk_dxil_binding in the library that is running, which may be older than this header.
+ * A field may be read or changed if its offset is less. */
+SPK_API size_t spk_dxil_binding_size(void);
 
 /* Is called once for each binding. Those with registers come first; the default for the others is
  * the lowest binding that is still free. */

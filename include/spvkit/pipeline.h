@@ -41,10 +41,9 @@ typedef struct spk_pipeline_options {
     size_t specialization_count;
     const spk_recipe *recipe;
 
-    /* A flag or a vertex default that the stages give nothing to act on is SPK_INVALID_ARGUMENT.
-     * These flags are meant for many pipelines, and are ignored there instead. The defaults go with
-     * SPK_PIPELINE_KNOWN_VERTEX_INPUTS. */
-    uint32_t shared_flags;
+    /* A flag that the stages give nothing to act on is ignored, unless it is also set here: then it
+     * is SPK_INVALID_ARGUMENT. The vertex defaults go with SPK_PIPELINE_KNOWN_VERTEX_INPUTS. */
+    uint32_t required_flags;
 } spk_pipeline_options;
 
 /* Takes the modules of one pipeline in any order, and gives one output for each. They are valid
@@ -55,8 +54,8 @@ SPK_API spk_status spk_pipeline(spk_context *context, const spk_input *inputs, s
                                 spk_buffer *table, spk_buffer *report);
 
 /* Reports each way in which the stages, as declared, break Vulkan's rules for matching interfaces.
- * The options must suit the stages, but only the entry points and specializations change the
- * answer, and whether the recipe takes raw HLSL. */
+ * Of the options only the entry points, specializations and required flags count, and whether the
+ * recipe takes raw HLSL. */
 SPK_API spk_status spk_pipeline_check(spk_context *context, const spk_input *inputs, size_t count,
                                       const spk_pipeline_options *options);
 

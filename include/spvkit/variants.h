@@ -2,8 +2,6 @@
 #ifndef SPVKIT_VARIANTS_H
 #define SPVKIT_VARIANTS_H
 
-#include <stdbool.h>
-
 #include "optimize.h"
 
 #ifdef __cplusplus
@@ -38,7 +36,7 @@ SPK_API spk_status spk_variants_make(spk_context *context, const spk_variants *v
  * or a name, as before the '=' of --spec. spk_optimize and spk_link ignore a --spec for a constant
  * that they do not meet, since a recipe may serve many modules; this finds one that none has. */
 SPK_API spk_status spk_find_spec_constants(spk_context *context, const spk_input *input,
-                                           const char *const *keys, size_t count, bool *found);
+                                           const char *const *keys, size_t count, int *found);
 
 #ifdef __cplusplus
 }

@@ -15,23 +15,31 @@ spk_context *spk_context_create(const spk_allocator *allocator)
         *context = (Context){.allocator = *allocator,
                              .arena = {.context = context},
                              .scratch = {.context = context},
-                             .target = target_table};
+                             .target = target_table,
+                             .chosen = {.target = target_table}};
     return context;
+}
+
+void spk_context_trim(spk_context *context)
+{
+    if (!context)
+        return;
+    job_end(context);
+    arena_destroy(&context->scratch);
+    arena_destroy(&context->arena);
 }
 
 void spk_context_destroy(spk_context *context)
 {
-    if (!context)
-        return;
-    arena_destroy(&context->scratch);
-    arena_destroy(&context->arena);
-    context->allocator.release(context->allocator.user, context, sizeof *context);
+    spk_context_trim(context);
+    if (context)
+        context->allocator.release(context->allocator.user, context, sizeof *context);
 }
 
 void spk_set_diagnostic_callback(spk_context *context, spk_diagnostic_callback callback, void *user)
 {
-    context->on_diagnostic = callback;
-    context->diagnostic_user = user;
+    context->on_diagnostic = context->chosen.on_diagnostic = callback;
+    context->diagnostic_user = context->chosen.diagnostic_user = user;
 }
 
 void spk_set_text_callback(spk_context *context, spk_text_callback callback, void *user)
@@ -42,7 +50,7 @@ void spk_set_text_callback(spk_context *context, spk_text_callback callback, voi
 
 void spk_set_flags(spk_context *context, uint32_t flags)
 {
-    context->flags = flags;
+    context->flags = context->chosen.flags = flags;
 }
 
 static void set_target(Context *context, void *argument)
@@ -56,7 +64,7 @@ static void set_target(Context *context, void *argument)
         fail(context, SPK_INVALID_ARGUMENT, "unknown target environment '%s'; try '%s'", name,
              spelling.best ? spelling.best : "vulkan1.3");
     }
-    context->target = target;
+    context->chosen.target = target;
 }
 
 spk_status spk_set_target_env(spk_context *context, const char *name)
@@ -84,6 +92,11 @@ const char *spk_status_name(spk_status status)
     case SPK_INVALID_OUTPUT: return "invalid output";
     }
     return "unknown status";
+}
+
+size_t spk_diagnostic_size(void)
+{
+    return sizeof(spk_diagnostic);
 }
 
 const char *spk_version(void)

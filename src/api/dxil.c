@@ -20,6 +20,8 @@ static void translate(Context *context, void *argument)
     load_begin(context, call->input);
 
     Module *m = dxil_translate(context, &options, call->input->data, call->input->size);
+    if (options.flags & SPK_DXIL_MAXIMAL_RECONVERGENCE)
+        pass_maximal_reconvergence(&(Pass){m, &context->arena, .options = "add"});
     bool validates = !(context->flags & SPK_SKIP_VALIDATION);
     if (validates)
         check_output(m);
@@ -32,4 +34,9 @@ spk_status spk_translate_dxil(spk_context *context, const spk_dxil_options *opti
                               const spk_input *input, spk_buffer *output)
 {
     return job_run(context, translate, &(TranslateCall){options, input, output}, output);
+}
+
+size_t spk_dxil_binding_size(void)
+{
+    return sizeof(spk_dxil_binding);
 }

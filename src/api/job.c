@@ -1,26 +1,80 @@
+/* A callback may leave a job by an exception or a longjmp, or may wrongly start a second job, which
+ * would free the memory of the first. Afterwards the context looks the same in all three cases.
+ *
+ * An exception ends the job as it passes. A longjmp gives no such chance, so the next call goes by
+ * the stack: only one from below the job's own frames can come from a callback. */
 #include "api/job.h"
+
+/* This file is built with -fexceptions. The unwinder is weak, so that C programs need none. */
+#ifdef __ELF__
+__asm__(".weak _Unwind_Resume, __gcc_personality_v0");
+#define ON_LEAVING(function) __attribute__((cleanup(function)))
+#else
+#define ON_LEAVING(function)
+#endif
+
+enum {
+    STACK_GAP = 16 << 10 /* how much deeper than a job that was left the next may be called */
+};
+
+void job_end(Context *context)
+{
+    context->escape = NULL;
+    context->flags = context->chosen.flags;
+    context->target = context->chosen.target;
+    context->on_diagnostic = context->chosen.on_diagnostic;
+    context->diagnostic_user = context->chosen.diagnostic_user;
+    context->input_name = NULL;
+    arena_reset(&context->scratch);
+    arena_reset(&context->arena);
+}
+
+static void end_if_left(Context *const *context)
+{
+    if ((*context)->escape)
+        job_end(*context);
+}
+
+typedef struct Job {
+    void (*body)(Context *, void *);
+    void *argument;
+} Job;
+
+static void start(Context *context, void *argument)
+{
+    const Job *job = argument;
+    context->job_frame = FRAME_ADDRESS();
+    context->error_count = context->module_count = 0;
+    job_check_flags(context, context->flags, SPK_BINARY_INPUT);
+    job->body(context, job->argument);
+}
+
+NOINLINE static spk_status run_below_gap(Context *context, Job *job)
+{
+    struct {
+        Job job;
+        char gap[STACK_GAP];
+    } frame;
+    frame.job = *job;
+    return context_try(context, start, &frame);
+}
 
 spk_status job_run(Context *context, void (*body)(Context *, void *), void *argument,
                    spk_buffer *output)
 {
     if (output)
         *output = (spk_buffer){0};
-    /* A job started from a callback would free the memory of the one that is running. */
-    if (!context || context->escape)
+    if (!context || (context->escape && FRAME_ADDRESS() < context->job_frame))
         return SPK_INVALID_ARGUMENT;
 
-    context->error_count = context->module_count = 0;
-    uint32_t flags = context->flags; /* a job may change them for a while, and fail meanwhile */
-    spk_status status = context_try(context, body, argument);
-    context->flags = flags;
+    Context *running ON_LEAVING(end_if_left) = context;
+    end_if_left(&running);
+    spk_status status = run_below_gap(context, &(Job){body, argument});
     if (status == SPK_OK && context->error_count)
         status = SPK_INVALID_INPUT;
     if (status != SPK_OK)
         spk_buffer_free(context, output);
-
-    context->input_name = NULL;
-    arena_reset(&context->scratch);
-    arena_reset(&context->arena);
+    job_end(context);
     return status;
 }
 
@@ -28,6 +82,15 @@ void job_require(Context *context, const void *argument, const char *name)
 {
     if (!argument)
         fail(context, SPK_INVALID_ARGUMENT, "the argument '%s' is NULL", name);
+}
+
+void job_require_strings(Context *context, const char *const *strings, size_t count,
+                         const char *name)
+{
+    if (count)
+        job_require(context, strings, name);
+    for (size_t i = 0; i < count; i++)
+        job_require(context, strings[i], name);
 }
 
 void job_options(Context *context, void *options, size_t size, const void *given)

@@ -9,8 +9,13 @@
 spk_status job_run(Context *context, void (*body)(Context *, void *), void *argument,
                    spk_buffer *output);
 
+/* Frees a job's memory and puts the caller's settings back. */
+void job_end(Context *context);
+
 /* Fails the job with SPK_INVALID_ARGUMENT if the argument called `name` is NULL. */
 void job_require(Context *context, const void *argument, const char *name);
+void job_require_strings(Context *context, const char *const *strings, size_t count,
+                         const char *name);
 
 /* Copies a caller's options, which start with their size and may be from another release. What they
  * lack is zero, as all is for NULL. Fails the job if they set what this release does not know. */

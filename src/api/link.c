@@ -11,35 +11,16 @@ typedef struct Call {
     size_t count;
     const void *options;
     spk_buffer *output;
-    const Target *target; /* the caller's */
 } Call;
-
-static void run_body(Context *context, void *argument)
-{
-    Call *call = argument;
-    job_require(context, call->output, "output");
-    call->body(context, call);
-}
 
 /* Vulkan and OpenGL forbid linkage, so their rules are held back until a module is finished. */
 static void run_allowing_linkage(Context *context, void *argument)
 {
     Call *call = argument;
-    call->target = context->target;
-    if (call->target->api == TARGET_VULKAN || call->target->api == TARGET_OPENGL)
+    job_require(context, call->output, "output");
+    if (context->target->api == TARGET_VULKAN || context->target->api == TARGET_OPENGL)
         context->target = &target_table[0];
-    spk_status status = context_try(context, run_body, call);
-    context->target = call->target;
-    if (status != SPK_OK)
-        fail_reported(context, status);
-}
-
-static void require_names(Context *context, spk_names names)
-{
-    if (names.count)
-        job_require(context, names.names, "names");
-    for (size_t i = 0; i < names.count; i++)
-        job_require(context, names.names[i], "names[i]");
+    call->body(context, call);
 }
 
 static void make_library(Context *context, Call *call)
@@ -47,8 +28,8 @@ static void make_library(Context *context, Call *call)
     spk_library_options options;
     job_options(context, &options, sizeof options, call->options);
     job_check_flags(context, options.flags, SPK_LIBRARY_DROP_ENTRY_POINTS);
-    require_names(context, options.exports);
-    require_names(context, options.imports);
+    job_require_strings(context, options.exports.names, options.exports.count, "exports");
+    job_require_strings(context, options.imports.names, options.imports.count, "imports");
     Module *m = load_module(context, call->inputs);
     link_make_library(m, &options);
     if (!(context->flags & SPK_SKIP_VALIDATION))
@@ -59,7 +40,7 @@ static void make_library(Context *context, Call *call)
 spk_status spk_make_library(spk_context *context, const spk_input *input,
                             const spk_library_options *options, spk_buffer *output)
 {
-    Call call = {make_library, input, 1, options, output, NULL};
+    Call call = {make_library, input, 1, options, output};
     return job_run(context, run_allowing_linkage, &call, output);
 }
 
@@ -72,7 +53,7 @@ static void list_symbols(Context *context, Call *call)
 
 spk_status spk_list_symbols(spk_context *context, const spk_input *input, spk_buffer *text)
 {
-    Call call = {list_symbols, input, 1, NULL, text, NULL};
+    Call call = {list_symbols, input, 1, NULL, text};
     return job_run(context, run_allowing_linkage, &call, text);
 }
 
@@ -106,7 +87,7 @@ static spk_link_options link_options(Context *context, const Call *call)
     spk_link_options options;
     job_options(context, &options, sizeof options, call->options);
     job_check_flags(context, options.flags, SPK_LINK_VERIFY_IDS);
-    require_names(context, options.overrides);
+    job_require_strings(context, options.overrides.names, options.overrides.count, "overrides");
     if (options.rename_count)
         job_require(context, options.renames, "renames");
     for (size_t i = 0; i < options.rename_count; i++) {
@@ -169,7 +150,7 @@ static bool check_for_vulkan(Context *context, const Call *call, const Module *m
  */
 static void check_result(Context *context, const Call *call, const Module *m)
 {
-    bool may_be_for_vulkan = call->target == &target_table[0] && ir_is_structured(m) &&
+    bool may_be_for_vulkan = context->chosen.target == &target_table[0] && ir_is_structured(m) &&
                              !ir_has_capability(m, CapabilityLinkage);
     if (!may_be_for_vulkan || !check_for_vulkan(context, call, m) ||
         context->flags & SPK_KHRONOS_VALIDATOR)
@@ -184,10 +165,10 @@ static void link_inputs(Context *context, Call *call)
     job_require(context, call->inputs, "inputs");
 
     uint32_t flags = load_relax_for(context, options.recipe);
-    Module *m =
-        link_modules(load_all(context, call), (uint32_t)call->count, &options, call->target);
+    Module *m = link_modules(load_all(context, call), (uint32_t)call->count, &options,
+                             context->chosen.target);
     if (!ir_has_capability(m, CapabilityLinkage))
-        context->target = call->target;
+        context->target = context->chosen.target;
     if (options.recipe)
         recipe_run(options.recipe, m);
     context->flags = flags;
@@ -201,6 +182,6 @@ static void link_inputs(Context *context, Call *call)
 spk_status spk_link(spk_context *context, const spk_input *inputs, size_t count,
                     const spk_link_options *options, spk_buffer *output)
 {
-    Call call = {link_inputs, inputs, count, options, output, NULL};
+    Call call = {link_inputs, inputs, count, options, output};
     return job_run(context, run_allowing_linkage, &call, output);
 }

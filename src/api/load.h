@@ -1,4 +1,7 @@
-/* The one way into a job for its inputs, and out of it for the modules that it makes. */
+/* The one way into a job for its inputs, and out of it for the modules that it makes.
+ *
+ * These lie in input.c, load.c and optimize.c, so that a static client links the Khronos
+ * validator's loader and the optimizer only if it calls a job that has them. */
 #ifndef SPVKIT_API_LOAD_H
 #define SPVKIT_API_LOAD_H
 

@@ -2,6 +2,32 @@
 #include "api/load.h"
 #include "driver/recipe.h"
 
+uint32_t load_relax_for(Context *context, const spk_recipe *recipe)
+{
+    uint32_t flags = context->flags;
+    if (recipe && recipe->takes_raw_hlsl)
+        context->flags |= SPK_BEFORE_HLSL_LEGALIZATION;
+    return flags;
+}
+
+void optimize_loaded(Module *m, const spk_recipe *recipe, uint32_t flags)
+{
+    bool changed = recipe && recipe_run(recipe, m);
+    bool was_relaxed = m->context->flags != flags;
+    m->context->flags = flags;
+    if ((changed || was_relaxed || context_checks_each_step(m->context)) &&
+        !(flags & SPK_SKIP_VALIDATION))
+        check_output(m);
+}
+
+Module *load_and_optimize(Context *context, const spk_recipe *recipe, const spk_input *input)
+{
+    uint32_t flags = load_relax_for(context, recipe);
+    Module *m = load_module(context, input);
+    optimize_loaded(m, recipe, flags);
+    return m;
+}
+
 typedef struct OptimizeCall {
     const Recipe *recipe;
     const spk_input *input;

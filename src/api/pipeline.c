@@ -23,24 +23,15 @@ typedef struct PipelineCall {
     Usages *before;
 } PipelineCall;
 
-static void require_strings(Context *context, const char *const *strings, size_t count,
-                            const char *name)
-{
-    if (count)
-        job_require(context, strings, name);
-    for (size_t i = 0; i < count; i++)
-        job_require(context, strings[i], name);
-}
-
 static void start(Context *context, PipelineCall *call)
 {
     spk_pipeline_options *options = &call->options;
     job_options(context, options, sizeof *options, call->given);
-    job_check_flags(context, options->flags | options->shared_flags,
+    job_check_flags(context, options->flags | options->required_flags,
                     SPK_PIPELINE_NO_ALPHA_TO_COVERAGE);
-    require_strings(context, options->entry_points, options->entry_point_count, "entry_points");
-    require_strings(context, options->specializations, options->specialization_count,
-                    "specializations");
+    job_require_strings(context, options->entry_points, options->entry_point_count, "entry_points");
+    job_require_strings(context, options->specializations, options->specialization_count,
+                        "specializations");
     if (options->vertex_default_count)
         job_require(context, options->vertex_defaults, "vertex_defaults");
     if (options->recipe && options->recipe->settings.preserve_interface)
@@ -97,7 +88,9 @@ static void load_prepared(Context *context, PipelineCall *call)
     for (size_t i = 0; i < call->count; i++) {
         const spk_prepared *prepared = call->prepared[i];
         job_require(context, prepared, "modules");
-        call->modules[i] = binary_read(context, load_words(context, &prepared->module));
+        context->input_name = prepared->module.name;
+        call->modules[i] = binary_read(
+            context, binary_load(context, prepared->module.data, prepared->module.size));
         call->before[i] = prepared->before;
     }
 }

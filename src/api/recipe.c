@@ -1,5 +1,6 @@
 #include "driver/recipe.h"
 #include "api/job.h"
+#include "api/load.h"
 
 static void create_recipe(Context *context, void *argument)
 {
@@ -44,25 +45,26 @@ typedef struct ChangeCall {
     spk_plugin_getter entry;
 } ChangeCall;
 
+/* The change is made to a copy, so that the recipe stays as it was however the job is left. */
 static void apply_change(Context *context, void *argument)
 {
-    const ChangeCall *call = argument;
-    job_require(context, call->recipe, "recipe");
-    if (memcmp(&context->allocator, &call->recipe->allocator, sizeof context->allocator) != 0)
+    ChangeCall *call = argument;
+    Recipe *recipe = call->recipe;
+    job_require(context, recipe, "recipe");
+    if (memcmp(&context->allocator, &recipe->allocator, sizeof context->allocator) != 0)
         fail(context, SPK_INVALID_ARGUMENT, "the recipe was made with another allocator");
-    call->recipe->own_memory.context = context;
+    recipe->own_memory.context = context;
+    Recipe draft = *recipe;
+    call->recipe = &draft;
     call->change(context, call);
+    draft.own_memory = recipe->own_memory;
+    if (!context->error_count)
+        *recipe = draft;
 }
 
 static spk_status change_recipe(Context *context, ChangeCall call)
 {
-    Recipe before = call.recipe ? *call.recipe : (Recipe){0};
-    spk_status status = job_run(context, apply_change, &call, NULL);
-    if (status != SPK_OK && call.recipe) {
-        before.own_memory = call.recipe->own_memory;
-        *call.recipe = before;
-    }
-    return status;
+    return job_run(context, apply_change, &call, NULL);
 }
 
 static void add_flag(Context *context, const ChangeCall *call)
@@ -78,10 +80,7 @@ spk_status spk_recipe_add(spk_context *context, spk_recipe *recipe, const char *
 
 static void add_file(Context *context, const ChangeCall *call)
 {
-    job_require(context, call->file, "file");
-    context->input_name = call->file->name;
-    if (call->file->size)
-        job_require(context, call->file->data, "file->data");
+    load_begin(context, call->file);
     recipe_add_file(context, call->recipe, call->file);
 }
 
@@ -93,9 +92,8 @@ spk_status spk_recipe_read(spk_context *context, spk_recipe *recipe, const spk_i
 static void add_plugin(Context *context, const ChangeCall *call)
 {
     if (!call->entry)
-        job_require(context, NULL, "entry");
-    else
-        recipe_add_plugin(context, call->recipe, call->entry);
+        fail(context, SPK_INVALID_ARGUMENT, "the argument 'entry' is NULL");
+    recipe_add_plugin(context, call->recipe, call->entry);
 }
 
 spk_status spk_recipe_add_plugin(spk_context *context, spk_recipe *recipe, spk_plugin_getter entry)

@@ -1,13 +1,11 @@
 #include "api/job.h"
 #include "api/load.h"
 #include "format/text/disassemble.h"
-#include "jobs/reflect/graph.h"
 
 typedef struct TextCall {
     const spk_input *input;
     uint32_t flags;
     spk_buffer *output;
-    const char *function;
 } TextCall;
 
 static void check_call(Context *context, const TextCall *call, uint32_t highest_flag)
@@ -20,6 +18,7 @@ static void run_assembler(Context *context, void *argument)
 {
     const TextCall *call = argument;
     check_call(context, call, SPK_ASSEMBLE_TARGET_VERSION);
+    context->flags &= ~(uint32_t)SPK_BINARY_INPUT;
     AssembleOptions options = {call->flags & SPK_ASSEMBLE_PRESERVE_NUMERIC_IDS ? IDS_PRESERVED
                                                                                : IDS_RENUMBERED,
                                (call->flags & SPK_ASSEMBLE_TARGET_VERSION) != 0};
@@ -31,7 +30,7 @@ static void run_assembler(Context *context, void *argument)
 spk_status spk_assemble(spk_context *context, const spk_input *input, uint32_t flags,
                         spk_buffer *output)
 {
-    return job_run(context, run_assembler, &(TextCall){input, flags, output, NULL}, output);
+    return job_run(context, run_assembler, &(TextCall){input, flags, output}, output);
 }
 
 static void run_disassembler(Context *context, void *argument)
@@ -47,21 +46,5 @@ static void run_disassembler(Context *context, void *argument)
 spk_status spk_disassemble(spk_context *context, const spk_input *input, uint32_t flags,
                            spk_buffer *text)
 {
-    return job_run(context, run_disassembler, &(TextCall){input, flags, text, NULL}, text);
-}
-
-static void draw(Context *context, void *argument)
-{
-    const TextCall *call = argument;
-    check_call(context, call, SPK_CFG_INSTRUCTIONS);
-    Text text = {.arena = &context->arena};
-    graph_draw(load_module(context, call->input), &text, call->function,
-               call->flags & SPK_CFG_INSTRUCTIONS);
-    job_output(context, call->output, text.data, text.size);
-}
-
-spk_status spk_draw_cfg(spk_context *context, const spk_input *input, const char *function,
-                        uint32_t flags, spk_buffer *graph)
-{
-    return job_run(context, draw, &(TextCall){input, flags, graph, function}, graph);
+    return job_run(context, run_disassembler, &(TextCall){input, flags, text}, text);
 }

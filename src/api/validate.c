@@ -61,11 +61,11 @@ static void validate_into_json(Context *context, void *argument)
     json_string(&json, "target", context->target->name);
     json_begin_array(&json, "diagnostics");
 
-    spk_diagnostic_callback callback = context->on_diagnostic;
-    void *user = context->diagnostic_user;
-    spk_set_diagnostic_callback(context, put_diagnostic, &json);
+    context->on_diagnostic = put_diagnostic;
+    context->diagnostic_user = &json;
     spk_status status = context_try(context, validate, argument);
-    spk_set_diagnostic_callback(context, callback, user);
+    context->on_diagnostic = context->chosen.on_diagnostic;
+    context->diagnostic_user = context->chosen.diagnostic_user;
     if (status == SPK_OUT_OF_MEMORY)
         fail_out_of_memory(context);
 

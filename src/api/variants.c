@@ -90,7 +90,7 @@ typedef struct FindCall {
     const spk_input *input;
     const char *const *keys;
     size_t count;
-    bool *found;
+    int *found;
 } FindCall;
 
 static void find(Context *context, void *argument)
@@ -107,14 +107,14 @@ static void find(Context *context, void *argument)
         job_require(context, call->keys[i], "keys[i]");
         if (!spec_key_parse(call->keys[i], &key))
             fail(context, SPK_INVALID_ARGUMENT, "'%s' is neither an id nor a name", call->keys[i]);
-        call->found[i] = false;
+        call->found[i] = 0;
         ir_foreach(m, SECTION_GLOBALS, id)
             call->found[i] |= spec_key_picks(m, key, id);
     }
 }
 
 spk_status spk_find_spec_constants(spk_context *context, const spk_input *input,
-                                   const char *const *keys, size_t count, bool *found)
+                                   const char *const *keys, size_t count, int *found)
 {
     return job_run(context, find, &(FindCall){input, keys, count, found}, NULL);
 }

@@ -50,20 +50,20 @@ void report_diagnostic(Context *context, spk_diagnostic diagnostic)
 }
 
 PRINTF_LIKE(3, 0)
-static void report_formatted(Context *context, spk_severity severity, const char *format,
+static void report_formatted(Context *context, spk_diagnostic diagnostic, const char *format,
                              va_list arguments)
 {
     Text message = {.arena = &context->arena};
     text_vprintf(&message, format, arguments);
-    report_diagnostic(context,
-                      (spk_diagnostic){.severity = severity, .message = text_string(&message)});
+    diagnostic.message = text_string(&message);
+    report_diagnostic(context, diagnostic);
 }
 
 void report(Context *context, spk_severity severity, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report_formatted(context, severity, format, arguments);
+    report_formatted(context, (spk_diagnostic){.severity = severity}, format, arguments);
     va_end(arguments);
 }
 
@@ -77,9 +77,19 @@ void fail(Context *context, spk_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report_formatted(context, SPK_ERROR, format, arguments);
+    report_formatted(context, (spk_diagnostic){.severity = SPK_ERROR}, format, arguments);
     va_end(arguments);
     fail_reported(context, status);
+}
+
+void fail_at_word(Context *context, size_t offset, const char *format, ...)
+{
+    spk_diagnostic diagnostic = {.severity = SPK_ERROR, .word_offset = (uint32_t)offset};
+    va_list arguments;
+    va_start(arguments, format);
+    report_formatted(context, diagnostic, format, arguments);
+    va_end(arguments);
+    fail_reported(context, SPK_INVALID_INPUT);
 }
 
 void fail_reported(Context *context, spk_status status)

@@ -12,6 +12,14 @@
 
 typedef struct spk_context Context;
 
+/* What the caller set. A job may change the context's own copies, and need not put them back. */
+typedef struct Chosen {
+    uint32_t flags;
+    const struct Target *target;
+    spk_diagnostic_callback on_diagnostic;
+    void *diagnostic_user;
+} Chosen;
+
 struct spk_context {
     spk_allocator allocator;
     Arena arena;   /* lives until the job ends: modules and results */
@@ -23,10 +31,12 @@ struct spk_context {
     void *diagnostic_user;
     spk_text_callback on_text;
     void *text_user;
+    Chosen chosen;
 
     const char *input_name;             /* what diagnostics are about, unless they say */
     uint32_t error_count, module_count; /* in this job */
-    jmp_buf *escape;
+    jmp_buf *escape;                    /* NULL between jobs */
+    uintptr_t job_frame; /* callbacks of the running job have their frames below this */
     spk_status failure;
 };
 
@@ -49,6 +59,10 @@ void report_text(Context *context, const Text *text);
 
 /* Reports an error and leaves the innermost context_try. */
 NORETURN void fail(Context *context, spk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The same with SPK_INVALID_INPUT, for the instruction at this word of a binary input. */
+NORETURN void fail_at_word(Context *context, size_t offset, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 /* Leaves the innermost context_try, after errors that were already reported. */
 NORETURN void fail_reported(Context *context, spk_status status);

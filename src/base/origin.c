@@ -1,8 +1,32 @@
 #include "base/origin.h"
 
 enum {
-    LONGEST_EXCERPT_TAIL = 200
+    LONGEST_EXCERPT_TAIL = 200,
+    HEADER_WORDS = 5
 };
+
+/* Most jobs report nothing, so instructions are found only as far as they are asked for. */
+struct BinaryOrigin {
+    Arena *arena;
+    const uint32_t *words;
+    uint32_t count, next;
+    WordVec offsets;
+};
+
+InputOrigin origin_of_binary(Arena *arena, const uint32_t *words, uint32_t count)
+{
+    const BinaryOrigin binary = {arena, words, count, .next = HEADER_WORDS};
+    return (InputOrigin){.binary = arena_copy(arena, &binary, sizeof binary)};
+}
+
+uint32_t origin_word_offset(const InputOrigin *origin, uint32_t instruction)
+{
+    BinaryOrigin *b = origin->binary;
+    for (; b && b->offsets.count <= instruction && b->next < b->count;
+         b->next += MAX(b->words[b->next] >> 16, 1))
+        vec_push(b->arena, &b->offsets, b->next);
+    return b && instruction < b->offsets.count ? b->offsets.data[instruction] : 0;
+}
 
 void diagnostic_point_at(spk_diagnostic *diagnostic, Arena *arena, const char *text,
                          const char *place)
@@ -16,7 +40,7 @@ void diagnostic_point_at(spk_diagnostic *diagnostic, Arena *arena, const char *t
     diagnostic->excerpt = arena_string(arena, line, column + MIN(tail, LONGEST_EXCERPT_TAIL));
 }
 
-bool origin_point_at(const TextOrigin *origin, uint32_t instruction, Arena *arena,
+bool origin_point_at(const InputOrigin *origin, uint32_t instruction, Arena *arena,
                      spk_diagnostic *diagnostic)
 {
     if (instruction >= origin->offsets.count)

@@ -69,7 +69,7 @@ bool depfile_write(Cli *cli, const char *path);
 typedef struct SpecSearch {
     Cli *cli;
     StringVec missing; /* the ids and names that no input so far has */
-    bool *found;
+    int *found;
 } SpecSearch;
 
 SpecSearch spec_search_start(Cli *cli, const StringVec *values);

@@ -123,6 +123,8 @@ const char *pipeline_output_path(Arena *arena, const PipelineRequest *request, u
 bool pipeline_request_finish(Cli *cli, PipelineRequest *request)
 {
     spk_pipeline_options *settings = &request->options;
+    settings->required_flags =
+        (settings->flags | SPK_PIPELINE_KNOWN_VERTEX_INPUTS) & ~request->shared_flags;
     settings->size = sizeof *settings;
     settings->entry_points = request->entry_points.data;
     settings->entry_point_count = request->entry_points.count;

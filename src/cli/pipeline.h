@@ -14,6 +14,7 @@ typedef struct PipelineRequest {
     StringVec inputs;
     const char *out_dir;
     spk_pipeline_options options;
+    uint32_t shared_flags; /* meant for many pipelines, so that they need not suit this one */
     StringVec entry_points, specializations;
     VEC(spk_vertex_default) vertex_defaults;
 } PipelineRequest;

@@ -99,9 +99,9 @@ static bool read_line(Manifest *m, const PipelineRequest *common, const WordLine
     PipelineRequest request = *common;
     request.origin = arena_printf(cli->arena, "%s:%u", m->path, line->number);
     request.out_dir = NULL;
-    request.options.shared_flags = common->options.flags;
+    request.shared_flags = common->options.flags;
     if (common->vertex_defaults.count)
-        request.options.shared_flags |= SPK_PIPELINE_KNOWN_VERTEX_INPUTS;
+        request.shared_flags |= SPK_PIPELINE_KNOWN_VERTEX_INPUTS;
     /* With no room to spare, a vector that grows leaves the common one as it is. */
     request.entry_points.capacity = request.entry_points.count;
     request.specializations.capacity = request.specializations.count;

@@ -8,7 +8,7 @@ SpecSearch spec_search_start(Cli *cli, const StringVec *values)
     AssignmentVec assignments = {0};
     for (uint32_t i = 0; i < values->count; i++)
         assignments_split(cli->arena, values->data[i], '=', &assignments);
-    SpecSearch search = {cli, {0}, arena_array(cli->arena, bool, assignments.count)};
+    SpecSearch search = {cli, {0}, arena_array(cli->arena, int, assignments.count)};
     vec_foreach(const Assignment, assignment, &assignments)
         if (assignment->value)
             vec_push(cli->arena, &search.missing, assignment->key);

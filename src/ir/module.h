@@ -110,7 +110,7 @@ typedef struct Module {
     uint32_t source_bound;
     IndexMap source_ids; /* the number that each result had in the input */
     uint32_t trailing_location;
-    TextOrigin origin;
+    InputOrigin origin;
     Id first_read; /* the input's instructions have consecutive ids from here */
 
     VEC(Location) locations;

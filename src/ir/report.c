@@ -136,6 +136,7 @@ void ir_vreport(const Module *m, spk_severity severity, Id id, const char *forma
         diagnostic.source_file = position.file;
         diagnostic.source_line = position.line;
         diagnostic.source_column = position.column;
+        diagnostic.word_offset = origin_word_offset(&m->origin, id - m->first_read);
         if (!position.file && !position.line)
             origin_point_at(&m->origin, id - m->first_read, m->arena, &diagnostic);
     }

@@ -5,6 +5,12 @@ add_compile_definitions(SPK_PLUGIN_STATIC
     "SHARED_PLUGIN=\"${PROJECT_BINARY_DIR}/examples/plugins/safe-pow${CMAKE_SHARED_MODULE_SUFFIX}\"")
 spvkit_add_tests(client.c ${linked})
 
+# The same calls again, compiled against the headers of the first release.
+spvkit_add_unit_test(calls_v1 test_calls.c client.c ${linked})
+if(TARGET test_api_calls_v1)
+    target_include_directories(test_api_calls_v1 BEFORE PRIVATE ../stored/api_v1)
+endif()
+
 if(TARGET test_api_memory)
     file(GLOB driver ${SPVKIT_TOOLS}/tools/lib/libvulkan_lvp.*)
     target_compile_definitions(test_api_memory PRIVATE

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -47,6 +48,29 @@ std::string zeroed(spk_context *context)
     return result;
 }
 
+// Far deeper in the stack than any job's callback, where only the unwinding can have ended the job.
+[[gnu::noinline]] spk_status validate_from_below(spk_context *context)
+{
+    char copy[1 << 17];
+    spk_input input{copy, shader.copy(copy, sizeof copy), "shader"};
+    return spk_validate(context, &input, nullptr);
+}
+
+bool survives_an_exception(spk_context *context)
+{
+    spk_set_diagnostic_callback(
+        context,
+        [](void *, const spk_diagnostic *heard) { throw std::runtime_error(heard->message); },
+        nullptr);
+    try {
+        spk_input input{"bad", 3, "shader"};
+        spk_validate(context, &input, nullptr);
+    } catch (const std::runtime_error &) {
+        return validate_from_below(context) == SPK_OK;
+    }
+    return false;
+}
+
 } // namespace
 
 int main()
@@ -56,5 +80,6 @@ int main()
     spk_set_diagnostic_callback(
         context.get(), [](void *, const spk_diagnostic *heard) { std::puts(heard->message); },
         nullptr);
-    return zeroed(context.get()).find("OpConstantNull %float") == std::string::npos;
+    return zeroed(context.get()).find("OpConstantNull %float") == std::string::npos ||
+           !survives_an_exception(context.get());
 }

@@ -98,7 +98,7 @@ static void constants_are_found_by_their_keys(void **state)
     spk_context *context = spk_context_create(NULL);
     const spk_input input = {SHADER, sizeof SHADER - 1, NULL};
     const char *const keys[] = {"2", "4", "scale", "2x"};
-    bool found[] = {false, true, true, true};
+    int found[] = {0, 1, 1, 1};
     assert_int_equal(spk_find_spec_constants(context, &input, keys, 3, found), SPK_OK);
     assert_true(found[0]);
     assert_false(found[1]);

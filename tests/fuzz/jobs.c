@@ -109,7 +109,7 @@ static void optimize_pipeline(spk_context *context, const spk_input *input)
     const uint32_t flags = SPK_PIPELINE_MOVE_UNIFORMS | SPK_PIPELINE_FILL_MISSING |
                            SPK_PIPELINE_KNOWN_VERTEX_INPUTS | SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS;
     const spk_pipeline_options options = {sizeof options, flags, .color_attachments = 2,
-                                          .vertex_inputs = 5, .shared_flags = flags};
+                                          .vertex_inputs = 5};
     spk_buffer output, report;
     spk_pipeline(context, input, 1, &options, &output, NULL, &report);
     spk_buffer_free(context, &output);

@@ -9,7 +9,7 @@ typedef struct Words {
     uint32_t *data;
     uint32_t count;
     bool byte_swapped; /* the file had the other order */
-    TextOrigin origin;
+    InputOrigin origin;
 } Words;
 
 /* Whether the bytes start with SPIR-V's magic number, in either order. */

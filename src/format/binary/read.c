@@ -20,7 +20,8 @@ void reader_fail(const Reader *r, const char *format, ...)
     va_start(arguments, format);
     text_vprintf(&message, format, arguments);
     va_end(arguments);
-    spk_diagnostic diagnostic = {.severity = SPK_ERROR};
+    spk_diagnostic diagnostic = {.severity = SPK_ERROR,
+                                 .word_offset = r->words.origin.binary ? r->offset : 0};
     if (!origin_point_at(&r->words.origin, instruction_index(r), message.arena, &diagnostic))
         text_printf(&message, ", at byte %u", r->offset * 4);
     diagnostic.message = text_string(&message);

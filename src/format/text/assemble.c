@@ -352,7 +352,7 @@ static uint32_t number_ids(Assembler *a, IdNumbering numbering, uint32_t stated_
     return bound;
 }
 
-WordVec assemble(Context *context, Text *text, const AssembleOptions *options, TextOrigin *origin)
+WordVec assemble(Context *context, Text *text, const AssembleOptions *options, InputOrigin *origin)
 {
     Arena *scratch = &context->scratch;
     ArenaMark mark = arena_mark(scratch);
@@ -366,7 +366,7 @@ WordVec assemble(Context *context, Text *text, const AssembleOptions *options, T
     a.words.count = SPIRV_HEADER_WORDS;
 
     lexer_start(&a.lexer, context, text);
-    *origin = (TextOrigin){.text = text->data};
+    *origin = (InputOrigin){.text = text->data};
     bool in_step = true;
     while (a.lexer.token.kind != TOKEN_END) {
         /* A run of raw words may be any number of instructions. */

@@ -21,6 +21,6 @@ bool assemble_recognizes(const Text *text);
 
 /* Gives the words, header included, in the job's arena; it does not validate them. The text must be
  * UTF-8 with a NUL after it, and its line ends are changed in place. Fails at the first error. */
-WordVec assemble(Context *context, Text *text, const AssembleOptions *options, TextOrigin *origin);
+WordVec assemble(Context *context, Text *text, const AssembleOptions *options, InputOrigin *origin);
 
 #endif

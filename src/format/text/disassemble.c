@@ -49,11 +49,10 @@ static void check_lengths(Context *context, const uint32_t *words, size_t count)
     for (size_t at = SPIRV_HEADER_WORDS; at < count; at += words[at] >> 16) {
         uint32_t length = words[at] >> 16;
         if (length == 0)
-            fail(context, SPK_INVALID_INPUT, "the instruction at byte %zu has a word count of 0",
-                 at * 4);
+            fail_at_word(context, at, "the instruction at byte %zu has a word count of 0", at * 4);
         if (length > count - at)
-            fail(
-                context, SPK_INVALID_INPUT,
+            fail_at_word(
+                context, at,
                 "the module is cut short: the instruction at byte %zu has %u words, and %zu remain",
                 at * 4, length, count - at);
     }

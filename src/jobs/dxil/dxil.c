@@ -4,7 +4,6 @@
 #include "edit/promote.h"
 #include "jobs/dxil/lower/library.h"
 #include "jobs/dxil/lower/resources.h"
-#include "passes/pass.h"
 #include "validate/validate.h"
 
 enum {
@@ -70,7 +69,5 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
     dx_complete_entries(&t);
     dx_mark_aliases(&t);
     restore_phis(t.m);
-    if (dx_has_flag(&t, SPK_DXIL_MAXIMAL_RECONVERGENCE))
-        pass_maximal_reconvergence(&(Pass){t.m, arena, .options = "add"});
     return t.m;
 }

@@ -12,7 +12,8 @@
 #include "jobs/dxil/container.h"
 #include "spvkit/dxil.h"
 
-/* The result meets VALIDATE_ESSENTIALS. Input that breaks DXIL's rules may break others. */
+/* The result meets VALIDATE_ESSENTIALS. Input that breaks DXIL's rules may break others.
+ * SPK_DXIL_MAXIMAL_RECONVERGENCE is a pass, and is left to the caller. */
 Module *dxil_translate(Context *context, const spk_dxil_options *options, const void *data,
                        size_t size);
 

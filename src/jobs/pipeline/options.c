@@ -5,14 +5,14 @@
 static void expect(const Pipeline *p, uint32_t flag, bool holds, const char *option,
                    const char *reason)
 {
-    if (!holds && p->options->flags & flag & ~p->options->shared_flags)
+    if (!holds && p->options->flags & flag & p->options->required_flags)
         fail(p->context, SPK_INVALID_ARGUMENT, "'%s' has no effect: %s", option, reason);
 }
 
 static void expect_defaults_to_apply(const Pipeline *p, const Usages *before)
 {
     const spk_pipeline_options *options = p->options;
-    if (options->shared_flags & SPK_PIPELINE_KNOWN_VERTEX_INPUTS)
+    if (!(options->required_flags & SPK_PIPELINE_KNOWN_VERTEX_INPUTS))
         return;
     for (size_t i = 0; i < options->vertex_default_count; i++) {
         uint32_t location = options->vertex_defaults[i].location;

@@ -1,0 +1,77 @@
+/* Optimizing the stages of a graphics pipeline together. docs/pipeline.md says what is done. */
+#ifndef SPVKIT_PIPELINE_H
+#define SPVKIT_PIPELINE_H
+
+#include "optimize.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    SPK_PIPELINE_KEEP_LOCATIONS = 1 << 0,      /* neither narrow nor move what stays */
+    SPK_PIPELINE_MOVE_UNIFORMS = 1 << 1,       /* a stage may gain a uniform binding */
+    SPK_PIPELINE_FILL_MISSING = 1 << 2,        /* an input that no output matches is zero */
+    SPK_PIPELINE_EXACT = 1 << 3,               /* what is interpolated stays so, even if constant */
+    SPK_PIPELINE_KNOWN_VERTEX_INPUTS = 1 << 4, /* `vertex_inputs` is set */
+    SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS = 1 << 5, /* `color_attachments` is set */
+    SPK_PIPELINE_NO_ALPHA_TO_COVERAGE = 1 << 6
+};
+
+/* The value of an attribute that the geometry does not supply, in place of (0, 0, 0, 1). */
+typedef struct spk_vertex_default {
+    uint32_t location;
+    double value[4];
+} spk_vertex_default;
+
+typedef struct spk_pipeline_options {
+    size_t size; /* of this structure; in the other fields zero means the default */
+    uint32_t flags;
+    uint32_t color_attachments; /* a bit for each location that has one */
+    uint64_t vertex_inputs;     /* a bit for each location that the geometry supplies */
+    const spk_vertex_default *vertex_defaults;
+    size_t vertex_default_count;
+
+    /* Of a module that has any of these entry points, the other graphics ones are dropped. */
+    const char *const *entry_points;
+    size_t entry_point_count;
+
+    /* What each module gets on its own, first: each "ID=VALUE", then the recipe or else -O. */
+    const char *const *specializations;
+    size_t specialization_count;
+    const spk_recipe *recipe;
+} spk_pipeline_options;
+
+/* Takes the modules of one pipeline in any order, and gives one output for each. They are valid
+ * only together. `table` sums up the savings for a person, and `report` is JSON that lists what
+ * each stage still needs. Those two and `options` may be NULL. */
+SPK_API spk_status spk_pipeline(spk_context *context, const spk_input *inputs, size_t count,
+                                const spk_pipeline_options *options, spk_buffer *outputs,
+                                spk_buffer *table, spk_buffer *report);
+
+/* Reports each way in which the stages, as declared, break Vulkan's rules for matching interfaces.
+ * Of the options only the entry points and specializations count, and whether the recipe takes raw
+ * HLSL. */
+SPK_API spk_status spk_pipeline_check(spk_context *context, const spk_input *inputs, size_t count,
+                                      const spk_pipeline_options *options);
+
+/* A module that was read, validated, specialized and optimized once, for many pipelines. Any number
+ * of threads may use it at once, and it may outlive the context. */
+typedef struct spk_prepared spk_prepared;
+
+/* Of the options only the specializations and the recipe count. */
+SPK_API spk_status spk_pipeline_prepare(spk_context *context, const spk_input *input,
+                                        const spk_pipeline_options *options,
+                                        spk_prepared **prepared);
+SPK_API void spk_prepared_destroy(spk_prepared *prepared);
+
+/* The rest of spk_pipeline. */
+SPK_API spk_status spk_pipeline_finish(spk_context *context, const spk_prepared *const *modules,
+                                       size_t count, const spk_pipeline_options *options,
+                                       spk_buffer *outputs, spk_buffer *table, spk_buffer *report);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
