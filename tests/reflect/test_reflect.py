@@ -178,11 +178,12 @@ class Reflect(harness.TestCase):
                 {declarations}
                 layout(binding = 0) uniform Table {{ vec4 rows[N]; }};
                 layout(binding = 1) buffer Result {{ vec4 result; }};
-                void main() {{ result = rows[1]; }}"""
+                void main() {{ result = rows[0]; }}"""
             )
             frozen = self.spvkit("opt", "--spec", "0=3", "-", "-o", "-", stdin=module).stdout
             for side in (module, frozen):
-                self.assertEqual(reflect(side)["descriptors"][0]["size"], 16 * length)
+                sizes = {found["binding"]: found["size"] for found in reflect(side)["descriptors"]}
+                self.assertEqual(sizes[0], 16 * length)
 
     def test_a_count_is_not_computed_from_a_bfloat_as_if_it_were_a_half(self):
         text = """OpCapability Shader
