@@ -31,11 +31,12 @@ def folder_of(path: str) -> str:
     return "/".join(parts[: 2 if parts[0] == "jobs" else 1])
 
 
-def may_include(folder: str, other: str) -> bool:
+def may_include(folder: str, header: str) -> bool:
+    other = folder_of(header)
     if other in (folder, "spvkit"):
         return True
-    if folder == "cli":  # it does its work through the public interface
-        return other in ("base", "os")
+    if folder == "cli":  # it reads the table of flags, and works through the public interface
+        return other in ("base", "os") or header == "driver/flags.h"
     return ROW_OF.get(other, len(ROWS)) < ROW_OF[folder]
 
 
@@ -54,7 +55,7 @@ def include_faults() -> list[str]:
         faults += [
             f'{name}: {folder} may not include "{include}"'
             for include in includes_of(path)
-            if not may_include(folder, folder_of(include))
+            if not may_include(folder, include)
         ]
     for path in sorted((ROOT / "include/spvkit").glob("*.h")):
         faults += [

@@ -15,7 +15,10 @@ enum {
     SPK_PIPELINE_EXACT = 1 << 3,               /* what is interpolated stays so, even if constant */
     SPK_PIPELINE_KNOWN_VERTEX_INPUTS = 1 << 4, /* `vertex_inputs` is set */
     SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS = 1 << 5, /* `color_attachments` is set */
-    SPK_PIPELINE_NO_ALPHA_TO_COVERAGE = 1 << 6
+    SPK_PIPELINE_NO_ALPHA_TO_COVERAGE = 1 << 6,
+    /* As for a line of a manifest: a required flag that has no effect is only a warning, and a
+     * specialization that no stage has is not even that. */
+    SPK_PIPELINE_ONE_OF_MANY = 1 << 7
 };
 
 /* The value of an attribute that the geometry does not supply, in place of (0, 0, 0, 1). */

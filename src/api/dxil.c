@@ -21,7 +21,7 @@ static void translate(Context *context, void *argument)
 
     Module *m = dxil_translate(context, &options, call->input->data, call->input->size);
     if (options.flags & SPK_DXIL_MAXIMAL_RECONVERGENCE)
-        pass_maximal_reconvergence(&(Pass){m, &context->arena, .options = "add"});
+        recipe_run_pass(m, "--modify-maximal-reconvergence=add", (PassSettings){0});
     bool validates = !(context->flags & SPK_SKIP_VALIDATION);
     if (validates)
         check_output(m);

@@ -27,8 +27,7 @@ static void start(Context *context, PipelineCall *call)
 {
     spk_pipeline_options *options = &call->options;
     job_options(context, options, sizeof *options, call->given);
-    job_check_flags(context, options->flags | options->required_flags,
-                    SPK_PIPELINE_NO_ALPHA_TO_COVERAGE);
+    job_check_flags(context, options->flags | options->required_flags, SPK_PIPELINE_ONE_OF_MANY);
     job_require_strings(context, options->entry_points, options->entry_point_count, "entry_points");
     job_require_strings(context, options->specializations, options->specialization_count,
                         "specializations");
@@ -63,7 +62,7 @@ static void load_and_specialize(Context *context, PipelineCall *call)
             is_used |= recipe_run_flag(call->modules[i], flag, (PassSettings){0});
         }
         context->input_name = NULL;
-        if (!is_used && !call->result)
+        if (!is_used && !call->result && !(options->flags & SPK_PIPELINE_ONE_OF_MANY))
             report(context, SPK_WARNING, "no stage has the specialization constant of '%s'",
                    options->specializations[k]);
     }

@@ -115,12 +115,12 @@ spk_status spk_recipe_load_plugin(spk_context *context, spk_recipe *recipe, cons
 
 int spk_recipe_knows_pass(const spk_recipe *recipe, const char *name)
 {
-    return recipe && name && recipe_find_pass(recipe, name, strlen(name));
+    return recipe && name && *name != '-' && recipe_find_pass(recipe, name);
 }
 
 typedef struct ReadCall {
     const Recipe *recipe;
-    void (*print)(Context *context, const Recipe *recipe, Text *text);
+    void (*print)(const Recipe *recipe, Text *text);
     spk_buffer *output;
 } ReadCall;
 
@@ -143,7 +143,7 @@ static void print_recipe(Context *context, void *argument)
     Recipe empty = {.memory = &context->arena};
     recipe_add_plugin(context, &empty, builtin_plugin);
     Text text = {.arena = &context->arena};
-    call->print(context, call->recipe ? call->recipe : &empty, &text);
+    call->print(call->recipe ? call->recipe : &empty, &text);
     job_output(context, call->output, text.data, text.size);
 }
 

@@ -1,80 +1,70 @@
 /* From a subcommand's words to its arguments and inputs, and asking for those. */
-#include <inttypes.h>
-
-#include "base/numerals.h"
 #include "cli/frame.h"
 #include "os/flag_file.h"
 
-/* Sets `*value` if it is part of the word. Only a number may be joined to a short name, so that
- * "-out" is a slip and not "-o ut". */
-static const Option *find_option(const OptionVec *options, const char *word, const char **value)
+/* Only a number may be joined to a short name, so that "-out" is a slip and not "-o ut". */
+static bool has_joined_number(const Option *option, const char *word)
 {
-    for (uint32_t i = 0; i < options->count; i++) {
-        const Option *option = options->data[i];
-        if (!starts_with(word, option->name))
-            continue;
-        const char *rest = word + strlen(option->name);
-        bool is_short = rest == word + 2;
-        if (*rest == '=')
-            *value = rest + 1;
-        else if (is_short && option->value && *rest >= '0' && *rest <= '9')
-            *value = rest;
-        else if (*rest)
-            continue;
-        return option;
-    }
+    return option->type && !option->name[2] && starts_with(word, option->name) && word[2] >= '0' &&
+           word[2] <= '9';
+}
+
+const Option *options_find(const OptionVec *options, const char *word)
+{
+    for (uint32_t i = 0; i < options->count; i++)
+        if (equals_span(options->data[i]->name, word, strcspn(word, "=")) ||
+            has_joined_number(options->data[i], word))
+            return options->data[i];
     return NULL;
 }
 
-static ExitStatus refuse_unknown(Cli *cli, const char *word)
+ExitStatus arguments_take(Cli *cli, Argument argument, const StringVec *words, uint32_t *at)
 {
-    const char *nearest = options_nearest(cli, word).best;
-    if (nearest)
-        return cli_wrong_call(cli, "unknown option '%s'; did you mean '%s'?", word, nearest);
-    return cli_wrong_call(cli, "unknown option '%s'", word);
-}
+    const ValueType *type = argument.option->type;
+    const char *word = words->data[*at];
+    bool is_joined = has_joined_number(argument.option, word);
+    const char *value = is_joined ? word + 2 : option_joined_value(word);
+    if (!value && type && !type->is_optional && *at + 1 < words->count &&
+        !starts_with(words->data[*at + 1], "--"))
+        value = words->data[++*at];
+    for (uint32_t i = 1; type && value && i < MOST_FIELDS; i++)
+        if (type->fields[i].sign == ' ' && *at + 1 < words->count)
+            value = arena_printf(cli->arena, "%s %s", value, words->data[++*at]);
 
-static bool is_named(const Argument *argument, const char *name)
-{
-    return argument->option && strcmp(argument->option->name, name) == 0;
-}
-
-/* Passes whose value spirv-opt also takes from the next word. */
-static bool is_two_word_pass(const char *word)
-{
-    return strcmp(word, "--convert-to-sampled-image") == 0 ||
-           strcmp(word, "--loop-unroll-partial") == 0;
-}
-
-/* Reads the option at `*at`, and its value from the next word if need be. */
-static ExitStatus take_argument(Cli *cli, const OptionVec *options, const char *const *words,
-                                uint32_t count, uint32_t *at, Argument *argument)
-{
-    const char *word = words[*at], *value = NULL;
-    const Option *option = find_option(options, word, &value);
-    if (!option) {
-        if (!(cli->command->shared_options & OPTIONS_RECIPE))
-            return refuse_unknown(cli, word);
-        bool joins_next = is_two_word_pass(word) && *at + 1 < count;
-        value = joins_next ? arena_printf(cli->arena, "%s=%s", word, words[++*at]) : word;
-    } else if (option->value) {
-        if (!value && *at + 1 < count && !starts_with(words[*at + 1], "--"))
-            value = words[++*at];
-        for (const char *gap = option->value; value && (gap = strchr(gap + 1, ' '));)
-            value = *at + 1 < count ? arena_printf(cli->arena, "%s %s", value, words[++*at]) : NULL;
-        if (!value || !*value)
-            return cli_wrong_call(cli, "'%s' needs a value: %s %s", option->name, option->name,
-                                  option->value);
-    } else if (value) {
-        return cli_wrong_call(cli, "'%s' takes no value", option->name);
-    }
-    *argument = (Argument){option, value, NULL};
+    const char *error = option_parse(cli->arena, argument.option, value, &argument.value);
+    if (error)
+        return cli_wrong_call(cli, "%s", error);
+    int length = is_joined ? 2 : (int)strcspn(word, "=");
+    argument.word = value ? arena_printf(cli->arena, "%.*s=%s", length, word, value) : word;
+    argument.file = cli->origin;
+    vec_push(cli->arena, &cli->arguments, argument);
     return STATUS_DONE;
+}
+
+/* The recipe's flags come first, since a plugin's pass shadows the program's options too. */
+static ExitStatus take_option(Cli *cli, const OptionVec *options, const StringVec *words,
+                              uint32_t *at)
+{
+    const char *word = words->data[*at];
+    const Flag *flag = cli->recipe ? recipe_find_flag(cli->recipe, word) : NULL;
+    const Option *option = flag ? &flag->option : options_find(options, word);
+    if (option)
+        return arguments_take(cli, (Argument){option, .flag = flag}, words, at);
+    Spelling nearest = spelling_start(word, strcspn(word, "="));
+    for (uint32_t i = 0; i < options->count; i++)
+        spelling_consider(&nearest, options->data[i]->name);
+    spelling_consider(&nearest, "--help");
+    return cli_wrong_call(cli, "%s", recipe_unknown_flag(cli->arena, cli->recipe, nearest));
+}
+
+bool argument_is(const Argument *argument, const char *name)
+{
+    return strcmp(argument->option->name, name) == 0 && !(argument->flag && argument->flag->plugin);
 }
 
 static bool names_recipe_file(const Argument *argument)
 {
-    return is_named(argument, "--recipe") || is_named(argument, "-Oconfig");
+    return argument_is(argument, "--recipe") || argument_is(argument, "-Oconfig");
 }
 
 /* Besides a recipe's flags, spirv-opt's files may hold the target and the validator's options. A
@@ -91,53 +81,43 @@ static ExitStatus parse_recipe_file(Cli *cli, const char *path)
 
     OptionVec options =
         options_of(cli->arena, &(Command){.shared_options = OPTIONS_RECIPE | OPTIONS_JOB});
-    for (uint32_t i = 0; i < words.count; i++) {
-        Argument argument = {0};
-        ExitStatus status = take_argument(cli, &options, words.data, words.count, &i, &argument);
-        if (status != STATUS_DONE)
-            return status;
-        if (is_named(&argument, "--plugin") || names_recipe_file(&argument)) {
-            cli_error(cli, path, "a recipe may not hold '%s'; give it on the command line",
-                      argument.option->name);
-            return STATUS_WRONG_CALL;
-        }
-        argument.file = path;
-        vec_push(cli->arena, &cli->arguments, argument);
+    ExitStatus status = STATUS_DONE;
+    cli->origin = path;
+    for (uint32_t i = 0; i < words.count && status == STATUS_DONE; i++) {
+        status = take_option(cli, &options, &words, &i);
+        const Argument *last = &vec_last(&cli->arguments);
+        if (status == STATUS_DONE && (argument_is(last, "--plugin") || names_recipe_file(last)))
+            status = cli_wrong_call(cli, "a recipe may not hold '%s'; give it on the command line",
+                                    last->option->name);
     }
-    return STATUS_DONE;
+    cli->origin = NULL;
+    return status;
 }
 
-ExitStatus arguments_parse(Cli *cli, const char *const *words, uint32_t count)
+ExitStatus arguments_parse(Cli *cli, const StringVec *words)
 {
     OptionVec options = options_of(cli->arena, cli->command);
+    ExitStatus status = STATUS_DONE;
     bool options_ended = false;
-    for (uint32_t i = 0; i < count; i++) {
-        const char *word = words[i];
+    for (uint32_t i = 0; i < words->count && status == STATUS_DONE; i++) {
+        const char *word = words->data[i];
         if (options_ended || *word != '-' || is_standard_stream(word)) {
             vec_push(cli->arena, &cli->inputs, word);
-            continue;
-        }
-        if (strcmp(word, "--") == 0) {
+        } else if (strcmp(word, "--") == 0) {
             options_ended = true;
-            continue;
+        } else {
+            status = take_option(cli, &options, words, &i);
+            if (status == STATUS_DONE && names_recipe_file(&vec_last(&cli->arguments)))
+                status = parse_recipe_file(cli, vec_last(&cli->arguments).value.text);
         }
-        Argument argument = {0};
-        ExitStatus status = take_argument(cli, &options, words, count, &i, &argument);
-        if (status != STATUS_DONE)
-            return status;
-        vec_push(cli->arena, &cli->arguments, argument);
-        if (names_recipe_file(&argument))
-            status = parse_recipe_file(cli, argument.value);
-        if (status != STATUS_DONE)
-            return status;
     }
-    return STATUS_DONE;
+    return status;
 }
 
 static const Argument *find_last(const Cli *cli, const char *name)
 {
     for (uint32_t i = cli->arguments.count; i--;)
-        if (is_named(&cli->arguments.data[i], name))
+        if (argument_is(&cli->arguments.data[i], name))
             return &cli->arguments.data[i];
     return NULL;
 }
@@ -147,19 +127,28 @@ bool cli_has(const Cli *cli, const char *name)
     return find_last(cli, name) != NULL;
 }
 
-const char *cli_value(const Cli *cli, const char *name)
+Value cli_value(const Cli *cli, const char *name)
 {
     const Argument *argument = find_last(cli, name);
-    return argument ? argument->value : NULL;
+    return argument ? argument->value : (Value){0};
 }
 
-StringVec cli_values(const Cli *cli, const char *name)
+ValueVec cli_values(const Cli *cli, const char *name)
 {
-    StringVec values = {0};
+    ValueVec values = {0};
     vec_foreach(const Argument, argument, &cli->arguments)
-        if (is_named(argument, name))
+        if (argument_is(argument, name))
             vec_push(cli->arena, &values, argument->value);
     return values;
+}
+
+spk_names cli_texts(const Cli *cli, const char *name)
+{
+    ValueVec values = cli_values(cli, name);
+    const char **texts = arena_array(cli->arena, const char *, values.count);
+    for (uint32_t i = 0; i < values.count; i++)
+        texts[i] = values.data[i].text;
+    return (spk_names){texts, values.count};
 }
 
 uint32_t cli_flags(const Cli *cli, const Option *table)
@@ -167,24 +156,8 @@ uint32_t cli_flags(const Cli *cli, const Option *table)
     uint32_t flags = 0;
     for (const Option *option = table; option->name; option++)
         if (cli_has(cli, option->name))
-            flags |= option->flag;
+            flags |= option->code;
     return flags;
-}
-
-bool cli_number(Cli *cli, const char *name, uint64_t least, uint64_t most, uint64_t *number)
-{
-    const char *text = cli_value(cli, name);
-    if (!text)
-        return true;
-    uint64_t value;
-    const char *end = numeral_scan_unsigned(text, most, &value);
-    if (!end || *end || value < least) {
-        cli_wrong_call(cli, "'%s' takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", name,
-                       least, most, text);
-        return false;
-    }
-    *number = value;
-    return true;
 }
 
 bool cli_expect_inputs(Cli *cli, uint32_t least, uint32_t most)

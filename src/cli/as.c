@@ -20,7 +20,8 @@ static ExitStatus run(Cli *cli)
     return cli_run_batch(cli, &(Batch){.run = assemble_one,
                                        .user = &flags,
                                        .input_extensions = ".spvasm",
-                                       .output_extension = ".spv"});
+                                       .output_extension = ".spv",
+                                       .reads_nothing_else = true});
 }
 
 const Command as_command = {
@@ -35,7 +36,7 @@ const Command as_command = {
         "one in the text's '; Version:' comment, or else 1.6.",
     .examples = "spvkit dis shader.spv -o shader.spvasm\n"
                 "spvkit as shader.spvasm -o edited.spv",
-    .options = options,
+    .options = {options},
     .shared_options = OPTIONS_BATCH | OPTIONS_TARGET,
     .run = run,
 };

@@ -44,8 +44,7 @@ static ExitStatus run_item(void *user, uint32_t index, spk_context *context, Log
 
 static bool check_specs(Cli *cli, const BatchItemVec *items)
 {
-    StringVec values = cli_values(cli, "--spec");
-    SpecSearch search = spec_search_start(cli, &values);
+    SpecSearch search = spec_search_start(cli);
     for (uint32_t i = 0; i < items->count && search.missing.count; i++) {
         BatchItem *item = &items->data[i];
         if (!is_standard_stream(item->input) && file_kind(cli->arena, item->input) != FILE_SPECIAL)
@@ -55,7 +54,7 @@ static bool check_specs(Cli *cli, const BatchItemVec *items)
         else
             return false;
     }
-    return spec_search_finish(&search, NULL);
+    return spec_search_finish(cli, &search, NULL);
 }
 
 ExitStatus cli_run_batch(Cli *cli, const Batch *batch)
@@ -67,7 +66,7 @@ ExitStatus cli_run_batch(Cli *cli, const Batch *batch)
     if (cli->recipe && !check_specs(cli, &run.items))
         return STATUS_FAILED;
 
-    const char *out_dir = cli_value(cli, "--out-dir");
+    const char *out_dir = cli_text(cli, "--out-dir");
     FileError error = out_dir ? folder_make(cli->arena, out_dir) : NULL;
     if (error)
         return cli_error(cli, out_dir, "cannot make the folder: %s", error);

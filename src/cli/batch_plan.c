@@ -51,6 +51,14 @@ static ExitStatus add_file(Planner *planner, const char *input, const char *name
     return STATUS_DONE;
 }
 
+/* A binary's source or listing often lies beside it, and their results would be the same file. */
+static bool yields_to_binary(const Planner *planner, const char *path)
+{
+    Arena *arena = planner->cli->arena;
+    return planner->out_dir && !has_input_extension(planner, path) &&
+           file_kind(arena, io_found_module_name(arena, path)) != FILE_MISSING;
+}
+
 static ExitStatus add_folder(Planner *planner, const char *folder)
 {
     Cli *cli = planner->cli;
@@ -60,19 +68,22 @@ static ExitStatus add_folder(Planner *planner, const char *folder)
     if (error)
         return cli_error(cli, culprit, "cannot read: %s", error);
 
+    const Batch *batch = planner->batch;
+    const char *extensions =
+        batch->reads_nothing_else ? batch->input_extensions : MODULE_EXTENSIONS;
     bool found = false;
     for (uint32_t i = 0; i < names.count; i++) {
-        const char *name = names.data[i];
-        if (!has_input_extension(planner, name))
+        const char *name = names.data[i], *path = path_join(cli->arena, folder, name);
+        if (!path_has_extension(cli->arena, name, extensions) || yields_to_binary(planner, path))
             continue;
         found = true;
-        ExitStatus status = add_file(planner, path_join(cli->arena, folder, name), name);
+        ExitStatus status = add_file(
+            planner, path, batch->output_extension ? name : io_found_module_name(cli->arena, name));
         if (status != STATUS_DONE)
             return status;
     }
     if (!found)
-        return cli_error(cli, folder, "the folder holds no input (%s)",
-                         planner->batch->input_extensions);
+        return cli_error(cli, folder, "the folder holds no input (%s)", extensions);
     return STATUS_DONE;
 }
 
@@ -92,7 +103,7 @@ static ExitStatus plan_one_output(Cli *cli, const char *output, BatchItemVec *it
 
 ExitStatus batch_plan(Cli *cli, const Batch *batch, BatchItemVec *items)
 {
-    const char *output = cli_value(cli, "-o"), *out_dir = cli_value(cli, "--out-dir");
+    const char *output = cli_text(cli, "-o"), *out_dir = cli_text(cli, "--out-dir");
     if (!cli_expect_inputs(cli, 1, UINT32_MAX))
         return STATUS_WRONG_CALL;
     if (output)

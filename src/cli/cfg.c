@@ -1,7 +1,8 @@
 #include "cli/cli.h"
 
 static const Option options[] = {
-    {"--function", "NAME", "draw only this function: a name, an entry point or an id like %4", 0},
+    {"--function", TEXT_VALUE("NAME"),
+     "draw only this function: a name, an entry point or an id like %4", 0},
     {"--instructions", NULL, "list each block's instructions", SPK_CFG_INSTRUCTIONS},
     {0},
 };
@@ -20,7 +21,7 @@ static spk_status draw_one(spk_context *context, const spk_input *input, spk_buf
 
 static ExitStatus run(Cli *cli)
 {
-    Request request = {cli_value(cli, "--function"), cli_flags(cli, options)};
+    Request request = {cli_text(cli, "--function"), cli_flags(cli, options)};
     return cli_run_batch(cli, &(Batch){.run = draw_one,
                                        .user = &request,
                                        .output = BATCH_TO_FILE_OR_STDOUT,
@@ -40,7 +41,7 @@ const Command cfg_command = {
         "With --skip-validation it also draws control flow that breaks the structured rules.",
     .examples = "spvkit cfg shader.spv -o shader.dot\n"
                 "spvkit cfg --function main --instructions shader.spv",
-    .options = options,
+    .options = {options},
     .shared_options = OPTIONS_BATCH | OPTIONS_JOB,
     .run = run,
 };

@@ -2,6 +2,7 @@
 #ifndef SPVKIT_CLI_CLI_H
 #define SPVKIT_CLI_CLI_H
 
+#include "driver/flags.h"
 #include "os/file.h"
 #include "spvkit/spvkit.h"
 
@@ -12,14 +13,8 @@ typedef enum ExitStatus {
     STATUS_COULD_NOT_RUN = 3
 } ExitStatus;
 
-/* A value is given as `--name VALUE` or `--name=VALUE`; for a short name, `-j 4` or `-j4`. One
- * that help shows as several words takes that many, which are joined by spaces. */
-typedef struct Option {
-    const char *name;  /* NULL ends a table */
-    const char *value; /* what help calls the value, such as "FILE"; NULL if it takes none */
-    const char *help;
-    uint32_t flag; /* for cli_flags; 0 if unused */
-} Option;
+/* Completions know these two. */
+extern const ValueType folder_value, target_value;
 
 /* The sets of options that subcommands share. */
 enum {
@@ -29,7 +24,7 @@ enum {
     OPTIONS_TARGET = 1 << 3,  /* --target-env, --werror */
     OPTIONS_RULES = 1 << 4,   /* --khronos-validator, and spirv-val's options that relax a rule */
     OPTIONS_CHECKS = 1 << 5,  /* --skip-validation, --validate-after-all */
-    OPTIONS_RECIPE = 1 << 6,  /* --plugin, --insert and so on, and any flag that no table has */
+    OPTIONS_RECIPE = 1 << 6,  /* --plugin, --recipe, and all of a recipe's flags */
     OPTIONS_BATCH = OPTIONS_OUTPUT | OPTIONS_OUT_DIR | OPTIONS_THREADS,
     OPTIONS_JOB = OPTIONS_TARGET | OPTIONS_RULES | OPTIONS_CHECKS
 };
@@ -39,12 +34,13 @@ typedef struct Cli Cli;
 /* Help, the manual page and shell completions are all made from this. */
 typedef struct Command {
     const char *name;
-    const char *summary;     /* a phrase for the list of subcommands */
-    const char *usage;       /* what follows `spvkit NAME`; a line for each form */
-    const char *description; /* paragraphs, a line each; may be NULL */
-    const char *examples;    /* whole command lines, a line each */
-    const Option *options;   /* its own; may be NULL */
+    const char *summary;      /* a phrase for the list of subcommands */
+    const char *usage;        /* what follows `spvkit NAME`; a line for each form */
+    const char *description;  /* paragraphs, a line each; may be NULL */
+    const char *examples;     /* whole command lines, a line each */
+    const Option *options[2]; /* the tables of its own; may be NULL */
     uint32_t shared_options;
+    void (*amend_recipe)(Cli *cli); /* may change the arguments before they become the recipe */
     ExitStatus (*run)(Cli *cli);
 } Command;
 
@@ -53,9 +49,11 @@ typedef struct Command {
 #undef COMMAND
 
 typedef struct Argument {
-    const Option *option; /* NULL for a recipe flag */
-    const char *value;    /* the option's value, or the whole recipe flag */
-    const char *file;     /* the recipe file that held it, or NULL */
+    const Option *option;
+    const Flag *flag; /* NULL unless it is for the recipe */
+    Value value;
+    const char *word; /* as "NAME" or "NAME=VALUE" */
+    const char *file; /* the recipe file that held it, or NULL */
 } Argument;
 
 struct Cli {
@@ -65,21 +63,34 @@ struct Cli {
     VEC(Argument) arguments; /* the options, in the order given */
     StringVec inputs;        /* the words that are not options */
     StringVec files_read, files_written; /* for --depfile */
-    spk_recipe *recipe;
-    uint32_t thread_count;   /* from -j; zero is one for each core */
+    spk_recipe *recipe;                  /* under OPTIONS_RECIPE */
+    const char *origin;                  /* where the words are from; NULL for the command line */
     bool only_input_was_bad; /* a batch had one input, which was read and then refused */
 };
 
-/* Options are asked for by name. Of one that was given twice, the last counts. */
+typedef VEC(Value) ValueVec;
+
+bool argument_is(const Argument *argument, const char *name);
+
+/* Options are asked for by name. Of one that was given twice, the last counts, unless all are asked
+ * for. Of one that was not given, the text is NULL and the number zero. */
 bool cli_has(const Cli *cli, const char *name);
-const char *cli_value(const Cli *cli, const char *name); /* NULL if not given */
-StringVec cli_values(const Cli *cli, const char *name);
+Value cli_value(const Cli *cli, const char *name);
+ValueVec cli_values(const Cli *cli, const char *name);
+spk_names cli_texts(const Cli *cli, const char *name);
 
-/* The union of the `flag` fields of the options of `table` that were given. */
+static inline const char *cli_text(const Cli *cli, const char *name)
+{
+    return cli_value(cli, name).text;
+}
+
+static inline uint32_t cli_number(const Cli *cli, const char *name)
+{
+    return (uint32_t)cli_value(cli, name).parts[0].number;
+}
+
+/* The union of the codes of the options of `table` that were given. */
 uint32_t cli_flags(const Cli *cli, const Option *table);
-
-/* Leaves `*number` as it is if the option was not given. Reports a bad value and returns false. */
-bool cli_number(Cli *cli, const char *name, uint64_t least, uint64_t most, uint64_t *number);
 
 /* Reports a wrong number of inputs and returns false. */
 bool cli_expect_inputs(Cli *cli, uint32_t least, uint32_t most);
@@ -92,13 +103,6 @@ ExitStatus cli_error(Cli *cli, const char *file, const char *format, ...) PRINTF
 bool cli_warning(Cli *cli, const char *file, const char *format, ...) PRINTF_LIKE(3, 4);
 
 ExitStatus cli_status(spk_status status);
-
-/* Builds the recipe that the command line names, once; the frame destroys it. Reports a bad flag
- * and returns its status. */
-ExitStatus cli_recipe(Cli *cli, const spk_recipe **recipe);
-
-/* Whether the command line names a pass, a recipe or an edit of one. */
-bool cli_has_recipe(const Cli *cli);
 
 typedef struct Output {
     const char *path;
@@ -137,9 +141,12 @@ typedef struct Batch {
                       const void *user);
     const void *user;
     BatchOutput output;
-    const char *input_extensions; /* of the files taken from a folder, as in ".spv .spvasm" */
-    const char *output_extension; /* replaces the input's under --out-dir; NULL: io_module_name */
+    const char *input_extensions; /* of the files that it is meant for, as in ".spv .dxil" */
+    const char *output_extension; /* replaces those under --out-dir; NULL: io_module_name */
+    bool reads_nothing_else;      /* so a folder gives it those, and not all of MODULE_EXTENSIONS */
 } Batch;
+
+#define MODULE_EXTENSIONS ".spv .spvasm .dxil .cso"
 
 /* Runs the job on every file and folder of the command line, as -o, --out-dir and -j say. */
 ExitStatus cli_run_batch(Cli *cli, const Batch *batch);

@@ -17,7 +17,7 @@ static const Option options[] = {
 
 static bool writes_to_colour_terminal(const Cli *cli)
 {
-    const char *output = cli_value(cli, "-o");
+    const char *output = cli_text(cli, "-o");
     const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return !cli_has(cli, "--out-dir") && (!output || is_standard_stream(output)) &&
            !(no_color && *no_color) && !(terminal && strcmp(terminal, "dumb") == 0) &&
@@ -27,12 +27,9 @@ static bool writes_to_colour_terminal(const Cli *cli)
 static bool wants_colour(const Cli *cli)
 {
     bool colour = writes_to_colour_terminal(cli);
-    vec_foreach(const Argument, argument, &cli->arguments) {
-        if (strcmp(argument->option->name, "--color") == 0)
-            colour = true;
-        else if (strcmp(argument->option->name, "--no-color") == 0)
-            colour = false;
-    }
+    vec_foreach(const Argument, argument, &cli->arguments)
+        if (argument_is(argument, "--color") || argument_is(argument, "--no-color"))
+            colour = argument_is(argument, "--color");
     return colour;
 }
 
@@ -62,7 +59,7 @@ const Command dis_command = {
                    "words.",
     .examples = "spvkit dis shader.spv\n"
                 "spvkit dis --comment --nested-indent shaders --out-dir listings",
-    .options = options,
+    .options = {options},
     .shared_options = OPTIONS_BATCH | OPTIONS_TARGET,
     .run = run,
 };

@@ -1,20 +1,36 @@
-#include "base/numerals.h"
 #include "cli/cli.h"
 
+#define ANY UINT32_MAX
+#define NUMBER FIELD_DECIMAL, ' ', .most = ANY - 1
+
+static const ValueType shift = {"N SPACE",
+                                .fields = {{NUMBER}, {NUMBER, .choices = CHOICES({"all", ANY})}}};
+static const ValueType slot = {"BINDING SET", .fields = {{NUMBER}, {NUMBER}}};
+static const ValueType register_slot = {
+    "REGISTER SPACE BINDING SET",
+    .fields = {{NUMBER, .letters = "btsu"}, {NUMBER}, {NUMBER}, {NUMBER}}};
+static const ValueType io_order = {"ORDER",
+                                   CHOICE_FIELD({"decl", 0}, {"alpha", SPK_DXIL_SORT_LOCATIONS})};
+
+/* The code of each is the type of register or the role that it is about. */
+static const Option binding_options[] = {
+    {"-fvk-b-shift", &shift, "add N to the bindings of b registers in SPACE, which may be all",
+     'b'},
+    {"-fvk-t-shift", &shift, "the same for t registers", 't'},
+    {"-fvk-s-shift", &shift, "the same for s registers", 's'},
+    {"-fvk-u-shift", &shift, "the same for u registers", 'u'},
+    {"-fvk-bind-register", &register_slot, "give one register, such as t3, a binding", 0},
+    {"-fvk-bind-globals", &slot, "the binding of $Globals", SPK_DXIL_GLOBALS},
+    {"-fvk-bind-resource-heap", &slot, "the binding of ResourceDescriptorHeap",
+     SPK_DXIL_RESOURCE_HEAP},
+    {"-fvk-bind-sampler-heap", &slot, "the binding of SamplerDescriptorHeap",
+     SPK_DXIL_SAMPLER_HEAP},
+    {"-fvk-bind-counter-heap", &slot, "the binding of the counters of buffers in the heap",
+     SPK_DXIL_COUNTER_HEAP},
+    {0}};
+
 static const Option options[] = {
-    {"-fvk-b-shift", "N SPACE", "add N to the bindings of b registers in SPACE, which may be all",
-     0},
-    {"-fvk-t-shift", "N SPACE", "the same for t registers", 0},
-    {"-fvk-s-shift", "N SPACE", "the same for s registers", 0},
-    {"-fvk-u-shift", "N SPACE", "the same for u registers", 0},
-    {"-fvk-bind-register", "REGISTER SPACE BINDING SET", "give one register, such as t3, a binding",
-     0},
-    {"-fvk-bind-globals", "BINDING SET", "the binding of $Globals", 0},
-    {"-fvk-bind-resource-heap", "BINDING SET", "the binding of ResourceDescriptorHeap", 0},
-    {"-fvk-bind-sampler-heap", "BINDING SET", "the binding of SamplerDescriptorHeap", 0},
-    {"-fvk-bind-counter-heap", "BINDING SET", "the binding of the counters of buffers in the heap",
-     0},
-    {"-fvk-stage-io-order", "ORDER", "number locations in decl (the default) or alpha order", 0},
+    {"-fvk-stage-io-order", &io_order, "number locations in decl (the default) or alpha order", 0},
     {"-fvk-invert-y", NULL, "negate the y of SV_Position outputs", SPK_DXIL_INVERT_Y},
     {"-fvk-use-dx-position-w", NULL, "give pixel shaders Direct3D's SV_Position.w",
      SPK_DXIL_POSITION_W},
@@ -30,8 +46,6 @@ static const Option options[] = {
      SPK_DXIL_NO_D3D_GUARDS},
     {0}};
 
-#define ANY UINT32_MAX
-
 /* One of the options that move bindings. */
 typedef struct Rule {
     spk_dxil_role role;
@@ -42,43 +56,28 @@ typedef struct Rule {
 
 typedef VEC(Rule) RuleVec;
 
-/* Reads a decimal number and the space after it. */
-static bool take_number(const char **text, uint32_t *number)
+static RuleVec gather_rules(const Cli *cli)
 {
-    uint64_t value;
-    const char *end = numeral_scan_unsigned(*text, ANY - 1, &value);
-    if (!end || (*end && *end != ' '))
-        return false;
-    *number = (uint32_t)value;
-    *text = end + (*end == ' ');
-    return true;
-}
-
-static bool parse_rule(const char *name, const char *value, Rule *rule)
-{
-    static const struct {
-        const char *name;
-        spk_dxil_role role;
-    } roles[] = {{"-fvk-bind-globals", SPK_DXIL_GLOBALS},
-                 {"-fvk-bind-resource-heap", SPK_DXIL_RESOURCE_HEAP},
-                 {"-fvk-bind-sampler-heap", SPK_DXIL_SAMPLER_HEAP},
-                 {"-fvk-bind-counter-heap", SPK_DXIL_COUNTER_HEAP}};
-    *rule = (Rule){SPK_DXIL_REGISTER, 0, ANY, ANY, ANY, 0};
-    if (strstr(name, "-shift")) {
-        rule->register_type = name[strlen("-fvk-")];
-        return take_number(&value, &rule->binding) &&
-               (strcmp(value, "all") == 0 || (take_number(&value, &rule->space) && !*value));
+    RuleVec rules = {0};
+    vec_foreach(const Argument, argument, &cli->arguments) {
+        const Option *option = argument->option;
+        uint32_t n[MOST_FIELDS];
+        for (int i = 0; i < MOST_FIELDS; i++)
+            n[i] = (uint32_t)argument->value.parts[i].number;
+        if (option->type == &shift)
+            vec_push(cli->arena, &rules,
+                     (Rule){SPK_DXIL_REGISTER, (char)option->code, ANY, .space = n[1],
+                            .binding = n[0], .set = ANY});
+        else if (option->type == &slot)
+            vec_push(
+                cli->arena, &rules,
+                (Rule){(spk_dxil_role)option->code, 0, ANY, ANY, .binding = n[0], .set = n[1]});
+        else if (option->type == &register_slot)
+            vec_push(cli->arena, &rules,
+                     (Rule){SPK_DXIL_REGISTER, *argument->value.text, n[0], .space = n[1],
+                            .binding = n[2], .set = n[3]});
     }
-    for (size_t i = 0; i < COUNT_OF(roles); i++)
-        if (strcmp(name, roles[i].name) == 0)
-            rule->role = roles[i].role;
-    if (rule->role == SPK_DXIL_REGISTER) {
-        rule->register_type = *value++;
-        if (!strchr("btsu", rule->register_type) || !take_number(&value, &rule->register_index) ||
-            !take_number(&value, &rule->space))
-            return false;
-    }
-    return take_number(&value, &rule->binding) && take_number(&value, &rule->set) && !*value;
+    return rules;
 }
 
 /* The most specific rule counts, and of equally specific ones the last. */
@@ -114,33 +113,18 @@ static spk_status translate(spk_context *context, const spk_input *input, spk_bu
 
 static ExitStatus run(Cli *cli)
 {
-    RuleVec rules = {0};
-    vec_foreach(const Argument, argument, &cli->arguments) {
-        const Option *option = argument->option;
-        if (!option || !(starts_with(option->name, "-fvk-bind-") || strstr(option->name, "-shift")))
-            continue;
-        Rule rule;
-        if (!parse_rule(option->name, argument->value, &rule))
-            return cli_wrong_call(cli, "'%s' takes %s, not '%s'", option->name, option->value,
-                                  argument->value);
-        vec_push(cli->arena, &rules, rule);
-    }
+    RuleVec rules = gather_rules(cli);
     spk_dxil_options settings = {.size = sizeof settings,
-                                 .flags = cli_flags(cli, options),
+                                 .flags = cli_flags(cli, options) |
+                                          cli_number(cli, "-fvk-stage-io-order"),
                                  .remap = remap,
-                                 .remap_user = &rules};
-    const char *order = cli_value(cli, "-fvk-stage-io-order");
-    if (order && strcmp(order, "alpha") == 0)
-        settings.flags |= SPK_DXIL_SORT_LOCATIONS;
-    else if (order && strcmp(order, "decl") != 0)
-        return cli_wrong_call(cli, "'-fvk-stage-io-order' takes decl or alpha, not '%s'", order);
-    ExitStatus status = cli_recipe(cli, &settings.recipe);
-    if (status != STATUS_DONE)
-        return status;
+                                 .remap_user = &rules,
+                                 .recipe = cli->recipe};
     return cli_run_batch(cli, &(Batch){.run = translate,
                                        .user = &settings,
                                        .input_extensions = ".dxil .cso",
-                                       .output_extension = ".spv"});
+                                       .output_extension = ".spv",
+                                       .reads_nothing_else = true});
 }
 
 const Command dxil_command = {
@@ -157,7 +141,7 @@ const Command dxil_command = {
     .examples =
         "spvkit dxil shader.dxil -o translated.spv\n"
         "spvkit dxil -O --target-env vulkan1.3 -fvk-t-shift 16 all shader.dxil -o translated.spv",
-    .options = options,
+    .options = {binding_options, options},
     .shared_options = OPTIONS_BATCH | OPTIONS_JOB | OPTIONS_RECIPE,
     .run = run,
 };

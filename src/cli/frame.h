@@ -2,7 +2,6 @@
 #ifndef SPVKIT_CLI_FRAME_H
 #define SPVKIT_CLI_FRAME_H
 
-#include "base/spelling.h"
 #include "cli/cli.h"
 
 /* Ends with NULL. */
@@ -10,17 +9,28 @@ extern const Command *const command_table[];
 
 typedef VEC(const Option *) OptionVec;
 
-/* A command's own options, then the shared ones. */
+/* A command's own options, then the shared ones, but not its recipe's flags. */
 OptionVec options_of(Arena *arena, const Command *command);
 
-/* The option that `word` is most likely a slip for. */
-Spelling options_nearest(const Cli *cli, const char *word);
+/* The same with the flags that help shows too. */
+OptionVec options_shown(Arena *arena, const Command *command);
+
+/* The one that `word` names, or NULL. */
+const Option *options_find(const OptionVec *options, const char *word);
 
 /* Gives a context the settings of the shared options. */
 spk_status options_configure(const Cli *cli, spk_context *context);
 
 /* Fills in the arguments and inputs. */
-ExitStatus arguments_parse(Cli *cli, const char *const *words, uint32_t count);
+ExitStatus arguments_parse(Cli *cli, const StringVec *words);
+
+/* Adds the argument that the word at `*at` names, with its value: `--name=VALUE`, `-j4`, or the
+ * words that follow unless the value is optional. Leaves `*at` at the last of those. */
+ExitStatus arguments_take(Cli *cli, Argument argument, const StringVec *words, uint32_t *at);
+
+/* Plugins are loaded before the words are parsed, so that their flags may stand anywhere. */
+ExitStatus recipe_start(Cli *cli, const StringVec *words);
+ExitStatus recipe_finish(Cli *cli);
 
 /* Appends `word` to `words`, or for "@FILE" the words that the file holds. */
 bool response_expand(Cli *cli, const char *word, StringVec *words);
@@ -59,6 +69,9 @@ const char *io_path_key(Arena *arena, const char *path);
  * the result would pass for DXIL and could replace its source. */
 const char *io_module_name(Arena *arena, const char *name);
 
+/* The same for a file that was found in a folder, where text does not keep its extension either. */
+const char *io_found_module_name(Arena *arena, const char *name);
+
 /* For an option that names a side file, such as a report. Reports it and returns false if that is
  * one of the outputs, which it would replace. */
 bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs);
@@ -67,17 +80,16 @@ bool depfile_write(Cli *cli, const char *path);
 
 /* Looks through a run's inputs for the constants that values of --spec name. */
 typedef struct SpecSearch {
-    Cli *cli;
     StringVec missing; /* the ids and names that no input so far has */
     int *found;
 } SpecSearch;
 
-SpecSearch spec_search_start(Cli *cli, const StringVec *values);
+SpecSearch spec_search_start(const Cli *cli);
 void spec_search_input(SpecSearch *search, const spk_input *input);
 void spec_search_file(SpecSearch *search, const char *path);
 
 /* Warns of each that is missing, and returns whether the run may go on. `origin` may be NULL. */
-bool spec_search_finish(const SpecSearch *search, const char *origin);
+bool spec_search_finish(Cli *cli, const SpecSearch *search, const char *origin);
 
 typedef struct Tasks {
     uint32_t count;

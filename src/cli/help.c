@@ -1,4 +1,6 @@
 /* The text of --help. */
+#include <ctype.h>
+
 #include "cli/frame.h"
 
 enum {
@@ -44,15 +46,17 @@ static void put_option(Text *text, const Option *option)
 {
     size_t start = text->size;
     text_printf(text, "  %s", option->name);
-    if (option->value)
-        text_printf(text, " %s", option->value);
+    if (option->type)
+        text_printf(text, " %s", option->type->form);
     int width = (int)(text->size - start);
     if (width + 2 > HELP_COLUMN) {
         text_put_char(text, '\n');
         width = 0;
     }
     text_printf(text, "%*s", HELP_COLUMN - width, "");
+    size_t first = text->size;
     put_wrapped(text, option->help, HELP_COLUMN);
+    text->data[first] = (char)tolower((unsigned char)text->data[first]);
 }
 
 void help_command(Text *text, const Command *command)
@@ -64,7 +68,7 @@ void help_command(Text *text, const Command *command)
         put_wrapped(text, command->description, 0);
     }
     text_put(text, "\nOptions:\n");
-    OptionVec options = options_of(text->arena, command);
+    OptionVec options = options_shown(text->arena, command);
     for (uint32_t i = 0; i < options.count; i++)
         put_option(text, options.data[i]);
     put_option(text, &(Option){"@FILE", NULL, "read more arguments from FILE", 0});

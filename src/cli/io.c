@@ -11,16 +11,26 @@ const char *io_path_key(Arena *arena, const char *path)
 #endif
 }
 
-const char *io_module_name(Arena *arena, const char *name)
+static const char *rename_to_spv(Arena *arena, const char *name, const char *extensions)
 {
-    if (!path_has_extension(arena, name, ".dxil .cso .bc"))
+    if (!path_has_extension(arena, name, extensions))
         return name;
     return arena_printf(arena, "%.*s.spv", (int)(path_extension(name) - name), name);
 }
 
+const char *io_module_name(Arena *arena, const char *name)
+{
+    return rename_to_spv(arena, name, ".dxil .cso .bc");
+}
+
+const char *io_found_module_name(Arena *arena, const char *name)
+{
+    return rename_to_spv(arena, name, ".dxil .cso .spvasm");
+}
+
 bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs)
 {
-    const char *path = cli_value(cli, option);
+    const char *path = cli_text(cli, option);
     if (!path || is_standard_stream(path))
         return true;
     const char *key = io_path_key(cli->arena, path);

@@ -42,7 +42,7 @@ void khronos_add_defaults(Cli *cli, const KhronosTool *tool)
     if (!cli->inputs.count && tool->default_input)
         vec_push(cli->arena, &cli->inputs, tool->default_input);
     if (tool->default_output && !cli_has(cli, "-o") && !cli_has(cli, "--out-dir"))
-        arguments_parse(cli, (const char *const[]){"-o", tool->default_output}, 2);
+        arguments_parse(cli, &(StringVec){(const char *[]){"-o", tool->default_output}, 2, 2});
 }
 
 int khronos_exit_status(const Cli *cli, const KhronosTool *tool, ExitStatus status)

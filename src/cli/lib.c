@@ -1,8 +1,9 @@
 #include "cli/cli.h"
 
 static const Option options[] = {
-    {"--export", "NAME", "export the function or global NAME; * and ? are wildcards", 0},
-    {"--import", "NAME", "turn the definition of NAME, a stub, into an import", 0},
+    {"--export", TEXT_VALUE("NAME"), "export the function or global NAME; * and ? are wildcards",
+     0},
+    {"--import", TEXT_VALUE("NAME"), "turn the definition of NAME, a stub, into an import", 0},
     {"--drop-entry-points", NULL, "remove the entry points, and all that no export needs",
      SPK_LIBRARY_DROP_ENTRY_POINTS},
     {"--list", NULL, "print the symbols with their linkage and signatures", 0},
@@ -18,7 +19,7 @@ static ExitStatus list(Cli *cli, const spk_input *input)
 
 static ExitStatus run(Cli *cli)
 {
-    const char *path = cli_value(cli, "-o");
+    const char *path = cli_text(cli, "-o");
     bool lists = cli_has(cli, "--list");
     if (!cli_expect_inputs(cli, 1, 1))
         return STATUS_WRONG_CALL;
@@ -30,12 +31,9 @@ static ExitStatus run(Cli *cli)
     if (!cli_read(cli, cli->inputs.data[0], &input))
         return STATUS_FAILED;
 
-    StringVec exports = cli_values(cli, "--export"), imports = cli_values(cli, "--import");
-    spk_library_options library = {sizeof library,
-                                   cli_flags(cli, options),
-                                   {exports.data, exports.count},
-                                   {imports.data, imports.count}};
-    if (!path && !library.flags && !exports.count && !imports.count)
+    spk_library_options library = {sizeof library, cli_flags(cli, options),
+                                   cli_texts(cli, "--export"), cli_texts(cli, "--import")};
+    if (!path && !library.flags && !library.exports.count && !library.imports.count)
         return list(cli, &input);
 
     spk_buffer module;
@@ -61,7 +59,7 @@ const Command lib_command = {
     .examples = "spvkit lib shader.spv --list\n"
                 "spvkit lib shader.spv --export '*' --drop-entry-points -o library.spv\n"
                 "spvkit lib shader.spv --import '*' -o program.spv",
-    .options = options,
+    .options = {options},
     .shared_options = OPTIONS_OUTPUT | OPTIONS_JOB,
     .run = run,
 };

@@ -1,8 +1,18 @@
 #include "cli/frame.h"
 
+static bool names_old_entry(const Value *value)
+{
+    return value->parts[0].text[strlen(value->parts[0].text) - 1] != ':';
+}
+
+static const ValueType renaming = {"[IN:]OLD=NEW",
+                                   .fields = {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = '='}},
+                                   .check = names_old_entry, .splits_at_last_sign = true};
+
 static const Option options[] = {
-    {"--override", "NAME", "let a library's NAME replace another input's stub of it", 0},
-    {"--rename-entry", "[IN:]OLD=NEW", "rename an entry point, in the input IN or in all", 0},
+    {"--override", TEXT_VALUE("NAME"), "let a library's NAME replace another input's stub of it",
+     0},
+    {"--rename-entry", &renaming, "rename an entry point, in the input IN or in all", 0},
     {"--create-library", NULL, "keep the exports, to link the result again",
      SPK_LINK_CREATE_LIBRARY},
     {"--allow-partial-linkage", NULL, "leave imports that nothing defines for a later link",
@@ -16,50 +26,39 @@ static const Option options[] = {
 };
 
 /* A path may hold colons, and an entry point's name does not. */
-static bool parse_rename(Cli *cli, const char *value, spk_entry_rename *rename)
+static spk_entry_rename to_rename(Arena *arena, const Value *value)
 {
-    char *copy = arena_string(cli->arena, value, strlen(value)), *equals = strrchr(copy, '=');
-    if (!equals)
-        return false;
-    *equals = '\0';
-    char *colon = strrchr(copy, ':');
-    if (colon)
-        *colon = '\0';
-    *rename = (spk_entry_rename){colon ? copy : NULL, colon ? colon + 1 : copy, equals + 1};
-    return *rename->from && *rename->to;
+    const char *old = value->parts[0].text, *colon = strrchr(old, ':');
+    return (spk_entry_rename){colon ? arena_string(arena, old, (size_t)(colon - old)) : NULL,
+                              colon ? colon + 1 : old, value->parts[1].text};
 }
 
 static bool check_specs(Cli *cli, const spk_input *inputs)
 {
-    StringVec values = cli_values(cli, "--spec");
-    SpecSearch search = spec_search_start(cli, &values);
+    SpecSearch search = spec_search_start(cli);
     for (uint32_t i = 0; i < cli->inputs.count; i++)
         spec_search_input(&search, &inputs[i]);
-    return spec_search_finish(&search, NULL);
+    return spec_search_finish(cli, &search, NULL);
 }
 
 static ExitStatus run(Cli *cli)
 {
-    const char *path = cli_value(cli, "-o");
+    const char *path = cli_text(cli, "-o");
     if (!cli_expect_inputs(cli, 1, UINT32_MAX))
         return STATUS_WRONG_CALL;
     if (!path)
         return cli_wrong_call(cli, "give -o FILE");
 
-    StringVec overrides = cli_values(cli, "--override"), values = cli_values(cli, "--rename-entry");
+    ValueVec values = cli_values(cli, "--rename-entry");
     spk_entry_rename *renames = arena_array(cli->arena, spk_entry_rename, values.count);
     for (uint32_t i = 0; i < values.count; i++)
-        if (!parse_rename(cli, values.data[i], &renames[i]))
-            return cli_wrong_call(cli, "--rename-entry takes [IN:]OLD=NEW, not '%s'",
-                                  values.data[i]);
+        renames[i] = to_rename(cli->arena, &values.data[i]);
     spk_link_options link = {.size = sizeof link,
                              .flags = cli_flags(cli, options),
-                             .overrides = {overrides.data, overrides.count},
+                             .overrides = cli_texts(cli, "--override"),
                              .renames = renames,
-                             .rename_count = values.count};
-    ExitStatus status = cli_recipe(cli, &link.recipe);
-    if (status != STATUS_DONE)
-        return status;
+                             .rename_count = values.count,
+                             .recipe = cli->recipe};
 
     spk_input *inputs = arena_array(cli->arena, spk_input, cli->inputs.count);
     bool all_read = true;
@@ -86,7 +85,7 @@ const Command link_command = {
                 "spvkit link shader.spv library.spv --override '*' -O -o linked.spv\n"
                 "spvkit link shader.vert.spv shader.frag.spv --rename-entry "
                 "shader.frag.spv:main=pixel -o both.spv",
-    .options = options,
+    .options = {options},
     .shared_options = OPTIONS_OUTPUT | OPTIONS_JOB | OPTIONS_RECIPE,
     .run = run,
 };

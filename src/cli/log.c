@@ -146,10 +146,11 @@ ExitStatus cli_wrong_call(Cli *cli, const char *format, ...)
     Log log = {.text = {.arena = cli->arena}, .held = true};
     va_list arguments;
     va_start(arguments, format);
-    log_formatted(&log, SPK_ERROR, NULL, format, arguments);
+    log_formatted(&log, SPK_ERROR, cli->origin, format, arguments);
     va_end(arguments);
-    text_printf(&log.text, "See 'spvkit %s%s--help'.\n", cli->command ? cli->command->name : "",
-                cli->command ? " " : "");
+    if (!cli->origin)
+        text_printf(&log.text, "See 'spvkit %s%s--help'.\n", cli->command ? cli->command->name : "",
+                    cli->command ? " " : "");
     stream_write(STREAM_ERROR, log.text.data, log.text.size);
     return STATUS_WRONG_CALL;
 }

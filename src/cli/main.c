@@ -3,10 +3,6 @@
 #include "base/encoding.h"
 #include "cli/frame.h"
 
-enum {
-    MOST_THREADS = 1024
-};
-
 static ExitStatus print(Cli *cli, const Text *text)
 {
     return cli_write(cli, "-", text->data, text->size) ? STATUS_DONE : STATUS_FAILED;
@@ -55,32 +51,27 @@ static ExitStatus select_command(Cli *cli, const char *name)
     return cli_wrong_call(cli, "unknown subcommand '%s'", name);
 }
 
-static ExitStatus apply_shared_options(Cli *cli)
+static ExitStatus run_command(Cli *cli, const KhronosTool *tool, const StringVec *words)
 {
-    uint64_t thread_count = 0;
-    if (!cli_number(cli, "-j", 0, MOST_THREADS, &thread_count))
-        return STATUS_WRONG_CALL;
-    cli->thread_count = (uint32_t)thread_count;
-    return cli_status(options_configure(cli, cli->context));
-}
-
-static ExitStatus run_command(Cli *cli, const KhronosTool *tool, const char *const *words,
-                              uint32_t count)
-{
-    for (uint32_t i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
-        if (is_help(words[i]))
+    for (uint32_t i = 0; i < words->count && strcmp(words->data[i], "--") != 0; i++) {
+        if (is_help(words->data[i]))
             return print_help(cli);
-        if (strcmp(words[i], "--version") == 0)
+        if (strcmp(words->data[i], "--version") == 0)
             return print_version(cli);
     }
-    ExitStatus status = arguments_parse(cli, words, count);
+    ExitStatus status =
+        cli->command->shared_options & OPTIONS_RECIPE ? recipe_start(cli, words) : STATUS_DONE;
+    if (status == STATUS_DONE)
+        status = arguments_parse(cli, words);
     if (tool)
         khronos_add_defaults(cli, tool);
     if (status == STATUS_DONE)
-        status = apply_shared_options(cli);
+        status = cli_status(options_configure(cli, cli->context));
+    if (status == STATUS_DONE && cli->recipe)
+        status = recipe_finish(cli);
     if (status == STATUS_DONE)
         status = cli->command->run(cli);
-    const char *depfile = cli_value(cli, "--depfile");
+    const char *depfile = cli_text(cli, "--depfile");
     if (status == STATUS_DONE && depfile && !depfile_write(cli, depfile))
         status = STATUS_FAILED;
     return status;
@@ -98,7 +89,7 @@ static ExitStatus dispatch(Cli *cli, const KhronosTool *tool, int argc, char **a
         options_ended |= strcmp(argv[i], "--") == 0;
     }
     if (tool)
-        return run_command(cli, tool, words.data, words.count);
+        return run_command(cli, tool, &words);
     if (!words.count) {
         Text text = {.arena = cli->arena};
         help_overview(&text);
@@ -115,7 +106,8 @@ static ExitStatus dispatch(Cli *cli, const KhronosTool *tool, int argc, char **a
         return status == STATUS_DONE ? print_help(cli) : status;
     }
     ExitStatus status = select_command(cli, first);
-    return status == STATUS_DONE ? run_command(cli, NULL, words.data + 1, words.count - 1) : status;
+    StringVec rest = {words.data + 1, words.count - 1, 0};
+    return status == STATUS_DONE ? run_command(cli, NULL, &rest) : status;
 }
 
 static int run_program(Arena *arena, int argc, char **argv)
@@ -130,8 +122,7 @@ static int run_program(Arena *arena, int argc, char **argv)
     } else {
         status = cli_error(&cli, NULL, "out of memory");
     }
-    if (cli.recipe)
-        spk_recipe_destroy(cli.recipe);
+    spk_recipe_destroy(cli.recipe);
     spk_context_destroy(cli.context);
     memory_destroy(arena);
     return tool ? khronos_exit_status(&cli, tool, status) : (int)status;

@@ -33,9 +33,9 @@ static spk_status optimize(spk_context *context, const spk_input *input, spk_buf
     return status;
 }
 
-ExitStatus verify_optimize(Cli *cli, Batch batch, const spk_recipe *recipe)
+ExitStatus verify_optimize(Cli *cli, Batch batch)
 {
-    Pool *pool = &(Pool){.recipe = recipe};
+    Pool *pool = &(Pool){.recipe = cli->recipe};
     spk_verifier *first = NULL;
     ExitStatus status = verifier_options(cli, &pool->options);
     if (status == STATUS_DONE)

@@ -1,38 +1,36 @@
 /* The options that subcommands share. */
 #include "cli/frame.h"
 
+const ValueType folder_value = {"DIR", .fields = {{.kind = FIELD_TEXT}}};
+const ValueType target_value = {"ENV", .fields = {{.kind = FIELD_TEXT}}};
+
 typedef struct SharedOption {
     uint32_t sets; /* it belongs to a subcommand that has any of these */
-    Option option; /* its flag is for spk_set_flags */
+    Option option; /* its code is for spk_set_flags */
 } SharedOption;
 
 static const SharedOption shared_options[] = {
-    {OPTIONS_OUTPUT, {"-o", "FILE", "write the result to FILE; - is standard output", 0}},
+    {OPTIONS_OUTPUT,
+     {"-o", TEXT_VALUE("FILE"), "write the result to FILE; - is standard output", 0}},
     {OPTIONS_OUT_DIR,
-     {"--out-dir", "DIR", "write the results to DIR, under their inputs' names", 0}},
-    {OPTIONS_THREADS, {"-j", "N", "work on N files at once (default: one for each core)", 0}},
+     {"--out-dir", &folder_value, "write the results to DIR, under their inputs' names", 0}},
+    {OPTIONS_THREADS,
+     {"-j", NUMBER_VALUE("N", 0, 1024), "work on N files at once (default: one for each core)", 0}},
     {OPTIONS_OUTPUT | OPTIONS_OUT_DIR,
-     {"--depfile", "FILE", "write a rule for Make or Ninja that names every file read", 0}},
+     {"--depfile", TEXT_VALUE("FILE"), "write a rule for Make or Ninja that names every file read",
+      0}},
     {OPTIONS_TARGET,
-     {"--target-env", "ENV", "the rules to follow, such as vulkan1.3 (default: spv1.6)", 0}},
+     {"--target-env", &target_value, "the rules to follow, such as vulkan1.3 (default: spv1.6)",
+      0}},
     {OPTIONS_TARGET, {"--werror", NULL, "treat warnings as errors", SPK_WARNINGS_AS_ERRORS}},
     {OPTIONS_CHECKS,
      {"--skip-validation", NULL, "keep only the checks that prevent a crash", SPK_SKIP_VALIDATION}},
     {OPTIONS_CHECKS,
      {"--validate-after-all", NULL, "validate after each pass", SPK_VALIDATE_AFTER_ALL}},
-    {OPTIONS_RECIPE, {"--plugin", "FILE", "load a plugin, whose passes become flags", 0}},
     {OPTIONS_RECIPE,
-     {"--insert", "PASS@WHERE", "run PASS at start, end, before:PASS, after:PASS or a named point",
-      0}},
-    {OPTIONS_RECIPE, {"--replace-pass", "OLD=NEW", "run NEW wherever the recipe has OLD", 0}},
-    {OPTIONS_RECIPE, {"--disable-pass", "PASS", "leave PASS out of the recipe", 0}},
-    {OPTIONS_RECIPE,
-     {"--spec", "ID=VALUE",
-      "give the specialization constant of that id or name its value for good", 0}},
-    {OPTIONS_RECIPE,
-     {"--set-spec-const-default-value", "ID:VALUE", "change its default, as spirv-opt does", 0}},
-    {OPTIONS_RECIPE, {"--recipe", "FILE", "take flags from a recipe file", 0}},
-    {OPTIONS_RECIPE, {"-Oconfig", "FILE", "the same, as spirv-opt spells it", 0}},
+     {"--plugin", TEXT_VALUE("FILE"), "load a plugin, whose passes become flags", 0}},
+    {OPTIONS_RECIPE, {"--recipe", TEXT_VALUE("FILE"), "take flags from a recipe file", 0}},
+    {OPTIONS_RECIPE, {"-Oconfig", TEXT_VALUE("FILE"), "the same, as spirv-opt spells it", 0}},
     {OPTIONS_RULES,
      {"--khronos-validator", NULL, "also validate with libSPIRV-Tools, where it is installed",
       SPK_KHRONOS_VALIDATOR}},
@@ -62,22 +60,23 @@ static const SharedOption shared_options[] = {
 OptionVec options_of(Arena *arena, const Command *command)
 {
     OptionVec options = {0};
-    for (const Option *option = command->options; option && option->name; option++)
-        vec_push(arena, &options, option);
+    for (size_t i = 0; i < COUNT_OF(command->options); i++)
+        for (const Option *option = command->options[i]; option && option->name; option++)
+            vec_push(arena, &options, option);
     for (size_t i = 0; i < COUNT_OF(shared_options); i++)
         if (shared_options[i].sets & command->shared_options)
             vec_push(arena, &options, &shared_options[i].option);
     return options;
 }
 
-Spelling options_nearest(const Cli *cli, const char *word)
+OptionVec options_shown(Arena *arena, const Command *command)
 {
-    Spelling spelling = spelling_start(word, strcspn(word, "="));
-    OptionVec options = options_of(cli->arena, cli->command);
-    for (uint32_t i = 0; i < options.count; i++)
-        spelling_consider(&spelling, options.data[i]->name);
-    spelling_consider(&spelling, "--help");
-    return spelling;
+    static const char *const flags[] = {"--insert", "--replace-pass", "--disable-pass", "--spec",
+                                        "--set-spec-const-default-value"};
+    OptionVec options = options_of(arena, command);
+    for (size_t i = 0; i < COUNT_OF(flags) && command->shared_options & OPTIONS_RECIPE; i++)
+        vec_push(arena, &options, &recipe_find_flag(NULL, flags[i])->option);
+    return options;
 }
 
 spk_status options_configure(const Cli *cli, spk_context *context)
@@ -86,7 +85,7 @@ spk_status options_configure(const Cli *cli, spk_context *context)
     vec_foreach(const Argument, argument, &cli->arguments)
         for (size_t i = 0; i < COUNT_OF(shared_options); i++)
             if (argument->option == &shared_options[i].option)
-                flags |= shared_options[i].option.flag;
+                flags |= shared_options[i].option.code;
     spk_set_flags(context, flags);
-    return spk_set_target_env(context, cli_value(cli, "--target-env"));
+    return spk_set_target_env(context, cli_text(cli, "--target-env"));
 }

@@ -4,14 +4,12 @@ static ExitStatus run(Cli *cli)
 {
     if (!cli_expect_inputs(cli, 0, 0))
         return STATUS_WRONG_CALL;
-    const spk_recipe *recipe;
-    ExitStatus status = cli_recipe(cli, &recipe);
-    if (status != STATUS_DONE)
-        return status;
-
+    bool names_flag = false;
+    vec_foreach(const Argument, argument, &cli->arguments)
+        names_flag |= argument->flag != NULL;
     spk_buffer text;
-    spk_status listed = cli_has_recipe(cli) ? spk_recipe_describe(cli->context, recipe, &text)
-                                            : spk_list_passes(cli->context, recipe, &text);
+    spk_status listed = names_flag ? spk_recipe_describe(cli->context, cli->recipe, &text)
+                                   : spk_list_passes(cli->context, cli->recipe, &text);
     return cli_finish(cli, listed, "-", &text);
 }
 

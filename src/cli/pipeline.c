@@ -1,113 +1,84 @@
 #include "cli/pipeline.h"
 
-#include "base/numerals.h"
-
-enum {
-    VERTEX_LOCATIONS = 64, /* the bits of the masks in spk_pipeline_options */
-    COLOR_LOCATIONS = 32,
-    FIRST_REQUEST_OPTION = 3 /* the options from this one on may stand in a manifest */
-};
+/* The limits are the bits of the masks in spk_pipeline_options. */
+static const ValueType vertex_locations = {"LIST",
+                                           "locations below 64, as in 0,1,4, or none",
+                                           {{FIELD_DECIMAL, .most = 63}},
+                                           .separators = ",",
+                                           .empty_list = "none"};
+static const ValueType color_locations = {"LIST",
+                                          "locations below 32, as in 0,2, or none",
+                                          {{FIELD_DECIMAL, .most = 31}},
+                                          .separators = ",",
+                                          .empty_list = "none"};
+static const ValueType vertex_default = {"LOC=X,Y,Z,W",
+                                         "a location and up to four numbers, as in 3=1,0.5,0,1",
+                                         .fields = {{FIELD_DECIMAL, .most = 63},
+                                                    {FIELD_REAL, .sign = '='},
+                                                    {FIELD_REAL, ',', .is_optional = true},
+                                                    {FIELD_REAL, ',', .is_optional = true},
+                                                    {FIELD_REAL, ',', .is_optional = true}}};
 
 static const Option options[] = {
     {"--check", NULL, "only report where the stages do not match", 0},
-    {"--report", "FILE", "write what each stage still needs, as JSON", 0},
-    {"--manifest", "FILE", "take the pipelines from FILE, one a line", 0},
+    {"--report", TEXT_VALUE("FILE"), "write what each stage still needs, as JSON", 0},
+    {"--manifest", TEXT_VALUE("FILE"), "take the pipelines from FILE, one a line", 0},
+    {0}};
 
-    {"--entry", "NAME", "choose among a module's entry points; may be repeated", 0},
+const Option pipeline_request_options[] = {
+    {"--entry", TEXT_VALUE("NAME"), "choose among a module's entry points; may be repeated", 0},
     {"--keep-locations", NULL, "do not narrow or pack what stays", SPK_PIPELINE_KEEP_LOCATIONS},
     {"--move-uniforms", NULL, "let a stage gain a uniform binding in place of an input",
      SPK_PIPELINE_MOVE_UNIFORMS},
     {"--exact", NULL, "leave constants and uniforms interpolated, and move no arithmetic",
      SPK_PIPELINE_EXACT},
     {"--fill-missing", NULL, "make inputs that nothing writes zero", SPK_PIPELINE_FILL_MISSING},
-    {"--vertex-inputs", "LIST", "the locations that the geometry supplies, as in 0,1,4 or none",
+    {"--vertex-inputs", &vertex_locations,
+     "the locations that the geometry supplies, as in 0,1,4 or none",
      SPK_PIPELINE_KNOWN_VERTEX_INPUTS},
-    {"--vertex-default", "LOC=X,Y,Z,W", "the value of one that it does not (default: 0,0,0,1)", 0},
-    {"--color-attachments", "LIST", "the locations that have an attachment, as in 0,2 or none",
+    {"--vertex-default", &vertex_default, "the value of one that it does not (default: 0,0,0,1)",
+     0},
+    {"--color-attachments", &color_locations,
+     "the locations that have an attachment, as in 0,2 or none",
      SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS},
     {"--no-alpha-to-coverage", NULL, "without an attachment 0, its alpha is dead too",
      SPK_PIPELINE_NO_ALPHA_TO_COVERAGE},
     {0}};
 
-const Option *pipeline_request_option(const char *name, size_t length)
+static uint64_t location_mask(const Cli *cli, const char *option)
 {
-    static const Option shared[] = {{"--spec", "ID=VALUE", NULL, 0}, {"--out-dir", "DIR", NULL, 0}};
-    for (const Option *option = options + FIRST_REQUEST_OPTION; option->name; option++)
-        if (equals_span(option->name, name, length))
-            return option;
-    for (size_t i = 0; i < COUNT_OF(shared); i++)
-        if (equals_span(shared[i].name, name, length))
-            return &shared[i];
-    return NULL;
+    Value list = cli_value(cli, option);
+    uint64_t mask = 0;
+    vec_foreach(const Value, location, &list.items)
+        mask |= UINT64_C(1) << location->parts[0].number;
+    return mask;
 }
 
-static bool refuse(Cli *cli, const PipelineRequest *request, const char *message)
+static spk_pipeline_options gather_options(const Cli *cli)
 {
-    if (request->origin)
-        cli_error(cli, request->origin, "%s", message);
-    else
-        cli_wrong_call(cli, "%s", message);
-    return false;
-}
-
-static bool parse_locations(const char *text, uint32_t limit, uint64_t *mask)
-{
-    *mask = 0;
-    if (strcmp(text, "none") == 0)
-        return true;
-    for (uint64_t location; (text = numeral_scan_unsigned(text, limit - 1, &location)) != NULL;
-         text++) {
-        *mask |= UINT64_C(1) << location;
-        if (*text != ',')
-            return !*text;
+    spk_names entry_points = cli_texts(cli, "--entry"), specs = cli_texts(cli, "--spec");
+    ValueVec given = cli_values(cli, "--vertex-default");
+    spk_vertex_default *defaults = arena_array(cli->arena, spk_vertex_default, given.count);
+    for (uint32_t i = 0; i < given.count; i++) {
+        const Part *p = given.data[i].parts;
+        defaults[i] = (spk_vertex_default){
+            (uint32_t)p[0].number, {p[1].real, p[2].real, p[3].real, p[4].text ? p[4].real : 1}};
     }
-    return false;
-}
-
-static bool parse_default(const char *text, spk_vertex_default *result)
-{
-    uint64_t location;
-    text = numeral_scan_unsigned(text, VERTEX_LOCATIONS - 1, &location);
-    *result = (spk_vertex_default){.location = (uint32_t)location, .value = {0, 0, 0, 1}};
-    for (uint32_t i = 0; text && i < 4 && *text == (i ? ',' : '='); i++) {
-        size_t length = strcspn(++text, ",");
-        if (!numeral_parse_double(text, length, &result->value[i]))
-            return false;
-        text += length;
-        if (!*text)
-            return true;
-    }
-    return false;
-}
-
-bool pipeline_request_set(Cli *cli, PipelineRequest *request, const Option *option,
-                          const char *value)
-{
-    const char *wanted = NULL;
-    request->options.flags |= option->flag;
-    if (option->flag == SPK_PIPELINE_KNOWN_VERTEX_INPUTS) {
-        if (!parse_locations(value, VERTEX_LOCATIONS, &request->options.vertex_inputs))
-            wanted = "locations below 64, as in 0,1,4, or none";
-    } else if (option->flag == SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS) {
-        uint64_t mask;
-        if (!parse_locations(value, COLOR_LOCATIONS, &mask))
-            wanted = "locations below 32, as in 0,2, or none";
-        request->options.color_attachments = (uint32_t)mask;
-    } else if (strcmp(option->name, "--vertex-default") == 0) {
-        spk_vertex_default parsed;
-        if (!parse_default(value, &parsed))
-            wanted = "a location and up to four numbers, as in 3=1,0.5,0,1";
-        vec_push(cli->arena, &request->vertex_defaults, parsed);
-    } else if (strcmp(option->name, "--entry") == 0) {
-        vec_push(cli->arena, &request->entry_points, value);
-    } else if (strcmp(option->name, "--spec") == 0) {
-        vec_push(cli->arena, &request->specializations, value);
-    } else if (strcmp(option->name, "--out-dir") == 0) {
-        request->out_dir = value;
-    }
-    return !wanted ||
-           refuse(cli, request,
-                  arena_printf(cli->arena, "'%s' takes %s, not '%s'", option->name, wanted, value));
+    uint32_t flags = cli_flags(cli, pipeline_request_options);
+    return (spk_pipeline_options){
+        .size = sizeof(spk_pipeline_options),
+        .flags = flags,
+        .color_attachments = (uint32_t)location_mask(cli, "--color-attachments"),
+        .vertex_inputs = location_mask(cli, "--vertex-inputs"),
+        .vertex_defaults = defaults,
+        .vertex_default_count = given.count,
+        .entry_points = entry_points.names,
+        .entry_point_count = entry_points.count,
+        .specializations = specs.names,
+        .specialization_count = specs.count,
+        .recipe = cli->recipe,
+        .required_flags = flags,
+    };
 }
 
 static const char *output_name(Arena *arena, const char *input)
@@ -120,39 +91,36 @@ const char *pipeline_output_path(Arena *arena, const PipelineRequest *request, u
     return path_join(arena, request->out_dir, output_name(arena, request->inputs.data[input]));
 }
 
-bool pipeline_request_finish(Cli *cli, PipelineRequest *request)
+/* NULL if the arguments and inputs make a pipeline. */
+static const char *find_fault(const Cli *cli)
 {
-    spk_pipeline_options *settings = &request->options;
-    settings->required_flags =
-        (settings->flags | SPK_PIPELINE_KNOWN_VERTEX_INPUTS) & ~request->shared_flags;
-    settings->size = sizeof *settings;
-    settings->entry_points = request->entry_points.data;
-    settings->entry_point_count = request->entry_points.count;
-    settings->specializations = request->specializations.data;
-    settings->specialization_count = request->specializations.count;
-    settings->vertex_defaults = request->vertex_defaults.data;
-    settings->vertex_default_count = request->vertex_defaults.count;
-
-    const char *const *inputs = request->inputs.data;
-    if (request->vertex_defaults.count &&
-        !(request->options.flags & SPK_PIPELINE_KNOWN_VERTEX_INPUTS))
-        return refuse(cli, request,
-                      "'--vertex-default' needs --vertex-inputs, to say what is supplied");
-    if (!request->inputs.count)
-        return refuse(cli, request, "no input was given");
-    if (request->inputs.count > PIPELINE_MOST_INPUTS)
-        return refuse(cli, request, "a pipeline has at most five stages");
-    for (uint32_t i = 0; i < request->inputs.count && !cli_has(cli, "--check"); i++) {
+    const char *const *inputs = cli->inputs.data;
+    if (cli_has(cli, "--vertex-default") && !cli_has(cli, "--vertex-inputs"))
+        return "'--vertex-default' needs --vertex-inputs, to say what is supplied";
+    if (!cli->inputs.count)
+        return "no input was given";
+    if (cli->inputs.count > PIPELINE_MOST_INPUTS)
+        return "a pipeline has at most five stages";
+    for (uint32_t i = 0; i < cli->inputs.count && !cli_has(cli, "--check"); i++) {
         if (is_standard_stream(inputs[i]))
-            return refuse(cli, request, "standard input has no name to give its output");
+            return "standard input has no name to give its output";
         const char *key = io_path_key(cli->arena, output_name(cli->arena, inputs[i]));
         for (uint32_t k = 0; k < i; k++)
             if (strcmp(key, io_path_key(cli->arena, output_name(cli->arena, inputs[k]))) == 0)
-                return refuse(cli, request,
-                              arena_printf(cli->arena, "'%s' and '%s' would have the same output",
-                                           inputs[k], inputs[i]));
+                return arena_printf(cli->arena, "'%s' and '%s' would have the same output",
+                                    inputs[k], inputs[i]);
     }
-    return true;
+    return NULL;
+}
+
+bool pipeline_request_make(Cli *cli, PipelineRequest *request)
+{
+    *request = (PipelineRequest){cli->origin, cli->inputs, cli_text(cli, "--out-dir"),
+                                 gather_options(cli)};
+    const char *fault = find_fault(cli);
+    if (fault)
+        cli_wrong_call(cli, "%s", fault);
+    return !fault;
 }
 
 static bool read_inputs(Log *log, const PipelineRequest *request, spk_input *inputs)
@@ -175,7 +143,7 @@ ExitStatus pipeline_request_check(spk_context *context, Log *log, const Pipeline
 static ExitStatus optimize_one(Cli *cli, Log *log, const PipelineRequest *request)
 {
     uint32_t count = request->inputs.count;
-    const char *report_path = cli_value(cli, "--report");
+    const char *report_path = cli_text(cli, "--report");
     spk_input inputs[PIPELINE_MOST_INPUTS];
     spk_buffer results[PIPELINE_MOST_INPUTS + 1] = {{0}}, table;
     if (!read_inputs(log, request, inputs))
@@ -201,10 +169,10 @@ static ExitStatus optimize_one(Cli *cli, Log *log, const PipelineRequest *reques
     return status;
 }
 
-static ExitStatus run_one(Cli *cli, PipelineRequest *request)
+static ExitStatus run_one(Cli *cli)
 {
-    request->inputs = cli->inputs;
-    if (!pipeline_request_finish(cli, request))
+    PipelineRequest *request = &(PipelineRequest){0};
+    if (!pipeline_request_make(cli, request))
         return STATUS_WRONG_CALL;
     for (uint32_t i = 0; i < cli->inputs.count; i++)
         cli_depend(cli, cli->inputs.data[i]);
@@ -222,39 +190,20 @@ static ExitStatus run_one(Cli *cli, PipelineRequest *request)
 
 /* --spec comes before the recipe and not within it. The recipe ends with -O unless it names -O or
  * -Os itself. */
-static ExitStatus build_recipe(Cli *cli, const spk_recipe **recipe)
+static void amend_recipe(Cli *cli)
 {
-    const Argument *arguments = cli->arguments.data;
-    uint32_t count = cli->arguments.count;
-    bool names_standard = false;
-    for (uint32_t i = 0; i < count; i++)
-        names_standard |= !arguments[i].option && starts_with(arguments[i].value, "-O");
-
-    memset(&cli->arguments, 0, sizeof cli->arguments);
-    for (uint32_t i = 0; i < count; i++)
-        if (!arguments[i].option || strcmp(arguments[i].option->name, "--spec") != 0)
-            vec_push(cli->arena, &cli->arguments, arguments[i]);
-    if (!names_standard)
-        vec_push(cli->arena, &cli->arguments, (Argument){.value = "-O"});
-    return cli_recipe(cli, recipe);
+    vec_foreach(Argument, argument, &cli->arguments)
+        if (argument_is(argument, "--spec"))
+            argument->flag = NULL;
+    if (!cli_has(cli, "-O") && !cli_has(cli, "-Os"))
+        arguments_parse(cli, &(StringVec){(const char *[]){"-O"}, 1, 1});
 }
 
 static ExitStatus run(Cli *cli)
 {
-    PipelineRequest request = {0};
-    vec_foreach(const Argument, argument, &cli->arguments) {
-        const char *name = argument->option ? argument->option->name : "";
-        const Option *option = pipeline_request_option(name, strlen(name));
-        if (option && !pipeline_request_set(cli, &request, option, argument->value))
-            return STATUS_WRONG_CALL;
-    }
     if (cli_has(cli, "--check") && cli_has(cli, "--report"))
         return cli_wrong_call(cli, "'--check' changes nothing, so there is nothing for --report");
-    ExitStatus status = build_recipe(cli, &request.options.recipe);
-    if (status != STATUS_DONE)
-        return status;
-    return cli_has(cli, "--manifest") ? pipeline_run_manifest(cli, &request)
-                                      : run_one(cli, &request);
+    return cli_has(cli, "--manifest") ? pipeline_run_manifest(cli) : run_one(cli);
 }
 
 const Command pipeline_command = {
@@ -273,7 +222,8 @@ const Command pipeline_command = {
     .examples =
         "spvkit pipeline shader.vert.spv shader.frag.spv --out-dir linked --report needs.json\n"
         "spvkit pipeline --check shader.vert.spv shader.frag.spv",
-    .options = options,
+    .options = {options, pipeline_request_options},
     .shared_options = OPTIONS_OUT_DIR | OPTIONS_THREADS | OPTIONS_JOB | OPTIONS_RECIPE,
+    .amend_recipe = amend_recipe,
     .run = run,
 };

@@ -14,27 +14,19 @@ typedef struct PipelineRequest {
     StringVec inputs;
     const char *out_dir;
     spk_pipeline_options options;
-    uint32_t shared_flags; /* meant for many pipelines, so that they need not suit this one */
-    StringVec entry_points, specializations;
-    VEC(spk_vertex_default) vertex_defaults;
 } PipelineRequest;
 
-/* The options that describe a pipeline, and so may stand in a manifest; NULL for any other. */
-const Option *pipeline_request_option(const char *name, size_t length);
+/* The options that describe a pipeline, and so may stand in a manifest. */
+extern const Option pipeline_request_options[];
 
-/* Reports a bad value and returns false. */
-bool pipeline_request_set(Cli *cli, PipelineRequest *request, const Option *option,
-                          const char *value);
-
-/* Checks that each input has an output name of its own, and completes the options. */
-bool pipeline_request_finish(Cli *cli, PipelineRequest *request);
+/* Makes it from the arguments and inputs, or reports why they make none and returns false. */
+bool pipeline_request_make(Cli *cli, PipelineRequest *request);
 
 const char *pipeline_output_path(Arena *arena, const PipelineRequest *request, uint32_t input);
 
 /* Reads the inputs and runs spk_pipeline_check. */
 ExitStatus pipeline_request_check(spk_context *context, Log *log, const PipelineRequest *request);
 
-/* `common` has the options of the command line, which each line adds to. */
-ExitStatus pipeline_run_manifest(Cli *cli, const PipelineRequest *common);
+ExitStatus pipeline_run_manifest(Cli *cli);
 
 #endif

@@ -10,6 +10,7 @@
 
 typedef struct Line {
     PipelineRequest request;
+    SpecSearch own_specs;
     uint32_t modules[PIPELINE_MOST_INPUTS];
     const char *report; /* NULL unless it was made */
 } Line;
@@ -25,6 +26,7 @@ typedef struct Manifest {
     const char *path;
     VEC(Line) lines;
     VEC(SharedModule) modules;
+    OptionVec options; /* that a line may have */
     Names folders;
     bool wants_reports;
     Mutex mutex; /* guards the program's arena */
@@ -32,35 +34,30 @@ typedef struct Manifest {
 
 /* Reading */
 
+static const Option more_line_options[] = {
+    {"--spec", &spec_value, NULL, 0}, {"--out-dir", &folder_value, NULL, 0}, {0}};
+
 static const char *resolve(Arena *arena, const char *folder, const char *path)
 {
     bool is_absolute = *path == '/' || *path == '\\' || (*path && path[1] == ':');
     return is_absolute || !*folder ? path : path_join(arena, folder, path);
 }
 
-static bool read_words(Manifest *m, PipelineRequest *request, const StringVec *words)
+static bool read_words(const Manifest *m, Cli *line, const StringVec *words)
 {
-    Cli *cli = m->cli;
     for (uint32_t i = 0; i < words->count; i++) {
         const char *word = words->data[i];
+        const Option *option = options_find(&m->options, word);
         if (*word != '-') {
-            const char *path = resolve(cli->arena, path_folder(cli->arena, m->path), word);
-            vec_push(cli->arena, &request->inputs, path);
-            continue;
-        }
-        size_t length = strcspn(word, "=");
-        const Option *option = pipeline_request_option(word, length);
-        const char *value = word[length] ? word + length + 1 : NULL;
-        if (option && option->value && !value && i + 1 < words->count)
-            value = words->data[++i];
-        const char *fault = !option                               ? "is no option of a manifest"
-                            : option->value && !(value && *value) ? "needs a value"
-                            : !option->value && value             ? "takes no value"
-                                                                  : NULL;
-        if (fault)
-            cli_error(cli, request->origin, "'%.*s' %s", (int)length, word, fault);
-        if (fault || !pipeline_request_set(cli, request, option, value))
+            const char *path = resolve(line->arena, path_folder(line->arena, m->path), word);
+            vec_push(line->arena, &line->inputs, path);
+        } else if (!option) {
+            cli_wrong_call(line, "'%.*s' is no option of a manifest", (int)strcspn(word, "="),
+                           word);
             return false;
+        } else if (arguments_take(line, (Argument){.option = option}, words, &i) != STATUS_DONE) {
+            return false;
+        }
     }
     return true;
 }
@@ -77,10 +74,10 @@ static const char *default_folder(Arena *arena, const PipelineRequest *request)
     return text_string(&name);
 }
 
-static bool choose_folder(Manifest *m, PipelineRequest *request, const char *root, uint32_t line)
+static bool choose_folder(Manifest *m, PipelineRequest *request, const char *given, uint32_t line)
 {
     Arena *arena = m->cli->arena;
-    const char *given = request->out_dir;
+    const char *root = cli_text(m->cli, "--out-dir");
     if (!root && !given) {
         cli_error(m->cli, request->origin, "give --out-dir, here or on the command line");
         return false;
@@ -93,31 +90,38 @@ static bool choose_folder(Manifest *m, PipelineRequest *request, const char *roo
     return true;
 }
 
-static bool read_line(Manifest *m, const PipelineRequest *common, const WordLine *line)
+/* A line is read as a command line of its own, and then put behind the real one. */
+static bool read_line(Manifest *m, const WordLine *words)
 {
-    Cli *cli = m->cli;
-    PipelineRequest request = *common;
-    request.origin = arena_printf(cli->arena, "%s:%u", m->path, line->number);
-    request.out_dir = NULL;
-    request.shared_flags = common->options.flags;
-    if (common->vertex_defaults.count)
-        request.shared_flags |= SPK_PIPELINE_KNOWN_VERTEX_INPUTS;
-    /* With no room to spare, a vector that grows leaves the common one as it is. */
-    request.entry_points.capacity = request.entry_points.count;
-    request.specializations.capacity = request.specializations.count;
-    request.vertex_defaults.capacity = request.vertex_defaults.count;
-    if (line->error) {
-        cli_error(cli, request.origin, "%s", line->error);
+    const Cli *cli = m->cli;
+    Cli own = {.arena = cli->arena,
+               .origin = arena_printf(cli->arena, "%s:%u", m->path, words->number)};
+    if (words->error)
+        cli_wrong_call(&own, "%s", words->error);
+    if (words->error || !read_words(m, &own, &words->words))
         return false;
-    }
-    if (!read_words(m, &request, &line->words) || !pipeline_request_finish(cli, &request) ||
-        (!cli_has(cli, "--check") && !choose_folder(m, &request, common->out_dir, line->number)))
+    Cli whole = {
+        .arena = cli->arena, .inputs = own.inputs, .recipe = cli->recipe, .origin = own.origin};
+    vec_foreach(const Argument, argument, &cli->arguments)
+        vec_push(cli->arena, &whole.arguments, *argument);
+    vec_foreach(const Argument, argument, &own.arguments)
+        vec_push(cli->arena, &whole.arguments, *argument);
+
+    Line line = {.own_specs = spec_search_start(&own)};
+    if (!pipeline_request_make(&whole, &line.request) ||
+        (!cli_has(cli, "--check") &&
+         !choose_folder(m, &line.request, cli_text(&own, "--out-dir"), words->number)))
         return false;
-    vec_push(cli->arena, &m->lines, (Line){.request = request});
+    spk_pipeline_options *options = &line.request.options;
+    options->flags |= SPK_PIPELINE_ONE_OF_MANY;
+    options->required_flags &= ~cli_flags(cli, pipeline_request_options);
+    if (cli_has(cli, "--vertex-default"))
+        options->required_flags &= ~(uint32_t)SPK_PIPELINE_KNOWN_VERTEX_INPUTS;
+    vec_push(cli->arena, &m->lines, line);
     return true;
 }
 
-static bool read_manifest(Manifest *m, const PipelineRequest *common)
+static bool read_manifest(Manifest *m)
 {
     spk_input file;
     WordLineVec lines = {0};
@@ -130,27 +134,23 @@ static bool read_manifest(Manifest *m, const PipelineRequest *common)
         cli_error(m->cli, m->path, "%s", error);
     bool is_good = !error;
     vec_foreach(const WordLine, line, &lines)
-        is_good &= read_line(m, common, line);
+        is_good &= read_line(m, line);
     return is_good;
 }
 
 /* A line's own --spec is for its modules, and the command line's is for any. */
-static bool check_specs(const Manifest *m, const StringVec *common)
+static bool check_specs(const Manifest *m)
 {
-    SpecSearch shared = spec_search_start(m->cli, common);
+    SpecSearch shared = spec_search_start(m->cli);
     bool may_go_on = true;
-    vec_foreach(const Line, line, &m->lines) {
-        StringVec values = {0};
-        for (uint32_t i = common->count; i < line->request.specializations.count; i++)
-            vec_push(m->cli->arena, &values, line->request.specializations.data[i]);
-        SpecSearch own = spec_search_start(m->cli, &values);
+    vec_foreach(Line, line, &m->lines) {
         for (uint32_t i = 0; i < line->request.inputs.count; i++) {
             spec_search_file(&shared, line->request.inputs.data[i]);
-            spec_search_file(&own, line->request.inputs.data[i]);
+            spec_search_file(&line->own_specs, line->request.inputs.data[i]);
         }
-        may_go_on &= spec_search_finish(&own, line->request.origin);
+        may_go_on &= spec_search_finish(m->cli, &line->own_specs, line->request.origin);
     }
-    return spec_search_finish(&shared, NULL) && may_go_on;
+    return spec_search_finish(m->cli, &shared, NULL) && may_go_on;
 }
 
 static bool list_outputs(Manifest *m)
@@ -181,8 +181,8 @@ static void list_modules(Manifest *m)
         for (uint32_t i = 0; i < request->inputs.count; i++) {
             Text key = {.arena = arena};
             text_put(&key, request->inputs.data[i]);
-            for (uint32_t k = 0; k < request->specializations.count; k++)
-                text_printf(&key, "\n%s", request->specializations.data[k]);
+            for (size_t k = 0; k < request->options.specialization_count; k++)
+                text_printf(&key, "\n%s", request->options.specializations[k]);
             line->modules[i] = names_number(arena, &keys, text_string(&key));
             if (line->modules[i] < m->modules.count)
                 continue;
@@ -275,7 +275,7 @@ static bool write_report(const Manifest *m)
     }
     json_end_array(&json);
     json_end_object(&json);
-    return cli_write_all(m->cli, &(Output){cli_value(m->cli, "--report"), text.data, text.size}, 1);
+    return cli_write_all(m->cli, &(Output){cli_text(m->cli, "--report"), text.data, text.size}, 1);
 }
 
 static ExitStatus optimize_all(Manifest *m)
@@ -295,15 +295,17 @@ static ExitStatus optimize_all(Manifest *m)
     return MAX(prepared, status);
 }
 
-ExitStatus pipeline_run_manifest(Cli *cli, const PipelineRequest *common)
+ExitStatus pipeline_run_manifest(Cli *cli)
 {
     if (!cli_expect_inputs(cli, 0, 0))
         return STATUS_WRONG_CALL;
-    Manifest m = {cli, cli_value(cli, "--manifest"), .folders.slots = hash_make(cli->arena, 0),
+    Manifest m = {cli, cli_text(cli, "--manifest"), .folders.slots = hash_make(cli->arena, 0),
                   .wants_reports = cli_has(cli, "--report")};
-    if (!read_manifest(&m, common))
+    m.options = options_of(cli->arena,
+                           &(Command){.options = {pipeline_request_options, more_line_options}});
+    if (!read_manifest(&m) || !check_specs(&m))
         return STATUS_FAILED;
     if (cli_has(cli, "--check"))
         return queue_run(cli, &(Tasks){m.lines.count, "pipelines", check_line, &m});
-    return check_specs(&m, &common->specializations) ? optimize_all(&m) : STATUS_FAILED;
+    return optimize_all(&m);
 }

@@ -141,7 +141,7 @@ static void run_threads(Queue *queue, uint32_t thread_count)
 
 ExitStatus queue_run(Cli *cli, const Tasks *tasks)
 {
-    uint32_t count = tasks->count, thread_count = cli->thread_count;
+    uint32_t count = tasks->count, thread_count = cli_number(cli, "-j");
     if (!count)
         return STATUS_DONE;
     if (!thread_count)

@@ -20,11 +20,11 @@ const Command reflect_command = {
     .summary = "describe a module's interface as JSON",
     .usage = "IN [-o OUT]\n"
              "IN... --out-dir DIR",
-    .description = "Lists entry points with their inputs, outputs and workgroup sizes; descriptors "
-                   "with their set, binding, kind, count, access and layout; push constants; "
-                   "specialization constants; imports and exports.\n"
-                   "An input is a file, - for standard input, or a folder, of which every .spv and "
-                   ".dxil file is taken.",
+    .description =
+        "Lists entry points with their inputs, outputs and workgroup sizes; descriptors "
+        "with their set, binding, kind, count, access and layout; push constants; "
+        "specialization constants; imports and exports.\n"
+        "An input is a file, - for standard input, or a folder, of which every module is taken.",
     .examples = "spvkit reflect shader.spv\n"
                 "spvkit reflect shaders --out-dir reflection",
     .shared_options = OPTIONS_BATCH | OPTIONS_JOB,

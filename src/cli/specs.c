@@ -1,18 +1,15 @@
 /* Warning of a --spec that no input has a constant for. A job cannot do that, since it sees only
  * some of the inputs. This runs before them all, so that under --werror nothing is written. */
-#include "base/assignments.h"
 #include "cli/frame.h"
 
-SpecSearch spec_search_start(Cli *cli, const StringVec *values)
+SpecSearch spec_search_start(const Cli *cli)
 {
-    AssignmentVec assignments = {0};
-    for (uint32_t i = 0; i < values->count; i++)
-        assignments_split(cli->arena, values->data[i], '=', &assignments);
-    SpecSearch search = {cli, {0}, arena_array(cli->arena, int, assignments.count)};
-    vec_foreach(const Assignment, assignment, &assignments)
-        if (assignment->value)
-            vec_push(cli->arena, &search.missing, assignment->key);
-    return search;
+    StringVec keys = {0};
+    ValueVec lists = cli_values(cli, "--spec");
+    vec_foreach(const Value, list, &lists)
+        vec_foreach(const Value, given, &list->items)
+            vec_push(cli->arena, &keys, given->parts[0].text);
+    return (SpecSearch){keys, arena_array(cli->arena, int, keys.count)};
 }
 
 void spec_search_input(SpecSearch *search, const spk_input *input)
@@ -20,7 +17,7 @@ void spec_search_input(SpecSearch *search, const spk_input *input)
     StringVec *missing = &search->missing;
     if (!missing->count)
         return;
-    /* What is wrong with an input or a key is for the job to say, and leaves the answer open. */
+    /* What is wrong with an input is for the job to say, and leaves the answer open. */
     spk_context *silent = spk_context_create(NULL);
     spk_status status =
         spk_find_spec_constants(silent, input, missing->data, missing->count, search->found);
@@ -43,14 +40,14 @@ void spec_search_file(SpecSearch *search, const char *path)
     memory_destroy(arena);
 }
 
-bool spec_search_finish(const SpecSearch *search, const char *origin)
+bool spec_search_finish(Cli *cli, const SpecSearch *search, const char *origin)
 {
     bool may_go_on = true;
     for (uint32_t i = 0; i < search->missing.count; i++) {
         const char *key = search->missing.data[i];
-        may_go_on &= cli_warning(search->cli, origin,
-                                 "--spec: no input has a specialization constant %s '%s'",
-                                 *key >= '0' && *key <= '9' ? "with the id" : "named", key);
+        may_go_on &=
+            cli_warning(cli, origin, "--spec: no input has a specialization constant %s '%s'",
+                        *key >= '0' && *key <= '9' ? "with the id" : "named", key);
     }
     return may_go_on;
 }

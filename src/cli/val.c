@@ -1,7 +1,9 @@
 #include "cli/cli.h"
 
+static const ValueType format = {"FORMAT", CHOICE_FIELD({"text", false}, {"json", true})};
+
 static const Option options[] = {
-    {"--format", "FORMAT", "text (the default), or json for one line of JSON an input", 0}, {0}};
+    {"--format", &format, "text (the default), or json for one line of JSON an input", 0}, {0}};
 
 static spk_status validate(spk_context *context, const spk_input *input, spk_buffer *output,
                            const void *user)
@@ -12,15 +14,12 @@ static spk_status validate(spk_context *context, const spk_input *input, spk_buf
 
 static ExitStatus run(Cli *cli)
 {
-    const char *format = cli_value(cli, "--format");
-    bool as_json = format && strcmp(format, "json") == 0;
-    if (format && !as_json && strcmp(format, "text") != 0)
-        return cli_wrong_call(cli, "--format takes text or json, not '%s'", format);
+    bool as_json = cli_number(cli, "--format");
     return cli_run_batch(cli,
                          &(Batch){.run = validate,
                                   .user = &as_json,
                                   .output = as_json ? BATCH_TO_FILE_OR_STDOUT : BATCH_NO_OUTPUT,
-                                  .input_extensions = ".spv .spvasm"});
+                                  .input_extensions = MODULE_EXTENSIONS});
 }
 
 const Command val_command = {
@@ -31,11 +30,10 @@ const Command val_command = {
         "Checks each module against the SPIR-V specification and, with a Vulkan target "
         "environment, against Vulkan's rules. It prints nothing for a valid module, and up to 20 "
         "errors for an invalid one.\n"
-        "An input is a binary or text file, - for standard input, or a folder, of which every .spv "
-        "and .spvasm file is taken.",
+        "An input is a file, - for standard input, or a folder, of which every module is taken.",
     .examples = "spvkit val shader.spv\n"
                 "spvkit val --target-env vulkan1.3 --format json shaders",
-    .options = options,
+    .options = {options},
     .shared_options = OPTIONS_THREADS | OPTIONS_TARGET | OPTIONS_RULES,
     .run = run,
 };

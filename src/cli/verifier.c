@@ -1,81 +1,67 @@
 /* Verifiers as the command line asks for them. */
-#include "base/assignments.h"
-#include "base/numerals.h"
 #include "cli/verify.h"
 #include "os/process.h"
 
-static bool read_tolerance(Cli *cli, spk_verifier_options *options)
-{
-    const char *text = cli_value(cli, "--tolerance");
-    if (!text)
-        return true;
-    if (!numeral_parse_double(text, strlen(text), &options->tolerance)) {
-        cli_wrong_call(cli, "--tolerance takes a number such as 0.001, not '%s'", text);
-        return false;
-    }
-    if (options->tolerance == 0)
-        options->flags |= SPK_VERIFY_EXACT;
-    return true;
-}
+static const ValueType tolerance = {"X", "a number such as 0.001",
+                                    .fields = {{.kind = FIELD_REAL}}};
+static const ValueType named_value = {"NAME=X,...", "NAME=VALUE",
+                                      .fields = {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = '='}}};
+static const ValueType named_file = {"NAME=FILE",
+                                     .fields = {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = '='}}};
+
+const Option verifier_table[] = {
+    {"--device", TEXT_VALUE("NAME"), "the Vulkan device, by its index or a part of its name", 0},
+    {"--tolerance", &tolerance,
+     "how far floats may differ, relatively (default: 0.0001); 0 is exact", 0},
+    {"--seed", NUMBER_VALUE("N", 0, UINT32_MAX), "choose other inputs", 0},
+    {"--rounds", NUMBER_VALUE("N", 1, UINT32_MAX),
+     "how many sets of inputs to try (default: 40 to 600, by the shader)", 0},
+    {"--value", &named_value, "set a push constant or uniform, by name or as in push+16 or 0:2+16",
+     0},
+    {"--buffer", &named_file, "fill a buffer from a file; NAME may be SET:BINDING", 0},
+    {"--default-spec-constants", NULL, "leave specialization constants at their defaults",
+     SPK_VERIFY_DEFAULT_SPEC_CONSTANTS},
+    {"--timeout", NUMBER_VALUE("SECONDS", 1, UINT32_MAX),
+     "how long the driver may take for one step (default: 60)", 0},
+    {0}};
 
 typedef VEC(spk_given) GivenVec;
 
-static ExitStatus add_given(Cli *cli, GivenVec *list, spk_given_kind kind, const char *option,
-                            const char *text)
+static bool add_given(Cli *cli, GivenVec *list, spk_given_kind kind, const Value *value)
 {
-    const char *sign = strchr(text, '=');
-    if (!sign || sign == text || !sign[1])
-        return cli_wrong_call(cli, "%s takes NAME=%s, not '%s'", option,
-                              kind == SPK_GIVEN_BUFFER ? "FILE" : "VALUE", text);
-    spk_input content = {.data = sign + 1, .size = strlen(sign + 1)};
-    if (kind == SPK_GIVEN_BUFFER && !cli_read(cli, sign + 1, &content))
-        return STATUS_FAILED;
-    const char *name = arena_string(cli->arena, text, (size_t)(sign - text));
-    vec_push(cli->arena, list, (spk_given){kind, name, content.data, content.size});
-    return STATUS_DONE;
-}
-
-static ExitStatus read_given(Cli *cli, spk_verifier_options *options)
-{
-    GivenVec list = {0};
-    AssignmentVec constants = {0};
-    ExitStatus status = STATUS_DONE;
-    vec_foreach(const Argument, argument, &cli->arguments) {
-        const char *option =
-            argument->option && status == STATUS_DONE ? argument->option->name : "";
-        if (strcmp(option, "--value") == 0)
-            status = add_given(cli, &list, SPK_GIVEN_VALUE, option, argument->value);
-        else if (strcmp(option, "--buffer") == 0)
-            status = add_given(cli, &list, SPK_GIVEN_BUFFER, option, argument->value);
-        else if (strcmp(option, "--spec") == 0 && cli->command == &verify_command)
-            assignments_split(cli->arena, argument->value, '=', &constants);
-    }
-    vec_foreach(const Assignment, constant, &constants)
-        if (status == STATUS_DONE)
-            status = add_given(cli, &list, SPK_GIVEN_SPEC, "--spec", constant->text);
-    options->given = list.data;
-    options->given_count = list.count;
-    return status;
+    const char *text = value->parts[1].text;
+    spk_input content = {.data = text, .size = strlen(text)};
+    bool is_read = kind != SPK_GIVEN_BUFFER || cli_read(cli, text, &content);
+    vec_push(cli->arena, list, (spk_given){kind, value->parts[0].text, content.data, content.size});
+    return is_read;
 }
 
 ExitStatus verifier_options(Cli *cli, spk_verifier_options *options)
 {
-    uint64_t seed = 0, rounds = 0, timeout = 0;
-    if (!cli_number(cli, "--seed", 0, UINT32_MAX, &seed) ||
-        !cli_number(cli, "--rounds", 1, UINT32_MAX, &rounds) ||
-        !cli_number(cli, "--timeout", 1, UINT32_MAX, &timeout))
-        return STATUS_WRONG_CALL;
-    *options = (spk_verifier_options){
-        .size = sizeof *options,
-        .worker = process_own_path(cli->arena),
-        .device = cli_value(cli, "--device"),
-        .flags =
-            (cli_has(cli, "--default-spec-constants") ? SPK_VERIFY_DEFAULT_SPEC_CONSTANTS : 0) |
-            (cli_has(cli, "--pipelines") ? SPK_VERIFY_AS_PIPELINE : 0),
-        .timeout_seconds = (uint32_t)timeout,
-        .seed = (uint32_t)seed,
-        .rounds = (uint32_t)rounds};
-    return read_tolerance(cli, options) ? read_given(cli, options) : STATUS_WRONG_CALL;
+    GivenVec given = {0};
+    bool is_read = true;
+    vec_foreach(const Argument, argument, &cli->arguments) {
+        if (argument->option->type == &named_value)
+            add_given(cli, &given, SPK_GIVEN_VALUE, &argument->value);
+        else if (argument->option->type == &named_file)
+            is_read &= add_given(cli, &given, SPK_GIVEN_BUFFER, &argument->value);
+        else if (argument->option->type == &spec_value && !argument->flag)
+            vec_foreach(const Value, constant, &argument->value.items)
+                add_given(cli, &given, SPK_GIVEN_SPEC, constant);
+    }
+    *options = (spk_verifier_options){.size = sizeof *options,
+                                      .worker = process_own_path(cli->arena),
+                                      .device = cli_text(cli, "--device"),
+                                      .flags = cli_flags(cli, verifier_table),
+                                      .tolerance = cli_value(cli, "--tolerance").parts[0].real,
+                                      .timeout_seconds = cli_number(cli, "--timeout"),
+                                      .seed = cli_number(cli, "--seed"),
+                                      .rounds = cli_number(cli, "--rounds"),
+                                      .given = given.data,
+                                      .given_count = given.count};
+    if (cli_has(cli, "--tolerance") && options->tolerance == 0)
+        options->flags |= SPK_VERIFY_EXACT;
+    return is_read ? STATUS_DONE : STATUS_FAILED;
 }
 
 ExitStatus verifier_status(spk_status status)

@@ -1,7 +1,6 @@
 #include "cli/verify.h"
 
 #include "base/names.h"
-#include "base/numerals.h"
 #include "cli/frame.h"
 
 typedef struct Comparison {
@@ -38,13 +37,6 @@ static void add_pair(Verification *v, const char *a, const char *b)
     vec_push(arena, &v->comparisons, (Comparison){b, {split_side(arena, a), split_side(arena, b)}});
 }
 
-static bool is_module(const char *name)
-{
-    const char *extension = path_extension(name);
-    return !strcmp(extension, ".spv") || !strcmp(extension, ".spvasm") ||
-           !strcmp(extension, ".dxil");
-}
-
 /* "water.vert.spv" is a stage of "water". */
 static const char *pipeline_name(Arena *arena, const char *name)
 {
@@ -67,7 +59,7 @@ static GroupVec group_modules(Cli *cli, const StringVec *files)
     bool joins = cli_has(cli, "--pipelines");
     for (uint32_t i = 0; i < files->count; i++) {
         const char *file = files->data[i], *name = joins ? pipeline_name(cli->arena, file) : file;
-        if (!is_module(file))
+        if (!path_has_extension(cli->arena, file, MODULE_EXTENSIONS))
             continue;
         uint32_t place = names_number(cli->arena, &names, name);
         if (place >= groups.count)
@@ -77,11 +69,11 @@ static GroupVec group_modules(Cli *cli, const StringVec *files)
     return groups;
 }
 
-/* Where a folder lacks a DXIL file, the SPIR-V that was made from it stands in. */
+/* Where a folder lacks a DXIL or text file, the SPIR-V that was made from it stands in. */
 static const char *find_namesake(Arena *arena, const char *folder, const char *name)
 {
     const char *path = path_join(arena, folder, name);
-    return file_kind(arena, path) == FILE_MISSING ? io_module_name(arena, path) : path;
+    return file_kind(arena, path) == FILE_MISSING ? io_found_module_name(arena, path) : path;
 }
 
 /* What is compared with the same A comes together, so that A is compiled once. */
@@ -95,7 +87,7 @@ static ExitStatus add_folders(Verification *v)
         return cli_error(cli, culprit, "cannot read: %s", error);
     GroupVec groups = group_modules(cli, &files);
     if (!groups.count)
-        return cli_error(cli, folders[0], "the folder holds no module (.spv .spvasm .dxil)");
+        return cli_error(cli, folders[0], "the folder holds no module (" MODULE_EXTENSIONS ")");
     vec_foreach(const Group, group, &groups) {
         for (uint32_t other = 1; other < cli->inputs.count; other++) {
             Comparison comparison = {.name = path_join(cli->arena, folders[other], group->name)};
@@ -148,7 +140,7 @@ static void write_picture(void *user, const char *name, const void *png, size_t 
 static const char *choose_picture_folder(Verification *v, const Comparison *comparison)
 {
     Arena *arena = v->log.text.arena;
-    const char *folder = cli_value(v->cli, "--images");
+    const char *folder = cli_text(v->cli, "--images");
     if (!folder || !v->is_batch)
         return folder;
     char *name = arena_string(arena, comparison->name, strlen(comparison->name));
@@ -203,13 +195,9 @@ static const char *repeating_command(const Verification *v, const Comparison *co
             text_printf(&list, "%s%s", i ? "," : "", files->data[i]);
         put_word(&command, text_string(&list));
     }
-    vec_foreach(const Argument, argument, &v->cli->arguments) {
-        const char *name = argument->option->name;
-        if (strcmp(name, "--pairs") != 0 && strcmp(name, "--images") != 0)
-            put_word(&command, argument->option->value
-                                   ? arena_printf(arena, "%s=%s", name, argument->value)
-                                   : name);
-    }
+    vec_foreach(const Argument, argument, &v->cli->arguments)
+        if (!argument_is(argument, "--pairs") && !argument_is(argument, "--images"))
+            put_word(&command, argument->word);
     return text_string(&command);
 }
 
@@ -269,39 +257,21 @@ static ExitStatus compare_all(Verification *v)
     return v->verdicts[SPK_UNDECIDED] ? STATUS_COULD_NOT_RUN : STATUS_DONE;
 }
 
-static bool read_groups(Cli *cli, uint32_t groups[3])
-{
-    const char *whole = cli_value(cli, "--groups"), *text = whole;
-    for (int i = 0; i < 3 && text; i++) {
-        uint64_t count;
-        text = numeral_scan_unsigned(text, UINT32_MAX, &count);
-        if (!text || !count || (*text && (*text != ',' || i == 2))) {
-            cli_wrong_call(cli, "--groups takes up to three counts, as in 4,2, not '%s'", whole);
-            return false;
-        }
-        groups[i] = (uint32_t)count;
-        for (int later = i + 1; later < 3; later++)
-            groups[later] = 1;
-        text = *text ? text + 1 : NULL;
-    }
-    return true;
-}
-
 static ExitStatus run(Cli *cli)
 {
     if (cli_has(cli, "--serve"))
         spk_verify_serve();
     Verification verification = {.cli = cli};
     spk_verifier_options options;
-    uint64_t render_size = 0;
     ExitStatus status = verifier_options(cli, &options);
     if (status != STATUS_DONE)
         return status;
-    if (!read_groups(cli, options.groups) ||
-        !cli_number(cli, "--size", 1, UINT32_MAX, &render_size))
-        return STATUS_WRONG_CALL;
-    options.entry_point = cli_value(cli, "--entry");
-    options.render_size = (uint32_t)render_size;
+    Value groups = cli_value(cli, "--groups");
+    for (int i = 0; i < 3 && groups.text; i++)
+        options.groups[i] = (uint32_t)MAX(groups.parts[i].number, 1);
+    options.flags |= cli_has(cli, "--pipelines") ? SPK_VERIFY_AS_PIPELINE : 0;
+    options.entry_point = cli_text(cli, "--entry");
+    options.render_size = cli_number(cli, "--size");
     options.on_picture = cli_has(cli, "--images") ? write_picture : NULL;
     options.user = &verification;
 
@@ -315,15 +285,20 @@ static ExitStatus run(Cli *cli)
     return status;
 }
 
+static const ValueType group_counts = {
+    "X,Y,Z", "up to three counts, as in 4,2",
+    .fields = {{FIELD_DECIMAL, .least = 1, .most = UINT32_MAX},
+               {FIELD_DECIMAL, ',', .is_optional = true, .least = 1, .most = UINT32_MAX},
+               {FIELD_DECIMAL, ',', .is_optional = true, .least = 1, .most = UINT32_MAX}}};
+
 static const Option options[] = {
-    {"--images", "DIR", "write both renders and their difference there, as PNG files", 0},
-    {"--entry", "NAME", "run only this entry point", 0},
+    {"--images", &folder_value, "write both renders and their difference there, as PNG files", 0},
+    {"--entry", TEXT_VALUE("NAME"), "run only this entry point", 0},
     {"--pipelines", NULL, "run a module's entry points together, and a folder's NAME.STAGE.spv", 0},
     {"--pairs", NULL, "compare the first input with the second, the third with the fourth...", 0},
-    {"--groups", "X,Y,Z", "how many workgroups to launch", 0},
-    {"--size", "N", "render N by N pixels (default: 16)", 0},
-    {"--spec", "NAME=X", "set a specialization constant, by its id or name", 0},
-    VERIFIER_OPTIONS,
+    {"--groups", &group_counts, "how many workgroups to launch", 0},
+    {"--size", NUMBER_VALUE("N", 1, UINT32_MAX), "render N by N pixels (default: 16)", 0},
+    {"--spec", &spec_value, "set a specialization constant, by its id or name", 0},
     {"--serve", NULL, "be the process that verify starts to load the driver", 0},
     {0}};
 
@@ -344,7 +319,7 @@ const Command verify_command = {
     .examples = "spvkit verify shader.spv shader.opt.spv\n"
                 "spvkit verify shader.vert.spv,shader.frag.spv shader.vert.spv,shader.frag.spv "
                 "--images renders",
-    .options = options,
+    .options = {options, verifier_table},
     .shared_options = OPTIONS_JOB,
     .run = run,
 };

@@ -1,239 +1,222 @@
-/* Building a recipe from flags. */
-#include "base/spelling.h"
+/* The flags, and building a recipe from them. */
 #include "driver/recipe.h"
 #include "os/flag_file.h"
 
-const Switch recipe_switches[] = {
-    {"preserve-bindings", offsetof(Recipe, settings.preserve_bindings),
-     "Keep resources that are not used"},
-    {"preserve-interface", offsetof(Recipe, settings.preserve_interface),
-     "Keep the variables that entry points list, used or not"},
-    {"preserve-spec-constants", offsetof(Recipe, settings.preserve_spec_constants),
-     "Keep specialization constants that are not used"},
-    {"raw-hlsl", offsetof(Recipe, takes_raw_hlsl),
-     "Take HLSL output from before legalization, as --legalize-hlsl does"},
-    {"print-all", offsetof(Recipe, print_all), "Print the module before each pass and at the end"},
-    {"time-report", offsetof(Recipe, time_report), "Print the CPU time of each pass"},
-    {"stats", offsetof(Recipe, stats), "Print what the module holds before and after"},
-    {0},
-};
-
-const PassInfo *recipe_find_pass(const Recipe *recipe, const char *name, size_t length)
+static const Flag *find_in(const Flag *table, const char *name, size_t length, size_t dashes)
 {
-    for (const PassInfo *pass = builtin_passes; pass->name; pass++)
-        if (equals_span(pass->name, name, length))
-            return pass;
-    vec_foreach(const LoadedPlugin, loaded, &recipe->plugins)
-        for (const PassInfo *pass = loaded->passes; pass->name; pass++)
-            if (equals_span(pass->name, name, length))
-                return pass;
+    for (const Flag *flag = table; flag->option.name; flag++)
+        if (strspn(flag->option.name, "-") == dashes &&
+            equals_span(flag->option.name + dashes, name, length))
+            return flag;
     return NULL;
 }
 
-static Spelling nearest_pass(const Recipe *recipe, const char *name)
+/* Plugins come first, so that no flag of a later release can break one. */
+static const Flag *find(const Recipe *recipe, const char *name, size_t dashes)
 {
-    Spelling spelling = spelling_start(name, strcspn(name, "="));
-    for (const PassInfo *pass = builtin_passes; pass->name; pass++)
-        spelling_consider(&spelling, pass->name);
-    vec_foreach(const LoadedPlugin, loaded, &recipe->plugins)
-        for (const PassInfo *pass = loaded->passes; pass->name; pass++)
-            spelling_consider(&spelling, pass->name);
-    return spelling;
+    uint32_t plugin_count = recipe ? recipe->plugins.count : 0;
+    if (starts_with(name, &BUILTIN_PREFIX[2])) {
+        name = strchr(name, '.') + 1;
+        plugin_count = MIN(plugin_count, 1);
+    }
+    size_t length = strcspn(name, "=");
+    const Flag *flag = NULL;
+    while (plugin_count && !flag)
+        flag = find_in(recipe->plugins.data[--plugin_count].passes, name, length, dashes);
+    return flag ? flag : find_in(builtin_flags, name, length, dashes);
 }
 
-const PassInfo *recipe_expect_pass(Context *context, const Recipe *recipe, const char *name,
-                                   size_t length)
+const Flag *recipe_find_flag(const Recipe *recipe, const char *word)
 {
-    const char *bare = arena_string(&context->arena, name, length);
-    bare += starts_with(bare, "--") ? 2 : 0;
-    const PassInfo *pass = recipe_find_pass(recipe, bare, strlen(bare));
+    size_t dashes = strspn(word, "-");
+    return find(recipe, word + dashes, dashes);
+}
+
+const Flag *recipe_find_pass(const Recipe *recipe, const char *name)
+{
+    const Flag *flag = find(recipe, starts_with(name, "--") ? name + 2 : name, 2);
+    return flag && flag->kind == FLAG_PASS && !strchr(name, '=') ? flag : NULL;
+}
+
+/* Passes are considered by their bare names. */
+static void consider_flags(Spelling *spelling, const Recipe *recipe, bool only_passes)
+{
+    for (uint32_t i = 0; i <= recipe->plugins.count; i++) {
+        const Flag *flag = i ? recipe->plugins.data[i - 1].passes : builtin_flags;
+        for (; flag->option.name; flag++)
+            if (only_passes ? flag->kind == FLAG_PASS : flag->kind != FLAG_REFUSED)
+                spelling_consider(spelling, flag->option.name + (only_passes ? 2 : 0));
+    }
+}
+
+const char *recipe_unknown_flag(Arena *arena, const Recipe *recipe, Spelling spelling)
+{
+    if (recipe)
+        consider_flags(&spelling, recipe, false);
+    if (spelling.best)
+        return arena_printf(arena, "unknown option '%s'; did you mean '%s'?", spelling.word,
+                            spelling.best);
+    return arena_printf(arena, "unknown option '%s'%s", spelling.word,
+                        recipe ? "; 'spvkit passes' lists the passes" : "");
+}
+
+const Flag *recipe_expect_pass(Context *context, const Recipe *recipe, const char *name)
+{
+    const Flag *pass = recipe_find_pass(recipe, name);
     if (pass)
         return pass;
-    const char *nearest = nearest_pass(recipe, bare).best;
-    if (nearest)
-        fail(context, SPK_INVALID_ARGUMENT, "unknown pass '%s'; did you mean '%s'?", bare, nearest);
+    name += starts_with(name, "--") ? 2 : 0;
+    Spelling nearest = spelling_start(name, strlen(name));
+    consider_flags(&nearest, recipe, true);
+    if (nearest.best)
+        fail(context, SPK_INVALID_ARGUMENT, "unknown pass '%s'; did you mean '%s'?", name,
+             nearest.best);
     fail(context, SPK_INVALID_ARGUMENT,
-         "unknown pass '%s'; 'spvkit passes' lists the passes, and --plugin adds more", bare);
+         "unknown pass '%s'; 'spvkit passes' lists the passes, and --plugin adds more", name);
 }
 
-/* A form in lower case, such as "[size|legal]", lists the values that there are. */
-static void check_choice(Context *context, const PassInfo *pass, const char *value)
+static Value parse_value(Context *context, Recipe *recipe, const Flag *flag, const char *word)
 {
-    const char *choices = pass->options + (pass->options[0] == '[');
-    if (*choices < 'a' || *choices > 'z')
-        return;
-    for (size_t length; *choices; choices += length + (choices[length] != 0)) {
-        length = strcspn(choices, "|]");
-        if (equals_span(value, choices, length))
-            return;
-    }
-    fail(context, SPK_INVALID_ARGUMENT, "'%s' is no value for --%s=%s", value, pass->name,
-         pass->options);
+    Value value;
+    const char *error =
+        option_parse(recipe->memory, &flag->option, option_joined_value(word), &value);
+    if (error)
+        fail(context, SPK_INVALID_ARGUMENT, "%s", error);
+    if (flag->plugin)
+        plugin_check_options(context, flag->plugin->info, &value);
+    return value;
 }
 
-/* From "NAME" or "NAME=OPTIONS". */
-static Step parse_step(Context *context, Recipe *recipe, const char *text)
+/* From "NAME" or "NAME=VALUE". */
+static Step parse_step(Context *context, Recipe *recipe, StepKind kind, const char *text)
 {
-    size_t length = strcspn(text, "=");
-    const PassInfo *pass = recipe_expect_pass(context, recipe, text, length);
-    const char *options = text[length] ? text + length + 1 : NULL;
-    if (options && !pass->options)
-        fail(context, SPK_INVALID_ARGUMENT, "--%s takes no value", pass->name);
-    if (!options && pass->options && pass->options[0] != '[')
-        fail(context, SPK_INVALID_ARGUMENT, "--%s needs a value: --%s=%s", pass->name, pass->name,
-             pass->options);
-    if (pass->plugin)
-        plugin_check_options(context, pass->plugin->info, options);
-    else if (options)
-        check_choice(context, pass, options);
-    if (options)
-        options = arena_string(recipe->memory, options, strlen(options));
-    return (Step){STEP_PASS, pass->name, options, pass};
+    const char *name = arena_string(&context->arena, text, strcspn(text, "="));
+    const Flag *pass = recipe_expect_pass(context, recipe, name);
+    return (Step){kind, pass->option.name + 2, pass, parse_value(context, recipe, pass, text)};
 }
 
-static void add_step(Recipe *recipe, Step step)
+static void add_insert(Context *context, Recipe *recipe, const Value *value)
 {
-    vec_push(recipe->memory, &recipe->steps, step);
-}
-
-static void add_edit(Recipe *recipe, Edit edit)
-{
+    Edit edit = {EDIT_INSERT, .step = parse_step(context, recipe, STEP_PASS, value->parts[0].text)};
+    edit.place = recipe_parse_place(context, recipe, value->parts[1].text);
     vec_push(recipe->memory, &recipe->edits, edit);
 }
 
-static void add_insert(Context *context, Recipe *recipe, const char *value)
+static void add_replacement(Context *context, Recipe *recipe, const Value *value)
 {
-    const char *at = strrchr(value, '@');
-    if (!at)
-        fail(context, SPK_INVALID_ARGUMENT, "--insert needs a place, as in '--insert %s@end'",
-             value);
-    Edit edit = {.kind = EDIT_INSERT};
-    edit.step =
-        parse_step(context, recipe, arena_string(&context->arena, value, (size_t)(at - value)));
-    edit.place = recipe_parse_place(context, recipe, at + 1);
-    add_edit(recipe, edit);
+    Edit edit = {EDIT_REPLACE, .old = recipe_expect_pass(context, recipe, value->parts[0].text)};
+    edit.step = parse_step(context, recipe, STEP_PASS, value->parts[1].text);
+    vec_push(recipe->memory, &recipe->edits, edit);
 }
 
-static void add_replacement(Context *context, Recipe *recipe, const char *value)
+static void add_disabling(Context *context, Recipe *recipe, const Value *value)
 {
-    size_t length = strcspn(value, "=");
-    if (!value[length])
-        fail(context, SPK_INVALID_ARGUMENT, "--replace-pass needs two passes: OLD=NEW");
-    Edit edit = {.kind = EDIT_REPLACE, .old = recipe_expect_pass(context, recipe, value, length)};
-    edit.step = parse_step(context, recipe, value + length + 1);
-    add_edit(recipe, edit);
+    Edit edit = {EDIT_DISABLE, .old = recipe_expect_pass(context, recipe, value->text)};
+    vec_push(recipe->memory, &recipe->edits, edit);
 }
 
-static void add_disabling(Context *context, Recipe *recipe, const char *value)
+static void add_point(Context *context, Recipe *recipe, const Value *value)
 {
-    const PassInfo *old = recipe_expect_pass(context, recipe, value, strlen(value));
-    add_edit(recipe, (Edit){.kind = EDIT_DISABLE, .old = old});
-}
-
-static void add_point(Context *context, Recipe *recipe, const char *value)
-{
-    if (!*value || strpbrk(value, ":@"))
+    if (strpbrk(value->text, ":@"))
         fail(context, SPK_INVALID_ARGUMENT, "--point needs a name without ':' or '@'");
-    const char *name = arena_string(recipe->memory, value, strlen(value));
-    add_step(recipe, (Step){.kind = STEP_POINT, .name = name});
+    vec_push(recipe->memory, &recipe->steps, (Step){STEP_POINT, .name = value->text});
 }
 
-static void add_revisit(Context *context, Recipe *recipe, const char *value)
+static void add_revisit(Context *context, Recipe *recipe, const Value *value)
 {
-    Step step = parse_step(context, recipe, value);
-    step.kind = STEP_REVISIT;
-    add_step(recipe, step);
+    Step step = parse_step(context, recipe, STEP_REVISIT, value->text);
+    vec_push(recipe->memory, &recipe->steps, step);
 }
 
-const Directive recipe_directives[] = {
-    {"insert", "PASS@WHERE", add_insert,
-     "Run PASS at a point, or at before:PASS[:N] or after:PASS[:N]"},
-    {"replace-pass", "OLD=NEW", add_replacement, "Run NEW wherever the recipe has OLD"},
-    {"disable-pass", "PASS", add_disabling, "Leave PASS out"},
-    {"point", "NAME", add_point, "Mark a point for --insert"},
-    {"revisit", "PASS", add_revisit, "Run PASS if the passes since its last run made work for it"},
-    {0},
+static const ValueType insertion = {"PASS@WHERE",
+                                    "a pass and a place, as in strip-debug@end",
+                                    {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = '@'}},
+                                    .splits_at_last_sign = true};
+static const ValueType replacement = {"OLD=NEW", "two passes, OLD=NEW",
+                                      .fields = {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = '='}}};
+
+/* A limit of spirv-opt's, which the passes here do without. */
+static const ValueType ignored_limit = {
+    "N", "a number", {{.kind = FIELD_REAL}}, .is_optional = true};
+static const ValueType anything = {.fields = {{.kind = FIELD_ANY_TEXT}}, .is_optional = true};
+
+/* clang-format off */
+#define RECIPE(name, list, help) {{name, NULL, help, 0}, FLAG_RECIPE, .flags = (list)},
+#define DIRECTIVE(name, type, function, help) {{name, type, help, 0}, FLAG_DIRECTIVE, .add = (function)},
+#define SWITCH(name, field, help) {{name, NULL, help, offsetof(Recipe, field)}, .kind = FLAG_SWITCH},
+#define PASS(function, name, after, help) \
+    {{"--" name, NULL, help, 0}, FLAG_PASS, .run = (function), .revisit_after = (after)},
+#define PASS_WITH(function, name, type, after, help) \
+    {{"--" name, &(type), help, 0}, FLAG_PASS, .run = (function), .revisit_after = (after)},
+#define ALIAS(name, type, ...) \
+    {{"--" name, type, NULL, 0}, FLAG_ALIAS, .flags = (const char *const[]){__VA_ARGS__, NULL}},
+#define REFUSED(name) {{"--" name, &anything, NULL, 0}, .kind = FLAG_REFUSED},
+
+const Flag builtin_flags[] = {
+    RECIPE("-O", recipe_for_speed, "Optimize for speed")
+    RECIPE("-Os", recipe_for_size, "Optimize for size")
+    RECIPE("--legalize-hlsl", recipe_for_legality,
+           "Make an HLSL compiler's raw output legal for Vulkan")
+    DIRECTIVE("--insert", &insertion, add_insert,
+              "Run PASS at a point, or at before:PASS[:N] or after:PASS[:N]")
+    DIRECTIVE("--replace-pass", &replacement, add_replacement,
+              "Run NEW wherever the recipe has OLD")
+    DIRECTIVE("--disable-pass", TEXT_VALUE("PASS"), add_disabling, "Leave PASS out")
+    DIRECTIVE("--point", TEXT_VALUE("NAME"), add_point, "Mark a point for --insert")
+    DIRECTIVE("--revisit", TEXT_VALUE("PASS"), add_revisit,
+              "Run PASS if the passes since its last run made work for it")
+#include "passes/passes.def"
+    SWITCH("--preserve-bindings", settings.preserve_bindings, "Keep resources that are not used")
+    SWITCH("--preserve-interface", settings.preserve_interface,
+           "Keep the variables that entry points list, used or not")
+    SWITCH("--preserve-spec-constants", settings.preserve_spec_constants,
+           "Keep specialization constants that are not used")
+    SWITCH("--raw-hlsl", takes_raw_hlsl,
+           "Take HLSL output from before legalization, as --legalize-hlsl does")
+    SWITCH("--print-all", print_all, "Print the module before each pass and at the end")
+    SWITCH("--time-report", time_report, "Print the CPU time of each pass")
+    SWITCH("--stats", stats, "Print what the module holds before and after")
+#include "driver/aliases.def"
+    {.option = {0}},
 };
+/* clang-format on */
 
-static const Switch *find_switch(const char *name)
+/* The plugins are hidden meanwhile, so that no pass of theirs stands in for a built-in one. */
+static void add_builtins(Context *context, Recipe *recipe, const char *const *flags)
 {
-    for (const Switch *entry = recipe_switches; entry->name; entry++)
-        if (equals_span(entry->name, name, strcspn(name, "=")))
-            return entry;
-    return NULL;
+    uint32_t plugin_count = recipe->plugins.count;
+    recipe->plugins.count = 0;
+    for (; *flags; flags++)
+        recipe_add_flag(context, recipe, *flags);
+    recipe->plugins.count = plugin_count;
 }
 
-static const Directive *find_directive(const char *name)
+void recipe_add_flag(Context *context, Recipe *recipe, const char *word)
 {
-    for (const Directive *directive = recipe_directives; directive->name; directive++)
-        if (equals_span(directive->name, name, strcspn(name, "=")))
-            return directive;
-    return NULL;
-}
-
-bool recipe_reserves_name(const char *name)
-{
-    return find_switch(name) || find_directive(name);
-}
-
-static void add_standard(Recipe *recipe, const StandardRecipe *standard)
-{
-    recipe->is_standard = true;
-    recipe->takes_raw_hlsl |= standard->takes_raw_hlsl;
-    add_step(recipe, (Step){.kind = STEP_POINT, .name = "start"});
-    for (const Step *entry = standard->steps; entry->name; entry++) {
-        Step step = *entry;
-        if (step.kind != STEP_POINT)
-            step.pass = recipe_find_pass(recipe, step.name, strlen(step.name));
-        assert(step.pass || step.kind == STEP_POINT);
-        add_step(recipe, step);
+    const Flag *flag = recipe_find_flag(recipe, word);
+    if (!flag)
+        fail(
+            context, SPK_INVALID_ARGUMENT, "%s",
+            recipe_unknown_flag(&context->arena, recipe, spelling_start(word, strcspn(word, "="))));
+    const char *name = flag->option.name;
+    Value value = parse_value(context, recipe, flag, word);
+    switch (flag->kind) {
+    case FLAG_RECIPE:
+        recipe->is_standard = true;
+        add_point(context, recipe, &(Value){.text = "start"});
+        add_builtins(context, recipe, flag->flags);
+        add_point(context, recipe, &(Value){.text = "end"});
+        break;
+    case FLAG_DIRECTIVE: flag->add(context, recipe, &value); break;
+    case FLAG_PASS:
+        vec_push(recipe->memory, &recipe->steps, (Step){STEP_PASS, name + 2, flag, value});
+        break;
+    case FLAG_SWITCH: *(bool *)((char *)recipe + flag->option.code) = true; break;
+    case FLAG_ALIAS: add_builtins(context, recipe, flag->flags); break;
+    case FLAG_REFUSED:
+        fail(context, SPK_INVALID_ARGUMENT,
+             "spirv-opt's %s is not supported; leave it out, or run spirv-opt for that pass", name);
     }
-    add_step(recipe, (Step){.kind = STEP_POINT, .name = "end"});
-}
-
-NORETURN static void refuse_flag(Context *context, const Recipe *recipe, const char *flag)
-{
-    Spelling spelling = nearest_pass(recipe, flag + strspn(flag, "-"));
-    for (const Switch *entry = recipe_switches; entry->name; entry++)
-        spelling_consider(&spelling, entry->name);
-    for (const Directive *directive = recipe_directives; directive->name; directive++)
-        spelling_consider(&spelling, directive->name);
-    recipe_consider_aliases(&spelling);
-    if (spelling.best)
-        fail(context, SPK_INVALID_ARGUMENT, "unknown option '%s'; did you mean '--%s'?", flag,
-             spelling.best);
-    fail(context, SPK_INVALID_ARGUMENT, "unknown option '%s'; 'spvkit passes' lists the passes",
-         flag);
-}
-
-void recipe_add_flag(Context *context, Recipe *recipe, const char *flag)
-{
-    for (const StandardRecipe *standard = standard_recipes; standard->flag; standard++) {
-        if (strcmp(standard->flag, flag) == 0) {
-            add_standard(recipe, standard);
-            return;
-        }
-    }
-    if (!starts_with(flag, "--"))
-        refuse_flag(context, recipe, flag);
-
-    const char *name = flag + 2;
-    size_t length = strcspn(name, "=");
-    const Switch *entry = find_switch(name);
-    const Directive *directive = find_directive(name);
-    if (entry && name[length])
-        fail(context, SPK_INVALID_ARGUMENT, "--%s takes no value", entry->name);
-    else if (entry)
-        *(bool *)((char *)recipe + entry->offset) = true;
-    else if (directive && name[length])
-        directive->add(context, recipe, name + length + 1);
-    else if (directive)
-        fail(context, SPK_INVALID_ARGUMENT, "%s needs a value: %s=%s", flag, flag,
-             directive->value);
-    else if (recipe_find_pass(recipe, name, length))
-        add_step(recipe, parse_step(context, recipe, name));
-    else if (!recipe_add_alias(context, recipe, name))
-        refuse_flag(context, recipe, flag);
 }
 
 void recipe_add_file(Context *context, Recipe *recipe, const spk_input *file)

@@ -4,37 +4,32 @@
 static void refuse_taken_name(Context *context, const Recipe *recipe, const spk_plugin *plugin,
                               const char *name)
 {
-    const PassInfo *pass = recipe_find_pass(recipe, name, strlen(name));
-    if (!pass && !recipe_reserves_name(name))
-        return;
-    const spk_plugin *owner = pass && pass->plugin ? pass->plugin->plugin : NULL;
-    const char *rival = pass ? "a built-in pass" : "a built-in option";
-    if (owner && owner != recipe->plugins.data[0].plugin)
-        rival = arena_printf(&context->arena, "a pass of plugin '%s', which is loaded already",
-                             owner->name);
-    fail(context, SPK_INVALID_INPUT, "the name of pass '%s' of plugin '%s' clashes with %s", name,
-         plugin->name, rival);
+    const Flag *pass = recipe_find_pass(recipe, name);
+    if (pass && pass->plugin && pass->plugin->plugin != recipe->plugins.data[0].plugin)
+        fail(context, SPK_INVALID_INPUT,
+             "the name of pass '%s' of plugin '%s' clashes with a pass of plugin '%s', which is "
+             "loaded already",
+             name, plugin->name, pass->plugin->plugin->name);
 }
 
 void recipe_add_plugin(Context *context, Recipe *recipe, spk_plugin_getter entry)
 {
     const spk_plugin *plugin = plugin_describe(context, entry);
-    PassInfo *passes = arena_zeroed(recipe->memory, PassInfo, plugin->pass_count + 1);
+    Flag *passes = arena_zeroed(recipe->memory, Flag, plugin->pass_count + 1);
     PluginPass *sources = arena_array(recipe->memory, PluginPass, plugin->pass_count);
     vec_push(recipe->memory, &recipe->plugins, (LoadedPlugin){plugin, passes, NULL});
     for (size_t i = 0; i < plugin->pass_count; i++) {
         const spk_pass_info *info = plugin_pass_info(plugin, i);
         refuse_taken_name(context, recipe, plugin, info->name);
         sources[i] = (PluginPass){plugin, info};
-        passes[i] = (PassInfo){.name = info->name,
-                               .options = info->options && info->options->name ? "[OPTIONS]" : NULL,
-                               .revisit_after = CHANGED_ALL,
-                               .help = info->help ? info->help : "",
-                               .plugin = &sources[i]};
+        Option option = {arena_printf(recipe->memory, "--%s", info->name),
+                         info->options && info->options->name ? &plugin_options_value : NULL,
+                         info->help ? info->help : "", 0};
+        passes[i] = (Flag){option, FLAG_PASS, .revisit_after = CHANGED_ALL, .plugin = &sources[i]};
         if (!info->place)
             continue;
         Edit edit = {.kind = EDIT_DEFAULT,
-                     .step = {STEP_PASS, info->name, NULL, &passes[i]},
+                     .step = {STEP_PASS, info->name, .pass = &passes[i]},
                      .place = recipe_parse_place(context, recipe, info->place)};
         vec_push(recipe->memory, &recipe->edits, edit);
     }

@@ -19,71 +19,82 @@ static void list_plugin_details(Text *text, const spk_pass_info *info)
         list_flag(text, "", arena_printf(text->arena, "Default place: %s", info->place));
 }
 
-static void list_passes(Text *text, const PassInfo *passes)
+static const char *list_points(Context *context, const Flag *standard)
 {
-    for (const PassInfo *pass = passes; pass->name; pass++) {
-        const char *form = pass->options ? pass->options : "";
-        const char *equals = !*form ? "" : *form == '[' ? "[=" : "=";
-        list_flag(text,
-                  arena_printf(text->arena, "--%s%s%s", pass->name, equals, form + (*form == '[')),
-                  pass->help);
-        if (pass->plugin)
-            list_plugin_details(text, pass->plugin->info);
+    Text points = {.arena = &context->arena};
+    StepVec steps = recipe_of_flag(context, standard->option.name, (PassSettings){0}).steps;
+    vec_foreach(const Step, step, &steps)
+        if (step->kind == STEP_POINT)
+            text_printf(&points, "%s%s", points.size ? ", " : "Points: ", step->name);
+    return text_string(&points);
+}
+
+/* The name by which the recipe takes a flag, which a plugin's pass may shadow. */
+static const char *spell(Arena *arena, const Recipe *recipe, const Flag *flag)
+{
+    const char *name = flag->option.name;
+    return recipe_find_flag(recipe, name) == flag
+               ? name
+               : arena_printf(arena, BUILTIN_PREFIX "%s", name + 2);
+}
+
+static void list_flags(Text *text, const Recipe *recipe, const Flag *table, FlagKind kind)
+{
+    for (const Flag *flag = table; flag->option.name; flag++) {
+        if (flag->kind != kind)
+            continue;
+        const ValueType *type = flag->option.type;
+        const char *name = spell(text->arena, recipe, flag);
+        if (type)
+            name = arena_printf(text->arena, type->is_optional ? "%s[=%s]" : "%s=%s", name,
+                                type->form);
+        list_flag(text, name, flag->option.help);
+        if (flag->plugin)
+            list_plugin_details(text, flag->plugin->info);
+        if (kind == FLAG_RECIPE)
+            list_flag(text, "", list_points(text->arena->context, flag));
     }
 }
 
-static void list_standard(Text *text, const StandardRecipe *standard)
+void recipe_list_flags(const Recipe *recipe, Text *text)
 {
-    Text points = {.arena = text->arena};
-    text_put(&points, "Points: start, ");
-    for (const Step *step = standard->steps; step->name; step++)
-        if (step->kind == STEP_POINT)
-            text_printf(&points, "%s, ", step->name);
-    text_put(&points, "end");
-    list_flag(text, standard->flag, standard->help);
-    list_flag(text, "", text_string(&points));
-}
-
-void recipe_list_flags(Context *context, const Recipe *recipe, Text *text)
-{
-    Arena *arena = &context->arena;
     text_put(text, "Recipes:\n");
-    for (const StandardRecipe *standard = standard_recipes; standard->flag; standard++)
-        list_standard(text, standard);
+    list_flags(text, recipe, builtin_flags, FLAG_RECIPE);
     text_put(text, "\nPasses:\n");
-    list_passes(text, builtin_passes);
+    list_flags(text, recipe, builtin_flags, FLAG_PASS);
     vec_foreach(const LoadedPlugin, loaded, &recipe->plugins) {
         const spk_plugin *plugin = loaded->plugin;
         if (loaded != recipe->plugins.data)
             text_printf(text, "\nPasses of plugin %s%s%s:\n", plugin->name,
                         plugin->version ? " " : "", plugin->version ? plugin->version : "");
-        list_passes(text, loaded->passes);
+        list_flags(text, recipe, loaded->passes, FLAG_PASS);
     }
     text_put(text, "\nPlacement:\n");
-    for (const Directive *directive = recipe_directives; directive->name; directive++)
-        list_flag(text, arena_printf(arena, "--%s=%s", directive->name, directive->value),
-                  directive->help);
+    list_flags(text, recipe, builtin_flags, FLAG_DIRECTIVE);
     text_put(text, "\nSwitches:\n");
-    for (const Switch *entry = recipe_switches; entry->name; entry++)
-        list_flag(text, arena_printf(arena, "--%s", entry->name), entry->help);
+    list_flags(text, recipe, builtin_flags, FLAG_SWITCH);
 }
 
-static void describe_step(Text *text, const Step *step)
+static const char *describe_step(Arena *arena, const Recipe *recipe, const Step *step)
 {
-    static const char *const prefixes[] = {
-        [STEP_PASS] = "--", [STEP_REVISIT] = "--revisit=", [STEP_POINT] = "--point="};
-    flag_file_put(text, arena_printf(text->arena, "%s%s%s%s", prefixes[step->kind], step->name,
-                                     step->options ? "=" : "", step->options ? step->options : ""));
-    text_put_char(text, '\n');
+    const char *flag = step->pass ? spell(arena, recipe, step->pass) : NULL;
+    if (step->kind != STEP_PASS) {
+        const Flag *directive = recipe_find_flag(NULL, flag ? "--revisit" : "--point");
+        flag = arena_printf(arena, "%s=%s", spell(arena, recipe, directive),
+                            flag ? flag + 2 : step->name);
+    }
+    return step->value.text ? arena_printf(arena, "%s=%s", flag, step->value.text) : flag;
 }
 
-void recipe_describe(Context *context, const Recipe *recipe, Text *text)
+void recipe_describe(const Recipe *recipe, Text *text)
 {
-    StepVec steps = recipe_plan(context, recipe);
+    StepVec steps = recipe_plan(text->arena->context, recipe);
     text_put(text, RECIPE_HEADER " " RECIPE_VERSION "\n");
-    for (const Switch *entry = recipe_switches; entry->name; entry++)
-        if (*(const bool *)((const char *)recipe + entry->offset))
-            text_printf(text, "--%s\n", entry->name);
-    vec_foreach(const Step, step, &steps)
-        describe_step(text, step);
+    for (const Flag *flag = builtin_flags; flag->option.name; flag++)
+        if (flag->kind == FLAG_SWITCH && *(const bool *)((const char *)recipe + flag->option.code))
+            text_printf(text, "%s\n", spell(text->arena, recipe, flag));
+    vec_foreach(const Step, step, &steps) {
+        flag_file_put(text, describe_step(text->arena, recipe, step));
+        text_put_char(text, '\n');
+    }
 }

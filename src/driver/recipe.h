@@ -2,17 +2,8 @@
 #ifndef SPVKIT_DRIVER_RECIPE_H
 #define SPVKIT_DRIVER_RECIPE_H
 
-#include "base/spelling.h"
+#include "driver/flags.h"
 #include "driver/plugin/plugin.h"
-
-typedef struct PassInfo {
-    const char *name;
-    Changes (*run)(Pass *pass);
-    const char *options; /* their form, in brackets if they may be left out; NULL if it has none */
-    Changes revisit_after;
-    const char *help;
-    const PluginPass *plugin; /* in place of `run`, for a plugin's pass */
-} PassInfo;
 
 typedef enum StepKind {
     STEP_PASS,
@@ -23,20 +14,9 @@ typedef enum StepKind {
 typedef struct Step {
     StepKind kind;
     const char *name;
-    const char *options;
-    const PassInfo *pass; /* NULL for a point, and in the tables of standard recipes */
+    const Flag *pass; /* NULL for a point */
+    Value value;
 } Step;
-
-typedef struct StandardRecipe {
-    const char *flag;
-    const Step *steps; /* a NULL name ends them */
-    const char *help;
-    bool takes_raw_hlsl;
-} StandardRecipe;
-
-/* A NULL name or flag ends each. */
-extern const PassInfo builtin_passes[];
-extern const StandardRecipe standard_recipes[];
 
 typedef VEC(Step) StepVec;
 
@@ -62,15 +42,15 @@ typedef enum EditKind {
 
 typedef struct Edit {
     EditKind kind;
-    Step step;           /* what is put in */
-    Placement place;     /* where it is inserted */
-    const PassInfo *old; /* what is replaced or disabled */
+    Step step;       /* what is put in */
+    Placement place; /* where it is inserted */
+    const Flag *old; /* what is replaced or disabled */
 } Edit;
 
 typedef struct LoadedPlugin {
     const spk_plugin *plugin;
-    const PassInfo *passes; /* a NULL name ends them */
-    Library *library;       /* NULL if it is linked in */
+    const Flag *passes; /* a NULL name ends them */
+    Library *library;   /* NULL if it is linked in */
 } LoadedPlugin;
 
 typedef struct spk_recipe Recipe;
@@ -89,46 +69,22 @@ struct spk_recipe {
     bool print_all, time_report, stats;
 };
 
+/* The standard recipes' flags (standard.c) */
+
+extern const char *const recipe_for_speed[], *const recipe_for_size[], *const recipe_for_legality[];
+
 /* Flags (flags.c). A wrong one fails the job with SPK_INVALID_ARGUMENT. */
 
-typedef struct Switch {
-    const char *name;
-    size_t offset; /* of a bool in the recipe */
-    const char *help;
-} Switch;
+/* The pass of that name, with or without "--", or NULL. */
+const Flag *recipe_find_pass(const Recipe *recipe, const char *name);
 
-/* A flag that is no pass and takes a value. */
-typedef struct Directive {
-    const char *name;
-    const char *value;
-    void (*add)(Context *context, Recipe *recipe, const char *value);
-    const char *help;
-} Directive;
-
-/* A NULL name ends each. */
-extern const Switch recipe_switches[];
-extern const Directive recipe_directives[];
-
-/* NULL if there is none of that name. */
-const PassInfo *recipe_find_pass(const Recipe *recipe, const char *name, size_t length);
-
-/* The same for a name that the user gave, with or without "--"; an unknown one fails the job. */
-const PassInfo *recipe_expect_pass(Context *context, const Recipe *recipe, const char *name,
-                                   size_t length);
-
-/* Whether "--NAME" is a switch or a directive. */
-bool recipe_reserves_name(const char *name);
+/* The same, but an unknown one fails the job. */
+const Flag *recipe_expect_pass(Context *context, const Recipe *recipe, const char *name);
 
 void recipe_add_flag(Context *context, Recipe *recipe, const char *flag);
 void recipe_add_file(Context *context, Recipe *recipe, const spk_input *file);
 
-/* spirv-opt's flags (aliases.c) */
-
-/* Returns whether "NAME" or "NAME=VALUE" is one of them. One that is left out fails the job. */
-bool recipe_add_alias(Context *context, Recipe *recipe, const char *text);
-void recipe_consider_aliases(Spelling *spelling);
-
-/* Plugins (plugins.c). A name that is taken fails the job. */
+/* Plugins (plugins.c). A pass shadows a built-in flag, but may not have another plugin's name. */
 
 void recipe_add_plugin(Context *context, Recipe *recipe, spk_plugin_getter entry);
 void recipe_load_plugin(Context *context, Recipe *recipe, const char *path);
@@ -143,10 +99,13 @@ Placement recipe_parse_place(Context *context, const Recipe *recipe, const char 
  * something that is not among them. */
 StepVec recipe_plan(Context *context, const Recipe *recipe);
 
+/* Whether --disable-pass names this built-in flag. `recipe` may be NULL. */
+bool recipe_disables(const Recipe *recipe, const char *flag);
+
 /* Printing (print.c) */
 
-void recipe_list_flags(Context *context, const Recipe *recipe, Text *text);
-void recipe_describe(Context *context, const Recipe *recipe, Text *text);
+void recipe_list_flags(const Recipe *recipe, Text *text);
+void recipe_describe(const Recipe *recipe, Text *text);
 
 /* Running (run.c) */
 
@@ -158,5 +117,8 @@ Recipe recipe_of_flag(Context *context, const char *flag, PassSettings settings)
 
 /* Runs one flag, such as "-O" or "--dead-code", for jobs that use passes on their own account. */
 bool recipe_run_flag(Module *m, const char *flag, PassSettings settings);
+
+/* Runs one pass in the middle of a job's own rewriting, so with nothing prepared or checked. */
+Changes recipe_run_pass(Module *m, const char *flag, PassSettings settings);
 
 #endif

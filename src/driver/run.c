@@ -59,31 +59,34 @@ static bool is_followed_by(const Runner *r, const Step *step, Changes (*run)(Pas
     return false;
 }
 
+static Changes call_pass(const Step *step, Pass pass)
+{
+    pass.scratch = &pass.m->context->scratch;
+    pass.value = step->value;
+    ArenaMark mark = arena_mark(pass.scratch);
+    const PluginPass *plugin = step->pass->plugin;
+    if (plugin)
+        pointers_hide_negative_indices(pass.m);
+    Changes changes = plugin ? plugin_run(&pass, plugin, recipe_run_flag) : step->pass->run(&pass);
+    arena_release(pass.scratch, mark);
+    return changes;
+}
+
 static Changes run_step(Runner *r, const Step *step)
 {
-    Arena *scratch = &r->m->context->scratch;
     if (r->recipe->print_all)
         print_module(r, "before --", step->name);
 
     uint64_t start = r->recipe->time_report ? clock_cpu() : 0;
-    ArenaMark mark = arena_mark(scratch);
-    Pass pass = {r->m,
-                 scratch,
-                 r->recipe->settings,
-                 step->options,
-                 &r->growth,
-                 step->pass->run == pass_inline && is_followed_by(r, step, pass_ssa)};
-    const PluginPass *plugin = step->pass->plugin;
-    if (plugin)
-        pointers_hide_negative_indices(r->m);
-    Changes changes = plugin ? plugin_run(&pass, plugin, recipe_run_flag) : step->pass->run(&pass);
-    arena_release(scratch, mark);
+    bool ssa_follows = step->pass->run == pass_inline && is_followed_by(r, step, pass_ssa);
+    Changes changes = call_pass(step, (Pass){r->m, .settings = r->recipe->settings,
+                                             .growth = &r->growth, .ssa_follows = ssa_follows});
     if (r->recipe->time_report)
         text_printf(&r->times, "  %-28s %9llu us%s\n", step->name,
                     (unsigned long long)(clock_cpu() - start + 500) / 1000,
                     changes ? "" : "  (no change)");
 
-    if (changes && !plugin) /* the plugin host has validated already */
+    if (changes && !step->pass->plugin) /* the plugin host has validated already */
         check_after(r->m, step);
     return changes;
 }
@@ -161,4 +164,11 @@ bool recipe_run_flag(Module *m, const char *flag, PassSettings settings)
 {
     Recipe recipe = recipe_of_flag(m->context, flag, settings);
     return recipe_run(&recipe, m);
+}
+
+Changes recipe_run_pass(Module *m, const char *flag, PassSettings settings)
+{
+    Recipe recipe = {.memory = m->arena};
+    recipe_add_flag(m->context, &recipe, flag);
+    return call_pass(recipe.steps.data, (Pass){m, .settings = settings, .growth = &(Growth){0}});
 }

@@ -6,6 +6,7 @@
 #ifndef SPVKIT_PASSES_PASS_H
 #define SPVKIT_PASSES_PASS_H
 
+#include "base/options.h"
 #include "edit/builder.h"
 #include "edit/entry_lists.h"
 #include "ir/ir.h"
@@ -20,7 +21,7 @@ typedef struct Pass {
     Module *m;
     Arena *scratch; /* released when the pass returns */
     PassSettings settings;
-    const char *options; /* what followed '=' in its flag, or NULL */
+    Value value; /* what followed '=' in its flag, parsed by the type that passes.def names */
     Growth *growth;
     bool ssa_follows; /* so its work may as well be done on code that is about to be copied */
 } Pass;
@@ -37,9 +38,13 @@ typedef enum Change {
 
 typedef uint32_t Changes; /* zero: the module is as it was */
 
-#define PASS(function, flag, options, revisit_after, help) Changes function(Pass *pass);
+#define PASS(function, flag, revisit_after, help) Changes function(Pass *pass);
+#define PASS_WITH(function, flag, type, revisit_after, help)                                       \
+    Changes function(Pass *pass);                                                                  \
+    extern const ValueType type;
 #include "passes/passes.def"
 #undef PASS
+#undef PASS_WITH
 
 /* Runs `step` on each editable function, releasing the scratch arena after each. Maps that were
  * made before must therefore not grow in that arena; ir_pass_map makes one that does not. */

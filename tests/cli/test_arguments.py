@@ -67,7 +67,7 @@ class WrongCalls(harness.TestCase):
                 self.assertEqual(result.stdout, b"")
                 self.assertFalse((self.folder / "out").exists())
 
-    def test_a_bad_value_of_a_pass_is_named(self):
+    def test_a_bad_value_of_a_pass_is_named_once_before_any_input_is_read(self):
         for flag, value in [
             ("--convert-to-sampled-image", "0:1 2"),
             ("--switch-descriptorset", "1"),
@@ -75,12 +75,21 @@ class WrongCalls(harness.TestCase):
             ("--struct-packing", "Data:tight"),
             ("--loop-unroll-partial", "0"),
             ("--modify-maximal-reconvergence", "toggle"),
+            ("--inline", "all"),
+            ("--spec", "banana"),
+            ("--spec", "1=2,3=banana"),
+            ("--set-spec-const-default-value", "GAIN:1"),
         ]:
-            with self.subTest(flag=flag, value=value):
-                command = ["opt", f"{flag}={value}", "-", "-o", "-"]
-                result = self.spvkit(*command, stdin=harness.minimal_module(), status=2)
-                self.assertIn(f"'{value}'", result.stderr)
-                self.assertEqual(result.stdout, b"")
+            self.write("recipe", f"'{flag}={value}'")
+            for words in (
+                ["passes", f"{flag}={value}"],
+                ["passes", f"--insert={flag}={value}@end"],
+                ["opt", "--recipe=recipe", "missing.spv", "absent.spv", "--out-dir=out"],
+            ):
+                with self.subTest(flag=flag, words=words):
+                    result = self.spvkit(*words, status=2)
+                    self.assertRegex(result.stderr, f"'{flag}' takes .*, not '{value}'")
+                    self.assertEqual((result.stderr.count("error:"), result.stdout), (1, b""))
 
     def test_control_characters_in_a_name_are_shown_as_text(self):
         name = b"a\x1b[2J\nb\xff\xc2\x9b\xc3\xa9.spv"

@@ -26,6 +26,28 @@ class Batches(harness.TestCase):
         )
         self.assertEqual((self.folder / "new/out/deep/er/a.spv").read_bytes(), self.module)
 
+    def test_subcommands_take_the_same_files_from_a_folder(self):
+        self.write("in/binary.spv", self.module)
+        self.write("in/text.spvasm", harness.disassemble(self.module))
+        for name in ("in/one.dxil", "in/two.cso"):
+            self.write(name, harness.ROOT / "tests/hlsl/stages/lit_ps.dxil")
+        for command in ("opt", "dis", "cfg", "reflect"):
+            self.spvkit(command, "in", "--out-dir", command)
+            stems = [name.split(".")[0] for name in self.files(command)]
+            self.assertEqual(stems, ["binary", "one", "text", "two"])
+        self.assertEqual(self.files("opt"), ["binary.spv", "one.spv", "text.spv", "two.spv"])
+        self.assertEqual(len(self.spvkit("val", "--format=json", "in").text.splitlines()), 4)
+        for command, names in [("as", ["text.spv"]), ("dxil", ["one.spv", "two.spv"])]:
+            self.spvkit(command, "in", "--out-dir", command)
+            self.assertEqual(self.files(command), names)
+
+    def test_a_binary_is_taken_in_place_of_its_source(self):
+        self.write("in/a.spv", self.module)
+        source = self.write("in/a.spvasm", "; not assembled yet")
+        self.spvkit("opt", "in", "--out-dir", "in")
+        self.assertEqual((self.folder / "in/a.spv").read_bytes(), self.module)
+        self.assertEqual(source.read_text(), "; not assembled yet")
+
     def test_a_clash_is_refused_before_anything_is_written(self):
         for name in ("x/a.spv", "x/b.spv", "y/b.spv"):
             self.write(name, self.module)

@@ -30,7 +30,8 @@ class Spec(harness.TestCase):
 
     def test_bad_keys_and_values_are_wrong_calls(self):
         for value, message in [
-            ("GAIN=much", "specialization constant GAIN takes"),
+            ("GAIN=true", "specialization constant GAIN takes"),
+            ("GAIN=much", "id or name and value"),
             ("GAIN", "id or name and value"),
             ("=1", "id or name and value"),
             ("-1=1", "id or name and value"),
@@ -73,9 +74,10 @@ class Spec(harness.TestCase):
                 {constant} const float Z = 1; void main() {{ gl_Position = vec4(Z); }}"""
             self.write(f"{name}.spv", harness.compile_glsl(source, stage="vert"))
         self.write("list", "a.spv\nb.spv --spec 0=1\n")
-        flags = ["--manifest", "list", "--out-dir", "out", "--spec", "Z=2", "--spec", "Y=2"]
-        self.assertEqual(
-            self.spvkit("pipeline", *flags).stderr,
-            f"list:2: {UNKNOWN} with the id '0'\nspvkit: {UNKNOWN} named 'Y'\n",
-        )
+        flags = ["--manifest", "list", "--spec", "Z=2", "--spec", "Y=2"]
+        for mode in ("--check", "--out-dir=out"):
+            self.assertEqual(
+                self.spvkit("pipeline", *flags, mode).stderr,
+                f"list:2: {UNKNOWN} with the id '0'\nspvkit: {UNKNOWN} named 'Y'\n",
+            )
         self.assertNotIn("SpecId", harness.disassemble(self.folder / "out/a/a.spv"))

@@ -30,7 +30,7 @@ class Numbers(harness.TestCase):
         harness.shaders()
         for bad in ("0x1", "0", "1,", "1,1,1,1", 2**32):
             result = self.spvkit("verify", STAGES[0], STAGES[0], "--groups", bad, status=2)
-            self.assertIn("--groups takes up to three counts", result.stderr)
+            self.assertIn("'--groups' takes up to three counts", result.stderr)
 
     def test_a_shift_does_not_wrap_a_binding_round(self):
         source = harness.ROOT / "tests/dxil/shaders/memory.dxil"  # it has u1
@@ -70,9 +70,9 @@ class RecipeFiles(harness.TestCase):
 
     def test_a_word_that_is_no_value_is_refused(self):
         for text, message in [
-            ("--stats yes", "--stats takes no value"),
+            ("--stats yes", "'--stats' takes no value"),
             ("--werror yes", "'--werror' takes no value"),
-            ("--revisit --ssa", "--revisit needs a value"),
+            ("--revisit --ssa", "'--revisit' needs a value"),
             ("-O shader.spv", "unknown option 'shader.spv'"),
         ]:
             with self.subTest(text):

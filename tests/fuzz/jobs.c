@@ -57,16 +57,15 @@ static void add_chosen_passes(spk_context *context, spk_recipe *recipe, const sp
     if (input->size >= 12)
         memcpy(&generator, (const char *)input->data + 8, sizeof generator);
     size_t count = 1;
-    while (builtin_passes[count].name)
+    while (builtin_flags[count].option.name)
         count++;
     uint64_t state = generator;
     for (uint32_t left = 1 + fuzz_random(&state, 3); left; left--) {
         size_t choice = fuzz_random(&state, count + COUNT_OF(other_flags));
-        char flag[80];
-        if (choice < count)
-            snprintf(flag, sizeof flag, "--%s", builtin_passes[choice].name);
         /* A bare name is refused if the pass needs options. */
-        spk_recipe_add(context, recipe, choice < count ? flag : other_flags[choice - count]);
+        spk_recipe_add(context, recipe,
+                       choice < count ? builtin_flags[choice].option.name
+                                      : other_flags[choice - count]);
     }
 }
 

@@ -176,7 +176,7 @@ class OnePipeline(PipelineCase):
             (["--color-attachments", "32"], 2, "below 32"),
             (["--vertex-inputs=0", "--vertex-default", "1=1,2,3,4,5"], 2, "up to four numbers"),
             (["--vertex-default", "1=1"], 2, "needs --vertex-inputs"),
-            (["--spec", "1=maybe"], 2, "takes true or false"),
+            (["--spec", "1=2"], 2, "takes true or false"),
             (["--spec", "9=1", "--werror"], 1, "no stage has the specialization constant"),
             (["--preserve-interface"], 2, "--keep-locations"),
         ]:
@@ -286,7 +286,7 @@ class Manifests(PipelineCase):
             )
             self.assertEqual(len(self.files("out")), 0 if options else 6)
 
-    def test_only_a_lines_own_options_must_suit_it(self):
+    def test_only_a_lines_own_options_are_warned_of(self):
         lines = self.LINES + '"my shaders/vert.spv"\n'
         common = [
             "--color-attachments=none",
@@ -297,9 +297,9 @@ class Manifests(PipelineCase):
         self.run_manifest(lines, *common)
         self.assertEqual(len(self.files("out")), 7)
         lines += '"my shaders/a.spv" --vertex-inputs 0'
-        errors = self.run_manifest(lines, out_dir="own", status=None).stderr
-        self.assertRegex(errors, "'--vertex-inputs' has no effect.*\ngame/list:7: error: ")
-        self.assertEqual(len(self.files("own")), 7)
+        errors = self.run_manifest(lines, out_dir="own").stderr
+        self.assertRegex(errors, "warning: '--vertex-inputs' has no effect")
+        self.assertEqual(len(self.files("own")), 8)
 
     def test_a_bad_manifest_stops_everything(self):
         for line, message in [

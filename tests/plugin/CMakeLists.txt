@@ -8,8 +8,10 @@ foreach(name abi host)
     endif()
 endforeach()
 
+spvkit_add_plugin(shadowing shadowing.c)
+
 # Plugins that misbehave, each in one way.
-foreach(fault passes no_entry newer_abi declines bad_name clashes_with_pass clashes_with_option)
+foreach(fault passes no_entry newer_abi declines bad_name clashes_with_option)
     string(TOUPPER ${fault} macro)
     spvkit_add_plugin(faulty_${fault} faulty.c)
     target_compile_definitions(faulty_${fault} PRIVATE FAULT=${macro})

@@ -6,8 +6,7 @@
 #define NEWER_ABI 3
 #define DECLINES 4
 #define BAD_NAME 5
-#define CLASHES_WITH_PASS 6
-#define CLASHES_WITH_OPTION 7
+#define CLASHES_WITH_OPTION 6
 
 enum {
     OpReturnValue = 254,
@@ -52,8 +51,7 @@ SPK_PLUGIN_ENTRY(faulty_plugin)
         {.size = sizeof *passes, .name = "use-a-stale-handle", .run = use_a_stale_handle},
         {.size = sizeof *passes,
          .name = FAULT == BAD_NAME              ? "say@end"
-                 : FAULT == CLASHES_WITH_PASS   ? "strip-debug"
-                 : FAULT == CLASHES_WITH_OPTION ? "werror"
+                 : FAULT == CLASHES_WITH_OPTION ? "plugin"
                                                 : "say",
          .run = say,
          .options = options},

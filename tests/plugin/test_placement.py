@@ -9,6 +9,7 @@ FOLDER = harness.BUILD / "tests/plugin"
 EXAMPLES = harness.BUILD / "examples/plugins"
 FAULTY = ["--plugin", FOLDER / "faulty_passes.so"]
 LINT = ["--plugin", EXAMPLES / "perf-lint.so"]
+SHADOWING = ["--plugin", FOLDER / "shadowing.so"]
 STRIP, LISTS = "--strip-debug", "--remove-unused-interface-variables"
 
 
@@ -39,8 +40,7 @@ class Loading(Case):
             (FOLDER / "faulty_newer_abi.so", "needs ABI version 1000, which is newer"),
             (FOLDER / "faulty_declines.so", "declined to load"),
             (FOLDER / "faulty_bad_name.so", "pass 3 of plugin 'faulty' has a name that"),
-            (FOLDER / "faulty_clashes_with_pass.so", "'faulty' clashes with a built-in pass"),
-            (FOLDER / "faulty_clashes_with_option.so", "clashes with the option --werror"),
+            (FOLDER / "faulty_clashes_with_option.so", "clashes with the option --plugin"),
         ]:
             with self.subTest(path):
                 self.assertIn(message, self.opt("--plugin", path, status=1))
@@ -80,7 +80,7 @@ class Loading(Case):
     def test_the_depfile_names_plugins_and_recipes(self):
         self.write("my.recipe", "--say")
         self.opt(*FAULTY, "-Oconfig=my.recipe", "--depfile", "out.d")
-        self.assertRegex((self.folder / "out.d").read_text(), r"(?s)my\.recipe.*faulty_passes")
+        self.assertRegex((self.folder / "out.d").read_text(), r"(?s)faulty_passes.*my\.recipe")
 
 
 class Placement(Case):
@@ -143,7 +143,7 @@ class Placement(Case):
 
     def test_a_wrong_edit_is_a_wrong_call(self):
         for flags, message in [
-            (["--insert", "say"], "needs a place"),
+            (["--insert", "say"], "takes a pass and a place"),
             (["--insert", "sey@end"], "unknown pass 'sey'"),
             (["--insert", "say@after:"], "is no place"),
             (["--insert", "say@after:strip-debug:0"], "is no place"),
@@ -158,6 +158,54 @@ class Placement(Case):
         ]:
             with self.subTest(flags):
                 self.assertIn(message, self.opt(*FAULTY, *flags, status=2))
+
+
+class LaterReleases(Case):
+    def test_a_pass_shadows_any_flag(self):
+        for name in ("simplify", "ccp", "stats", "point", "werror", "spec"):
+            with self.subTest(name):
+                self.write("recipe", f"--{name}")
+                for flags in ([f"--{name}"], ["--insert", f"{name}@end"], ["--recipe", "recipe"]):
+                    said = self.opt(*flags, *SHADOWING)
+                    self.assertEqual(said, f"in.spv: note: the plugin ran [{name}]\n")
+
+    def test_recipes_and_aliases_keep_the_built_in_pass(self):
+        for flag in (*harness.standard_recipes(), "--merge-blocks", "--strength-reduction"):
+            self.assertNotIn("[simplify]", self.opt(*SHADOWING, flag))
+            steps = [step.replace("builtin.", "") for step in self.plan(*SHADOWING, flag)]
+            own = ("--after-", "--before-", "--at-")
+            self.assertEqual([step for step in steps if not step.startswith(own)], self.plan(flag))
+
+    def test_a_shadowed_flag_has_another_name(self):
+        self.assertIn("statistics", self.opt(*SHADOWING, "--builtin.stats"))
+        self.assertIn("--builtin.simplify ", self.spvkit("passes", *SHADOWING).text)
+        printed = self.spvkit("passes", *SHADOWING, "-O", "--simplify", "--builtin.stats").text
+        self.write("recipe", printed)
+        self.assertEqual(self.spvkit("passes", *SHADOWING, "--recipe", "recipe").text, printed)
+        self.assertEqual(self.opt(*SHADOWING, "--recipe", "recipe").count("[simplify]"), 1)
+
+    def points(self, *flags):
+        """From each pass to the point that it last follows."""
+        points, point = {}, None
+        for step in self.plan(*SHADOWING, *flags):
+            if step.startswith("--builtin.point="):
+                point = step.split("=")[1]
+            points[step[2:]] = point
+        return points
+
+    def test_a_default_place_that_is_gone_falls_back_to_the_nearest_point(self):
+        expected = {
+            "after-vectorize": "before-cleanup",
+            "before-vectorize": "after-ssa",
+            "after-ninth-inline": "after-inlining",
+            "before-unknown": "start",
+            "at-unknown": "end",
+            "at-ssa": "after-ssa",
+        }
+        self.assertLessEqual(expected.items(), self.points("--legalize-hlsl").items())
+        self.assertEqual(self.points("--builtin.point=mine", STRIP)["at-ssa"], "end")
+        steps = self.plan(*SHADOWING, "-O")
+        self.assertEqual(steps[steps.index("--vectorize") + 1], "--after-vectorize")
 
 
 class RecipeFiles(Case):

@@ -19,11 +19,13 @@ static void put_lines(Text *text, const char *prefix, const char *lines)
 
 static void put_option(Text *text, const Option *option)
 {
+    const ValueType *type = option->type;
+    const char *joint = !type ? "" : type->is_optional ? "\\fR[=\\fI" : "\\fR \\fI";
     put_lines(text, ".TP\n\\fB", option->name);
     text->size--;
-    put_lines(text, option->value ? "\\fR \\fI" : "", option->value ? option->value : "");
+    put_lines(text, joint, type ? type->form : "");
     text->size--;
-    text_put(text, "\\fR\n");
+    text_put(text, type && type->is_optional ? "\\fR]\n" : "\\fR\n");
     put_lines(text, "", option->help);
 }
 
@@ -35,7 +37,7 @@ static void put_command(Text *text, const Command *command)
     put_lines(text, arena_printf(text->arena, ".br\n.B spvkit %s\n", command->name),
               command->usage);
     put_lines(text, ".PP\n", command->description ? command->description : "");
-    OptionVec options = options_of(text->arena, command);
+    OptionVec options = options_shown(text->arena, command);
     for (uint32_t i = 0; i < options.count; i++)
         put_option(text, options.data[i]);
     text_put(text, ".PP\nFor example:\n.PP\n.EX\n");
@@ -59,6 +61,10 @@ void write_man_page(Text *text)
         put_option(text, &(Option){.name = (*command)->name, .help = (*command)->summary});
     for (const Command *const *command = command_table; *command; command++)
         put_command(text, *command);
+    text_put(text, ".SH RECIPES AND PASSES\nEach subcommand that loads plugins takes these.\n");
+    for (const Flag *flag = builtin_flags; flag->option.name; flag++)
+        if (flag->option.help)
+            put_option(text, &flag->option);
     text_put(text, ".SH EXIT STATUS\n"
                    ".TP\n.B 0\nDone.\n"
                    ".TP\n.B 1\nA bad input, a failed check or a difference found.\n"

@@ -71,62 +71,45 @@ const spk_plugin *plugin_describe(Context *context, spk_plugin_getter entry)
     return plugin;
 }
 
-/* One item of "NAME,NAME=VALUE". */
-typedef struct GivenOption {
-    const char *name, *value; /* `value` is NULL if there is no '=' */
-    size_t name_length, value_length;
-} GivenOption;
-
-/* Returns the next item's text, or NULL after the last. */
-static const char *take_option(const char *text, GivenOption *given)
-{
-    size_t length = strcspn(text, ",");
-    *given = (GivenOption){.name = text, .name_length = strcspn(text, ",=")};
-    if (given->name_length < length) {
-        given->value = text + given->name_length + 1;
-        given->value_length = length - given->name_length - 1;
-    }
-    return text[length] ? text + length + 1 : NULL;
-}
+const ValueType plugin_options_value = {
+    "OPTIONS",
+    "options, as in NAME,NAME=VALUE",
+    {{.kind = FIELD_TEXT}, {FIELD_ANY_TEXT, '=', .is_optional = true}},
+    .is_optional = true,
+    .separators = ","};
 
 static const spk_option *find_declared(Context *context, const spk_pass_info *info,
-                                       const GivenOption *given)
+                                       const char *name)
 {
-    Spelling spelling = spelling_start(given->name, given->name_length);
+    Spelling spelling = spelling_start(name, strlen(name));
     for (const spk_option *option = info->options; option->name; option++) {
-        if (equals_span(option->name, given->name, given->name_length))
+        if (strcmp(option->name, name) == 0)
             return option;
         spelling_consider(&spelling, option->name);
     }
-    fail(context, SPK_INVALID_ARGUMENT, "--%s has no option '%.*s'; %s", info->name,
-         (int)given->name_length, given->name,
+    fail(context, SPK_INVALID_ARGUMENT, "--%s has no option '%s'; %s", info->name, name,
          spelling.best ? arena_printf(&context->arena, "did you mean '%s'?", spelling.best)
                        : "'spvkit passes' lists them");
 }
 
-void plugin_check_options(Context *context, const spk_pass_info *info, const char *text)
+void plugin_check_options(Context *context, const spk_pass_info *info, const Value *options)
 {
-    while (text) {
-        GivenOption given;
-        text = take_option(text, &given);
-        const spk_option *option = find_declared(context, info, &given);
-        if (option->value && !given.value)
+    vec_foreach(const Value, given, &options->items) {
+        const spk_option *option = find_declared(context, info, given->parts[0].text);
+        if (option->value && !given->parts[1].text)
             fail(context, SPK_INVALID_ARGUMENT, "the option '%s' needs a value: --%s=%s=%s",
                  option->name, info->name, option->name, option->value);
-        if (given.value && !option->value)
+        if (given->parts[1].text && !option->value)
             fail(context, SPK_INVALID_ARGUMENT, "the option '%s' of --%s takes no value",
                  option->name, info->name);
     }
 }
 
-const char *plugin_find_option(Arena *arena, const char *text, const char *name)
+const char *plugin_find_option(const Value *options, const char *name)
 {
     const char *value = NULL;
-    while (text) {
-        GivenOption given;
-        text = take_option(text, &given);
-        if (equals_span(name, given.name, given.name_length))
-            value = given.value ? arena_string(arena, given.value, given.value_length) : "";
-    }
+    vec_foreach(const Value, given, &options->items)
+        if (strcmp(given->parts[0].text, name) == 0)
+            value = given->parts[1].text ? given->parts[1].text : "";
     return value;
 }

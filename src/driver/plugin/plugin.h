@@ -28,11 +28,14 @@ static inline const spk_pass_info *plugin_pass_info(const spk_plugin *plugin, si
     return (const void *)((const char *)plugin->passes + index * plugin->passes->size);
 }
 
-/* Fails the job unless the pass declares each option in `text`. */
-void plugin_check_options(Context *context, const spk_pass_info *info, const char *text);
+/* What a plugin's pass takes: "NAME,NAME=VALUE". */
+extern const ValueType plugin_options_value;
 
-/* The value of an option in checked `text`, which may be NULL; NULL if it is not there. */
-const char *plugin_find_option(Arena *arena, const char *text, const char *name);
+/* Fails the job unless the pass declares each of the options. */
+void plugin_check_options(Context *context, const spk_pass_info *info, const Value *options);
+
+/* The value of one of them, "" if it has none, or NULL if it is not there. */
+const char *plugin_find_option(const Value *options, const char *name);
 
 typedef bool (*BuiltinRunner)(Module *m, const char *flag, PassSettings settings);
 

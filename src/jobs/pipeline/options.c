@@ -2,11 +2,18 @@
  * option was meant for another pipeline. One that merely finds nothing to change is not. */
 #include "jobs/pipeline/pipeline.h"
 
+static void object(const Pipeline *p, const char *message)
+{
+    if (!(p->options->flags & SPK_PIPELINE_ONE_OF_MANY))
+        fail(p->context, SPK_INVALID_ARGUMENT, "%s", message);
+    report(p->context, SPK_WARNING, "%s", message);
+}
+
 static void expect(const Pipeline *p, uint32_t flag, bool holds, const char *option,
                    const char *reason)
 {
     if (!holds && p->options->flags & flag & p->options->required_flags)
-        fail(p->context, SPK_INVALID_ARGUMENT, "'%s' has no effect: %s", option, reason);
+        object(p, arena_printf(&p->context->arena, "'%s' has no effect: %s", option, reason));
 }
 
 static void expect_defaults_to_apply(const Pipeline *p, const Usages *before)
@@ -24,8 +31,9 @@ static void expect_defaults_to_apply(const Pipeline *p, const Usages *before)
                                  ? "the vertex stage has no attribute there"
                                  : NULL;
         if (reason)
-            fail(p->context, SPK_INVALID_ARGUMENT,
-                 "'--vertex-default' has no effect on location %u: %s", location, reason);
+            object(p, arena_printf(&p->context->arena,
+                                   "'--vertex-default' has no effect on location %u: %s", location,
+                                   reason));
     }
 }
 

@@ -38,13 +38,11 @@ static const Boundary *look_at(const Boundary *boundary, bool needs_uses)
     return boundary;
 }
 
-static Changes run_pass(const Pipeline *p, Module *m, Changes (*run)(Pass *))
+static Changes run_unless_disabled(const Pipeline *p, Module *m, const char *flag)
 {
-    Arena *scratch = &p->context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    Changes changes = run(&(Pass){m, scratch, .settings = pipeline_settings(p)});
-    arena_release(scratch, mark);
-    return changes;
+    return recipe_disables(p->options->recipe, flag)
+               ? 0
+               : recipe_run_pass(m, flag, pipeline_settings(p));
 }
 
 static bool has_branches(const Module *m)
@@ -67,20 +65,22 @@ static void optimize_again(const Pipeline *p, Module *m)
     recipe_run(&again, m);
 }
 
-/* Rewriting leaves the module invalid until its dead code has gone, so no recipe can start it. */
+/* Rewriting leaves the module invalid until its dead code has gone, so no recipe can start it,
+ * and that pass cannot be disabled. */
 static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup, bool only_moved)
 {
-    if (cleanup == CLEANUP_VALUES && run_pass(p, m, pass_simplify) & CHANGED_BRANCHES)
+    if (cleanup == CLEANUP_VALUES && run_unless_disabled(p, m, "--simplify") & CHANGED_BRANCHES)
         cleanup = CLEANUP_ALL;
     if (cleanup == CLEANUP_ALL) {
-        run_pass(p, m, pass_dead_code);
+        recipe_run_pass(m, "--dead-code", pipeline_settings(p));
         optimize_again(p, m);
     } else {
-        if (!only_moved && run_pass(p, m, pass_dead_components))
-            run_pass(p, m, pass_simplify);
+        if (!only_moved && run_unless_disabled(p, m, "--dead-components"))
+            run_unless_disabled(p, m, "--simplify");
         /* A function of one block has none to merge. */
-        if (run_pass(p, m, pass_dead_code) & CHANGED_BRANCHES && has_branches(m))
-            run_pass(p, m, pass_simplify_cfg);
+        if (recipe_run_pass(m, "--dead-code", pipeline_settings(p)) & CHANGED_BRANCHES &&
+            has_branches(m))
+            run_unless_disabled(p, m, "--simplify-cfg");
     }
     if (cleanup >= CLEANUP_VALUES)
         pointers_hide_negative_indices(m);

@@ -389,6 +389,10 @@ static void plan(Inliner *in)
               LIMIT_INLINED_INSTRUCTIONS, ir_describe(m, left_out));
 }
 
+const ValueType inline_value = {
+    "size|legal", CHOICE_FIELD({"size", INLINE_FOR_SIZE}, {"legal", INLINE_FOR_LEGALITY}),
+    .is_optional = true};
+
 Changes pass_inline(Pass *pass)
 {
     Module *m = pass->m;
@@ -408,9 +412,7 @@ Changes pass_inline(Pass *pass)
     in.live = calls_live_functions(m, &in.graph, pass->scratch);
     in.callees = arena_zeroed(pass->scratch, Callee, in.graph.count);
     in.promoter.spare_aggregates = true;
-    in.policy = !pass->options                       ? INLINE_ALL
-                : strcmp(pass->options, "size") == 0 ? INLINE_FOR_SIZE
-                                                     : INLINE_FOR_LEGALITY;
+    in.policy = pass->value.text ? (Policy)pass->value.parts[0].number : INLINE_ALL;
     plan(&in);
 
     for (const CallNode *node = in.graph.nodes; node != in.graph.nodes + in.graph.count; node++) {

@@ -8,7 +8,6 @@
 #include "analysis/constructs.h"
 #include "analysis/trip_count.h"
 #include "base/bounds.h"
-#include "base/numerals.h"
 #include "edit/clone.h"
 #include "edit/handles.h"
 #include "edit/loop_exits.h"
@@ -318,15 +317,12 @@ Changes pass_unroll(Pass *pass)
     return unroll(pass, 0);
 }
 
+const ValueType unroll_factor_value = {
+    "FACTOR", .fields = {{FIELD_INTEGER, .least = 1, .most = LIMIT_UNROLLED_ITERATIONS}}};
+
 /* Each copy keeps its exit test, so the trip count need not be known. */
 Changes pass_unroll_partially(Pass *pass)
 {
-    uint64_t factor;
-    if (numeral_parse_integer(pass->options, strlen(pass->options), 32, false, &factor) !=
-            NUMERAL_OK ||
-        !factor || factor > LIMIT_UNROLLED_ITERATIONS)
-        fail(pass->m->context, SPK_INVALID_ARGUMENT,
-             "the unroll factor must be from 1 to %d, not '%s'", LIMIT_UNROLLED_ITERATIONS,
-             pass->options);
-    return factor > 1 ? unroll(pass, (uint32_t)factor) : 0;
+    uint32_t factor = (uint32_t)pass->value.parts[0].number;
+    return factor > 1 ? unroll(pass, factor) : 0;
 }

@@ -5,17 +5,18 @@
 #include "analysis/layout.h"
 #include "passes/rewrite/resources.h"
 
+const ValueType switched_set_value = {
+    "FROM:TO", .wanted = "two numbers, FROM:TO",
+    .fields = {{FIELD_INTEGER, .most = UINT32_MAX}, {FIELD_INTEGER, ':', .most = UINT32_MAX}}};
+
 Changes pass_switch_descriptor_set(Pass *pass)
 {
     Module *m = pass->m;
-    const char *text = pass->options;
-    Slot pair = resource_parse_pair(pass, &text, "FROM:TO");
-    if (*text)
-        fail(m->context, SPK_INVALID_ARGUMENT, "'%s' should be one pair: FROM:TO", pass->options);
+    const Part *from = &pass->value.parts[0], *to = &pass->value.parts[1];
     Changes changes = 0;
     ir_foreach_decoration(m, view) {
-        if (view.kind == DecorationDescriptorSet && view.values[0] == pair.set) {
-            view.values[0] = pair.binding;
+        if (view.kind == DecorationDescriptorSet && view.values[0] == from->number) {
+            view.values[0] = (uint32_t)to->number;
             changes = CHANGED_OTHER;
         }
     }

@@ -14,14 +14,19 @@ typedef struct Combiner {
     BitSet chosen; /* image and sampler variables */
 } Combiner;
 
+const ValueType combined_slots_value = {
+    "\"SET:BINDING ...\"",
+    "pairs of numbers, SET:BINDING",
+    {{FIELD_INTEGER, .most = UINT32_MAX}, {FIELD_INTEGER, ':', .most = UINT32_MAX}},
+    .separators = " \t\r\n",
+    .empty_list = ""};
+
 static bool is_listed(const Pass *pass, Slot slot)
 {
-    bool listed = false;
-    for (const char *text = pass->options + strspn(pass->options, " \t\r\n"); *text;) {
-        Slot wanted = resource_parse_pair(pass, &text, "SET:BINDING");
-        listed |= wanted.set == slot.set && wanted.binding == slot.binding;
-    }
-    return listed;
+    vec_foreach(const Value, pair, &pass->value.items)
+        if (pair->parts[0].number == slot.set && pair->parts[1].number == slot.binding)
+            return true;
+    return false;
 }
 
 /* The chosen variable that a handle was loaded from, or zero. */
@@ -168,7 +173,6 @@ static IdVec choose_variables(const Pass *pass)
     const Module *m = pass->m;
     IdVec variables = {0};
     Slot slot;
-    is_listed(pass, (Slot){0}); /* so that a bad list is reported for any module */
     ir_foreach(m, SECTION_GLOBALS, id)
         if (is_listed_resource(pass, id, OpTypeImage, &slot))
             vec_push(pass->scratch, &variables, id);

@@ -170,8 +170,10 @@ static Changes remove_mode(Module *m)
     return CHANGED_OTHER;
 }
 
+const ValueType reconvergence_value = {"add|remove",
+                                       CHOICE_FIELD({"add", true}, {"remove", false})};
+
 Changes pass_maximal_reconvergence(Pass *pass)
 {
-    return strcmp(pass->options, "add") == 0 ? add_mode(pass->m, pass->scratch)
-                                             : remove_mode(pass->m);
+    return pass->value.parts[0].number ? add_mode(pass->m, pass->scratch) : remove_mode(pass->m);
 }

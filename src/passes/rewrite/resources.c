@@ -1,7 +1,6 @@
 #include "passes/rewrite/resources.h"
 
 #include "analysis/layout.h"
-#include "base/numerals.h"
 #include "edit/debug_info.h"
 #include "edit/entry_lists.h"
 #include "edit/values.h"
@@ -91,20 +90,6 @@ void resource_retype_variable(Module *m, Id variable, Id pointee)
     Id type = ir_type_pointer(m, ir_storage_of(m, variable), pointee);
     ir_inst(m, variable)->type = type;
     m->pristine = false;
-}
-
-Slot resource_parse_pair(const Pass *pass, const char **text, const char *form)
-{
-    const char *first = *text, *end = first + strcspn(first, " \t\r\n");
-    const char *colon = memchr(first, ':', (size_t)(end - first));
-    uint64_t a, b;
-    if (!colon ||
-        numeral_parse_integer(first, (size_t)(colon - first), 32, false, &a) != NUMERAL_OK ||
-        numeral_parse_integer(colon + 1, (size_t)(end - colon - 1), 32, false, &b) != NUMERAL_OK)
-        fail(pass->m->context, SPK_INVALID_ARGUMENT, "'%s' should be two numbers: %s",
-             pass->options, form);
-    *text = end + strspn(end, " \t\r\n");
-    return (Slot){(uint32_t)a, (uint32_t)b};
 }
 
 static bool names_erased(const Module *m, const Inst *inst)

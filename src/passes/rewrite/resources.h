@@ -30,9 +30,6 @@ Id resource_add_variable(Module *m, Id model, Id pointee, const char *suffix);
 
 void resource_retype_variable(Module *m, Id variable, Id pointee);
 
-/* Reads "A:B" at `*text` and moves past it; anything else fails the job. */
-Slot resource_parse_pair(const Pass *pass, const char **text, const char *form);
-
 /* Erases the debug instructions that name something erased. */
 void resources_drop_debug_uses(Module *m, Id function);
 

@@ -5,7 +5,6 @@
 #include "analysis/constants.h"
 #include "analysis/spec_keys.h"
 #include "analysis/types.h"
-#include "base/assignments.h"
 #include "base/bounds.h"
 #include "format/text/literals.h"
 #include "ir/order.h"
@@ -19,13 +18,13 @@ static bool is_scalar_spec_constant(const Module *m, Id id)
            !ir_is_pinned(m, id);
 }
 
-static void set_default(Module *m, Id constant, Assignment given)
+void specialize_default(Module *m, Id constant, const char *key, const char *value)
 {
     const Inst *type = ir_inst(m, ir_type_of(m, constant));
     const char *wanted = "true or false";
     if (type->op == OpTypeBool) {
-        bool is_true = strcmp(given.value, "true") == 0 || strcmp(given.value, "1") == 0;
-        if (is_true || strcmp(given.value, "false") == 0 || strcmp(given.value, "0") == 0) {
+        bool is_true = strcmp(value, "true") == 0 || strcmp(value, "1") == 0;
+        if (is_true || strcmp(value, "false") == 0 || strcmp(value, "0") == 0) {
             ir_rewrite(m, constant, is_true ? OpSpecConstantTrue : OpSpecConstantFalse, NULL, 0);
             return;
         }
@@ -33,39 +32,57 @@ static void set_default(Module *m, Id constant, Assignment given)
         LiteralType literal = literal_type(type->op, type->args, type->count);
         uint64_t bits;
         if (literal.kind != LITERAL_NONE &&
-            literal_parse(given.value, strlen(given.value), literal, &bits) == NUMERAL_OK) {
+            literal_parse(value, strlen(value), literal, &bits) == NUMERAL_OK) {
             const uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
             ir_rewrite(m, constant, OpSpecConstant, words, literal_words(literal));
             return;
         }
         wanted = literal_type_name(m->arena, literal);
     }
-    ir_fail(m, SPK_INVALID_ARGUMENT, constant, "specialization constant %s takes %s, not '%s'",
-            given.key, wanted, given.value);
+    ir_fail(m, SPK_INVALID_ARGUMENT, constant, "specialization constant %s takes %s, not '%s'", key,
+            wanted, value);
 }
 
-void specialize_default(Module *m, Id constant, const char *key, const char *value)
+/* Whether it could be the value of any constant. Only the module says which it must suit. */
+static bool assigns_literal(const Value *given)
 {
-    set_default(m, constant, (Assignment){.key = key, .value = value});
+    const char *text = given->parts[1].text;
+    size_t length = strlen(text);
+    uint64_t bits;
+    FloatParts parts;
+    return strcmp(text, "true") == 0 || strcmp(text, "false") == 0 ||
+           numeral_parse_integer(text, length, 64, *text == '-', &bits) == NUMERAL_OK ||
+           numeral_parse_decimal(text, length, &parts) ||
+           numeral_parse_hex_float(text, length, &parts);
 }
 
-/* Returns the constants that got a value. `sign` stands between a key and its value. */
-static IdVec set_defaults(Pass *pass, char sign)
+const ValueType spec_value = {
+    "ID=VALUE",
+    "a specialization constant's id or name and value, as in 3=1.5 or SHADOWS=true",
+    {{FIELD_KEY, .most = UINT32_MAX}, {FIELD_TEXT, .sign = '='}},
+    assigns_literal,
+    .separators = " \t\r\n,",
+    .empty_list = ""};
+
+const ValueType spec_default_value = {
+    "\"ID:VALUE ...\"",
+    "a specialization constant's id and value, as in 3:1.5 or 4:true",
+    {{FIELD_INTEGER, .most = UINT32_MAX}, {FIELD_TEXT, .sign = ':'}},
+    assigns_literal,
+    .separators = " \t\r\n,",
+    .empty_list = ""};
+
+/* Returns the constants that got a value. */
+static IdVec set_defaults(Pass *pass)
 {
     Module *m = pass->m;
-    AssignmentVec list = {0};
     IdVec constants = {0};
-    assignments_split(pass->scratch, pass->options, sign, &list);
-    vec_foreach(const Assignment, given, &list) {
-        SpecKey key;
-        bool takes_names = sign == '='; /* spirv-opt's flag does not */
-        if (!given->value || !spec_key_parse(given->key, &key) || (key.name && !takes_names))
-            fail(m->context, SPK_INVALID_ARGUMENT,
-                 "'%s' should be a specialization constant's id%s and value, as in 3%c1.5",
-                 given->text, takes_names ? " or name" : "", sign);
+    vec_foreach(const Value, given, &pass->value.items) {
+        const Part *name = &given->parts[0];
+        SpecKey key = {name->is_name ? name->text : NULL, (uint32_t)name->number};
         ir_foreach(m, SECTION_GLOBALS, id) {
             if (is_scalar_spec_constant(m, id) && spec_key_picks(m, key, id)) {
-                set_default(m, id, *given);
+                specialize_default(m, id, name->text, given->parts[1].text);
                 vec_push(pass->scratch, &constants, id);
             }
         }
@@ -168,7 +185,7 @@ static Changes settle(Module *m, bool changed, ValidationLevel level)
 
 Changes pass_spec(Pass *pass)
 {
-    IdVec constants = set_defaults(pass, '=');
+    IdVec constants = set_defaults(pass);
     vec_foreach(const Id, constant, &constants)
         freeze(pass->m, *constant);
     if (constants.count)
@@ -210,7 +227,7 @@ void specialize_by_bits(Module *m, const spk_spec_value *values, size_t count)
 
 Changes pass_set_spec_const_default_value(Pass *pass)
 {
-    return set_defaults(pass, ':').count ? CHANGED_OTHER : 0;
+    return set_defaults(pass).count ? CHANGED_OTHER : 0;
 }
 
 Changes pass_freeze_spec_const(Pass *pass)

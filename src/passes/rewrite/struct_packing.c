@@ -4,23 +4,33 @@
 #include "analysis/uses.h"
 #include "passes/pass.h"
 
-typedef struct Rule {
-    char name[24];
-    PackingRule packing;
-    bool is_hlsl; /* as spirv-opt has it: std140, but an array's last row can be filled */
-} Rule;
-
-static const Rule rules[] = {
-    {"std140", PACKING_EXTENDED, false},     {"std140EnhancedLayout", PACKING_EXTENDED, false},
-    {"std430", PACKING_BASE, false},         {"std430EnhancedLayout", PACKING_BASE, false},
-    {"hlslCbuffer", PACKING_EXTENDED, true}, {"hlslCbufferPackOffset", PACKING_EXTENDED, true},
-    {"scalar", PACKING_SCALAR, false},       {"scalarEnhancedLayout", PACKING_SCALAR, false},
+/* As spirv-opt has it: std140, but an array's last row can be filled. */
+enum {
+    PACKING_HLSL = PACKING_COUNT
 };
+
+static const Keyword rules[] = {
+    {"std140", PACKING_EXTENDED},
+    {"std140EnhancedLayout", PACKING_EXTENDED},
+    {"std430", PACKING_BASE},
+    {"std430EnhancedLayout", PACKING_BASE},
+    {"hlslCbuffer", PACKING_HLSL},
+    {"hlslCbufferPackOffset", PACKING_HLSL},
+    {"scalar", PACKING_SCALAR},
+    {"scalarEnhancedLayout", PACKING_SCALAR},
+    {0},
+};
+
+const ValueType struct_packing_value = {
+    "NAME:RULE", "NAME:RULE, where RULE is std140, std430, hlslCbuffer or scalar",
+    .fields = {{.kind = FIELD_ANY_TEXT}, {FIELD_CHOICE, ':', .choices = rules}},
+    .splits_at_last_sign = true};
 
 typedef struct Packer {
     Module *m;
     Arena *scratch;
-    Rule rule;
+    PackingRule packing;
+    bool is_hlsl;
     Ruler ruler;
     Uses uses;
     BitSet strided; /* the arrays that have their stride by the rule */
@@ -33,7 +43,7 @@ static bool has_offsets(const Module *m, Id type)
 
 static uint32_t alignment_of(Packer *p, Id type, MemberLayout member)
 {
-    return ruler_alignment(&p->ruler, type, member, p->rule.packing);
+    return ruler_alignment(&p->ruler, type, member, p->packing);
 }
 
 static uint32_t matrix_stride(Packer *p, Id matrix, MemberLayout member)
@@ -86,7 +96,7 @@ static void compare_with_direct3d(const Packer *p, Id id, uint32_t member, uint6
 {
     const Module *m = p->m;
     Id type = ir_element_type(m, id, member);
-    if (!p->rule.is_hlsl || ir_op(m, type) != OpTypeVector)
+    if (!p->is_hlsl || ir_op(m, type) != OpTypeVector)
         return;
     uint64_t tight = layout_round_up(end, layout_scalar_size(m, type));
     if (tight != offset &&
@@ -113,8 +123,7 @@ static void pack_struct(Packer *p, Id id)
         uint64_t offset = layout_round_up(end, alignment);
         if (offset > UINT32_MAX)
             ir_fail(m, SPK_UNSUPPORTED, id, "the struct cannot be packed within 32-bit offsets");
-        bool padded =
-            p->rule.is_hlsl ? ir_op(m, type) == OpTypeStruct : ir_op(m, type) != OpTypeVector;
+        bool padded = p->is_hlsl ? ir_op(m, type) == OpTypeStruct : ir_op(m, type) != OpTypeVector;
         compare_with_direct3d(p, id, i, end, offset);
         members[i].offset = (uint32_t)offset;
         end = padded ? layout_round_up(offset + size, alignment) : offset + size;
@@ -168,28 +177,21 @@ static void check_holder(const Packer *p, Id type, BitSet *grown)
 Changes pass_struct_packing(Pass *pass)
 {
     Module *m = pass->m;
-    const char *colon = strrchr(pass->options, ':');
-    size_t rule = 0;
-    while (colon && rule < COUNT_OF(rules) && strcmp(rules[rule].name, colon + 1) != 0)
-        rule++;
-    if (!colon || rule == COUNT_OF(rules))
-        fail(m->context, SPK_INVALID_ARGUMENT,
-             "'%s' should be NAME:RULE, where RULE is std140, std430, hlslCbuffer or scalar",
-             pass->options);
-
+    const char *wanted = pass->value.parts[0].text;
+    uint64_t rule = pass->value.parts[1].number;
     Packer p = {m,
                 pass->scratch,
-                rules[rule],
+                rule == PACKING_HLSL ? PACKING_EXTENDED : (PackingRule)rule,
+                rule == PACKING_HLSL,
                 {m, .arena = pass->scratch},
                 uses_build(m, pass->scratch),
                 bitset_make(pass->scratch, m->id_count)};
-    size_t length = (size_t)(colon - pass->options);
     BitSet grown = bitset_make(pass->scratch, m->id_count);
     Id named = 0;
     Changes changes = 0;
     ir_foreach(m, SECTION_GLOBALS, id) {
         const char *name = ir_op(m, id) == OpTypeStruct ? ir_name(m, id, IR_NO_MEMBER) : NULL;
-        bool matches = name && equals_span(name, pass->options, length);
+        bool matches = name && strcmp(name, wanted) == 0;
         named = matches ? id : named;
         if (matches && has_offsets(m, id)) {
             pack_struct(&p, id);
@@ -202,7 +204,6 @@ Changes pass_struct_packing(Pass *pass)
     if (named && !changes)
         ir_fail(m, SPK_UNSUPPORTED, named, "the struct cannot be packed, since it has no offsets");
     if (!changes)
-        fail(m->context, SPK_INVALID_INPUT, "no struct is named '%.*s'", (int)length,
-             pass->options);
+        fail(m->context, SPK_INVALID_INPUT, "no struct is named '%s'", wanted);
     return changes;
 }
