@@ -38,6 +38,7 @@ static void end_if_left(Context *const *context)
 typedef struct Job {
     void (*body)(Context *, void *);
     void *argument;
+    char gap[STACK_GAP]; /* never touched */
 } Job;
 
 static void start(Context *context, void *argument)
@@ -49,14 +50,13 @@ static void start(Context *context, void *argument)
     job->body(context, job->argument);
 }
 
-NOINLINE static spk_status run_below_gap(Context *context, Job *job)
+NOINLINE static spk_status run_below_gap(Context *context, void (*body)(Context *, void *),
+                                         void *argument)
 {
-    struct {
-        Job job;
-        char gap[STACK_GAP];
-    } frame;
-    frame.job = *job;
-    return context_try(context, start, &frame);
+    Job job;
+    job.body = body;
+    job.argument = argument;
+    return context_try(context, start, &job);
 }
 
 spk_status job_run(Context *context, void (*body)(Context *, void *), void *argument,
@@ -69,7 +69,7 @@ spk_status job_run(Context *context, void (*body)(Context *, void *), void *argu
 
     Context *running ON_LEAVING(end_if_left) = context;
     end_if_left(&running);
-    spk_status status = run_below_gap(context, &(Job){body, argument});
+    spk_status status = run_below_gap(context, body, argument);
     if (status == SPK_OK && context->error_count)
         status = SPK_INVALID_INPUT;
     if (status != SPK_OK)

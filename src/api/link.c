@@ -6,7 +6,6 @@
 #include "validate/validate.h"
 
 typedef struct Call {
-    void (*body)(Context *context, struct Call *call);
     const spk_input *inputs;
     size_t count;
     const void *options;
@@ -14,17 +13,17 @@ typedef struct Call {
 } Call;
 
 /* Vulkan and OpenGL forbid linkage, so their rules are held back until a module is finished. */
-static void run_allowing_linkage(Context *context, void *argument)
+static const Call *start(Context *context, const Call *call)
 {
-    Call *call = argument;
     job_require(context, call->output, "output");
     if (context->target->api == TARGET_VULKAN || context->target->api == TARGET_OPENGL)
         context->target = &target_table[0];
-    call->body(context, call);
+    return call;
 }
 
-static void make_library(Context *context, Call *call)
+static void make_library(Context *context, void *argument)
 {
+    const Call *call = start(context, argument);
     spk_library_options options;
     job_options(context, &options, sizeof options, call->options);
     job_check_flags(context, options.flags, SPK_LIBRARY_DROP_ENTRY_POINTS);
@@ -40,12 +39,12 @@ static void make_library(Context *context, Call *call)
 spk_status spk_make_library(spk_context *context, const spk_input *input,
                             const spk_library_options *options, spk_buffer *output)
 {
-    Call call = {make_library, input, 1, options, output};
-    return job_run(context, run_allowing_linkage, &call, output);
+    return job_run(context, make_library, &(Call){input, 1, options, output}, output);
 }
 
-static void list_symbols(Context *context, Call *call)
+static void list_symbols(Context *context, void *argument)
 {
+    const Call *call = start(context, argument);
     Text text = {.arena = &context->arena};
     link_list_symbols(load_module(context, call->inputs), &text);
     job_output(context, call->output, text.data, text.size);
@@ -53,8 +52,7 @@ static void list_symbols(Context *context, Call *call)
 
 spk_status spk_list_symbols(spk_context *context, const spk_input *input, spk_buffer *text)
 {
-    Call call = {list_symbols, input, 1, NULL, text};
-    return job_run(context, run_allowing_linkage, &call, text);
+    return job_run(context, list_symbols, &(Call){input, 1, NULL, text}, text);
 }
 
 typedef struct Load {
@@ -157,8 +155,9 @@ static void check_result(Context *context, const Call *call, const Module *m)
         check_output(m);
 }
 
-static void link_inputs(Context *context, Call *call)
+static void link_inputs(Context *context, void *argument)
 {
+    const Call *call = start(context, argument);
     spk_link_options options = link_options(context, call);
     if (!call->count || call->count > INT32_MAX)
         fail(context, SPK_INVALID_ARGUMENT, "cannot link %zu modules", call->count);
@@ -182,6 +181,5 @@ static void link_inputs(Context *context, Call *call)
 spk_status spk_link(spk_context *context, const spk_input *inputs, size_t count,
                     const spk_link_options *options, spk_buffer *output)
 {
-    Call call = {link_inputs, inputs, count, options, output};
-    return job_run(context, run_allowing_linkage, &call, output);
+    return job_run(context, link_inputs, &(Call){inputs, count, options, output}, output);
 }

@@ -190,6 +190,8 @@ static void prepare(Context *context, void *argument)
     job_require(context, call->result, "prepared");
     start(context, call);
     load_and_optimize_each(context, call);
+    if (context->error_count)
+        return;
 
     const Module *m = call->modules[0];
     Words words = binary_write(m);
@@ -216,12 +218,7 @@ spk_status spk_pipeline_prepare(spk_context *context, const spk_input *input,
     if (prepared)
         *prepared = NULL;
     PipelineCall call = {input, NULL, 1, options, .result = prepared};
-    spk_status status = job_run(context, prepare, &call, NULL);
-    if (status != SPK_OK && prepared) {
-        spk_prepared_destroy(*prepared);
-        *prepared = NULL;
-    }
-    return status;
+    return job_run(context, prepare, &call, NULL);
 }
 
 void spk_prepared_destroy(spk_prepared *prepared)

@@ -128,25 +128,20 @@ void host_replace_uses(Host *h, Id id, Id replacement)
     }
 }
 
+/* Recurses from a function to its blocks to their instructions. */
 static void drop_uses(Host *h, Id id)
 {
-    live_uses_drop_user(h, id);
-    if (!is_annotation(ir_inst(h->m, id)))
-        ir_foreach_annotation(h->m, id, annotation)
-            live_uses_drop_user(h, annotation);
-}
-
-/* Recurses from a function to its blocks to their instructions. */
-static void drop_uses_within(Host *h, Id id)
-{
     const Module *m = h->m;
-    drop_uses(h, id);
+    live_uses_drop_user(h, id);
+    if (!is_annotation(ir_inst(m, id)))
+        ir_foreach_annotation(m, id, annotation)
+            live_uses_drop_user(h, annotation);
     if (ir_op(m, id) == OpFunction)
         ir_foreach_param(m, id, param)
             drop_uses(h, param);
     if (ir_op(m, id) == OpFunction || ir_op(m, id) == OpLabel)
         ir_foreach(m, id, child)
-            drop_uses_within(h, child);
+            drop_uses(h, child);
 }
 
 /* Debug information can do without a variable or a function, but not without its constants. */
@@ -166,7 +161,7 @@ void host_erase(Host *h, Id id)
         return;
     bool is_capability = inst->parent == SECTION_CAPABILITIES;
     host_note_edit(h, id);
-    drop_uses_within(h, id);
+    drop_uses(h, id);
     ir_erase(h->m, id);
     if (is_capability)
         ir_refresh_capabilities(h->m);
