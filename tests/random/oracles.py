@@ -6,6 +6,8 @@ import harness
 from harness import words
 
 INTERPRETER = harness.BUILD / "interpreter"
+# One driver's word is not enough. Both crash on some inputs, SwiftShader alone sees a few
+# differences, and lavapipe gives 3 for findMSB(int(x)) where the float x is -8.
 DRIVERS = ["lavapipe", "swiftshader"]
 ROUNDS = 3  # sets of inputs
 DRIVER_SECONDS = 30
