@@ -227,13 +227,14 @@ static ConstantValue shuffle(Evaluator *e, const Inst *inst)
 {
     const Module *m = e->m;
     ConstantValue first = operand(e, inst, 1), second = operand(e, inst, 2);
+    const uint32_t *chosen = as_spec_op(inst)->operands + OPERAND_INDEX(ShuffleOperands, lanes);
     uint32_t lanes = inst->count - 3u, first_lanes = ir_element_count(m, first.type);
     if (ir_op(m, inst->type) != OpTypeVector || lanes != ir_lane_count(m, inst->type) ||
         !first.form)
         return UNKNOWN;
     ConstantValue whole, *parts = add_parts(e, inst->type, lanes, &whole);
     for (uint32_t i = 0; i < lanes; i++) {
-        uint32_t lane = inst->args[3 + i] == UINT32_MAX ? 0 : inst->args[3 + i];
+        uint32_t lane = chosen[i] == UINT32_MAX ? 0 : chosen[i];
         parts[i] = lane < first_lanes ? constant_element(m, first, lane)
                                       : constant_element(m, second, lane - first_lanes);
         if (parts[i].type != ir_scalar_type(m, inst->type))

@@ -8,6 +8,14 @@ bool construct_in_continue(const Cfg *cfg, BlockIndex block)
     return false;
 }
 
+bool construct_in_switch(const Cfg *cfg, BlockIndex block, BlockIndex outer)
+{
+    for (BlockIndex b = cfg->blocks[block].header; b > outer; b = cfg->blocks[b].header)
+        if (cfg_terminator(cfg, b)->op == OpSwitch)
+            return true;
+    return false;
+}
+
 bool construct_has_jump_to(const Cfg *cfg, BlockIndex header, BlockIndex target)
 {
     cfg_foreach_pred(cfg, target, pred) {

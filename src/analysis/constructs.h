@@ -25,6 +25,9 @@ bool construct_in_continue(const Cfg *cfg, BlockIndex block);
  * the construct: from a nested one, or by a conditional branch that has no merge of its own. */
 bool construct_has_jump_to(const Cfg *cfg, BlockIndex header, BlockIndex target);
 
+/* Whether a switch that is inside the construct of `outer` is around the block. */
+bool construct_in_switch(const Cfg *cfg, BlockIndex block, BlockIndex outer);
+
 /* Whether a case is entered from another in a way that only cases allow. */
 bool construct_falls_through_conditionally(const Cfg *cfg, BlockIndex header);
 

@@ -1,6 +1,5 @@
 #include "analysis/convergence.h"
 
-#include "analysis/constructs.h"
 #include "analysis/decorations.h"
 #include "analysis/layout.h"
 #include "ir/ir.h"
@@ -73,7 +72,9 @@ bool convergence_needs_uniform_index(const Module *m, Id resource)
     return needs_uniform_index(m, resource, &budget);
 }
 
-bool convergence_matters(const MemoryFacts *memory, Id id)
+/* Whether an instruction's meaning depends on which invocations run it together: subgroup
+ * operations, derivatives, calls, and accesses to memory that others see or by a uniform index. */
+static bool convergence_matters(const MemoryFacts *memory, Id id)
 {
     const Module *m = memory->m;
     const Inst *inst = ir_inst(m, id);

@@ -18,11 +18,6 @@
  * descriptors or push constants that is neither constant nor NonUniform. */
 bool convergence_needs_uniform_index(const Module *m, Id resource);
 
-/* Whether an instruction's meaning depends on which invocations run it together: subgroup
- * operations, derivatives, calls, accesses to memory that others see, and those by such an index.
- */
-bool convergence_matters(const MemoryFacts *memory, Id id);
-
 /* Whether invocations that come to the header's merge block by one edge may have come apart, in
  * different iterations or for different selectors. */
 bool convergence_regroups(const Cfg *cfg, BlockIndex header);

@@ -11,8 +11,8 @@ enum {
 static bool is_safe_to_load(const MemoryFacts *memory, Id pointer)
 {
     uint32_t storage = ir_storage_of(memory->m, pointer);
-    bool always_there = storage == StorageClassFunction || storage == StorageClassPrivate ||
-                        storage == StorageClassInput || storage == StorageClassPushConstant;
+    bool always_there = ir_is_own_memory(memory->m, pointer) || storage == StorageClassInput ||
+                        storage == StorageClassPushConstant;
     return always_there && pointer_is_in_bounds(memory->m, pointer) &&
            memory_kind(memory, pointer_root(memory->m, pointer)) >= MEMORY_PRIVATE;
 }

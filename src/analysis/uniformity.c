@@ -1,7 +1,6 @@
 #include "analysis/uniformity.h"
 
 #include "analysis/constructs.h"
-#include "analysis/decorations.h"
 #include "ir/ir.h"
 
 enum {

@@ -98,11 +98,13 @@ static bool extract_from_known(KnownMemory *known, BlockIndex block, Id load)
     const Inst *chain = ir_inst(m, pointer);
     if (!op_is_access_chain(chain->op) || !ir_index_count(chain) || chain->count > MOST_INDICES)
         return false;
-    uint32_t args[MOST_INDICES] = {recall(known, as_chain(chain)->base, pointer, block)};
-    if (!args[0] || !pointer_is_in_bounds(m, pointer) ||
+    Id base = as_chain(chain)->base, whole = recall(known, base, pointer, block);
+    if (!whole || !pointer_is_in_bounds(m, pointer) ||
         !type_allows_arithmetic(m, ir_type_of(m, load)) ||
-        ir_type_of(m, args[0]) != ir_pointee_of(m, as_chain(chain)->base))
+        ir_type_of(m, whole) != ir_pointee_of(m, base))
         return false;
+
+    uint32_t args[MOST_INDICES] = {whole};
     for (uint32_t i = 1; i < chain->count; i++)
         ir_const_index(m, chain->args[i], &args[i]);
     ir_rewrite(m, load, OpCompositeExtract, args, chain->count);

@@ -7,10 +7,10 @@
 static inline uint32_t numbering_hash(const Inst *inst)
 {
     uint32_t hash = (uint32_t)inst->op << 20 ^ inst->type;
-    if (inst->count == 2) /* the same either way round */
-        return hash_mix(hash_mix(hash, inst->args[0] + inst->args[1]),
-                        inst->args[0] ^ inst->args[1]);
-    return hash_words(hash, inst->args, inst->count);
+    if (inst->count != 2)
+        return hash_words(hash, inst->args, inst->count);
+    Id x = as_binary(inst)->left, y = as_binary(inst)->right;
+    return hash_mix(hash_mix(hash, x + y), x ^ y); /* the same either way round */
 }
 
 static inline bool numbering_matches(const Inst *a, const Inst *b)
@@ -21,7 +21,8 @@ static inline bool numbering_matches(const Inst *a, const Inst *b)
     while (same < a->count && a->args[same] == b->args[same])
         same++;
     return same == a->count ||
-           (op_is_commutative(a->op) && a->args[0] == b->args[1] && a->args[1] == b->args[0]);
+           (op_is_commutative(a->op) && as_binary(a)->left == as_binary(b)->right &&
+            as_binary(a)->right == as_binary(b)->left);
 }
 
 /* The slot of an equal value with the same decorations, which the caller may use or overwrite. If

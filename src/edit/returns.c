@@ -6,7 +6,6 @@
  *    A return in a loop sets a flag and leaves the loop, after which the flag is tested. */
 #include "edit/returns.h"
 
-#include "analysis/constructs.h"
 #include "edit/builder.h"
 #include "edit/loop_exits.h"
 #include "edit/nest.h"

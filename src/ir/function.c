@@ -66,7 +66,9 @@ Id ir_split_block(Module *m, Id first)
         next = ir_next(m, id);
         ir_append(m, tail, id);
     }
-    ir_take_over_edges(m, tail, head);
+    const Inst *terminator = ir_inst(m, ir_terminator(m, tail));
+    ir_foreach_target(terminator, target)
+        ir_phis_rename_predecessor(m, *target, head, tail);
     return tail;
 }
 
@@ -147,25 +149,6 @@ void ir_phis_rename_predecessor(Module *m, Id block, Id from, Id to)
         ir_foreach_entry(ir_inst(m, phi), entry)
             if (entry->from == from)
                 entry->from = to;
-}
-
-void ir_phis_remove_predecessor(Module *m, Id block, Id predecessor)
-{
-    ir_foreach_phi(m, block, phi) {
-        Inst *inst = ir_inst(m, phi);
-        uint32_t kept = 0;
-        ir_foreach_entry(inst, entry)
-            if (entry->from != predecessor)
-                as_phi_entries(inst)[kept++] = *entry;
-        ir_truncate_args(inst, 2 * kept);
-    }
-}
-
-void ir_take_over_edges(Module *m, Id block, Id former)
-{
-    const Inst *terminator = ir_inst(m, ir_terminator(m, block));
-    ir_foreach_target(terminator, target)
-        ir_phis_rename_predecessor(m, *target, former, block);
 }
 
 void ir_resolve_labels(Module *m, Id function)

@@ -173,12 +173,8 @@ void ir_set_merge_block(Module *m, Id header, Id merge);
 Id ir_phi_value(const Inst *phi, Id predecessor);
 void ir_phi_add(Module *m, Id phi, Id value, Id predecessor);
 
-/* These act on all the phis of `block`. */
+/* This acts on all the phis of `block`. */
 void ir_phis_rename_predecessor(Module *m, Id block, Id from, Id to);
-void ir_phis_remove_predecessor(Module *m, Id block, Id predecessor);
-
-/* Makes the phis in the successors of `block` name it in place of `former`. */
-void ir_take_over_edges(Module *m, Id block, Id former);
 
 /* A quicker ir_resolve_function for when only labels were replaced. */
 void ir_resolve_labels(Module *m, Id function);

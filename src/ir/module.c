@@ -301,8 +301,9 @@ Effect ir_effect_slow(const Module *m, const Inst *inst)
                    : EFFECT_READS;
     case OpImageRead:
     case OpImageSparseRead:
-        return inst->count > 2 && inst->args[2] & (ImageOperandsVolatileTexelMask |
-                                                   ImageOperandsMakeTexelVisibleMask)
+        return HAS_OPERAND(inst, ImageReadOperands, mask) &&
+                       as_image_read(inst)->mask &
+                           (ImageOperandsVolatileTexelMask | ImageOperandsMakeTexelVisibleMask)
                    ? EFFECT_ANY
                    : EFFECT_READS;
     default: return op_effect(inst->op);

@@ -364,7 +364,7 @@ static inline ExtSet ir_ext_set(const Module *m, const Inst *inst)
     return op_is_ext_inst(inst->op) ? (ExtSet)ir_inst(m, inst->args[0])->ext_set : EXT_SET_UNKNOWN;
 }
 
-/* The GLSL.std.450 instruction that this is, or zero. Its operands start at args[2]. */
+/* The GLSL.std.450 instruction that this is, or zero. */
 static inline uint32_t ir_glsl_op(const Module *m, const Inst *inst)
 {
     return ir_ext_set(m, inst) == EXT_SET_GLSL ? inst->args[1] : 0;

@@ -80,6 +80,10 @@ OPERANDS(PointerChainOperands, as_pointer_chain,
 OPERANDS(UntypedChainOperands, as_untyped_chain, inst->count >= 2, Id base_type, base)
 OPERANDS(TexelOperands, as_texel, op == OpImageTexelPointer || op == OpImageRead ||
          op == OpImageSparseRead || op == OpImageWrite, Id image, coordinate)
+OPERANDS(ImageReadOperands, as_image_read, op == OpImageRead || op == OpImageSparseRead,
+         Id image, coordinate; uint32_t mask)
+OPERANDS(AtomicOperands, as_atomic, grammar_instruction(op)->instruction_class == CLASS_ATOMIC,
+         Id pointer, scope)
 
 /* Values */
 OPERANDS(UnaryOperands, as_unary, inst->count >= 1, Id value)

@@ -93,13 +93,11 @@ static void index_globals(Module *m)
 
 void ir_weaken_logical_copies(Module *m)
 {
-    ir_foreach_function(m, function) {
-        ir_foreach_in_function(m, function, id) {
-            Inst *inst = ir_inst(m, id);
-            if (inst->op == OpCopyLogical && ir_type_of(m, as_unary(inst)->value) == inst->type)
-                inst->op = OpCopyObject;
-        }
-    }
+    ir_foreach_function(m, function)
+        ir_foreach_in_function(m, function, id)
+            if (ir_op(m, id) == OpCopyLogical &&
+                ir_type_of(m, ir_as_unary(m, id)->value) == ir_type_of(m, id))
+                ir_inst(m, id)->op = OpCopyObject;
 }
 
 bool ir_merge_duplicates(Module *m)
@@ -190,14 +188,14 @@ Id ir_type_function(Module *m, Id result, const Id *params, uint32_t count)
 uint32_t ir_element_count(const Module *m, Id type)
 {
     const Inst *inst = ir_inst(m, type);
-    uint64_t length;
+    uint64_t bits;
     switch (inst->op) {
     case OpTypeVector:
     case OpTypeMatrix: return as_vector_type(inst)->count;
     case OpTypeStruct: return ir_op(m, inst->next) == OpTypeStructContinuedINTEL ? 0 : inst->count;
     case OpTypeArray:
-        return ir_const_bits(m, as_array_type(inst)->length, &length) && length <= INT32_MAX
-                   ? (uint32_t)length
+        return ir_const_bits(m, as_array_type(inst)->length, &bits) && bits <= INT32_MAX
+                   ? (uint32_t)bits
                    : 0;
     default: return 0;
     }

@@ -69,8 +69,9 @@ static inline Id ir_pointee_of(const Module *m, Id pointer)
 /* What a variable holds; zero for an untyped one that does not say. */
 static inline Id variable_data_type(const Module *m, Id variable)
 {
-    return ir_op(m, variable) == OpUntypedVariableKHR ? ir_arg(m, variable, 1)
-                                                      : ir_pointee_of(m, variable);
+    return ir_op(m, variable) == OpUntypedVariableKHR
+               ? OPERAND_OR_ZERO(m, variable, UntypedVariableOperands, data_type)
+               : ir_pointee_of(m, variable);
 }
 
 enum {

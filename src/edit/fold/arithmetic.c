@@ -210,10 +210,10 @@ static Id splat_source(const Module *m, Id vector)
     const Inst *inst = fold_look(m, vector);
     if (ir_op(m, inst->type) != OpTypeVector || !ir_lists_parts(m, inst))
         return 0;
-    for (uint32_t i = 1; i < inst->count; i++)
-        if (inst->args[i] != inst->args[0])
+    ir_foreach_id(inst, part)
+        if (*part != *inst->args)
             return 0;
-    return inst->args[0];
+    return *inst->args;
 }
 
 /* Also OpVectorTimesScalar. */

@@ -5,9 +5,9 @@
 static Id merge_masks(Folder *f, Id x, Id y)
 {
     const Inst *inner = fold_operand(f, x, f->inst->op);
-    Id mask =
-        inner ? fold_evaluate(f->m, inner->op, f->inst->type, WORDS(as_binary(inner)->right, y), 0)
-              : 0;
+    if (!inner)
+        return 0;
+    Id mask = fold_evaluate(f->m, inner->op, f->inst->type, WORDS(as_binary(inner)->right, y), 0);
     return mask ? fold_to(f, inner->op, WORDS(as_binary(inner)->left, mask)) : 0;
 }
 

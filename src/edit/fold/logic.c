@@ -17,16 +17,6 @@ static const uint16_t opposites[][2] = {
     {OpFUnordGreaterThan, OpFOrdLessThanEqual},
 };
 
-static bool is_true(const Module *m, Id value)
-{
-    return fold_is_int(m, value, 1);
-}
-
-static bool is_false(const Module *m, Id value)
-{
-    return fold_is_int(m, value, 0);
-}
-
 static Id truth(Folder *f, bool value)
 {
     return ir_const_splat(f->m, f->inst->type, value);
@@ -71,17 +61,15 @@ static Id fold_logical_equal(Folder *f, Id x, Id y)
 static Id compare_select(Folder *f, Id x, Id y)
 {
     Module *m = f->m;
-    const Inst *select = fold_look(m, x);
-    if (select->op != OpSelect || !ir_is_constant(m, y) ||
-        ir_type_of(m, as_select(select)->condition) != f->inst->type)
+    if (ir_op(m, x) != OpSelect || !ir_is_constant(m, y))
         return 0;
-    Id if_true =
-        fold_evaluate(m, f->inst->op, f->inst->type, WORDS(as_select(select)->if_true, y), 0);
-    Id if_false =
-        fold_evaluate(m, f->inst->op, f->inst->type, WORDS(as_select(select)->if_false, y), 0);
-    return if_true && if_false
-               ? fold_to(f, OpSelect, WORDS(as_select(select)->condition, if_true, if_false))
-               : 0;
+    const SelectOperands *select = as_select(fold_look(m, x));
+    if (ir_type_of(m, select->condition) != f->inst->type)
+        return 0;
+    Id if_true = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(select->if_true, y), 0);
+    Id if_false = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(select->if_false, y), 0);
+    return if_true && if_false ? fold_to(f, OpSelect, WORDS(select->condition, if_true, if_false))
+                               : 0;
 }
 
 /* clamp(x, 1, 2) < 0.5 = false: an ordering that holds at both bounds holds between them */
@@ -94,10 +82,9 @@ static Id compare_clamp(Folder *f, Id x, Id y)
         !(float_freedom_at(&f->floats, ir_scalar_width(m, clamp->type)) & FLOAT_ASSUME_FINITE) ||
         (f->traits | value_traits(m, x)) & TRAIT_NO_CONTRACTION)
         return 0;
-    Id at_low =
-        fold_evaluate(m, f->inst->op, f->inst->type, WORDS(as_ext_inst(clamp)->operands[1], y), 0);
-    Id at_high =
-        fold_evaluate(m, f->inst->op, f->inst->type, WORDS(as_ext_inst(clamp)->operands[2], y), 0);
+    Id low = as_ext_inst(clamp)->operands[1], high = as_ext_inst(clamp)->operands[2];
+    Id at_low = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(low, y), 0);
+    Id at_high = fold_evaluate(m, f->inst->op, f->inst->type, WORDS(high, y), 0);
     return at_low == at_high ? at_low : 0;
 }
 
@@ -128,9 +115,9 @@ static Id select_lanes(Folder *f, Id condition, Id x, Id y)
 static Id fold_select(Folder *f, Id condition, Id x, Id y)
 {
     const Module *m = f->m;
-    if (x == y || is_true(m, condition) || ir_op(m, y) == OpUndef)
+    if (x == y || fold_is_int(m, condition, true) || ir_op(m, y) == OpUndef)
         return x;
-    if (is_false(m, condition) || ir_op(m, x) == OpUndef)
+    if (fold_is_int(m, condition, false) || ir_op(m, x) == OpUndef)
         return y;
     if (ir_is_constant(m, condition))
         return select_lanes(f, condition, x, y);
@@ -144,11 +131,11 @@ static Id fold_select(Folder *f, Id condition, Id x, Id y)
     if (ir_type_of(m, condition) != f->inst->type)
         return 0;
     bool may_join = !f->may_poison || (ir_is_constant(m, x) && ir_is_constant(m, y));
-    if (may_join && (is_false(m, y) || y == condition))
+    if (may_join && (fold_is_int(m, y, false) || y == condition))
         return fold_to(f, OpLogicalAnd, WORDS(condition, x));
-    if (may_join && (is_true(m, x) || x == condition))
+    if (may_join && (fold_is_int(m, x, true) || x == condition))
         return fold_to(f, OpLogicalOr, WORDS(condition, y));
-    if (is_false(m, x) && is_true(m, y))
+    if (fold_is_int(m, x, false) && fold_is_int(m, y, true))
         return fold_to(f, OpLogicalNot, WORDS(condition));
     return 0;
 }

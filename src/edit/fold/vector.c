@@ -171,16 +171,17 @@ static uint32_t list_parts(Folder *f, const Lanes *lanes, bool use_extracts, Id 
 
 static Id make_shuffle(Folder *f, const Lanes *lanes)
 {
-    uint32_t args[2 + LIMIT_VECTOR_COMPONENTS] = {lanes->vectors[0], lanes->vectors[1]};
-    uint32_t first_lanes = ir_lanes_of(f->m, args[0]);
-    if (!args[1])
-        args[1] = lanes->constants ? constant_lanes(f, lanes) : args[0];
+    Id first = lanes->vectors[0], second = lanes->vectors[1];
+    if (!second)
+        second = lanes->constants ? constant_lanes(f, lanes) : first;
+    uint32_t args[2 + LIMIT_VECTOR_COMPONENTS] = {first, second};
+    uint32_t first_lanes = ir_lanes_of(f->m, first);
     for (uint32_t i = 0; i < lanes->count; i++) {
         Lane lane = lanes->at[i];
-        args[2 + i] = is_undefined(lane)       ? MIN(i, first_lanes - 1)
-                      : lane.vector == args[0] ? lane.index
-                      : lane.vector            ? first_lanes + lane.index
-                                               : first_lanes + i;
+        args[2 + i] = is_undefined(lane)     ? MIN(i, first_lanes - 1)
+                      : lane.vector == first ? lane.index
+                      : lane.vector          ? first_lanes + lane.index
+                                             : first_lanes + i;
     }
     return become(f, OpVectorShuffle, args, 2 + lanes->count);
 }

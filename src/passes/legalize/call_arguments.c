@@ -9,12 +9,12 @@ static bool fix_call(Module *m, Id function, Id id)
     Builder before = builder_before(m, id), after = before;
     bool changed = false;
     after.before = call->next;
-    for (uint32_t i = 0; i < REST_COUNT(call, CallOperands); i++) {
-        Id part = as_call(call)->arguments[i];
+    for (Id *argument = as_call(call)->arguments; argument != call->args + call->count;
+         argument++) {
+        Id part = *argument;
         if (!op_is_access_chain(ir_op(m, part)) || ir_storage_of(m, part) != StorageClassFunction)
             continue;
-        Id copy = as_call(call)->arguments[i] =
-            value_add_variable(m, function, ir_pointee_of(m, part));
+        Id copy = *argument = value_add_variable(m, function, ir_pointee_of(m, part));
         ir_inst(m, copy)->type = ir_type_of(m, part);
         build_store(&before, copy, build_load(&before, part));
         build_store(&after, part, build_load(&after, copy));

@@ -2,7 +2,6 @@
  * a rasterizer-ordered view. This replaces the brackets by one pair around them
  * all, in the entry point and outside every construct. */
 #include "analysis/calls.h"
-#include "analysis/constructs.h"
 #include "edit/prune.h"
 #include "passes/pass.h"
 

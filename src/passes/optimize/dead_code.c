@@ -370,16 +370,16 @@ static void revive_debug_info(Liveness *l)
 
 /* Removing the rest */
 
-static bool sweep_list(Liveness *l, Id container)
+static Changes sweep_list(Liveness *l, Id container)
 {
-    bool changed = false;
+    Changes changes = 0;
     ir_foreach(l->m, container, id) {
         if (!is_live(l, id)) {
             ir_erase(l->m, id);
-            changed = true;
+            changes = CHANGED_OTHER;
         }
     }
-    return changed;
+    return changes;
 }
 
 static Changes sweep_function(Liveness *l, Id function)
@@ -430,7 +430,7 @@ Changes dead_code_keeping(Pass *pass, const IdVec *kept)
                                     SECTION_IMPORTS};
     Changes changes = l.pruned ? CHANGED_BRANCHES | CHANGED_VALUES : 0;
     for (size_t i = 0; i < COUNT_OF(swept); i++)
-        changes |= sweep_list(&l, swept[i]) ? CHANGED_OTHER : 0;
+        changes |= sweep_list(&l, swept[i]);
     for (uint32_t i = 1; i < m->locations.count; i++)
         if (!l.locations[i])
             m->locations.data[i] = (Location){0};

@@ -121,9 +121,8 @@ static void shrink_struct(Members *s, Id id, Inst *inst)
         DecorationView view;
         bool on_member = note->op == OpMemberName ||
                          (ir_view_decoration(m, annotation, &view) && view.member != IR_NO_MEMBER);
-        if (on_member && as_annotation(note)->member < inst->count &&
-            (as_annotation(note)->member = *place_of(s, id, as_annotation(note)->member)) ==
-                REMOVED)
+        uint32_t *member = &as_annotation(note)->member;
+        if (on_member && *member < inst->count && (*member = *place_of(s, id, *member)) == REMOVED)
             ir_erase(m, annotation);
     }
     for (uint32_t i = 0; i < inst->count; i++)

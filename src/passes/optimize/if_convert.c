@@ -111,10 +111,8 @@ static bool convert_if(Converter *c, const Cfg *cfg, BlockIndex b)
         return false;
     Id header = ir_resolve(m, cfg->blocks[block->merge_of].label), merge = block->label;
     const Inst *branch = ir_inst(m, ir_terminator(m, header));
-    if (branch->op != OpBranchConditional || ir_op(m, branch->prev) != OpSelectionMerge)
-        return false;
-    uint32_t control = ir_as_selection_merge(m, branch->prev)->control;
-    if (control & SelectionControlDontFlattenMask)
+    uint32_t control = OPERAND_OR_ZERO(m, branch->prev, SelectionMergeOperands, control);
+    if (branch->op != OpBranchConditional || control & SelectionControlDontFlattenMask)
         return false;
 
     const Id arms[] = {as_conditional(branch)->if_true, as_conditional(branch)->if_false};

@@ -2,17 +2,12 @@
 #include "edit/returns.h"
 #include "passes/pass.h"
 
-typedef struct MergeReturn {
-    Promoter promoter;
-    Arena *scratch;
-} MergeReturn;
-
 static Changes merge_in_function(void *state, Id function)
 {
-    MergeReturn *s = state;
-    const Module *m = s->promoter.m;
+    Promoter *promoter = state;
+    const Module *m = promoter->m;
     bool is_raw = m->context->flags & SPK_BEFORE_HLSL_LEGALIZATION;
-    ReturnMerge merge = merge_returns(&s->promoter, function, is_raw, s->scratch);
+    ReturnMerge merge = merge_returns(promoter, function, is_raw, &m->context->scratch);
     if (merge == RETURNS_STAY_APART)
         ir_report(m, SPK_WARNING, function,
                   "%s keeps its returns: merging them would put a resource or a pointer into a phi",
@@ -22,6 +17,6 @@ static Changes merge_in_function(void *state, Id function)
 
 Changes pass_merge_return(Pass *pass)
 {
-    MergeReturn state = {promoter_make(pass->m), pass->scratch};
-    return pass_each_function(pass, merge_in_function, &state);
+    Promoter promoter = promoter_make(pass->m);
+    return pass_each_function(pass, merge_in_function, &promoter);
 }

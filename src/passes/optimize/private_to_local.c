@@ -1,7 +1,7 @@
 /* Makes a Private variable local to each function that uses it, if those are all entry points and
  * so run once for each invocation. */
 #include "analysis/decorations.h"
-#include "analysis/memory.h"
+#include "analysis/pointer_flow.h"
 #include "edit/debug_info.h"
 #include "edit/pointers.h"
 #include "passes/pass.h"

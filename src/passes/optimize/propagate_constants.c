@@ -2,7 +2,6 @@
  * a loop header that keeps its first value, because the code that would change it never runs while
  * it has that value. Each outermost loop is run on the hope that all is constant and nothing is
  * reached, until the facts stop changing. Simplification then does the rest. */
-#include "analysis/constructs.h"
 #include "edit/fold/fold.h"
 #include "edit/prune.h"
 #include "passes/applies.h"

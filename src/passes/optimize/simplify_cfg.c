@@ -200,9 +200,8 @@ static bool bypass_if_empty(Tidy *t, BlockIndex b)
         return false;
 
     if (branch->op == OpSwitch) {
-        if (target != ir_resolve(
-                          m, OPERAND_OR_ZERO(m, ir_merge_inst(m, from), AnyMergeOperands, merge)) ||
-            ir_skip_to_phi(m, ir_first(m, target)))
+        Id merge = OPERAND_OR_ZERO(m, ir_merge_inst(m, from), AnyMergeOperands, merge);
+        if (target != ir_resolve(m, merge) || ir_skip_to_phi(m, ir_first(m, target)))
             return false;
         ir_replace(m, block->label, target);
         return true;

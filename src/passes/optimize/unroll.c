@@ -52,9 +52,8 @@ typedef struct Loop {
 static bool continues_from_switch(const Cfg *cfg, BlockIndex loop)
 {
     cfg_foreach_pred(cfg, cfg->blocks[loop].continue_target, pred)
-        for (BlockIndex b = cfg->blocks[pred].header; b > loop; b = cfg->blocks[b].header)
-            if (cfg_terminator(cfg, b)->op == OpSwitch)
-                return true;
+        if (construct_in_switch(cfg, pred, loop))
+            return true;
     return false;
 }
 

@@ -1,7 +1,7 @@
 /* Makes the images at the given bindings combined image samplers. A sampler at the same binding is
  * absorbed, and so may only ever be used with that image. */
 #include "analysis/layout.h"
-#include "analysis/memory.h"
+#include "analysis/pointer_flow.h"
 #include "analysis/uses.h"
 #include "base/bounds.h"
 #include "edit/handles.h"

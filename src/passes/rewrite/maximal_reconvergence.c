@@ -1,5 +1,6 @@
 /* Adds the MaximallyReconvergesKHR mode to all entry points, or removes it from them. */
 #include "analysis/calls.h"
+#include "analysis/constructs.h"
 #include "edit/prune.h"
 #include "passes/pass.h"
 
@@ -75,15 +76,6 @@ static BlockIndex find_forbidden_flow(const Cfg *cfg)
     return 0;
 }
 
-static bool can_break_from_switch(const Cfg *cfg, BlockIndex b)
-{
-    for (BlockIndex at = cfg->blocks[b].header; at != cfg->blocks[b].loop;
-         at = cfg->blocks[at].header)
-        if (cfg_terminator(cfg, at)->op == OpSwitch)
-            return true;
-    return false;
-}
-
 /* A selection that holds something stays a construct, as a switch with one case. */
 static void branch_once(Module *m, const Cfg *cfg, BlockIndex b)
 {
@@ -94,7 +86,7 @@ static void branch_once(Module *m, const Cfg *cfg, BlockIndex b)
     } else if (ir_as_selection_merge(m, merge)->merge == target) {
         ir_erase(m, merge);
         ir_set_branch(m, block, target);
-    } else if (!can_break_from_switch(cfg, b)) {
+    } else if (!construct_in_switch(cfg, b, cfg->blocks[b].loop)) {
         Id only_case = ir_add_block(m, cfg->function, block);
         ir_add(m, only_case, OpBranch, 0, WORDS(target));
         ir_phis_rename_predecessor(m, target, block, only_case);

@@ -278,7 +278,9 @@ static void upgrade_instruction(Upgrade *u, Id id)
     case OpCopyMemory:
     case OpCopyMemorySized: upgrade_copy(u, id, inst); break;
     case OpImageRead:
-    case OpImageSparseRead: upgrade_texel_access(u, id, 2, false); break;
+    case OpImageSparseRead:
+        upgrade_texel_access(u, id, OPERAND_INDEX(ImageReadOperands, mask), false);
+        break;
     case OpImageWrite: upgrade_texel_access(u, id, 3, true); break;
     case OpControlBarrier:
         /* In tessellation control, the old barrier ordered the outputs without saying so. */
@@ -286,7 +288,7 @@ static void upgrade_instruction(Upgrade *u, Id id)
         break;
     default: {
         bool is_volatile = grammar_instruction(inst->op)->instruction_class == CLASS_ATOMIC &&
-                           qualities_of(u, inst->args[0]) & IS_VOLATILE;
+                           qualities_of(u, as_atomic(inst)->pointer) & IS_VOLATILE;
         upgrade_access(u, id);
         upgrade_order(m, id, is_volatile ? MemorySemanticsVolatileMask : 0);
     }

@@ -68,7 +68,7 @@ static void upgrade_unequal(Module *m, Id id, uint32_t position, Order *equal, u
     uint32_t semantics, scope = ScopeQueueFamily;
     if (!ir_const_index(m, ir_arg(m, id, position), &semantics))
         return;
-    ir_const_index(m, ir_arg(m, id, 1), &scope);
+    ir_const_index(m, ir_as_atomic(m, id)->scope, &scope);
     Order unequal = order_of(scope == ScopeInvocation ? 0 : semantics);
     unequal.releases = false;
     semantics = semantics_of(unequal);

@@ -5,7 +5,6 @@
 #include "analysis/constants.h"
 #include "analysis/spec_keys.h"
 #include "analysis/types.h"
-#include "base/bounds.h"
 #include "format/text/literals.h"
 #include "ir/order.h"
 #include "passes/pass.h"

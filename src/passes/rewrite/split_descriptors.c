@@ -97,12 +97,13 @@ static void split_chain(Splitter *s, Id id, Inst *chain)
                 "%s cannot be split, since this index is no constant within it; try "
                 "--replace-desc-array-access-using-var-index first",
                 ir_describe(m, s->variable));
-    as_chain(chain)->indices[0] = element_variable(s, index);
-    if (ir_index_count(chain) == 1 && chain->type == ir_type_of(m, as_chain(chain)->indices[0]) &&
+    Id *element = as_chain(chain)->indices; /* which becomes the base of a shorter chain */
+    *element = element_variable(s, index);
+    if (ir_index_count(chain) == 1 && chain->type == ir_type_of(m, *element) &&
         !ir_is_pinned(m, id))
-        ir_replace(m, id, as_chain(chain)->indices[0]);
+        ir_replace(m, id, *element);
     else
-        ir_rewrite(m, id, chain->op, as_chain(chain)->indices, chain->count - 1u);
+        ir_rewrite(m, id, chain->op, element, chain->count - 1u);
 }
 
 /* The part keeps the whole's memory operands, but for its alignment. */
@@ -113,10 +114,9 @@ static Id load_element(Splitter *s, Builder *b, Id whole, uint32_t index)
     const Inst *model = ir_inst(m, whole);
     if (HAS_OPERAND(model, LoadOperands, access)) {
         WordVec args = {0};
-        uint32_t rest = as_load(model)->access & MemoryAccessAlignedMask ? 3 : 2;
-        words_append(m->arena, &args,
-                     WORDS(ir_as_load(m, load)->pointer,
-                           as_load(model)->access & ~(uint32_t)MemoryAccessAlignedMask));
+        uint32_t access = as_load(model)->access, aligned = access & MemoryAccessAlignedMask;
+        uint32_t rest = OPERAND_INDEX(LoadOperands, access) + (aligned ? 2 : 1);
+        words_append(m->arena, &args, WORDS(ir_as_load(m, load)->pointer, access ^ aligned));
         words_append(m->arena, &args, model->args + rest, model->count - rest);
         ir_rewrite(m, load, OpLoad, args.data, args.count);
     }
@@ -137,12 +137,12 @@ static void split_load(Splitter *s, Id load)
         }
         bool is_handle = ir_storage_of(m, s->variable) == StorageClassUniformConstant;
         Builder b = builder_before(m, is_handle ? use->user : load);
-        as_extract(user)->indices[0] = load_element(s, &b, load, as_extract(user)->indices[0]);
+        uint32_t *element = as_extract(user)->indices; /* at first its index, then its value */
+        *element = load_element(s, &b, load, *element);
         if (ir_index_count(user) == 1)
-            ir_replace(m, use->user, as_extract(user)->indices[0]);
+            ir_replace(m, use->user, *element);
         else
-            ir_rewrite(m, use->user, OpCompositeExtract, as_extract(user)->indices,
-                       user->count - 1u);
+            ir_rewrite(m, use->user, OpCompositeExtract, element, user->count - 1u);
     }
     uint32_t count = ir_element_count(m, ir_type_of(m, load));
     if (!needed_whole) {

@@ -18,9 +18,8 @@ static bool holds_combined(const Module *m, Id type)
         return false;
     /* Older compilers give a texel buffer this type too, but its descriptor has no sampler. */
     Id element = innermost_element(m, pointee ? pointee : type);
-    return ir_op(m, element) == OpTypeSampledImage &&
-           OPERAND_OR_ZERO(m, ir_as_sampled_type(m, element)->image, ImageTypeOperands, dim) !=
-               DimBuffer;
+    Id image = ir_op(m, element) == OpTypeSampledImage ? ir_as_sampled_type(m, element)->image : 0;
+    return image && OPERAND_OR_ZERO(m, image, ImageTypeOperands, dim) != DimBuffer;
 }
 
 /* `type` with the image, or else a sampler, in place of the combined image sampler. */
