@@ -41,16 +41,6 @@ static void print_module(const Runner *r, const char *when, const char *pass)
     report_text(r->m->context, &text);
 }
 
-static void check_after(Module *m, const Step *step)
-{
-    if (!context_checks_each_step(m->context))
-        return;
-    pointers_hide_negative_indices(m);
-    if (!validate_module(m, VALIDATE_RULES))
-        fail(m->context, SPK_INVALID_OUTPUT, "the module is not valid after the pass '%s'",
-             step->name);
-}
-
 static bool is_followed_by(const Runner *r, const Step *step, Changes (*run)(Pass *))
 {
     while (++step != r->steps.data + r->steps.count)
@@ -65,8 +55,6 @@ static Changes call_pass(const Step *step, Pass pass)
     pass.value = step->value;
     ArenaMark mark = arena_mark(pass.scratch);
     const PluginPass *plugin = step->pass->plugin;
-    if (plugin)
-        pointers_hide_negative_indices(pass.m);
     Changes changes = plugin ? plugin_run(&pass, plugin, recipe_run_flag) : step->pass->run(&pass);
     arena_release(pass.scratch, mark);
     return changes;
@@ -86,9 +74,23 @@ static Changes run_step(Runner *r, const Step *step)
                     (unsigned long long)(clock_cpu() - start + 500) / 1000,
                     changes ? "" : "  (no change)");
 
-    if (changes && !step->pass->plugin) /* the plugin host has validated already */
-        check_after(r->m, step);
     return changes;
+}
+
+/* Passes may leave a module that is right but not valid. This is the one place that makes it valid
+ * again, wherever more than a pass is to see it: a check, a plugin, or the caller. */
+static void finish_step(const Runner *r, uint32_t index, bool has_changed)
+{
+    const Step *step = &r->steps.data[index];
+    /* The plugin host has validated already. */
+    bool is_checked =
+        r->changes[index] && !step->pass->plugin && context_checks_each_step(r->m->context);
+    bool is_handed_on = index + 1 == r->steps.count || (step[1].pass && step[1].pass->plugin);
+    if (has_changed && (is_checked || is_handed_on))
+        pointers_hide_negative_indices(r->m);
+    if (is_checked && !validate_module(r->m, VALIDATE_RULES))
+        fail(r->m->context, SPK_INVALID_OUTPUT, "the module is not valid after the pass '%s'",
+             step->name);
 }
 
 static void prepare(Module *m)
@@ -141,11 +143,10 @@ bool recipe_run(const Recipe *recipe, Module *m)
         r.ran[i] = step->kind == STEP_PASS || (step->kind == STEP_REVISIT && has_new_work(&r, i));
         if (r.ran[i])
             changes |= r.changes[i] = run_step(&r, step);
+        finish_step(&r, i, changes != 0);
     }
     if ((changes || recipe->is_standard) && handles_localize_all(m))
         changes |= CHANGED_OTHER;
-    if (changes)
-        pointers_hide_negative_indices(m);
     if (recipe->print_all)
         print_module(&r, "after the last pass", "");
     print_reports(&r, &before);
