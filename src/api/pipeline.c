@@ -49,17 +49,21 @@ static void start(Context *context, PipelineCall *call)
 static void load_and_specialize(Context *context, PipelineCall *call)
 {
     const spk_pipeline_options *options = &call->options;
+    Recipe *specs = arena_array(&context->arena, Recipe, options->specialization_count);
+    for (size_t k = 0; k < options->specialization_count; k++) {
+        const char *flag = arena_printf(&context->arena, "--spec=%s", options->specializations[k]);
+        specs[k] = recipe_of_flag(context, flag, (PassSettings){0});
+    }
     for (size_t i = 0; i < call->count; i++) {
         call->modules[i] = load_module(context, &call->inputs[i]);
         if (call->table || call->report || call->result || options->vertex_default_count)
             call->before[i] = pipeline_measure(call->modules[i]);
     }
     for (size_t k = 0; k < options->specialization_count; k++) {
-        const char *flag = arena_printf(&context->arena, "--spec=%s", options->specializations[k]);
         bool is_used = false;
         for (size_t i = 0; i < call->count; i++) {
             context->input_name = call->modules[i]->name;
-            is_used |= recipe_run_flag(call->modules[i], flag, (PassSettings){0});
+            is_used |= recipe_run(&specs[k], call->modules[i]);
         }
         context->input_name = NULL;
         if (!is_used && !call->result && !(options->flags & SPK_PIPELINE_ONE_OF_MANY))

@@ -60,7 +60,9 @@ typedef struct ValueType {
     const char *empty_list; /* the word for that; "" also allows separators in excess */
 } ValueType;
 
-#define TEXT_VALUE(name) (&(const ValueType){name, .fields = {{.kind = FIELD_TEXT}}})
+#define TEXT_FIELD .fields = {{.kind = FIELD_TEXT}}
+#define TWO_TEXT_FIELDS(between) .fields = {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = (between)}}
+#define TEXT_VALUE(name) (&(const ValueType){name, TEXT_FIELD})
 #define NUMBER_VALUE(name, from, to)                                                               \
     (&(const ValueType){name, .fields = {{FIELD_DECIMAL, .least = (from), .most = (to)}}})
 #define CHOICES(...) ((const Keyword[]){__VA_ARGS__, {0}})

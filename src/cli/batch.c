@@ -17,8 +17,7 @@ static bool write_output(const BatchRun *run, Log *log, const char *path, const 
     return !error && io_write(log, path, output->data, output->size);
 }
 
-static ExitStatus run_item(void *user, uint32_t index, spk_context *context, Log *log,
-                           Text *printed)
+static ExitStatus run_item(void *user, uint32_t index, spk_context *context, Log *log)
 {
     const BatchRun *run = user;
     const BatchItem *item = &run->items.data[index];
@@ -36,7 +35,7 @@ static ExitStatus run_item(void *user, uint32_t index, spk_context *context, Log
         if (!is_standard_stream(item->output))
             status = write_output(run, log, item->output, &output) ? status : STATUS_FAILED;
         else if (output.size)
-            text_append(printed, output.data, output.size);
+            text_append(&log->output, output.data, output.size);
     }
     spk_buffer_free(context, &output);
     return status;

@@ -10,19 +10,14 @@ typedef struct Planner {
     Names outputs; /* numbered as the items that write them */
 } Planner;
 
-static bool has_input_extension(const Planner *planner, const char *path)
-{
-    return path_has_extension(planner->cli->arena, path, planner->batch->input_extensions);
-}
-
 static const char *output_path(const Planner *planner, const char *name)
 {
     Arena *arena = planner->cli->arena;
     const char *extension = planner->batch->output_extension;
     if (extension) {
         /* Only the job's own extension goes, so that a.vert and a.frag stay apart. */
-        size_t kept = has_input_extension(planner, name) ? (size_t)(path_extension(name) - name)
-                                                         : strlen(name);
+        bool is_own = path_has_extension(arena, name, planner->batch->input_extensions);
+        size_t kept = is_own ? (size_t)(path_extension(name) - name) : strlen(name);
         name = arena_printf(arena, "%.*s%s", (int)kept, name, extension);
     } else {
         name = io_module_name(arena, name);
@@ -55,36 +50,29 @@ static ExitStatus add_file(Planner *planner, const char *input, const char *name
 static bool yields_to_binary(const Planner *planner, const char *path)
 {
     Arena *arena = planner->cli->arena;
-    return planner->out_dir && !has_input_extension(planner, path) &&
-           file_kind(arena, io_found_module_name(arena, path)) != FILE_MISSING;
+    const char *binary = io_found_module_name(arena, path);
+    return planner->out_dir && !planner->batch->reads_nothing_else && binary != path &&
+           file_kind(arena, binary) != FILE_MISSING;
 }
 
 static ExitStatus add_folder(Planner *planner, const char *folder)
 {
     Cli *cli = planner->cli;
-    StringVec names = {0};
-    const char *culprit;
-    FileError error = folder_walk(cli->arena, folder, planner->out_dir, &names, &culprit);
-    if (error)
-        return cli_error(cli, culprit, "cannot read: %s", error);
-
     const Batch *batch = planner->batch;
     const char *extensions =
         batch->reads_nothing_else ? batch->input_extensions : MODULE_EXTENSIONS;
-    bool found = false;
-    for (uint32_t i = 0; i < names.count; i++) {
+    StringVec names = {0};
+    if (!io_list_folder(cli, folder, planner->out_dir, extensions, &names))
+        return STATUS_FAILED;
+    ExitStatus status = STATUS_DONE;
+    for (uint32_t i = 0; i < names.count && status == STATUS_DONE; i++) {
         const char *name = names.data[i], *path = path_join(cli->arena, folder, name);
-        if (!path_has_extension(cli->arena, name, extensions) || yields_to_binary(planner, path))
-            continue;
-        found = true;
-        ExitStatus status = add_file(
-            planner, path, batch->output_extension ? name : io_found_module_name(cli->arena, name));
-        if (status != STATUS_DONE)
-            return status;
+        if (!batch->output_extension)
+            name = io_found_module_name(cli->arena, name);
+        if (!yields_to_binary(planner, path))
+            status = add_file(planner, path, name);
     }
-    if (!found)
-        return cli_error(cli, folder, "the folder holds no input (%s)", extensions);
-    return STATUS_DONE;
+    return status;
 }
 
 static ExitStatus plan_one_output(Cli *cli, const char *output, BatchItemVec *items)

@@ -96,11 +96,10 @@ uint32_t cli_flags(const Cli *cli, const Option *table);
 bool cli_expect_inputs(Cli *cli, uint32_t least, uint32_t most);
 
 /* These print an error, and return the status to end with. `file` may be NULL. */
-ExitStatus cli_wrong_call(Cli *cli, const char *format, ...) PRINTF_LIKE(2, 3);
-ExitStatus cli_error(Cli *cli, const char *file, const char *format, ...) PRINTF_LIKE(3, 4);
-
-/* Prints a warning, or under --werror an error. Returns whether the run may go on. */
-bool cli_warning(Cli *cli, const char *file, const char *format, ...) PRINTF_LIKE(3, 4);
+ExitStatus cli_say_wrong_call(Cli *cli, const char *message);
+ExitStatus cli_say_error(Cli *cli, const char *file, const char *message);
+#define cli_wrong_call(cli, ...) cli_say_wrong_call(cli, arena_printf((cli)->arena, __VA_ARGS__))
+#define cli_error(cli, file, ...) cli_say_error(cli, file, arena_printf((cli)->arena, __VA_ARGS__))
 
 ExitStatus cli_status(spk_status status);
 

@@ -52,10 +52,13 @@ void memory_destroy(Arena *arena);
 typedef struct Log {
     Text text;
     bool held;
+    Text output; /* a task's, for standard output */
 } Log;
 
 void log_attach(Log *log, spk_context *context);
-void log_error(Log *log, const char *file, const char *format, ...) PRINTF_LIKE(3, 4);
+void log_say(Log *log, spk_severity severity, const char *file, const char *message);
+#define log_error(log, file, ...)                                                                  \
+    log_say(log, SPK_ERROR, file, arena_printf((log)->text.arena, __VA_ARGS__))
 
 /* cli_read and cli_write for any thread. They take memory from the log's arena. */
 bool io_read(Log *log, const char *path, spk_input *input);
@@ -76,6 +79,11 @@ const char *io_found_module_name(Arena *arena, const char *name);
  * one of the outputs, which it would replace. */
 bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs);
 
+/* Appends the names, below `folder`, of its files with these extensions. The folder `skipped` is
+ * left out. Reports it and returns false if it cannot be read or has none. */
+bool io_list_folder(Cli *cli, const char *folder, const char *skipped, const char *extensions,
+                    StringVec *names);
+
 bool depfile_write(Cli *cli, const char *path);
 
 /* Looks through a run's inputs for the constants that values of --spec name. */
@@ -94,8 +102,8 @@ bool spec_search_finish(Cli *cli, const SpecSearch *search, const char *origin);
 typedef struct Tasks {
     uint32_t count;
     const char *noun; /* for the progress line, such as "files" */
-    /* Runs on any thread, with that thread's context and log. `printed` is for standard output. */
-    ExitStatus (*run)(void *user, uint32_t index, spk_context *context, Log *log, Text *printed);
+    /* Runs on any thread, with that thread's context and log. */
+    ExitStatus (*run)(void *user, uint32_t index, spk_context *context, Log *log);
     void *user;
 } Tasks;
 

@@ -43,6 +43,22 @@ bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs)
     return true;
 }
 
+bool io_list_folder(Cli *cli, const char *folder, const char *skipped, const char *extensions,
+                    StringVec *names)
+{
+    StringVec all = {0};
+    const char *culprit;
+    FileError error = folder_walk(cli->arena, folder, skipped, &all, &culprit);
+    for (uint32_t i = 0; i < all.count; i++)
+        if (path_has_extension(cli->arena, all.data[i], extensions))
+            vec_push(cli->arena, names, all.data[i]);
+    if (error)
+        cli_error(cli, culprit, "cannot read: %s", error);
+    else if (!names->count)
+        cli_error(cli, folder, "the folder holds no input (%s)", extensions);
+    return !error && names->count;
+}
+
 bool io_read(Log *log, const char *path, spk_input *input)
 {
     Text contents = {.arena = log->text.arena};

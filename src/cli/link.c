@@ -5,9 +5,8 @@ static bool names_old_entry(const Value *value)
     return value->parts[0].text[strlen(value->parts[0].text) - 1] != ':';
 }
 
-static const ValueType renaming = {"[IN:]OLD=NEW",
-                                   .fields = {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = '='}},
-                                   .check = names_old_entry, .splits_at_last_sign = true};
+static const ValueType renaming = {"[IN:]OLD=NEW", TWO_TEXT_FIELDS('='), .check = names_old_entry,
+                                   .splits_at_last_sign = true};
 
 static const Option options[] = {
     {"--override", TEXT_VALUE("NAME"), "let a library's NAME replace another input's stub of it",

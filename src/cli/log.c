@@ -102,52 +102,21 @@ void log_attach(Log *log, spk_context *context)
     spk_set_text_callback(context, on_text, log);
 }
 
-PRINTF_LIKE(4, 0)
-static void log_formatted(Log *log, spk_severity severity, const char *file, const char *format,
-                          va_list arguments)
+void log_say(Log *log, spk_severity severity, const char *file, const char *message)
 {
-    Text message = {.arena = log->text.arena};
-    text_vprintf(&message, format, arguments);
-    on_diagnostic(log, &(spk_diagnostic){
-                           .severity = severity, .input = file, .message = text_string(&message)});
+    on_diagnostic(log, &(spk_diagnostic){.severity = severity, .input = file, .message = message});
 }
 
-void log_error(Log *log, const char *file, const char *format, ...)
+ExitStatus cli_say_error(Cli *cli, const char *file, const char *message)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    log_formatted(log, SPK_ERROR, file, format, arguments);
-    va_end(arguments);
-}
-
-ExitStatus cli_error(Cli *cli, const char *file, const char *format, ...)
-{
-    Log log = {.text = {.arena = cli->arena}};
-    va_list arguments;
-    va_start(arguments, format);
-    log_formatted(&log, SPK_ERROR, file, format, arguments);
-    va_end(arguments);
+    log_say(&(Log){.text = {.arena = cli->arena}}, SPK_ERROR, file, message);
     return STATUS_FAILED;
 }
 
-bool cli_warning(Cli *cli, const char *file, const char *format, ...)
-{
-    Log log = {.text = {.arena = cli->arena}};
-    bool is_error = cli_has(cli, "--werror");
-    va_list arguments;
-    va_start(arguments, format);
-    log_formatted(&log, is_error ? SPK_ERROR : SPK_WARNING, file, format, arguments);
-    va_end(arguments);
-    return !is_error;
-}
-
-ExitStatus cli_wrong_call(Cli *cli, const char *format, ...)
+ExitStatus cli_say_wrong_call(Cli *cli, const char *message)
 {
     Log log = {.text = {.arena = cli->arena}, .held = true};
-    va_list arguments;
-    va_start(arguments, format);
-    log_formatted(&log, SPK_ERROR, cli->origin, format, arguments);
-    va_end(arguments);
+    log_say(&log, SPK_ERROR, cli->origin, message);
     if (!cli->origin)
         text_printf(&log.text, "See 'spvkit %s%s--help'.\n", cli->command ? cli->command->name : "",
                     cli->command ? " " : "");

@@ -1,8 +1,8 @@
 /* The options that subcommands share. */
 #include "cli/frame.h"
 
-const ValueType folder_value = {"DIR", .fields = {{.kind = FIELD_TEXT}}};
-const ValueType target_value = {"ENV", .fields = {{.kind = FIELD_TEXT}}};
+const ValueType folder_value = {"DIR", TEXT_FIELD};
+const ValueType target_value = {"ENV", TEXT_FIELD};
 
 typedef struct SharedOption {
     uint32_t sets; /* it belongs to a subcommand that has any of these */

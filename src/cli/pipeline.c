@@ -1,16 +1,12 @@
 #include "cli/pipeline.h"
 
 /* The limits are the bits of the masks in spk_pipeline_options. */
-static const ValueType vertex_locations = {"LIST",
-                                           "locations below 64, as in 0,1,4, or none",
-                                           {{FIELD_DECIMAL, .most = 63}},
-                                           .separators = ",",
-                                           .empty_list = "none"};
-static const ValueType color_locations = {"LIST",
-                                          "locations below 32, as in 0,2, or none",
-                                          {{FIELD_DECIMAL, .most = 31}},
-                                          .separators = ",",
-                                          .empty_list = "none"};
+static const ValueType vertex_locations = {"LIST", "locations below 64, as in 0,1,4, or none",
+                                           .fields = {{FIELD_DECIMAL, .most = 63}},
+                                           .separators = ",", .empty_list = "none"};
+static const ValueType color_locations = {"LIST", "locations below 32, as in 0,2, or none",
+                                          .fields = {{FIELD_DECIMAL, .most = 31}},
+                                          .separators = ",", .empty_list = "none"};
 static const ValueType vertex_default = {"LOC=X,Y,Z,W",
                                          "a location and up to four numbers, as in 3=1,0.5,0,1",
                                          .fields = {{FIELD_DECIMAL, .most = 63},

@@ -195,22 +195,18 @@ static void list_modules(Manifest *m)
 
 /* Running */
 
-static ExitStatus prepare_module(void *user, uint32_t index, spk_context *context, Log *log,
-                                 Text *printed)
+static ExitStatus prepare_module(void *user, uint32_t index, spk_context *context, Log *log)
 {
     SharedModule *module = &((Manifest *)user)->modules.data[index];
     spk_input input;
-    (void)printed;
     if (!io_read(log, module->path, &input))
         return STATUS_FAILED;
     return cli_status(spk_pipeline_prepare(context, &input, module->options, &module->prepared));
 }
 
-static ExitStatus check_line(void *user, uint32_t index, spk_context *context, Log *log,
-                             Text *printed)
+static ExitStatus check_line(void *user, uint32_t index, spk_context *context, Log *log)
 {
     const PipelineRequest *request = &((Manifest *)user)->lines.data[index].request;
-    (void)printed;
     ExitStatus status = pipeline_request_check(context, log, request);
     if (status != STATUS_DONE)
         log_error(log, request->origin, "this pipeline failed the check");
@@ -242,14 +238,12 @@ static ExitStatus write_line(Manifest *m, Line *line, spk_context *context, Log 
     return status;
 }
 
-static ExitStatus optimize_line(void *user, uint32_t index, spk_context *context, Log *log,
-                                Text *printed)
+static ExitStatus optimize_line(void *user, uint32_t index, spk_context *context, Log *log)
 {
     Manifest *m = user;
     Line *line = &m->lines.data[index];
     const spk_prepared *modules[PIPELINE_MOST_INPUTS] = {0};
     bool is_ready = true;
-    (void)printed;
     for (uint32_t i = 0; i < line->request.inputs.count; i++) {
         modules[i] = m->modules.data[line->modules[i]].prepared;
         is_ready &= modules[i] != NULL;

@@ -10,20 +10,14 @@ enum {
     PROGRESS_INTERVAL = 100 * 1000 * 1000 /* nanoseconds */
 };
 
-/* What a task printed, kept until those before it are done. */
-typedef struct Printed {
-    bool is_done;
-    Text log, output;
-} Printed;
-
 typedef struct Queue {
     Cli *cli;
     const Tasks *tasks;
     bool shows_progress;
 
-    Mutex mutex; /* guards the rest */
-    Arena *held; /* the texts of `printed` */
-    Printed *printed;
+    Mutex mutex;  /* guards the rest */
+    Arena *held;  /* the texts of `printed` */
+    Log *printed; /* of each task; held once it is done, until those before it are too */
     uint32_t next_to_run, next_to_print, done_count, failed_count;
     ExitStatus status;
     uint64_t progress_time;
@@ -57,11 +51,11 @@ static void show_progress(Queue *queue, Arena *arena)
     queue->progress_time = now;
 }
 
-static void print_task(Queue *queue, Arena *arena, const Printed *printed)
+static void print_task(Queue *queue, Arena *arena, const Log *printed)
 {
-    if (printed->log.size || printed->output.size)
+    if (printed->text.size || printed->output.size)
         clear_progress(queue, arena);
-    write_error_stream(&printed->log);
+    write_error_stream(&printed->text);
     Log log = {.text = {.arena = arena}};
     if (!io_write(&log, "-", printed->output.data, printed->output.size)) {
         queue->status = MAX(queue->status, STATUS_FAILED);
@@ -76,7 +70,7 @@ static Text hold(Queue *queue, const Text *text)
 }
 
 static void finish_task(Queue *queue, Arena *arena, uint32_t index, ExitStatus status,
-                        const Printed *printed)
+                        const Log *printed)
 {
     mutex_lock(&queue->mutex);
     queue->done_count++;
@@ -85,11 +79,11 @@ static void finish_task(Queue *queue, Arena *arena, uint32_t index, ExitStatus s
     if (index == queue->next_to_print) {
         print_task(queue, arena, printed);
         while (++queue->next_to_print < queue->tasks->count &&
-               queue->printed[queue->next_to_print].is_done)
+               queue->printed[queue->next_to_print].held)
             print_task(queue, arena, &queue->printed[queue->next_to_print]);
     } else {
         queue->printed[index] =
-            (Printed){true, hold(queue, &printed->log), hold(queue, &printed->output)};
+            (Log){hold(queue, &printed->text), true, hold(queue, &printed->output)};
     }
     if (queue->next_to_print == queue->done_count)
         arena_reset(queue->held);
@@ -119,10 +113,9 @@ static void work(void *argument)
     log_attach(&log, context);
     options_configure(queue->cli, context);
     for (uint32_t index; take_task(queue, &index); arena_reset(arena)) {
-        log = (Log){.text = {.arena = arena}, .held = queue->tasks->count > 1};
-        Text output = {.arena = arena};
-        ExitStatus status = queue->tasks->run(queue->tasks->user, index, context, &log, &output);
-        finish_task(queue, arena, index, status, &(Printed){true, log.text, output});
+        log = (Log){{.arena = arena}, .held = queue->tasks->count > 1, .output = {.arena = arena}};
+        ExitStatus status = queue->tasks->run(queue->tasks->user, index, context, &log);
+        finish_task(queue, arena, index, status, &log);
     }
     memory_destroy(arena);
     spk_context_destroy(context);
@@ -149,7 +142,7 @@ ExitStatus queue_run(Cli *cli, const Tasks *tasks)
     Queue queue = {.cli = cli,
                    .tasks = tasks,
                    .shows_progress = count > 1 && stream_is_terminal(STREAM_ERROR),
-                   .printed = arena_zeroed(cli->arena, Printed, count),
+                   .printed = arena_zeroed(cli->arena, Log, count),
                    .held = memory_create()};
     mutex_init(&queue.mutex);
     run_threads(&queue, MIN(thread_count, count));

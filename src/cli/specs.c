@@ -42,12 +42,12 @@ void spec_search_file(SpecSearch *search, const char *path)
 
 bool spec_search_finish(Cli *cli, const SpecSearch *search, const char *origin)
 {
-    bool may_go_on = true;
+    bool is_error = cli_has(cli, "--werror");
     for (uint32_t i = 0; i < search->missing.count; i++) {
         const char *key = search->missing.data[i];
-        may_go_on &=
-            cli_warning(cli, origin, "--spec: no input has a specialization constant %s '%s'",
-                        *key >= '0' && *key <= '9' ? "with the id" : "named", key);
+        log_say(&(Log){.text = {.arena = cli->arena}}, is_error ? SPK_ERROR : SPK_WARNING, origin,
+                arena_printf(cli->arena, "--spec: no input has a specialization constant %s '%s'",
+                             *key >= '0' && *key <= '9' ? "with the id" : "named", key));
     }
-    return may_go_on;
+    return !is_error || !search->missing.count;
 }

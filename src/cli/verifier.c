@@ -4,10 +4,8 @@
 
 static const ValueType tolerance = {"X", "a number such as 0.001",
                                     .fields = {{.kind = FIELD_REAL}}};
-static const ValueType named_value = {"NAME=X,...", "NAME=VALUE",
-                                      .fields = {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = '='}}};
-static const ValueType named_file = {"NAME=FILE",
-                                     .fields = {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = '='}}};
+static const ValueType named_value = {"NAME=X,...", "NAME=VALUE", TWO_TEXT_FIELDS('=')};
+static const ValueType named_file = {"NAME=FILE", TWO_TEXT_FIELDS('=')};
 
 const Option verifier_table[] = {
     {"--device", TEXT_VALUE("NAME"), "the Vulkan device, by its index or a part of its name", 0},

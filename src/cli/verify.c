@@ -59,8 +59,6 @@ static GroupVec group_modules(Cli *cli, const StringVec *files)
     bool joins = cli_has(cli, "--pipelines");
     for (uint32_t i = 0; i < files->count; i++) {
         const char *file = files->data[i], *name = joins ? pipeline_name(cli->arena, file) : file;
-        if (!path_has_extension(cli->arena, file, MODULE_EXTENSIONS))
-            continue;
         uint32_t place = names_number(cli->arena, &names, name);
         if (place >= groups.count)
             vec_push(cli->arena, &groups, (Group){.name = name});
@@ -80,14 +78,11 @@ static const char *find_namesake(Arena *arena, const char *folder, const char *n
 static ExitStatus add_folders(Verification *v)
 {
     Cli *cli = v->cli;
-    const char *const *folders = cli->inputs.data, *culprit;
+    const char *const *folders = cli->inputs.data;
     StringVec files = {0};
-    FileError error = folder_walk(cli->arena, folders[0], folders[1], &files, &culprit);
-    if (error)
-        return cli_error(cli, culprit, "cannot read: %s", error);
+    if (!io_list_folder(cli, folders[0], folders[1], MODULE_EXTENSIONS, &files))
+        return STATUS_FAILED;
     GroupVec groups = group_modules(cli, &files);
-    if (!groups.count)
-        return cli_error(cli, folders[0], "the folder holds no module (" MODULE_EXTENSIONS ")");
     vec_foreach(const Group, group, &groups) {
         for (uint32_t other = 1; other < cli->inputs.count; other++) {
             Comparison comparison = {.name = path_join(cli->arena, folders[other], group->name)};

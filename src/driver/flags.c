@@ -5,7 +5,7 @@
 static const Flag *find_in(const Flag *table, const char *name, size_t length, size_t dashes)
 {
     for (const Flag *flag = table; flag->option.name; flag++)
-        if (strspn(flag->option.name, "-") == dashes &&
+        if (dashes == (flag->option.name[1] == '-' ? 2 : 1) && flag->option.name[dashes] == *name &&
             equals_span(flag->option.name + dashes, name, length))
             return flag;
     return NULL;
@@ -92,7 +92,8 @@ static Step parse_step(Context *context, Recipe *recipe, StepKind kind, const ch
 {
     const char *name = arena_string(&context->arena, text, strcspn(text, "="));
     const Flag *pass = recipe_expect_pass(context, recipe, name);
-    return (Step){kind, pass->option.name + 2, pass, parse_value(context, recipe, pass, text)};
+    return (Step){kind, pass->option.name + 2, pass,
+                  .value = parse_value(context, recipe, pass, text)};
 }
 
 static void add_insert(Context *context, Recipe *recipe, const Value *value)
@@ -128,16 +129,13 @@ static void add_revisit(Context *context, Recipe *recipe, const Value *value)
     vec_push(recipe->memory, &recipe->steps, step);
 }
 
-static const ValueType insertion = {"PASS@WHERE",
-                                    "a pass and a place, as in strip-debug@end",
-                                    {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = '@'}},
-                                    .splits_at_last_sign = true};
-static const ValueType replacement = {"OLD=NEW", "two passes, OLD=NEW",
-                                      .fields = {{.kind = FIELD_TEXT}, {FIELD_TEXT, .sign = '='}}};
+static const ValueType insertion = {"PASS@WHERE", "a pass and a place, as in strip-debug@end",
+                                    TWO_TEXT_FIELDS('@'), .splits_at_last_sign = true};
+static const ValueType replacement = {"OLD=NEW", "two passes, OLD=NEW", TWO_TEXT_FIELDS('=')};
 
 /* A limit of spirv-opt's, which the passes here do without. */
-static const ValueType ignored_limit = {
-    "N", "a number", {{.kind = FIELD_REAL}}, .is_optional = true};
+static const ValueType ignored_limit = {"N", "a number", .fields = {{.kind = FIELD_REAL}},
+                                        .is_optional = true};
 static const ValueType anything = {.fields = {{.kind = FIELD_ANY_TEXT}}, .is_optional = true};
 
 /* clang-format off */
@@ -209,7 +207,7 @@ void recipe_add_flag(Context *context, Recipe *recipe, const char *word)
         break;
     case FLAG_DIRECTIVE: flag->add(context, recipe, &value); break;
     case FLAG_PASS:
-        vec_push(recipe->memory, &recipe->steps, (Step){STEP_PASS, name + 2, flag, value});
+        vec_push(recipe->memory, &recipe->steps, (Step){STEP_PASS, name + 2, flag, .value = value});
         break;
     case FLAG_SWITCH: *(bool *)((char *)recipe + flag->option.code) = true; break;
     case FLAG_ALIAS: add_builtins(context, recipe, flag->flags); break;

@@ -6,7 +6,6 @@ typedef struct Planner {
     Context *context;
     const Recipe *recipe;
     StepVec steps;
-    VEC(bool) inserted_after; /* for each step: whether it was put after another */
 } Planner;
 
 static const ValueType place_at_pass = {
@@ -31,26 +30,21 @@ Placement recipe_parse_place(Context *context, const Recipe *recipe, const char 
 
 static void insert_step(Planner *p, uint32_t index, Step step)
 {
-    Arena *arena = &p->context->arena;
     uint32_t moved = p->steps.count - index;
-    vec_push(arena, &p->steps, step);
-    vec_push(arena, &p->inserted_after, false);
+    vec_push(&p->context->arena, &p->steps, step);
     memmove(p->steps.data + index + 1, p->steps.data + index, moved * sizeof step);
-    memmove(p->inserted_after.data + index + 1, p->inserted_after.data + index,
-            moved * sizeof(bool));
     p->steps.data[index] = step;
-    p->inserted_after.data[index] = false;
 }
 
 /* Goes behind earlier insertions at the same place. */
 static void insert_after(Planner *p, uint32_t anchor, Step step)
 {
+    const Step *steps = p->steps.data;
     uint32_t index = anchor + 1;
-    while (!p->inserted_after.data[anchor] && index < p->steps.count &&
-           p->inserted_after.data[index])
+    while (!steps[anchor].follows_anchor && index < p->steps.count && steps[index].follows_anchor)
         index++;
+    step.follows_anchor = true;
     insert_step(p, index, step);
-    p->inserted_after.data[index] = true;
 }
 
 static bool is_point(const Step *step, const char *name)
@@ -160,12 +154,11 @@ static void replace_or_disable(Planner *p, const Edit *edit)
     uint32_t kept = 0;
     bool found = false;
     vec_foreach(const Step, step, &p->steps) {
+        Step next = step->pass == edit->old ? edit->step : *step;
+        next.kind = step->kind;
         found |= step->pass == edit->old;
-        if (step->pass != edit->old)
-            p->steps.data[kept++] = *step;
-        else if (edit->kind == EDIT_REPLACE)
-            p->steps.data[kept++] =
-                (Step){step->kind, edit->step.name, edit->step.pass, edit->step.value};
+        if (step->pass != edit->old || edit->kind == EDIT_REPLACE)
+            p->steps.data[kept++] = next;
     }
     p->steps.count = kept;
     if (!found && edit->kind == EDIT_REPLACE)

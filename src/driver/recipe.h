@@ -16,6 +16,7 @@ typedef struct Step {
     const char *name;
     const Flag *pass; /* NULL for a point */
     Value value;
+    bool follows_anchor; /* it was inserted after another step */
 } Step;
 
 typedef VEC(Step) StepVec;

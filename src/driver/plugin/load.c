@@ -72,11 +72,9 @@ const spk_plugin *plugin_describe(Context *context, spk_plugin_getter entry)
 }
 
 const ValueType plugin_options_value = {
-    "OPTIONS",
-    "options, as in NAME,NAME=VALUE",
-    {{.kind = FIELD_TEXT}, {FIELD_ANY_TEXT, '=', .is_optional = true}},
-    .is_optional = true,
-    .separators = ","};
+    "OPTIONS", "options, as in NAME,NAME=VALUE",
+    .fields = {{.kind = FIELD_TEXT}, {FIELD_ANY_TEXT, '=', .is_optional = true}},
+    .is_optional = true, .separators = ","};
 
 static const spk_option *find_declared(Context *context, const spk_pass_info *info,
                                        const char *name)

@@ -15,11 +15,9 @@ typedef struct Combiner {
 } Combiner;
 
 const ValueType combined_slots_value = {
-    "\"SET:BINDING ...\"",
-    "pairs of numbers, SET:BINDING",
-    {{FIELD_INTEGER, .most = UINT32_MAX}, {FIELD_INTEGER, ':', .most = UINT32_MAX}},
-    .separators = " \t\r\n",
-    .empty_list = ""};
+    "\"SET:BINDING ...\"", "pairs of numbers, SET:BINDING",
+    .fields = {{FIELD_INTEGER, .most = UINT32_MAX}, {FIELD_INTEGER, ':', .most = UINT32_MAX}},
+    .separators = " \t\r\n", .empty_list = ""};
 
 static bool is_listed(const Pass *pass, Slot slot)
 {

@@ -58,16 +58,16 @@ static bool assigns_literal(const Value *given)
 const ValueType spec_value = {
     "ID=VALUE",
     "a specialization constant's id or name and value, as in 3=1.5 or SHADOWS=true",
-    {{FIELD_KEY, .most = UINT32_MAX}, {FIELD_TEXT, .sign = '='}},
-    assigns_literal,
+    .fields = {{FIELD_KEY, .most = UINT32_MAX}, {FIELD_TEXT, .sign = '='}},
+    .check = assigns_literal,
     .separators = " \t\r\n,",
     .empty_list = ""};
 
 const ValueType spec_default_value = {
     "\"ID:VALUE ...\"",
     "a specialization constant's id and value, as in 3:1.5 or 4:true",
-    {{FIELD_INTEGER, .most = UINT32_MAX}, {FIELD_TEXT, .sign = ':'}},
-    assigns_literal,
+    .fields = {{FIELD_INTEGER, .most = UINT32_MAX}, {FIELD_TEXT, .sign = ':'}},
+    .check = assigns_literal,
     .separators = " \t\r\n,",
     .empty_list = ""};
 
