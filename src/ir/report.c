@@ -3,16 +3,16 @@
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "ir/function.h"
-#include "ir/storage.h"
+#include "spirv/printer.h"
 
 enum {
     LONGEST_TEXT = 200
 };
 
-static void put_id(Text *text, const Module *m, Id id)
+static void put_name(const void *module, Text *text, Id id)
 {
-    uint32_t source = map_get(&m->source_ids, id);
-    text_put(text, source ? "%" : "%new");
+    uint32_t source = map_get(&((const Module *)module)->source_ids, id);
+    text_put(text, source ? "" : "new");
     text_put_unsigned(text, source ? source : id);
 }
 
@@ -20,68 +20,42 @@ const char *ir_describe(const Module *m, Id id)
 {
     Text text = {.arena = m->arena};
     const char *name = ir_name(m, id, IR_NO_MEMBER);
-    put_id(&text, m, id);
+    text_put_char(&text, '%');
+    put_name(m, &text, id);
     if (name && *name)
         text_printf(&text, " ('%.*s')", LONGEST_TEXT, name);
     return text_string(&text);
 }
 
-static bool is_signed(const Module *m, Id type)
+static Printable printable(const Module *m, const Inst *inst)
 {
-    return ir_op(m, type) == OpTypeInt && ir_arg(m, type, 1);
-}
-
-static void put_operand(Text *text, const Module *m, const Inst *inst, ExtSet set, Operand operand)
-{
-    uint32_t word = inst->args[operand.offset];
-    const GrammarEnumerant *enumerant = grammar_enumerant(operand.kind, word);
-    const GrammarInstruction *extended = operand.kind == OPERAND_LITERAL_EXT_INST_INTEGER
-                                             ? grammar_ext_instruction(set, word)
-                                             : NULL;
-    if (operand_is_id(operand.kind))
-        put_id(text, m, word);
-    else if (operand.kind == OPERAND_LITERAL_STRING)
-        text_printf(text, "\"%.*s\"", LONGEST_TEXT, ir_string_arg(inst, operand.offset));
-    else if (enumerant || extended)
-        text_put(text, grammar_name(enumerant ? enumerant->name : extended->name));
-    else if (operand.kind == OPERAND_LITERAL_SPEC_CONSTANT_OP_INTEGER)
-        text_put(text, op_name(word) + 2);
-    else if (operand.size == 2)
-        text_printf(text, "0x%x%08x", inst->args[operand.offset + 1], word);
-    else if (ir_op(m, inst->type) == OpTypeFloat && op_is_constant(inst->op))
-        text_printf(text, "0x%x", word);
-    else if (operand.kind == OPERAND_LITERAL_CONTEXT_DEPENDENT_NUMBER && is_signed(m, inst->type))
-        text_printf(text, "%lld", (long long)sign_extend(word, 32));
-    else
-        text_put_unsigned(text, word);
+    Id first = inst->count && ir_arg_is_id(inst, 0) ? ir_resolve(m, inst->args[0]) : 0;
+    const Inst *type = ir_inst(m, inst->op == OpSwitch ? ir_type_of(m, first) : inst->type);
+    ExtSet set = ir_op(m, first) == OpExtInstImport ? ir_ext_set(m, inst) : EXT_SET_UNKNOWN;
+    LiteralType numbers = literal_type(type->op, type->args, type->count);
+    return (Printable){inst->op, inst->type, inst->args, inst->count, numbers, set};
 }
 
 const char *ir_instruction_text(const Module *m, Id id)
 {
-    const Inst *inst = ir_inst(m, id);
+    Printable instruction = printable(m, ir_inst(m, id));
     Text text = {.arena = m->arena};
-    if (ir_has_result(inst)) {
-        put_id(&text, m, id);
+    Printer printer = {.text = &text, .put_name = put_name, .names = m};
+    if (ir_has_result(ir_inst(m, id))) {
+        printer_id(&printer, id, COLOUR_RESULT);
         text_put(&text, " = ");
     }
-    text_put(&text, op_name(inst->op));
-    if (!op_is_known(inst->op))
-        text_printf(&text, "(%u)", inst->op);
-    else if (inst->type) {
-        text_put_char(&text, ' ');
-        put_id(&text, m, inst->type);
-    }
-
-    OperandWalker walker;
-    Operand operand;
-    ir_walk_operands(m, inst, &walker);
-    while (text.size < LONGEST_TEXT && walker_next(&walker, &operand) == WALK_OPERAND) {
-        text_put_char(&text, ' ');
-        put_operand(&text, m, inst, walker.pattern.ext_set, operand);
-    }
-    if (walker.offset < inst->count)
+    if (!op_is_known(instruction.opcode))
+        text_printf(&text, "OpUnknown(%u)%s", instruction.opcode,
+                    instruction.arg_count ? " ..." : "");
+    else if (printer_operation(&printer, &instruction) == PRINTED_MALFORMED)
         text_put(&text, " ...");
-    return text_string(&text);
+
+    /* A long one ends after an operand, or else within a string. */
+    const char *line = text_string(&text);
+    size_t end = MIN(text.size, LONGEST_TEXT);
+    end += MIN(strcspn(line + end, " "), LONGEST_TEXT);
+    return line[end] ? arena_printf(m->arena, "%.*s ...", (int)end, line) : line;
 }
 
 static const char *string_text(const Module *m, Id id)

@@ -258,11 +258,17 @@ class Rules(harness.TestCase):
         )
         self.assertIn("OpFNegate", error["instruction"])
 
-    def test_a_negative_constant_is_shown_with_its_sign(self):
-        types = "%short = OpTypeInt 16 1; %c = OpConstant %short !0xFFFF0000"
-        self.write("a.spvasm", module(capabilities="OpCapability Int16", types=types))
+    def shown(self, body="", **parts):
+        self.write("a.spvasm", module(body, **parts))
         report = json.loads(self.spvkit("val", "--format", "json", "a.spvasm", status=1).text)
-        self.assertTrue(report["diagnostics"][0]["instruction"].endswith(" -65536"))
+        return report["diagnostics"][0]["instruction"]
+
+    def test_an_instruction_is_spelled_as_in_a_listing(self):
+        types = "%short = OpTypeInt 16 1; %c = OpConstant %short !0xFFFF0000"
+        shown = self.shown(capabilities="OpCapability Int16", types=types)
+        self.assertRegex(shown, r"^%\d+ = OpConstant %\d+ !4294901760$")
+        self.assertRegex(self.shown("OpStore %f %f Volatile|Aligned 4"), r" Volatile\|Aligned 4$")
+        self.assertRegex(self.shown("%x = OpCompositeConstruct %vec2" + 90 * " %f"), r"\d \.\.\.$")
 
     def test_an_undefined_operand_is_named_after_a_defined_one(self):
         self.write("a.spvasm", module("%900 = OpFNegate %float %f; %x = OpFAdd %float %900 %777"))

@@ -3,7 +3,8 @@
 
 #include "base/bounds.h"
 #include "format/text/header.h"
-#include "format/text/printer.h"
+#include "format/text/names.h"
+#include "spirv/printer.h"
 
 enum {
     OPCODE_COLUMN = 15,
@@ -28,6 +29,10 @@ typedef struct DecorationLink {
 
 typedef struct Listing {
     Printer printer;
+    const Names *names;
+    Facts facts;
+    uint32_t opcode_column; /* results are right-aligned before it */
+    uint32_t nesting;       /* more spaces before the opcode */
     Arena *scratch;
     const uint32_t *words;
     uint32_t flags;
@@ -58,15 +63,82 @@ static void check_lengths(Context *context, const uint32_t *words, size_t count)
     }
 }
 
+static void put_spaces(Text *text, size_t count)
+{
+    memset(text_reserve(text, count), ' ', count);
+    text->size += count;
+}
+
+static void put_name(const void *names, Text *text, uint32_t id)
+{
+    names_put(names, text, id);
+}
+
+static uint32_t id_width(const Names *names, uint32_t id)
+{
+    uint32_t index = map_get(&names->by_id, id), digits = 1;
+    if (index)
+        return names->all.data[index - 1].length;
+    for (; id >= 10; id /= 10)
+        digits++;
+    return digits;
+}
+
+static Printable printable(const Facts *facts, const RawInstruction *raw)
+{
+    return (Printable){raw->opcode,
+                       raw->type,
+                       raw->args,
+                       raw->arg_count,
+                       facts_literal_type(facts, raw),
+                       facts_ext_set(facts, raw)};
+}
+
+static Legibility put_known(Listing *listing, const RawInstruction *raw)
+{
+    Printer *printer = &listing->printer;
+    bool has_result = grammar_instruction(raw->opcode)->has_result;
+    if (has_result) {
+        size_t width = strlen("% = ") + id_width(listing->names, raw->result);
+        put_spaces(printer->text, MAX(listing->opcode_column, width) - width);
+        printer_id(printer, raw->result, COLOUR_RESULT);
+        text_put(printer->text, " = ");
+    }
+    put_spaces(printer->text, listing->nesting + (has_result ? 0 : listing->opcode_column));
+    Printable instruction = printable(&listing->facts, raw);
+    return printer_operation(printer, &instruction);
+}
+
+static Legibility put_instruction(Listing *listing, const uint32_t *words)
+{
+    Printer *printer = &listing->printer;
+    uint32_t opcode = words[0] & 0xFFFF, count = words[0] >> 16;
+    size_t size = printer->text->size, hidden_bytes = printer->hidden_bytes;
+    RawInstruction raw;
+    if (op_is_known(opcode) && raw_instruction(words, &raw)) {
+        Legibility legibility = put_known(listing, &raw);
+        if (legibility != PRINTED_MALFORMED) {
+            facts_learn(&listing->facts, &raw);
+            return legibility;
+        }
+    }
+    printer->text->size = size;
+    printer->hidden_bytes = hidden_bytes;
+    put_spaces(printer->text, listing->opcode_column + listing->nesting);
+    text_printf(printer->text, "OpUnknown(%u, %u)", opcode, count);
+    printer_words(printer, " ", words + 1, count - 1);
+    return op_is_known(opcode) ? PRINTED_MALFORMED : PRINTED_WITH_RAW_WORDS;
+}
+
 static void put_heading(Listing *listing, const char *title, uint32_t function)
 {
     Printer *printer = &listing->printer;
     text_put(printer->text, function && listing->flags & SPK_TEXT_NESTED_INDENT ? "\n\n" : "\n");
-    printer_spaces(printer, printer->opcode_column);
+    put_spaces(printer->text, listing->opcode_column);
     printer_colour(printer, COLOUR_COMMENT);
     text_put(printer->text, title);
     if (function)
-        names_put(&printer->names, printer->text, function);
+        names_put(listing->names, printer->text, function);
     printer_colour(printer, COLOUR_NONE);
     text_put_char(printer->text, '\n');
 }
@@ -113,7 +185,7 @@ static void place_targets(Listing *listing, const RawInstruction *instruction)
         for (uint32_t i = instruction->opcode != OpBranch; i < MIN(count, 3); i++)
             place_block(listing, args[i], inner);
     } else if (instruction->opcode == OpSwitch) {
-        LiteralType type = facts_literal_type(&listing->printer.facts, instruction);
+        LiteralType type = facts_literal_type(&listing->facts, instruction);
         for (uint32_t i = 1; i < count; i += literal_words(type) + 1)
             place_block(listing, args[i], inner);
     }
@@ -133,7 +205,7 @@ static void nest(Listing *listing, const RawInstruction *instruction)
         listing->level = 0;
         listing->in_block = false;
     }
-    listing->printer.nesting = INDENT_WIDTH * (listing->level + (listing->in_block && !is_label));
+    listing->nesting = INDENT_WIDTH * (listing->level + (listing->in_block && !is_label));
     place_targets(listing, instruction);
 }
 
@@ -170,14 +242,15 @@ static void collect_remarks(Listing *listing, Text *remarks, const uint32_t *wor
     else if (instruction->opcode == OpDecorate)
         remember_decoration(listing, words, instruction->args[0]);
 
-    Printer printer = {remarks, listing->printer.names, listing->printer.facts, 0, 0, false, 0};
+    Printer printer = {.text = remarks, .put_name = put_name, .names = listing->names};
     uint32_t index =
         instruction->result ? map_get(&listing->first_decoration, instruction->result) : 0;
     if (index)
         map_set(&listing->first_decoration, instruction->result, 0);
     for (; index; index = listing->decorations.data[index - 1].next) {
-        RawInstruction decoration;
-        raw_instruction(listing->decorations.data[index - 1].words, &decoration);
+        RawInstruction raw;
+        raw_instruction(listing->decorations.data[index - 1].words, &raw);
+        Printable decoration = printable(&listing->facts, &raw);
         text_put_char(remarks, ',');
         printer_args(&printer, &decoration, 1);
     }
@@ -194,7 +267,7 @@ static void put_comment(Listing *listing, const Text *remarks, size_t line_width
     column = (column + 3) / 4 * 4;
     /* One very long line, such as a source text, must not push out all that follow. */
     listing->comment_column = column <= LONGEST_ALIGNED_LINE ? column : 0;
-    printer_spaces(printer, column - line_width);
+    put_spaces(printer->text, column - line_width);
     printer_colour(printer, COLOUR_COMMENT);
     text_put_char(printer->text, ';');
     text_append(printer->text, remarks->data + 1, remarks->size - 1);
@@ -214,7 +287,7 @@ static void put_line(Listing *listing, const uint32_t *words, Text *remarks)
     }
 
     size_t start = printer->text->size - printer->hidden_bytes;
-    Legibility legibility = printer_instruction(printer, words);
+    Legibility legibility = put_instruction(listing, words);
     if (legibility != PRINTED_PLAINLY && !listing->first_illegible) {
         listing->first_illegible = (size_t)(words - listing->words);
         listing->first_is_malformed = legibility == PRINTED_MALFORMED;
@@ -233,11 +306,12 @@ static Listing list(Context *context, Text *text, const uint32_t *words, size_t 
                     uint32_t flags)
 {
     Arena *scratch = &context->scratch;
+    Names *names = arena_zeroed(scratch, Names, 1);
     Listing listing = {
-        .printer = {.text = text,
-                    .facts = facts_make(scratch, expected_id_bound(words, count)),
-                    .opcode_column = flags & SPK_TEXT_NO_INDENT ? 0 : OPCODE_COLUMN,
-                    .coloured = (flags & SPK_TEXT_COLOR) != 0},
+        .printer = {text, put_name, names, .coloured = (flags & SPK_TEXT_COLOR) != 0},
+        .names = names,
+        .facts = facts_make(scratch, expected_id_bound(words, count)),
+        .opcode_column = flags & SPK_TEXT_NO_INDENT ? 0 : OPCODE_COLUMN,
         .scratch = scratch,
         .words = words,
         .flags = flags,
@@ -245,7 +319,7 @@ static Listing list(Context *context, Text *text, const uint32_t *words, size_t 
         .block_levels = {.arena = scratch},
     };
     if (!(flags & SPK_TEXT_RAW_IDS))
-        listing.printer.names = names_make(scratch, words, count);
+        *names = names_make(scratch, words, count);
     if (!(flags & SPK_TEXT_NO_HEADER)) {
         printer_colour(&listing.printer, COLOUR_COMMENT);
         header_put(text, &(TextHeader){words[1], words[2], words[3], words[4]});

@@ -5,8 +5,8 @@
 #define SPVKIT_FORMAT_TEXT_FACTS_H
 
 #include "base/map.h"
-#include "format/text/literals.h"
 #include "spirv/grammar.h"
+#include "spirv/literals.h"
 
 typedef struct Facts {
     IndexMap by_id;

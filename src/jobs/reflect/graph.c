@@ -4,8 +4,8 @@
 #include "analysis/cfg.h"
 #include "base/encoding.h"
 #include "base/spelling.h"
-#include "format/text/literals.h"
 #include "ir/ir.h"
+#include "spirv/literals.h"
 
 enum {
     LONGEST_NAME = 100,

@@ -2,8 +2,8 @@
 
 #include "analysis/layout.h"
 #include "base/spelling.h"
-#include "format/text/literals.h"
 #include "ir/ir.h"
+#include "spirv/literals.h"
 
 /* A part of a buffer. */
 typedef struct Place {

@@ -5,9 +5,9 @@
 #include "analysis/constants.h"
 #include "analysis/spec_keys.h"
 #include "analysis/types.h"
-#include "format/text/literals.h"
 #include "ir/order.h"
 #include "passes/pass.h"
+#include "spirv/literals.h"
 #include "validate/validate.h"
 
 static bool is_scalar_spec_constant(const Module *m, Id id)

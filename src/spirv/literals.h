@@ -1,6 +1,6 @@
 /* Literal numbers, whose form in text depends on a type that was declared earlier. */
-#ifndef SPVKIT_FORMAT_TEXT_LITERALS_H
-#define SPVKIT_FORMAT_TEXT_LITERALS_H
+#ifndef SPVKIT_SPIRV_LITERALS_H
+#define SPVKIT_SPIRV_LITERALS_H
 
 #include "base/numerals.h"
 

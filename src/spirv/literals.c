@@ -1,4 +1,4 @@
-#include "format/text/literals.h"
+#include "spirv/literals.h"
 
 #include "spirv/grammar.h"
 

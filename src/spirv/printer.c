@@ -1,4 +1,4 @@
-#include "format/text/printer.h"
+#include "spirv/printer.h"
 
 #include "spirv/operands.h"
 
@@ -18,22 +18,15 @@ void printer_colour(Printer *printer, Colour colour)
         put_colour(printer, colour);
 }
 
-void printer_spaces(Printer *printer, size_t count)
-{
-    memset(text_reserve(printer->text, count), ' ', count);
-    printer->text->size += count;
-}
-
-static inline void put_id(Printer *printer, uint32_t id, Colour colour)
+void printer_id(Printer *printer, uint32_t id, Colour colour)
 {
     printer_colour(printer, colour);
     text_put_char(printer->text, '%');
-    names_put(&printer->names, printer->text, id);
+    printer->put_name(printer->names, printer->text, id);
     printer_colour(printer, COLOUR_NONE);
 }
 
-static void put_raw_words(Printer *printer, const char *before, const uint32_t *words,
-                          uint32_t count)
+void printer_words(Printer *printer, const char *before, const uint32_t *words, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         text_put(printer->text, before);
@@ -102,7 +95,7 @@ static bool put_ext_instruction(Printer *printer, ExtSet set, const uint32_t *nu
     return true;
 }
 
-static bool put_literal(Printer *printer, const RawInstruction *instruction, const Operand *operand)
+static bool put_literal(Printer *printer, const Printable *instruction, const Operand *operand)
 {
     const uint32_t *words = instruction->args + operand->offset;
     switch (operand->kind) {
@@ -110,9 +103,9 @@ static bool put_literal(Printer *printer, const RawInstruction *instruction, con
     case OPERAND_LITERAL_INTEGER: return put_number(printer, LITERAL_WORD, words);
     case OPERAND_LITERAL_FLOAT: return put_number(printer, LITERAL_FLOAT32, words);
     case OPERAND_LITERAL_CONTEXT_DEPENDENT_NUMBER:
-        return put_number(printer, facts_literal_type(&printer->facts, instruction), words);
+        return put_number(printer, instruction->numbers, words);
     case OPERAND_LITERAL_EXT_INST_INTEGER:
-        return put_ext_instruction(printer, facts_ext_set(&printer->facts, instruction), words);
+        return put_ext_instruction(printer, instruction->ext_set, words);
     case OPERAND_LITERAL_SPEC_CONSTANT_OP_INTEGER:
         if (op_is_known(*words))
             text_put(printer->text, op_name(*words) + strlen("Op"));
@@ -124,49 +117,34 @@ static bool put_literal(Printer *printer, const RawInstruction *instruction, con
     }
 }
 
-typedef struct PrinterMark {
-    size_t size, hidden_bytes;
-} PrinterMark;
-
-static PrinterMark mark_of(const Printer *printer)
-{
-    return (PrinterMark){printer->text->size, printer->hidden_bytes};
-}
-
-static void go_back(Printer *printer, PrinterMark mark)
-{
-    printer->text->size = mark.size;
-    printer->hidden_bytes = mark.hidden_bytes;
-}
-
 /* After a raw word an assembler goes by a token's form, so only ids and strings can keep theirs.
  * Returns whether the operands so far were all plain. */
-static bool put_operand(Printer *printer, const RawInstruction *instruction, const Operand *operand,
+static bool put_operand(Printer *printer, const Printable *instruction, const Operand *operand,
                         bool plain)
 {
-    PrinterMark mark = mark_of(printer);
+    size_t size = printer->text->size, hidden_bytes = printer->hidden_bytes;
     text_put_char(printer->text, ' ');
     if (operand_is_id(operand->kind)) {
-        put_id(printer, instruction->args[operand->offset], COLOUR_ID);
+        printer_id(printer, instruction->args[operand->offset], COLOUR_ID);
         return plain;
     }
     if ((plain || operand->kind == OPERAND_LITERAL_STRING) &&
         put_literal(printer, instruction, operand))
         return plain;
-    go_back(printer, mark);
-    put_raw_words(printer, " !", instruction->args + operand->offset, operand->size);
+    printer->text->size = size;
+    printer->hidden_bytes = hidden_bytes;
+    printer_words(printer, " !", instruction->args + operand->offset, operand->size);
     return false;
 }
 
-Legibility printer_args(Printer *printer, const RawInstruction *instruction, uint32_t first)
+Legibility printer_args(Printer *printer, const Printable *instruction, uint32_t first)
 {
     uint32_t opcode = instruction->opcode, count = instruction->arg_count;
-    LiteralType type = facts_literal_type(&printer->facts, instruction);
+    LiteralType type = instruction->numbers;
     bool is_opaque_constant = type.kind == LITERAL_NONE && opcode != OpSwitch;
     OperandWalker walker;
     walker_start(&walker, opcode, instruction->args, count,
-                 is_opaque_constant ? count : literal_words(type),
-                 facts_ext_set(&printer->facts, instruction));
+                 is_opaque_constant ? count : literal_words(type), instruction->ext_set);
 
     bool plain = true;
     Operand operand;
@@ -175,36 +153,19 @@ Legibility printer_args(Printer *printer, const RawInstruction *instruction, uin
         if (operand.offset >= first)
             plain = put_operand(printer, instruction, &operand, plain);
     if (result == WALK_UNKNOWN)
-        put_raw_words(printer, " !", instruction->args + walker.offset, count - walker.offset);
+        printer_words(printer, " !", instruction->args + walker.offset, count - walker.offset);
     else if (result != WALK_END)
         return PRINTED_MALFORMED;
     return plain ? PRINTED_PLAINLY : PRINTED_WITH_RAW_WORDS;
 }
 
-static uint32_t id_width(const Names *names, uint32_t id)
-{
-    uint32_t index = map_get(&names->by_id, id), digits = 1;
-    if (index)
-        return names->all.data[index - 1].length;
-    for (; id >= 10; id /= 10)
-        digits++;
-    return digits;
-}
-
-static Legibility put_known(Printer *printer, const RawInstruction *instruction)
+Legibility printer_operation(Printer *printer, const Printable *instruction)
 {
     const GrammarInstruction *grammar = grammar_instruction(instruction->opcode);
-    if (grammar->has_result) {
-        size_t width = strlen("% = ") + id_width(&printer->names, instruction->result);
-        printer_spaces(printer, MAX(printer->opcode_column, width) - width);
-        put_id(printer, instruction->result, COLOUR_RESULT);
-        text_put(printer->text, " = ");
-    }
-    printer_spaces(printer, printer->nesting + (grammar->has_result ? 0 : printer->opcode_column));
     text_put(printer->text, grammar_name(grammar->name));
     if (grammar->has_type) {
         text_put_char(printer->text, ' ');
-        put_id(printer, instruction->type, COLOUR_ID);
+        printer_id(printer, instruction->type, COLOUR_ID);
     }
 
     /* Most instructions take ids alone, and need no walk. */
@@ -214,26 +175,7 @@ static Legibility put_known(Printer *printer, const RawInstruction *instruction)
         return printer_args(printer, instruction, 0);
     for (uint32_t i = 0; i < count; i++) {
         text_put_char(printer->text, ' ');
-        put_id(printer, instruction->args[i], COLOUR_ID);
+        printer_id(printer, instruction->args[i], COLOUR_ID);
     }
     return PRINTED_PLAINLY;
-}
-
-Legibility printer_instruction(Printer *printer, const uint32_t *words)
-{
-    uint32_t opcode = words[0] & 0xFFFF, count = words[0] >> 16;
-    PrinterMark mark = mark_of(printer);
-    RawInstruction instruction;
-    if (op_is_known(opcode) && raw_instruction(words, &instruction)) {
-        Legibility legibility = put_known(printer, &instruction);
-        if (legibility != PRINTED_MALFORMED) {
-            facts_learn(&printer->facts, &instruction);
-            return legibility;
-        }
-    }
-    go_back(printer, mark);
-    printer_spaces(printer, printer->opcode_column + printer->nesting);
-    text_printf(printer->text, "OpUnknown(%u, %u)", opcode, count);
-    put_raw_words(printer, " ", words + 1, count - 1);
-    return op_is_known(opcode) ? PRINTED_MALFORMED : PRINTED_WITH_RAW_WORDS;
 }
