@@ -104,3 +104,58 @@ Id build_extract(Builder *b, Id composite, uint32_t index)
     Id type = ir_element_type(b->m, ir_type_of(b->m, composite), index);
     return build(b, OpCompositeExtract, type, WORDS(composite, index));
 }
+
+Id build_vector(Builder *b, const Id *lanes, uint32_t count)
+{
+    Id type = ir_type_vector(b->m, ir_type_of(b->m, lanes[0]), count);
+    return count == 1 ? lanes[0] : build(b, OpCompositeConstruct, type, lanes, count);
+}
+
+Id build_lane(Builder *b, Id vector, uint32_t lane)
+{
+    return ir_lane_count(b->m, ir_type_of(b->m, vector)) > 1 ? build_extract(b, vector, lane)
+                                                             : vector;
+}
+
+Id build_unary(Builder *b, uint32_t op, Id value)
+{
+    return build(b, op, ir_type_of(b->m, value), WORDS(value));
+}
+
+Id build_binary(Builder *b, uint32_t op, Id left, Id right)
+{
+    return build(b, op, ir_type_of(b->m, left), WORDS(left, right));
+}
+
+Id build_binary_with(Builder *b, uint32_t op, Id left, uint64_t bits)
+{
+    return build_binary(b, op, left, ir_const_splat(b->m, ir_type_of(b->m, left), bits));
+}
+
+Id build_compare(Builder *b, uint32_t op, Id left, Id right)
+{
+    uint32_t lanes = ir_lane_count(b->m, ir_type_of(b->m, left));
+    return build(b, op, ir_type_vector(b->m, ir_type_bool(b->m), lanes), WORDS(left, right));
+}
+
+Id build_compare_with(Builder *b, uint32_t op, Id left, uint64_t bits)
+{
+    return build_compare(b, op, left, ir_const_splat(b->m, ir_type_of(b->m, left), bits));
+}
+
+Id build_select(Builder *b, Id condition, Id if_true, Id if_false)
+{
+    return build(b, OpSelect, ir_type_of(b->m, if_true), WORDS(condition, if_true, if_false));
+}
+
+void build_barrier(Builder *b, Scope memory_scope, uint32_t semantics)
+{
+    Id execution = ir_const_uint(b->m, ScopeWorkgroup), memory = ir_const_uint(b->m, memory_scope);
+    build(b, OpControlBarrier, 0, WORDS(execution, memory, ir_const_uint(b->m, semantics)));
+}
+
+void build_workgroup_barrier(Builder *b)
+{
+    build_barrier(b, ScopeWorkgroup,
+                  MemorySemanticsAcquireReleaseMask | MemorySemanticsWorkgroupMemoryMask);
+}

@@ -54,4 +54,21 @@ Id build_store(Builder *b, Id pointer, Id value);
 Id build_access_chain(Builder *b, Id base, const Id *indices, uint32_t count);
 Id build_extract(Builder *b, Id composite, uint32_t index);
 
+/* A scalar counts as a vector of one. */
+Id build_vector(Builder *b, const Id *lanes, uint32_t count);
+Id build_lane(Builder *b, Id vector, uint32_t lane);
+
+/* The result has the type of the first value, or for a comparison a bool for each of its lanes.
+ * Those "with" a number put it on the right, in each lane of that type. */
+Id build_unary(Builder *b, uint32_t op, Id value);
+Id build_binary(Builder *b, uint32_t op, Id left, Id right);
+Id build_binary_with(Builder *b, uint32_t op, Id left, uint64_t bits);
+Id build_compare(Builder *b, uint32_t op, Id left, Id right);
+Id build_compare_with(Builder *b, uint32_t op, Id left, uint64_t bits);
+Id build_select(Builder *b, Id condition, Id if_true, Id if_false);
+
+/* These wait for the workgroup. The second orders its shared memory. */
+void build_barrier(Builder *b, Scope memory_scope, uint32_t semantics);
+void build_workgroup_barrier(Builder *b);
+
 #endif

@@ -88,6 +88,11 @@ void ir_decorate(Module *m, Id target, uint32_t member, uint32_t kind, const uin
 /* The same for one with no values, on the target itself. */
 void ir_add_decoration(Module *m, Id target, uint32_t kind);
 
+static inline void ir_decorate_with(Module *m, Id target, uint32_t kind, uint32_t value)
+{
+    ir_decorate(m, target, IR_NO_MEMBER, kind, &value, 1);
+}
+
 void ir_remove_decoration(Module *m, Id target, uint32_t member, uint32_t kind);
 
 /* Puts a name or decoration that is in no list into its section and its target's chain. */

@@ -39,6 +39,7 @@
 
 /* Types */
 OPERANDS(IntType, as_int_type, op == OpTypeInt, uint32_t width, is_signed)
+OPERANDS(FloatTypeOperands, as_float_type, op == OpTypeFloat, uint32_t width, encoding)
 OPERANDS(NumberTypeOperands, as_number_type, op == OpTypeInt || op == OpTypeFloat, uint32_t width)
 OPERANDS(VectorTypeOperands, as_vector_type, op == OpTypeVector || op == OpTypeMatrix,
          Id element; uint32_t count)
@@ -47,6 +48,8 @@ OPERANDS(PointerType, as_pointer_type, op == OpTypePointer || op == OpTypeUntype
          uint32_t storage; Id pointee /* if it is typed */)
 OPERANDS(ForwardPointerOperands, as_forward_pointer, op == OpTypeForwardPointer, Id pointer_type)
 OPERANDS(SampledTypeOperands, as_sampled_type, op == OpTypeSampledImage, Id image)
+OPERANDS(CooperativeTypeOperands, as_cooperative_type, op == OpTypeCooperativeMatrixKHR,
+         Id component, scope, rows, columns, use)
 OPERANDS(FunctionType, as_function_type, op == OpTypeFunction, Id result; Id params[])
 OPERANDS(ImageTypeOperands, as_image_type, op == OpTypeImage,
          Id texel; uint32_t dim, depth, arrayed, multisampled, sampled, format, access)
@@ -63,6 +66,7 @@ OPERANDS(AnnotationOperands, as_annotation, inst->count >= 1, /* any name or dec
          Id target; uint32_t member /* if it is of one */)
 OPERANDS(GroupDecorateOperands, as_group_decorate,
          op == OpGroupDecorate || op == OpGroupMemberDecorate, Id group; uint32_t targets[])
+OPERANDS(EntryPointOperands, as_entry_point, op == OpEntryPoint, uint32_t model; Id function)
 OPERANDS(FunctionOperands, as_function, op == OpFunction, uint32_t control; Id signature)
 OPERANDS(ModeOperands, as_mode, op == OpExecutionMode || op == OpExecutionModeId,
          Id function; uint32_t mode; uint32_t values[])
@@ -79,7 +83,8 @@ OPERANDS(PointerChainOperands, as_pointer_chain,
          op == OpPtrAccessChain || op == OpInBoundsPtrAccessChain, Id base, element; Id indices[])
 OPERANDS(UntypedChainOperands, as_untyped_chain, inst->count >= 2, Id base_type, base)
 OPERANDS(TexelOperands, as_texel, op == OpImageTexelPointer || op == OpImageRead ||
-         op == OpImageSparseRead || op == OpImageWrite, Id image, coordinate)
+         op == OpImageSparseRead || op == OpImageWrite, Id image, coordinate;
+         Id texel /* of a write */)
 OPERANDS(ImageReadOperands, as_image_read, op == OpImageRead || op == OpImageSparseRead,
          Id image, coordinate; uint32_t mask)
 OPERANDS(AtomicOperands, as_atomic, grammar_instruction(op)->instruction_class == CLASS_ATOMIC,
@@ -94,6 +99,8 @@ OPERANDS(InsertOperands, as_insert, op == OpCompositeInsert, Id part, composite;
 OPERANDS(ExtractLaneOperands, as_extract_lane, op == OpVectorExtractDynamic, Id vector, index)
 OPERANDS(InsertLaneOperands, as_insert_lane, op == OpVectorInsertDynamic, Id vector, part, index)
 OPERANDS(ReductionOperands, as_reduction, inst->count >= 2, Id scope; uint32_t operation)
+OPERANDS(GroupOperands, as_group, inst->count >= 1, /* what has no GroupOperation */
+         Id scope, value, lane)
 OPERANDS(ShuffleOperands, as_shuffle, op == OpVectorShuffle, Id first, second; uint32_t lanes[])
 OPERANDS(SampledImageOperands, as_sampled_image, op == OpSampledImage, Id image, sampler)
 OPERANDS(ExtInstOperands, as_ext_inst, op_is_ext_inst(op), Id set; uint32_t number; Id operands[])

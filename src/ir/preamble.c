@@ -1,6 +1,7 @@
 #include "ir/preamble.h"
 
 #include "ir/annotations.h"
+#include "ir/types.h"
 #include "spirv/operands.h"
 
 /* The grammar's chains of implication are a few links long. */
@@ -19,6 +20,34 @@ void ir_add_capability(Module *m, uint32_t capability)
         return;
     ir_add(m, SECTION_CAPABILITIES, OpCapability, 0, WORDS(capability));
     enable_capability(m, capability);
+}
+
+void ir_require(Module *m, uint32_t capability)
+{
+    if (ir_has_capability(m, capability))
+        return;
+    ir_add_capability(m, capability);
+    const Availability *needs = &grammar_enumerant(OPERAND_CAPABILITY, capability)->availability;
+    if (!needs->extension_count || VERSION(1, needs->first_minor) <= m->version)
+        return;
+    const char *chosen = availability_extension(needs, 0);
+    for (uint32_t i = 1; i < needs->extension_count; i++)
+        if (!starts_with(chosen, "SPV_KHR_") && !starts_with(chosen, "SPV_EXT_"))
+            chosen = availability_extension(needs, i);
+    ir_add_extension(m, chosen);
+}
+
+Id ir_require_width(Module *m, Id type)
+{
+    uint32_t width = ir_scalar_width(m, type);
+    bool is_float = ir_is_ieee_float(m, type);
+    if (width == 8)
+        ir_add_capability(m, CapabilityInt8);
+    else if (width == 16)
+        ir_add_capability(m, is_float ? CapabilityFloat16 : CapabilityInt16);
+    else if (width == 64)
+        ir_add_capability(m, is_float ? CapabilityFloat64 : CapabilityInt64);
+    return type;
 }
 
 void ir_refresh_capabilities(Module *m)

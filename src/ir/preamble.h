@@ -18,6 +18,12 @@ static inline bool ir_is_structured(const Module *m)
 
 void ir_add_capability(Module *m, uint32_t capability);
 
+/* Adds a capability, and its extension if the module's version lacks it. */
+void ir_require(Module *m, uint32_t capability);
+
+/* Adds the capability for arithmetic on a type's numbers, if they need one. Returns the type. */
+Id ir_require_width(Module *m, Id type);
+
 /* Call after changing SECTION_CAPABILITIES by hand. */
 void ir_refresh_capabilities(Module *m);
 
@@ -50,6 +56,10 @@ void ir_set_interface(Module *m, Id entry_point, const Id *interface, uint32_t c
 
 /* Drops from all entry points' lists what was erased or made local. Returns whether any was. */
 bool ir_trim_interfaces(Module *m);
+
+/* Takes the mode, and then its literals. */
+#define ir_add_mode(m, function, ...)                                                              \
+    ir_add(m, SECTION_EXECUTION_MODES, OpExecutionMode, 0, WORDS(function, __VA_ARGS__))
 
 /* The first instruction that gives `function` this mode, or zero. Any function will do for zero. */
 Id ir_find_execution_mode(const Module *m, Id function, uint32_t mode);

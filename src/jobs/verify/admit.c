@@ -27,7 +27,8 @@ static void rename_extensions(Module *m)
 static Id find_missing(const FeatureSet *offered, const Module *m)
 {
     ir_foreach(m, SECTION_CAPABILITIES, id)
-        if (!features_take_capability(offered, ir_arg(m, id, 0), NULL))
+        if (!features_take_capability(offered,
+                                      OPERAND_OR_ZERO(m, id, CapabilityOperands, capability), NULL))
             return id;
     ir_foreach(m, SECTION_EXTENSIONS, id)
         if (!features_take_extension(offered, ir_string_arg(ir_inst(m, id), 0), NULL))
@@ -42,11 +43,12 @@ static void check_declarations(Module *m, const Physical *physical, const char *
     for (size_t i = 0; i < COUNT_OF(remedies) && find_missing(&physical->offered, m); i++)
         recipe_run_flag(m, remedies[i], (PassSettings){0});
     const Inst *missing = ir_inst(m, find_missing(&physical->offered, m));
-    if (missing->op == OpCapability && missing->args[0] == CapabilityLinkage)
+    if (missing->op == OpCapability && as_capability(missing)->capability == CapabilityLinkage)
         fail(m->context, SPK_UNSUPPORTED, "%s is a library: link it first", who);
     if (missing->op == OpCapability)
-        physical_refuse(physical, who, "the capability %s",
-                        grammar_enumerant_name(OPERAND_CAPABILITY, missing->args[0]));
+        physical_refuse(
+            physical, who, "the capability %s",
+            grammar_enumerant_name(OPERAND_CAPABILITY, as_capability(missing)->capability));
     if (missing->op == OpExtension)
         physical_refuse(physical, who, "the extension %s", ir_string_arg(missing, 0));
 }

@@ -164,7 +164,7 @@ static bool may_come_from(const Module *m, Id image, const Descriptor *descripto
     Id source = image;
     while (ir_op(m, source) == OpLoad || ir_op(m, source) == OpCopyObject ||
            op_is_access_chain(ir_op(m, source)))
-        source = ir_arg(m, source, 0);
+        source = ir_as_unary(m, source)->value;
     return ir_parent(m, source) == SECTION_GLOBALS ? source == descriptor->variable
                                                    : ir_type_of(m, image) == descriptor->type;
 }
@@ -179,8 +179,9 @@ static uint32_t channels_written(const Group *group)
             ir_foreach(m, function, block)
                 ir_foreach(m, block, id)
                     if (ir_op(m, id) == OpImageWrite &&
-                        may_come_from(m, ir_arg(m, id, 0), &user->descriptor))
-                        fewest = MIN(fewest, ir_lane_count(m, ir_type_of(m, ir_arg(m, id, 2))));
+                        may_come_from(m, ir_as_texel(m, id)->image, &user->descriptor))
+                        fewest =
+                            MIN(fewest, ir_lane_count(m, ir_type_of(m, ir_as_texel(m, id)->texel)));
     }
     return fewest;
 }

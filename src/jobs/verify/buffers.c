@@ -152,12 +152,13 @@ static void claim_scalar(Walk *walk, Scalar scalar, uint64_t offset, Role role)
 }
 
 /* Slang keeps a matrix in a struct that holds only an array of its rows or columns. */
-static bool wraps_matrix(const Module *m, const Inst *type)
+static bool wraps_matrix(const Module *m, Id type)
 {
-    if (type->count != 1 || ir_op(m, type->args[0]) != OpTypeArray)
+    Id array = ir_element_type(m, type, 0);
+    if (ir_element_count(m, type) != 1 || ir_op(m, array) != OpTypeArray)
         return false;
-    uint32_t count = ir_element_count(m, type->args[0]);
-    Id vector = ir_arg(m, type->args[0], 0);
+    uint32_t count = ir_element_count(m, array);
+    Id vector = ir_element_type(m, array, 0);
     return count >= 2 && count <= 4 && ir_op(m, vector) == OpTypeVector &&
            scalar_is_real(scalar_of_type(m, vector));
 }
@@ -165,7 +166,7 @@ static bool wraps_matrix(const Module *m, const Inst *type)
 /* `type` is a matrix, or an array of vectors. */
 static void claim_matrix(Walk *walk, Id type, MemberLayout member, uint64_t offset)
 {
-    Id vector = ir_arg(walk->m, type, 0);
+    Id vector = ir_element_type(walk->m, type, 0);
     Scalar scalar = scalar_of_type(walk->m, vector);
     uint32_t rows = ir_lane_count(walk->m, vector);
     for (uint64_t column = 0; column < ir_element_count(walk->m, type); column++) {
@@ -185,11 +186,12 @@ static void claim_type(Walk *walk, Id type, MemberLayout member, uint64_t offset
     if (!walk->steps_left)
         return;
     walk->steps_left--;
-    if (inst->op == OpTypeStruct && wraps_matrix(m, inst)) {
+    if (inst->op == OpTypeStruct && wraps_matrix(m, type)) {
         uint32_t start = 0;
         ir_decoration_value(m, type, 0, DecorationOffset, &start);
-        MemberLayout columns = {.matrix_stride = layout_array_stride(m, inst->args[0])};
-        claim_matrix(walk, inst->args[0], columns, offset + start);
+        Id array = ir_element_type(m, type, 0);
+        MemberLayout columns = {.matrix_stride = layout_array_stride(m, array)};
+        claim_matrix(walk, array, columns, offset + start);
     } else if (inst->op == OpTypeStruct) {
         ArenaMark mark = arena_mark(&m->context->scratch);
         const MemberLayout *members = layout_members(m, type, &m->context->scratch);
@@ -200,7 +202,7 @@ static void claim_type(Walk *walk, Id type, MemberLayout member, uint64_t offset
         uint32_t length = inst->op == OpTypeArray ? type_default_length(m, type) : UINT32_MAX;
         uint32_t stride = MAX(layout_array_stride(m, type), 1);
         for (; length-- && offset < walk->buffer->size; offset += stride)
-            claim_type(walk, inst->args[0], member, offset);
+            claim_type(walk, ir_element_type(m, type, 0), member, offset);
     } else if (inst->op == OpTypeMatrix) {
         claim_matrix(walk, type, member, offset);
     } else if (ir_is_pointer_type(m, type)) {

@@ -15,8 +15,8 @@ Id module_add_block(Module *m, uint32_t storage, Id member, uint32_t binding)
     ir_add_decoration(m, block, DecorationBlock);
     ir_decorate(m, block, 0, DecorationOffset, WORDS(0));
     Id variable = ir_add_global(m, storage, block, 0);
-    ir_decorate(m, variable, IR_NO_MEMBER, DecorationDescriptorSet, WORDS(0));
-    ir_decorate(m, variable, IR_NO_MEMBER, DecorationBinding, WORDS(binding));
+    ir_decorate_with(m, variable, DecorationDescriptorSet, 0);
+    ir_decorate_with(m, variable, DecorationBinding, binding);
     return variable;
 }
 
@@ -25,7 +25,7 @@ Id module_add_words(Module *m, uint32_t binding)
     if (m->version < VERSION(1, 3))
         ir_add_extension(m, "SPV_KHR_storage_buffer_storage_class");
     Id array = ir_add(m, SECTION_GLOBALS, OpTypeRuntimeArray, 0, WORDS(ir_type_int(m, 32, false)));
-    ir_decorate(m, array, IR_NO_MEMBER, DecorationArrayStride, WORDS(4));
+    ir_decorate_with(m, array, DecorationArrayStride, 4);
     return module_add_block(m, StorageClassStorageBuffer, array, binding);
 }
 
@@ -39,15 +39,6 @@ Id module_find_compute(const Module *m, const char *name)
     return 0;
 }
 
-void build_workgroup_barrier(Builder *b)
-{
-    Module *m = b->m;
-    Id scope = ir_const_uint(m, ScopeWorkgroup);
-    Id semantics =
-        ir_const_uint(m, MemorySemanticsAcquireReleaseMask | MemorySemanticsWorkgroupMemoryMask);
-    build(b, OpControlBarrier, 0, WORDS(scope, scope, semantics));
-}
-
 void module_update_interfaces(Module *m)
 {
     entry_lists_update(m, m->arena,
@@ -59,10 +50,11 @@ void module_keep_loops(Module *m)
     const uint32_t counted = LoopControlPeelCountMask | LoopControlPartialCountMask;
     ir_foreach_function(m, function) {
         ir_foreach(m, function, block) {
-            Inst *merge = ir_inst(m, ir_merge_inst(m, block));
-            if (merge->op == OpLoopMerge && !(merge->args[2] & counted))
-                merge->args[2] =
-                    (merge->args[2] & ~(uint32_t)LoopControlUnrollMask) | LoopControlDontUnrollMask;
+            const Inst *merge = ir_inst(m, ir_merge_inst(m, block));
+            uint32_t *control = merge->op == OpLoopMerge ? &as_loop_merge(merge)->control : NULL;
+            if (control && !(*control & counted))
+                *control =
+                    (*control & ~(uint32_t)LoopControlUnrollMask) | LoopControlDontUnrollMask;
         }
     }
 }

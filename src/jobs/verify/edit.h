@@ -17,8 +17,6 @@ Id module_add_words(Module *m, uint32_t binding);
 /* The entry point of a compute shader that is known to be there. */
 Id module_find_compute(const Module *m, const char *name);
 
-void build_workgroup_barrier(Builder *b);
-
 /* Lists in each entry point the variables that were added. */
 void module_update_interfaces(Module *m);
 

@@ -104,14 +104,12 @@ static void declare_captures(Plan *plan, PlanSide *side, const Stage *stage, con
             continue;
         slot_decoration(stage, slot, DecorationStream, &stream);
         side->strides[stream] += side->strides[stream] % 8;
-        ir_decorate(m, slot->variable, IR_NO_MEMBER, DecorationXfbBuffer, WORDS(stream));
-        ir_decorate(m, slot->variable, IR_NO_MEMBER, DecorationXfbStride,
-                    WORDS(side->strides[stream]));
+        ir_decorate_with(m, slot->variable, DecorationXfbBuffer, stream);
+        ir_decorate_with(m, slot->variable, DecorationXfbStride, side->strides[stream]);
     }
     ir_add_capability(m, CapabilityTransformFeedback);
     if (!stage_has_mode(stage, ExecutionModeXfb))
-        ir_add(m, SECTION_EXECUTION_MODES, OpExecutionMode, 0,
-               WORDS(stage->function, ExecutionModeXfb));
+        ir_add_mode(m, stage->function, ExecutionModeXfb);
 }
 
 static uint32_t captured_count(const Plan *plan)

@@ -25,21 +25,13 @@ static Stage *given(const Plan *plan, StageKind kind)
     return stage && !stage->is_supplied ? stage : NULL;
 }
 
-static bool either_reads(const Plan *plan, StageKind kind, uint32_t built_in)
+/* `storage` says whether as an input or an output. */
+static bool either_uses(const Plan *plan, StageKind kind, StorageClass storage, uint32_t built_in)
 {
     for (uint32_t side = 0; side < SIDE_COUNT && given(plan, kind); side++) {
         const Stage *stage = plan_stage(plan, side, kind);
-        if (stage_find_built_in(stage, &stage->inputs, built_in))
-            return true;
-    }
-    return false;
-}
-
-static bool either_writes(const Plan *plan, StageKind kind, uint32_t built_in)
-{
-    for (uint32_t side = 0; side < SIDE_COUNT && given(plan, kind); side++) {
-        const Stage *stage = plan_stage(plan, side, kind);
-        if (stage_find_built_in(stage, &stage->outputs, built_in))
+        const SlotVec *slots = storage == StorageClassInput ? &stage->inputs : &stage->outputs;
+        if (stage_find_built_in(stage, slots, built_in))
             return true;
     }
     return false;
@@ -65,8 +57,7 @@ static Role vertex_role(const Plan *plan, Scalar scalar, uint32_t hints, uint32_
 
 static uint32_t output_vertices(const Stage *stage)
 {
-    Id mode = ir_find_execution_mode(stage->m, stage->function, ExecutionModeOutputVertices);
-    return MIN(ir_arg(stage->m, mode, 2), MOST_PATCH_VERTICES);
+    return MIN(stage_mode_value(stage, ExecutionModeOutputVertices), MOST_PATCH_VERTICES);
 }
 
 /* HLSL declares how many vertices a stage takes; GLSL always says the most there can be. */
@@ -90,7 +81,7 @@ static VkPrimitiveTopology choose_topology(const Plan *plan)
     if (plan->workload.patch_size)
         return VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
     if (geometry ? stage_has_mode(geometry, ExecutionModeInputPoints)
-                 : either_reads(plan, KIND_FRAGMENT, BuiltInPointCoord))
+                 : either_uses(plan, KIND_FRAGMENT, StorageClassInput, BuiltInPointCoord))
         return VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
     if (!geometry || stage_has_mode(geometry, ExecutionModeTriangles))
         return VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
@@ -106,11 +97,12 @@ static uint32_t shortest_own_array(const Module *m)
 {
     uint32_t shortest = UINT32_MAX;
     ir_foreach(m, SECTION_GLOBALS, id) {
-        uint32_t storage = ir_arg(m, id, 0), length = 0;
-        if (ir_op(m, id) == OpTypePointer && ir_op(m, ir_pointee_type(m, id)) == OpTypeArray &&
-            (storage == StorageClassFunction || storage == StorageClassPrivate))
-            length = type_default_length(m, ir_pointee_type(m, id));
-        if (length >= 3)
+        if (ir_op(m, ir_pointee_type(m, id)) != OpTypeArray)
+            continue;
+        const PointerType *pointer = ir_as_pointer_type(m, id);
+        uint32_t length = type_default_length(m, pointer->pointee);
+        if (length >= 3 &&
+            (pointer->storage == StorageClassFunction || pointer->storage == StorageClassPrivate))
             shortest = MIN(shortest, length);
     }
     return shortest;
@@ -131,7 +123,9 @@ static void plan_draw(Plan *plan)
     /* A second instance would record its patches over the first's. */
     bool records_patches = control && !given(plan, KIND_EVALUATION);
     workload->instance_count =
-        either_reads(plan, KIND_VERTEX, BuiltInInstanceIndex) && !records_patches ? 2 : 1;
+        either_uses(plan, KIND_VERTEX, StorageClassInput, BuiltInInstanceIndex) && !records_patches
+            ? 2
+            : 1;
 }
 
 static Resource *attribute_values(Plan *plan, uint32_t location, Scalar scalar)
@@ -249,7 +243,7 @@ static void flatten_per_primitive(const Stage *fragment)
     DecorationView view;
     ir_foreach(m, SECTION_DECORATIONS, id) {
         if (ir_view_decoration(m, id, &view) && view.kind == DecorationPerPrimitiveEXT) {
-            ir_decorate(m, ir_arg(m, id, 0), view.member, DecorationFlat, NULL, 0);
+            ir_decorate(m, ir_as_annotation(m, id)->target, view.member, DecorationFlat, NULL, 0);
             ir_erase(m, id);
         }
     }
@@ -329,9 +323,9 @@ static void start_rasterizing(Plan *plan, StageKind last)
     Workload *workload = &plan->workload;
     workload->rasterizes = true;
     plan->invocations = MAX(plan->invocations, workload->extent * workload->extent);
-    if (either_writes(plan, last, BuiltInLayer))
+    if (either_uses(plan, last, StorageClassOutput, BuiltInLayer))
         workload->layers = LAYERS;
-    if (either_writes(plan, last, BuiltInViewportIndex))
+    if (either_uses(plan, last, StorageClassOutput, BuiltInViewportIndex))
         workload->viewports = MIN(plan->physical->properties.limits.maxViewports, MAX_VIEWPORTS);
 }
 
@@ -391,7 +385,7 @@ static void plan_color(Plan *plan, uint32_t side, const InterfaceSlot *slot)
     if (slot->index) {
         ir_remove_decoration(m, slot->variable, IR_NO_MEMBER, DecorationIndex);
         ir_remove_decoration(m, slot->variable, IR_NO_MEMBER, DecorationLocation);
-        ir_decorate(m, slot->variable, IR_NO_MEMBER, DecorationLocation, WORDS(location));
+        ir_decorate_with(m, slot->variable, DecorationLocation, location);
     }
     if (!plan->workload.colors[location]) {
         Format format = format_of_vector(scalar_of_type(m, slot->type));
@@ -403,7 +397,8 @@ static void plan_color(Plan *plan, uint32_t side, const InterfaceSlot *slot)
 
 static void plan_depth(Plan *plan)
 {
-    bool has_stencil = either_writes(plan, KIND_FRAGMENT, BuiltInFragStencilRefEXT);
+    bool has_stencil =
+        either_uses(plan, KIND_FRAGMENT, StorageClassOutput, BuiltInFragStencilRefEXT);
     Format format = {has_stencil ? VK_FORMAT_D32_SFLOAT_S8_UINT : VK_FORMAT_D32_SFLOAT, SCALAR_F32,
                      1};
     Resource image = plan_attachment(plan, format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
@@ -432,9 +427,9 @@ static void plan_fragment_outputs(Plan *plan, const Stage *before)
                 plan_color(plan, side, slot);
     /* Depth shows what was drawn, but on its own only counts if a given shader had a say in it. */
     if (before || given(plan, KIND_FRAGMENT)->discards ||
-        either_writes(plan, KIND_FRAGMENT, BuiltInFragDepth) ||
-        either_writes(plan, KIND_FRAGMENT, BuiltInSampleMask) ||
-        either_writes(plan, KIND_FRAGMENT, BuiltInFragStencilRefEXT))
+        either_uses(plan, KIND_FRAGMENT, StorageClassOutput, BuiltInFragDepth) ||
+        either_uses(plan, KIND_FRAGMENT, StorageClassOutput, BuiltInSampleMask) ||
+        either_uses(plan, KIND_FRAGMENT, StorageClassOutput, BuiltInFragStencilRefEXT))
         plan_depth(plan);
     if (before)
         plan_declared_feedback(plan, before->kind);

@@ -27,7 +27,7 @@ static bool changes_number_kind(const Module *m, Id id)
 {
     return ir_op(m, id) == OpBitcast &&
            scalar_is_real(scalar_of_type(m, ir_type_of(m, id))) !=
-               scalar_is_real(scalar_of_type(m, ir_type_of(m, ir_arg(m, id, 0))));
+               scalar_is_real(scalar_of_type(m, ir_type_of(m, ir_as_unary(m, id)->value)));
 }
 
 static bool only_moves_bits(const Module *m, Id id)
@@ -55,7 +55,8 @@ static bool is_cast_float(const Module *m, Id value)
             return true;
         if (!only_moves_bits(m, value) || !ir_arg_is_id(ir_inst(m, value), 0))
             break;
-        value = ir_arg(m, value, ir_op(m, value) == OpSelect);
+        value = ir_op(m, value) == OpSelect ? ir_as_select(m, value)->if_true
+                                            : ir_as_unary(m, value)->value;
     }
     return false;
 }
@@ -72,7 +73,7 @@ static void follow_store(Flow *flow, Id pointer, Id value)
 static void mark_indices(Flow *flow, const Inst *chain)
 {
     const Module *m = flow->m;
-    Id type = op_is_access_chain(chain->op) ? ir_pointee_of(m, chain->args[0]) : 0;
+    Id type = op_is_access_chain(chain->op) ? ir_pointee_of(m, as_chain(chain)->base) : 0;
     for (uint32_t i = 1; i < chain->count; i++) {
         uint32_t length = type_default_length(m, type);
         if (ir_op(m, ir_type_of(m, chain->args[i])) == OpTypeInt)
@@ -98,8 +99,10 @@ static void follow_instruction(Stage *stage, Id id)
         return;
     if (flow_link_chain(flow, id)) {
         mark_indices(flow, inst);
-    } else if (inst->op == OpStore || inst->op == OpCopyMemory) {
-        follow_store(flow, inst->args[0], inst->args[1]);
+    } else if (inst->op == OpStore) {
+        follow_store(flow, as_store(inst)->pointer, as_store(inst)->value);
+    } else if (inst->op == OpCopyMemory) {
+        follow_store(flow, as_copy(inst)->target, as_copy(inst)->source);
     } else if (inst->op == OpEmitMeshTasksEXT || inst->op == OpSetMeshOutputsEXT) {
         for (uint32_t i = 0; i < MIN(inst->count, 3); i++)
             flow_mark(flow, inst->args[i], HINT_STEERS);
@@ -113,9 +116,9 @@ static void follow_instruction(Stage *stage, Id id)
         ir_foreach_id(inst, operand)
             flow_link(flow, id, *operand, passes);
         if (changes_number_kind(m, id))
-            flow_mark(flow, inst->args[0], HINT_BITCAST);
+            flow_mark(flow, as_unary(inst)->value, HINT_BITCAST);
         if (inst->op == OpConvertUToPtr)
-            flow_mark(flow, inst->args[0], HINT_ADDRESS);
+            flow_mark(flow, as_unary(inst)->value, HINT_ADDRESS);
         if (inst->op == OpVectorExtractDynamic || inst->op == OpVectorInsertDynamic)
             flow_mark(flow, inst->args[inst->count - 1], HINT_STEERS);
     }
@@ -131,14 +134,15 @@ static void mark_loop_exits(Flow *flow, const Cfg *cfg, BlockIndex header)
             continue;
         cfg_foreach_succ(cfg, block, next) {
             if (next == loop->merge && (block <= header + 1 || block >= loop->continue_target)) {
-                flow_mark(flow, branch->args[0], HINT_STEERS | HINT_LOOPS);
+                flow_mark(flow, as_choice(branch)->selector, HINT_STEERS | HINT_LOOPS);
                 return;
             }
         }
     }
     for (BlockIndex block = header; block < loop->merge; block++)
         if (cfg_terminator(cfg, block)->op == OpBranchConditional)
-            flow_mark(flow, cfg_terminator(cfg, block)->args[0], HINT_STEERS | HINT_LOOPS);
+            flow_mark(flow, as_choice(cfg_terminator(cfg, block))->selector,
+                      HINT_STEERS | HINT_LOOPS);
 }
 
 static void follow_function(Stage *stage, Id function)

@@ -3,7 +3,7 @@
  * The error is a hash of a float's lowest bits, so equal values stay equal. It is zero where those
  * bits are, since a whole number or a simple fraction is exact under any order of operations. */
 #include "base/floats.h"
-#include "edit/builder.h"
+#include "edit/convert.h"
 #include "ir/ir.h"
 #include "jobs/verify/edit.h"
 #include "jobs/verify/readings.h"
@@ -30,7 +30,7 @@ static uint32_t error_bits(const Module *m, Id id)
     if (is_approximate_function(ir_glsl_op(m, inst)))
         return FUNCTION_ERROR_BITS;
     if (inst->op == OpLoad) {
-        uint32_t storage = ir_storage_of(m, inst->args[0]);
+        uint32_t storage = ir_storage_of(m, as_load(inst)->pointer);
         bool is_input = storage == StorageClassInput || storage == StorageClassPushConstant ||
                         storage == StorageClassUniform || storage == StorageClassStorageBuffer;
         return is_input ? ARITHMETIC_ERROR_BITS : 0;
@@ -40,22 +40,6 @@ static uint32_t error_bits(const Module *m, Id id)
     return rounds ? ARITHMETIC_ERROR_BITS : 0;
 }
 
-static Id with_splat(Builder *b, uint32_t op, Id type, Id value, uint64_t bits)
-{
-    Id constant = ir_const_splat(b->m, ir_type_of(b->m, value), bits);
-    return build(b, op, type, WORDS(value, constant));
-}
-
-static Id spread_seed(Builder *b, Id seed, Id type)
-{
-    Id scalar = ir_scalar_type(b->m, type);
-    if (scalar != ir_type_of(b->m, seed))
-        seed = build(b, OpUConvert, scalar, WORDS(seed));
-    const Id copies[] = {seed, seed, seed, seed};
-    return scalar == type ? seed
-                          : build(b, OpCompositeConstruct, type, copies, ir_lane_count(b->m, type));
-}
-
 static void add_jitter(Module *m, Id id, Id seed)
 {
     Id type = ir_type_of(m, id);
@@ -63,22 +47,22 @@ static void add_jitter(Module *m, Id id, Id seed)
     FloatFormat format = float_format(width);
     uint32_t error = width == 16 ? HALF_ERROR_BITS : error_bits(m, id);
     Id bits_type = ir_type_vector(m, ir_type_int(m, width, false), lanes);
-    Id bool_type = ir_type_vector(m, ir_type_bool(m), lanes);
     Id exact = ir_clone(m, ir_inst(m, id));
     ir_insert_before(m, id, exact);
 
     Builder b = builder_before(m, id);
-    seed = spread_seed(&b, seed, bits_type);
+    seed = build_convert(&b, ir_scalar_type(m, bits_type), seed, false);
+    seed = build_vector(&b, (const Id[]){seed, seed, seed, seed}, lanes);
     Id bits = build(&b, OpBitcast, bits_type, WORDS(exact));
-    Id lowest = with_splat(&b, OpBitwiseAnd, bits_type, bits, low_bits(format.fraction_bits / 2));
-    Id hash = build(&b, OpIMul, bits_type, WORDS(lowest, seed));
-    Id offset = with_splat(&b, OpShiftRightArithmetic, bits_type, hash, width - 1 - error);
-    Id moved = build(&b, OpIAdd, bits_type, WORDS(bits, offset));
+    Id lowest = build_binary_with(&b, OpBitwiseAnd, bits, low_bits(format.fraction_bits / 2));
+    Id hash = build_binary(&b, OpIMul, lowest, seed);
+    Id offset = build_binary_with(&b, OpShiftRightArithmetic, hash, width - 1 - error);
+    Id moved = build_binary(&b, OpIAdd, bits, offset);
 
     uint64_t exponent_mask = low_bits(format.exponent_bits) << format.fraction_bits;
-    Id exponent = with_splat(&b, OpBitwiseAnd, bits_type, bits, exponent_mask);
-    Id is_special = with_splat(&b, OpIEqual, bool_type, exponent, exponent_mask);
-    Id chosen = build(&b, OpSelect, bits_type, WORDS(is_special, seed, moved));
+    Id exponent = build_binary_with(&b, OpBitwiseAnd, bits, exponent_mask);
+    Id is_special = build_compare_with(&b, OpIEqual, exponent, exponent_mask);
+    Id chosen = build_select(&b, is_special, seed, moved);
     ir_rewrite(m, id, OpBitcast, WORDS(chosen));
 }
 
@@ -104,8 +88,7 @@ static bool jitter_function(const Plan *plan, Module *m, Id function, Id variabl
     if (!rounded.count)
         return false;
     Builder b = builder_before(m, ir_block_body(m, ir_entry_block(m, function)));
-    Id member = ir_const_uint(m, 0);
-    Id seed = build_load(&b, build_access_chain(&b, variable, WORDS(member)));
+    Id seed = build_load(&b, build_access_chain(&b, variable, WORDS(ir_const_uint(m, 0))));
     vec_foreach(const Id, id, &rounded)
         add_jitter(m, *id, seed);
     return true;

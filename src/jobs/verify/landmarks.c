@@ -39,9 +39,10 @@ static void find_tests(Stage *stage, const Inst *inst)
 {
     const Module *m = stage->m;
     uint32_t glsl = ir_glsl_op(m, inst);
-    if (inst->op == OpSwitch && ir_scalar_width(m, ir_type_of(m, inst->args[0])) == 32)
-        for (uint32_t i = 2; i < inst->count; i += 2)
-            add_test(stage, inst->args[0], inst->args[i]);
+    const SwitchOperands *choice = inst->op == OpSwitch ? as_switch(inst) : NULL;
+    if (choice && ir_scalar_width(m, ir_type_of(m, choice->selector)) == 32)
+        for (uint32_t i = 0; i < REST_COUNT(inst, SwitchOperands); i += 2)
+            add_test(stage, choice->selector, choice->cases[i]);
     if ((inst->op < OpIEqual || inst->op > OpFUnordGreaterThanEqual) && glsl != GlslStep &&
         (glsl < GlslFMin || glsl > GlslSClamp))
         return;

@@ -30,9 +30,9 @@ static uint64_t packed_size(const Module *m, Id type, IndexMap *known)
         uint64_t size = 0, length = type_default_length(m, type);
         if (ir_op(m, type) == OpTypeStruct)
             for (uint32_t i = 0; i < length; i++)
-                size += packed_size(m, ir_arg(m, type, i), known);
+                size += packed_size(m, ir_element_type(m, type, i), known);
         else if (length)
-            size = length * packed_size(m, ir_arg(m, type, 0), known);
+            size = length * packed_size(m, ir_element_type(m, type, 0), known);
         map_set(known, type, (uint32_t)MIN(size, UINT32_MAX - 1) + 1);
     }
     return map_get(known, type) - 1;
@@ -60,11 +60,6 @@ static uint64_t memory_size(const Stage *stage, uint32_t storage)
 static uint64_t volume(const uint32_t sides[3])
 {
     return MIN((uint64_t)sides[0] * sides[1], UINT32_MAX) * sides[2];
-}
-
-static uint32_t mode_value(const Stage *stage, uint32_t mode)
-{
-    return ir_arg(stage->m, ir_find_execution_mode(stage->m, stage->function, mode), 2);
 }
 
 static void check_workgroup(const Check *c, const Stage *stage)
@@ -118,7 +113,7 @@ static void check_interface(const Check *c, const Stage *stage)
     static const char in[] = "components of input", out[] = "components of output";
     uint64_t inputs = component_count(&stage->inputs, false);
     uint64_t outputs = component_count(&stage->outputs, false);
-    uint32_t vertices = mode_value(stage, ExecutionModeOutputVertices);
+    uint32_t vertices = stage_mode_value(stage, ExecutionModeOutputVertices);
     uint32_t clips = built_in_length(stage, BuiltInClipDistance);
     uint32_t culls = built_in_length(stage, BuiltInCullDistance);
     CHECK(c, clips, "clip distances", limits, maxClipDistances);
@@ -141,7 +136,7 @@ static void check_interface(const Check *c, const Stage *stage)
         CHECK(c, outputs, out, limits, maxTessellationEvaluationOutputComponents);
         break;
     case KIND_GEOMETRY:
-        CHECK(c, mode_value(stage, ExecutionModeInvocations), "invocations", limits,
+        CHECK(c, stage_mode_value(stage, ExecutionModeInvocations), "invocations", limits,
               maxGeometryShaderInvocations);
         CHECK(c, vertices, "vertices of output", limits, maxGeometryOutputVertices);
         CHECK(c, inputs, in, limits, maxGeometryInputComponents);
@@ -149,8 +144,8 @@ static void check_interface(const Check *c, const Stage *stage)
         break;
     case KIND_MESH:
         CHECK(c, vertices, "vertices of output", mesh, maxMeshOutputVertices);
-        CHECK(c, mode_value(stage, ExecutionModeOutputPrimitivesEXT), "primitives of output", mesh,
-              maxMeshOutputPrimitives);
+        CHECK(c, stage_mode_value(stage, ExecutionModeOutputPrimitivesEXT), "primitives of output",
+              mesh, maxMeshOutputPrimitives);
         CHECK(c, outputs, out, mesh, maxMeshOutputComponents);
         break;
     case KIND_FRAGMENT: CHECK(c, inputs, in, limits, maxFragmentInputComponents); break;

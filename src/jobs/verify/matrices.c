@@ -22,16 +22,18 @@ static VkComponentTypeKHR component_type(const Module *m, Id type, bool is_signe
         return (is_signed ? VK_COMPONENT_TYPE_SINT8_KHR : VK_COMPONENT_TYPE_UINT8_KHR) + order;
     if (!ir_is_encoded_float(m, type))
         return VK_COMPONENT_TYPE_FLOAT16_KHR + order - 1;
-    return ir_arg(m, type, 1) == FPEncodingBFloat16KHR     ? VK_COMPONENT_TYPE_BFLOAT16_KHR
-           : ir_arg(m, type, 1) == FPEncodingFloat8E4M3EXT ? VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT
-                                                           : VK_COMPONENT_TYPE_FLOAT8_E5M2_EXT;
+    uint32_t encoding = ir_as_float_type(m, type)->encoding;
+    return encoding == FPEncodingBFloat16KHR     ? VK_COMPONENT_TYPE_BFLOAT16_KHR
+           : encoding == FPEncodingFloat8E4M3EXT ? VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT
+                                                 : VK_COMPONENT_TYPE_FLOAT8_E5M2_EXT;
 }
 
 static Matrix view_matrix(const Module *m, Id type, bool is_signed)
 {
-    const uint32_t *args = ir_inst(m, type)->args;
-    return (Matrix){component_type(m, args[0], is_signed), default_word(m, args[1]),
-                    default_word(m, args[2]), default_word(m, args[3]), default_word(m, args[4])};
+    const CooperativeTypeOperands *of = ir_as_cooperative_type(m, type);
+    return (Matrix){component_type(m, of->component, is_signed), default_word(m, of->scope),
+                    default_word(m, of->rows), default_word(m, of->columns),
+                    default_word(m, of->use)};
 }
 
 static bool fits(const VkCooperativeMatrixPropertiesKHR *shape, Matrix matrix, bool is_result)
@@ -47,13 +49,15 @@ static bool fits(const VkCooperativeMatrixPropertiesKHR *shape, Matrix matrix, b
                                             : shape->CType);
 }
 
-static bool has_type(const Physical *physical, const Module *m, Id type)
+static void check_type(const Physical *physical, const char *who, const Module *m, Id type)
 {
-    Matrix matrix = view_matrix(m, type, ir_arg(m, ir_arg(m, type, 0), 1));
+    Id component = ir_as_cooperative_type(m, type)->component;
+    Matrix matrix = view_matrix(m, type, OPERAND_OR_ZERO(m, component, IntType, is_signed));
     vec_foreach(const VkCooperativeMatrixPropertiesKHR, shape, &physical->matrix_shapes)
         if (fits(shape, matrix, false) || fits(shape, matrix, true))
-            return true;
-    return false;
+            return;
+    physical_refuse(physical, who, "cooperative matrices of %u by %u %u-bit numbers", matrix.rows,
+                    matrix.columns, ir_scalar_width(m, component));
 }
 
 static bool has_product(const Physical *physical, const Module *m, Id product)
@@ -94,10 +98,8 @@ void plan_check_matrices(const Plan *plan, const char *who, const Stage *stage)
     if (!ir_has_capability(m, CapabilityCooperativeMatrixKHR))
         return;
     ir_foreach(m, SECTION_GLOBALS, id)
-        if (ir_op(m, id) == OpTypeCooperativeMatrixKHR && !has_type(physical, m, id))
-            physical_refuse(physical, who, "cooperative matrices of %u by %u %u-bit numbers",
-                            default_word(m, ir_arg(m, id, 2)), default_word(m, ir_arg(m, id, 3)),
-                            ir_scalar_width(m, ir_arg(m, id, 0)));
+        if (ir_op(m, id) == OpTypeCooperativeMatrixKHR)
+            check_type(physical, who, m, id);
     ir_foreach_function(m, function)
         ir_foreach(m, function, block)
             ir_foreach(m, block, id)

@@ -24,10 +24,12 @@ static void need(const Needs *n, const char *feature)
 static void need_declared(const Needs *n)
 {
     const Physical *physical = n->plan->physical;
-    ir_foreach(n->m, SECTION_CAPABILITIES, id)
-        if (!features_take_capability(&physical->offered, ir_arg(n->m, id, 0), &n->plan->features))
+    ir_foreach(n->m, SECTION_CAPABILITIES, id) {
+        uint32_t capability = OPERAND_OR_ZERO(n->m, id, CapabilityOperands, capability);
+        if (!features_take_capability(&physical->offered, capability, &n->plan->features))
             physical_refuse(physical, n->who, "the capability %s",
-                            grammar_enumerant_name(OPERAND_CAPABILITY, ir_arg(n->m, id, 0)));
+                            grammar_enumerant_name(OPERAND_CAPABILITY, capability));
+    }
     ir_foreach(n->m, SECTION_EXTENSIONS, id)
         features_take_extension(&physical->offered, ir_string_arg(ir_inst(n->m, id), 0),
                                 &n->plan->features);
@@ -53,9 +55,9 @@ static void check_independence(const Needs *n, VkShaderFloatControlsIndependence
 {
     uint32_t widths[2] = {0};
     ir_foreach(n->m, SECTION_EXECUTION_MODES, id) {
-        uint32_t mode = ir_arg(n->m, id, 1);
-        if (ir_arg(n->m, id, 0) == n->stage->function && (mode == one_mode || mode == other_mode))
-            widths[mode == other_mode] |= ir_arg(n->m, id, 2);
+        const ModeOperands *it = ir_as_mode(n->m, id);
+        if (it->function == n->stage->function && (it->mode == one_mode || it->mode == other_mode))
+            widths[it->mode == other_mode] |= it->values[0];
     }
     uint32_t tied = independence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE ? 16 | 32 | 64
                     : independence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY ? 16 | 64
@@ -70,7 +72,8 @@ static void need_modes(const Needs *n)
 {
     const Physical *physical = n->plan->physical;
     ir_foreach(n->m, SECTION_EXECUTION_MODES, id) {
-        uint32_t mode = ir_arg(n->m, id, 1), width = ir_arg(n->m, id, 2);
+        uint32_t mode = ir_as_mode(n->m, id)->mode;
+        uint32_t width = OPERAND_OR_ZERO(n->m, id, ModeOperands, values);
         const char *name = grammar_enumerant_name(OPERAND_EXECUTION_MODE, mode);
         if (mode == ExecutionModeMaximallyReconvergesKHR)
             need(n, "shaderMaximalReconvergence");
@@ -121,8 +124,7 @@ static void need_variable(const Needs *n, Id variable)
         [DESCRIPTOR_UNIFORM_BUFFER] = "shaderUniformBufferArrayDynamicIndexing",
         [DESCRIPTOR_STORAGE_BUFFER] = "shaderStorageBufferArrayDynamicIndexing"};
     const Module *m = n->m;
-    uint32_t initializer = ir_op(m, variable) == OpVariable ? 1 : 2;
-    if (ir_storage_of(m, variable) == StorageClassWorkgroup && ir_arg(m, variable, initializer))
+    if (ir_storage_of(m, variable) == StorageClassWorkgroup && ir_initializer(m, variable))
         need(n, "shaderZeroInitializeWorkgroupMemory");
     Descriptor descriptor;
     if (!descriptor_view(m, variable, &descriptor))
@@ -144,7 +146,7 @@ static void need_atomic(const Needs *n, const Inst *inst)
 {
     const Module *m = n->m;
     Id type = inst->type ? inst->type : ir_type_of(m, inst->args[inst->count - 1]);
-    uint32_t width = ir_scalar_width(m, type), storage = ir_storage_of(m, inst->args[0]);
+    uint32_t width = ir_scalar_width(m, type), storage = ir_storage_of(m, as_atomic(inst)->pointer);
     const char *memory =
         storage == StorageClassImage ? "Image"
         : storage == StorageClassWorkgroup || storage == StorageClassTaskPayloadWorkgroupEXT
@@ -178,11 +180,12 @@ static void need_group_operation(const Needs *n, const Inst *inst)
     const Module *m = n->m;
     bool is_quad =
         inst->op == OpGroupNonUniformQuadBroadcast || inst->op == OpGroupNonUniformQuadSwap;
-    if (is_extended_type(m, inst->type) || (inst->op == OpGroupNonUniformAllEqual &&
-                                            is_extended_type(m, ir_type_of(m, inst->args[1]))))
+    if (is_extended_type(m, inst->type) ||
+        (inst->op == OpGroupNonUniformAllEqual &&
+         is_extended_type(m, ir_type_of(m, as_group(inst)->value))))
         need(n, "shaderSubgroupExtendedTypes");
     if ((inst->op == OpGroupNonUniformBroadcast || inst->op == OpGroupNonUniformQuadBroadcast) &&
-        !op_is_constant(ir_op(m, inst->args[2])))
+        !op_is_constant(ir_op(m, as_group(inst)->lane)))
         need(n, "subgroupBroadcastDynamicId");
     if (is_quad && n->stage->kind < KIND_FRAGMENT &&
         !n->plan->physical->properties.vulkan11.subgroupQuadOperationsInAllStages)
@@ -225,7 +228,7 @@ static void need_instruction(const Needs *n, Id id)
     case OpTerminateInvocation: need(n, "shaderTerminateInvocation"); break;
     case OpExtInstWithForwardRefsKHR: need(n, "shaderRelaxedExtendedInstruction"); break;
     case OpReadClockKHR:
-        need(n, ir_const_bits(m, inst->args[0], &scope) && scope == ScopeDevice
+        need(n, ir_const_bits(m, as_group(inst)->scope, &scope) && scope == ScopeDevice
                     ? "shaderDeviceClock"
                     : "shaderSubgroupClock");
         break;
@@ -242,11 +245,11 @@ static void need_instruction(const Needs *n, Id id)
     case OpBitFieldInsert:
     case OpBitFieldSExtract:
     case OpBitFieldUExtract:
-        if (ir_scalar_width(m, ir_type_of(m, inst->args[0])) != 32)
+        if (ir_scalar_width(m, ir_type_of(m, as_unary(inst)->value)) != 32)
             need(n, "maintenance9");
         break;
     case OpStore:
-        if (ir_storage_of(m, inst->args[0]) == StorageClassPhysicalStorageBuffer)
+        if (ir_storage_of(m, as_store(inst)->pointer) == StorageClassPhysicalStorageBuffer)
             need_stores(n);
         break;
     default:

@@ -2,7 +2,7 @@
 
 #include "analysis/cfg.h"
 #include "analysis/layout.h"
-#include "edit/builder.h"
+#include "edit/convert.h"
 #include "ir/ir.h"
 #include "jobs/verify/edit.h"
 #include "jobs/verify/plan.h"
@@ -12,7 +12,7 @@
 typedef struct Prober {
     Module *m;
     Probe *probe;
-    Id word, boolean, zero, one;
+    Id word, zero;
     Id allowance, iterations; /* private variables, as are the next */
     IdVec point_words;
     Id log;
@@ -34,14 +34,13 @@ static void add_point(Prober *p, Builder *b, PointKind kind, Id condition)
     assert(p->point_words.data);
     Id bit = ir_const_uint(p->m, 1u << place), variable = vec_last(&p->point_words);
     if (condition)
-        bit = build(b, OpSelect, p->word, WORDS(condition, bit, p->zero));
-    build_store(b, variable, build(b, OpBitwiseOr, p->word, WORDS(build_load(b, variable), bit)));
+        bit = build_select(b, condition, bit, p->zero);
+    build_store(b, variable, build_binary(b, OpBitwiseOr, build_load(b, variable), bit));
 }
 
 static Id log_word(const Prober *p, Builder *b, uint32_t index)
 {
-    Id element = ir_const_uint(p->m, index);
-    return build_access_chain(b, p->log, WORDS(p->zero, element));
+    return build_access_chain(b, p->log, WORDS(p->zero, ir_const_uint(p->m, index)));
 }
 
 static bool is_varying_word(const Module *m, Id value)
@@ -56,22 +55,22 @@ static void probe_index(Prober *p, Id chain, uint32_t place, Id array)
 {
     Module *m = p->m;
     Id index = ir_arg(m, chain, place);
-    Id length = ir_op(m, array) == OpTypeArray ? ir_arg(m, array, 1)
+    Id length = ir_op(m, array) == OpTypeArray ? ir_as_array_type(m, array)->length
                                                : ir_const_uint(m, ir_element_count(m, array));
     if (ir_scalar_width(m, ir_type_of(m, length)) != 32)
         return;
     Builder b = builder_before(m, chain);
-    Id is_bad = build(&b, OpUGreaterThanEqual, p->boolean, WORDS(index, length));
+    Id is_bad = build_compare(&b, OpUGreaterThanEqual, index, length);
     add_point(p, &b, POINT_BAD_INDEX, is_bad);
     vec_last(&p->probe->points).length = length;
     Id type = ir_type_of(m, index), zero = ir_const_scalar(m, type, 0);
-    ir_inst(m, chain)->args[place] = build(&b, OpSelect, type, WORDS(is_bad, zero, index));
+    ir_inst(m, chain)->args[place] = build_select(&b, is_bad, zero, index);
 }
 
 static void probe_chain(Prober *p, Id chain)
 {
     Module *m = p->m;
-    Id base = ir_arg(m, chain, 0), type = ir_pointee_of(m, base);
+    Id base = ir_as_chain(m, chain)->base, type = ir_pointee_of(m, base);
     uint32_t storage = ir_storage_of(m, base), member = 0;
     bool is_unchecked = storage == StorageClassFunction || storage == StorageClassPrivate ||
                         storage == StorageClassWorkgroup || storage == StorageClassPushConstant;
@@ -86,8 +85,7 @@ static void probe_chain(Prober *p, Id chain)
                    ir_op(m, ir_pointee_of(m, base)) == OpTypeStruct) {
             Builder b = builder_before(m, chain);
             Id length = build(&b, OpArrayLength, p->word, WORDS(base, member));
-            add_point(p, &b, POINT_ACCESS,
-                      build(&b, OpULessThan, p->boolean, WORDS(index, length)));
+            add_point(p, &b, POINT_ACCESS, build_compare(&b, OpULessThan, index, length));
         }
         ir_const_index(m, index, &member);
         type = ir_element_type(m, type, member);
@@ -95,54 +93,55 @@ static void probe_chain(Prober *p, Id chain)
 }
 
 /* An address that is outside the window becomes the window's start. */
-static void probe_address(Prober *p, Id access)
+static void probe_address(Prober *p, Id access, Id *pointer)
 {
     Module *m = p->m;
     Builder b = builder_before(m, access);
-    Id pointer = ir_arg(m, access, 0), pair = ir_type_vector(m, p->word, 2);
-    Id address = build(&b, OpBitcast, pair, WORDS(pointer)), words[2], start[2], distance[2];
+    Id address = build_reinterpret(&b, ir_type_vector(m, p->word, 2), *pointer);
+    Id words[2], start[2], distance[2];
     for (uint32_t i = 0; i < 2; i++) {
         words[i] = build_extract(&b, address, i);
         start[i] = build_load(&b, log_word(p, &b, LOG_WINDOW + i));
-        distance[i] = build(&b, OpISub, p->word, WORDS(words[i], start[i]));
+        distance[i] = build_binary(&b, OpISub, words[i], start[i]);
     }
-    Id borrows = build(&b, OpULessThan, p->boolean, WORDS(words[0], start[0]));
-    Id borrow = build(&b, OpSelect, p->word, WORDS(borrows, p->one, p->zero));
-    Id is_far = build(&b, OpINotEqual, p->boolean, WORDS(distance[1], borrow));
-    Id is_past =
-        build(&b, OpUGreaterThan, p->boolean, WORDS(distance[0], ir_const_uint(m, p->window_size)));
-    Id is_bad = build(&b, OpLogicalOr, p->boolean, WORDS(is_far, is_past));
+    Id borrows = build_compare(&b, OpULessThan, words[0], start[0]);
+    Id borrow = build_convert(&b, p->word, borrows, false);
+    Id is_far = build_compare(&b, OpINotEqual, distance[1], borrow);
+    Id is_past = build_compare_with(&b, OpUGreaterThan, distance[0], p->window_size);
+    Id is_bad = build_binary(&b, OpLogicalOr, is_far, is_past);
     add_point(p, &b, POINT_BAD_INDEX, is_bad);
     for (uint32_t i = 0; i < 2; i++)
-        words[i] = build(&b, OpSelect, p->word, WORDS(is_bad, start[i], words[i]));
-    address = build(&b, OpCompositeConstruct, pair, words, 2);
-    ir_inst(m, access)->args[0] = build(&b, OpBitcast, ir_type_of(m, pointer), WORDS(address));
+        words[i] = build_select(&b, is_bad, start[i], words[i]);
+    *pointer = build_reinterpret(&b, ir_type_of(m, *pointer), build_vector(&b, words, 2));
 }
 
 static void probe_instruction(Prober *p, Id id)
 {
     Module *m = p->m;
-    uint32_t op = ir_op(m, id);
+    const Inst *inst = ir_inst(m, id);
+    uint32_t op = inst->op;
     bool divides = op == OpUDiv || op == OpSDiv || op == OpUMod || op == OpSMod || op == OpSRem;
     bool shifts = op >= OpShiftRightLogical && op <= OpShiftLeftLogical;
+    bool accesses =
+        op == OpLoad || op == OpStore || grammar_instruction(op)->instruction_class == CLASS_ATOMIC;
     if (op_is_access_chain(op))
         probe_chain(p, id);
-    if ((op == OpLoad || op == OpStore ||
-         grammar_instruction(op)->instruction_class == CLASS_ATOMIC) &&
-        ir_storage_of(m, ir_arg(m, id, 0)) == StorageClassPhysicalStorageBuffer && p->window_size)
-        probe_address(p, id);
-    if ((!divides && !shifts) || !is_varying_word(m, ir_arg(m, id, 1)))
+    Id *pointer = inst->args; /* which all accesses take first */
+    if (accesses && p->window_size &&
+        ir_storage_of(m, *pointer) == StorageClassPhysicalStorageBuffer)
+        probe_address(p, id, pointer);
+    if ((!divides && !shifts) || !is_varying_word(m, as_binary(inst)->right))
         return;
     Builder b = builder_before(m, id);
-    Id bound = divides ? p->zero : ir_const_uint(m, ir_scalar_width(m, ir_type_of(m, id)));
-    Id is_bad = build(&b, divides ? OpIEqual : OpUGreaterThanEqual, p->boolean,
-                      WORDS(ir_arg(m, id, 1), bound));
+    Id bound = ir_const_uint(m, divides ? 0 : ir_scalar_width(m, inst->type));
+    Id is_bad =
+        build_compare(&b, divides ? OpIEqual : OpUGreaterThanEqual, as_binary(inst)->right, bound);
     add_point(p, &b, divides ? POINT_BAD_DIVISOR : POINT_BAD_SHIFT, is_bad);
 }
 
-static Id increment(Prober *p, Builder *b, Id variable)
+static Id increment(Builder *b, Id variable)
 {
-    Id count = build(b, OpIAdd, p->word, WORDS(build_load(b, variable), p->one));
+    Id count = build_binary_with(b, OpIAdd, build_load(b, variable), 1);
     build_store(b, variable, count);
     return count;
 }
@@ -152,7 +151,8 @@ static Id increment(Prober *p, Builder *b, Id variable)
 static void probe_loop(Prober *p, Id function, Id header)
 {
     Module *m = p->m;
-    Id merge = ir_arg(m, ir_merge_inst(m, header), 0), trips = ir_add_local(m, function, p->word);
+    Id merge = ir_as_loop_merge(m, ir_merge_inst(m, header))->merge;
+    Id trips = ir_add_local(m, function, p->word);
     ir_rewrite(m, trips, OpVariable, WORDS(StorageClassFunction, p->zero));
     Builder b = builder_before(m, ir_block_body(m, merge));
     build_store(&b, trips, p->zero);
@@ -160,11 +160,9 @@ static void probe_loop(Prober *p, Id function, Id header)
     Id guard = ir_split_loop_header(m, header);
     Id body = ir_split_block(m, ir_first(m, guard)), stop = ir_add_block(m, function, guard);
     b = builder_at_end(m, guard);
-    Id third = ir_const_uint(m, 3), most = build_load(&b, p->allowance);
-    add_point(p, &b, POINT_REPEAT,
-              build(&b, OpIEqual, p->boolean, WORDS(increment(p, &b, trips), third)));
-    Id is_spent =
-        build(&b, OpUGreaterThan, p->boolean, WORDS(increment(p, &b, p->iterations), most));
+    Id most = build_load(&b, p->allowance);
+    add_point(p, &b, POINT_REPEAT, build_compare_with(&b, OpIEqual, increment(&b, trips), 3));
+    Id is_spent = build_compare(&b, OpUGreaterThan, increment(&b, p->iterations), most);
     build(&b, OpSelectionMerge, 0, WORDS(body, 0));
     build(&b, OpBranchConditional, 0, WORDS(is_spent, stop, body));
 
@@ -217,7 +215,8 @@ static void probe_function(Prober *p, Id function)
 
 static void add_to_log(const Prober *p, Builder *b, uint32_t op, Id pointer, Id variable)
 {
-    bool has_vulkan_model = ir_arg(p->m, ir_memory_model(p->m), 1) == MemoryModelVulkan;
+    bool has_vulkan_model =
+        ir_as_memory_model(p->m, ir_memory_model(p->m))->model == MemoryModelVulkan;
     Id scope = ir_const_uint(p->m, has_vulkan_model ? ScopeQueueFamily : ScopeDevice);
     build(b, op, p->word, WORDS(pointer, scope, p->zero, build_load(b, variable)));
 }
@@ -227,7 +226,7 @@ static void wrap_entry_point(Prober *p, Id entry_point)
 {
     Module *m = p->m;
     Id inner = ir_view_entry_point(m, entry_point).function;
-    Id outer = ir_add_function(m, ir_arg(m, inner, 1), 0);
+    Id outer = ir_add_function(m, ir_as_function(m, inner)->signature, 0);
     Builder b = builder_at_end(m, ir_add_block(m, outer, 0));
     build_store(&b, p->allowance, build_load(&b, log_word(p, &b, LOG_ALLOWANCE)));
     build(&b, OpFunctionCall, ir_type_of(m, inner), WORDS(inner));
@@ -237,11 +236,11 @@ static void wrap_entry_point(Prober *p, Id entry_point)
     build(&b, OpReturn, 0, NULL, 0);
 
     ir_foreach(m, SECTION_ENTRY_POINTS, id)
-        if (ir_arg(m, id, 1) == inner)
-            ir_inst(m, id)->args[1] = outer;
+        if (ir_view_entry_point(m, id).function == inner)
+            ir_as_entry_point(m, id)->function = outer;
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
-        if (ir_arg(m, id, 0) == inner)
-            ir_inst(m, id)->args[0] = outer;
+        if (ir_as_mode(m, id)->function == inner)
+            ir_as_mode(m, id)->function = outer;
 }
 
 static void find_window(Prober *p, const Plan *plan)
@@ -261,9 +260,7 @@ void plan_probe(Plan *plan)
     Module *m = module_reread(plan->context, binary_write(stage->m));
     Prober p = {.m = m, .probe = arena_zeroed(plan->arena, Probe, 1)};
     p.word = ir_type_int(m, 32, false);
-    p.boolean = ir_type_bool(m);
     p.zero = ir_const_uint(m, 0);
-    p.one = ir_const_uint(m, 1);
     p.allowance = add_private_word(&p);
     p.iterations = add_private_word(&p);
     p.log = module_add_words(m, plan->workload.bindings.count);

@@ -59,10 +59,10 @@ static bool define_in(Filler *f, Id container, bool outputs_are_own)
         Id value = 0;
         if (inst->op == OpUndef && (value = filling(f, inst->type)) != 0)
             ir_replace(m, id, value);
-        else if (inst->op == OpVariable && inst->count == 1 &&
+        else if (inst->op == OpVariable && !ir_initializer(m, id) &&
                  may_initialize(m, id, outputs_are_own) &&
                  (value = filling(f, ir_pointee_of(m, id))) != 0)
-            ir_rewrite(m, id, OpVariable, WORDS(inst->args[0], value));
+            ir_rewrite(m, id, OpVariable, WORDS(as_variable(inst)->storage, value));
         changed |= value != 0;
     }
     return changed;
@@ -74,10 +74,8 @@ static void store_filling(Filler *f, Builder *b, Id pointer)
     Module *m = f->m;
     Id type = ir_pointee_of(m, pointer), word = ir_type_int(m, 32, false);
     if (ir_op(m, type) == OpTypeStruct) {
-        for (uint32_t i = 0; i < ir_element_count(m, type); i++) {
-            Id member = ir_const_uint(m, i);
-            store_filling(f, b, build_access_chain(b, pointer, WORDS(member)));
-        }
+        for (uint32_t i = 0; i < ir_element_count(m, type); i++)
+            store_filling(f, b, build_access_chain(b, pointer, WORDS(ir_const_uint(m, i))));
     } else if (ir_op(m, type) == OpTypeArray) {
         Id function = ir_parent(m, b->block), before = b->block, zero = ir_const_uint(m, 0);
         Id header = ir_add_block(m, function, before), body = ir_add_block(m, function, header);
@@ -91,9 +89,8 @@ static void store_filling(Filler *f, Builder *b, Id pointer)
         store_filling(f, b, build_access_chain(b, pointer, WORDS(index)));
         build(b, OpBranch, 0, WORDS(latch));
         *b = builder_at_end(m, latch);
-        Id next = build(b, OpIAdd, word, WORDS(index, ir_const_uint(m, 1)));
-        Id length = ir_const_uint(m, type_default_length(m, type)), boolean = ir_type_bool(m);
-        Id goes_on = build(b, OpULessThan, boolean, WORDS(next, length));
+        Id next = build_binary_with(b, OpIAdd, index, 1);
+        Id goes_on = build_compare_with(b, OpULessThan, next, type_default_length(m, type));
         build(b, OpBranchConditional, 0, WORDS(goes_on, header, merge));
         ir_phi_add(m, index, next, latch);
         *b = builder_at_end(m, merge);
@@ -110,7 +107,7 @@ static bool define_shared(Filler *f, Id entry_point)
     IdVec variables = {0};
     ir_foreach(m, SECTION_GLOBALS, id)
         if (ir_op(m, id) == OpVariable && ir_storage_of(m, id) == StorageClassWorkgroup &&
-            !ir_arg(m, id, 1) && flow_marks(&access, id, IR_NO_MEMBER))
+            !ir_initializer(m, id) && flow_marks(&access, id, IR_NO_MEMBER))
             vec_push(m->arena, &variables, id);
     if (!variables.count)
         return false;

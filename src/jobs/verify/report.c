@@ -51,7 +51,7 @@ static Id enter_member(Text *text, const Module *m, Id type, uint32_t *offset, M
         text_printf(text, "%u", found);
     *layout = members[found];
     *offset -= layout->offset;
-    return ir_arg(m, type, found);
+    return ir_element_type(m, type, found);
 }
 
 static void put_path(Text *text, const Module *m, Id type, uint32_t offset)
@@ -67,7 +67,7 @@ static void put_path(Text *text, const Module *m, Id type, uint32_t offset)
             return;
         text_printf(text, "[%u]", offset / stride);
         offset %= stride;
-        type = ir_arg(m, type, 0);
+        type = ir_element_type(m, type, 0);
     }
     uint32_t size = ir_scalar_width(m, type) / 8, stride = layout.matrix_stride;
     if (!size)

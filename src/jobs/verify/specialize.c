@@ -11,10 +11,14 @@ typedef struct SpecConstant {
 } SpecConstant;
 
 /* The constant that an instruction gives a SpecId, or zero. */
-static Id spec_target(const Module *m, Id decoration)
+static Id spec_target(const Module *m, Id decoration, uint32_t *spec_id)
 {
-    bool is_id = ir_op(m, decoration) == OpDecorate && ir_arg(m, decoration, 1) == DecorationSpecId;
-    return is_id ? ir_arg(m, decoration, 0) : 0;
+    DecorationView view;
+    if (!ir_view_decoration(m, decoration, &view) || view.kind != DecorationSpecId ||
+        view.member != IR_NO_MEMBER)
+        return 0;
+    *spec_id = view.values[0];
+    return ir_as_annotation(m, decoration)->target;
 }
 
 static SpecConstant find_constant(const Plan *plan, uint32_t spec_id)
@@ -25,8 +29,9 @@ static SpecConstant find_constant(const Plan *plan, uint32_t spec_id)
         if (!stage)
             continue;
         ir_foreach(stage->m, SECTION_DECORATIONS, id) {
-            Id constant = spec_target(stage->m, id);
-            if (!constant || ir_arg(stage->m, id, 2) != spec_id)
+            uint32_t other = 0;
+            Id constant = spec_target(stage->m, id, &other);
+            if (!constant || other != spec_id)
                 continue;
             if (!found.constant)
                 found = (SpecConstant){stage->m, constant, 0};
@@ -61,8 +66,8 @@ VkSpecializationInfo plan_specialization(const Plan *plan, const Stage *stage, u
     VEC(uint64_t) values = {0};
     const Module *m = stage->m;
     for (Id id = variant ? ir_first(m, SECTION_DECORATIONS) : 0; id; id = ir_next(m, id)) {
-        Id constant = spec_target(m, id);
-        uint32_t spec_id = ir_arg(m, id, 2);
+        uint32_t spec_id = 0;
+        Id constant = spec_target(m, id, &spec_id);
         SpecConstant spec = constant ? find_constant(plan, spec_id) : (SpecConstant){0};
         if (!spec.constant || spec.hints & HINT_SIZES)
             continue;

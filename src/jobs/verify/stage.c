@@ -55,10 +55,17 @@ bool stage_has_mode(const Stage *stage, uint32_t mode)
     return ir_find_execution_mode(stage->m, stage->function, mode) != 0;
 }
 
+uint32_t stage_mode_value(const Stage *stage, uint32_t mode)
+{
+    Id declaration = ir_find_execution_mode(stage->m, stage->function, mode);
+    return OPERAND_OR_ZERO(stage->m, declaration, ModeOperands, values);
+}
+
 bool stage_uses_slot(const Stage *stage, const InterfaceSlot *slot)
 {
     bool has_initializer = ir_op(stage->m, slot->variable) == OpVariable &&
-                           ir_arg(stage->m, slot->variable, 1) && slot->built_in == INTERFACE_NONE;
+                           ir_initializer(stage->m, slot->variable) &&
+                           slot->built_in == INTERFACE_NONE;
     return has_initializer || flow_marks(&stage->access, slot->variable, slot->member);
 }
 
@@ -77,12 +84,13 @@ Scalar scalar_of_type(const Module *m, Id type)
     const Inst *scalar = ir_inst(m, ir_scalar_type(m, element));
     if (scalar->op != OpTypeInt && scalar->op != OpTypeFloat)
         return SCALAR_NONE;
-    uint32_t width = scalar->args[0];
+    uint32_t width = as_number_type(scalar)->width;
     if (width != 8 && width != 16 && width != 32 && width != 64)
         return SCALAR_NONE;
     uint32_t order = lowest_bit_index(width / 8);
     if (ir_is_ieee_float(m, element) && order)
         return (Scalar)(SCALAR_F16 + order - 1);
     /* Floats of another encoding count as their bits. */
-    return (Scalar)((scalar->op == OpTypeInt && scalar->args[1] ? SCALAR_I8 : SCALAR_U8) + order);
+    bool is_signed = scalar->op == OpTypeInt && as_int_type(scalar)->is_signed;
+    return (Scalar)((is_signed ? SCALAR_I8 : SCALAR_U8) + order);
 }

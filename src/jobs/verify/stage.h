@@ -77,6 +77,7 @@ static inline bool stage_has_workgroups(const Stage *stage)
 bool stage_needs_full_subgroups(const Stage *stage);
 
 bool stage_has_mode(const Stage *stage, uint32_t mode);
+uint32_t stage_mode_value(const Stage *stage, uint32_t mode); /* zero if it lacks the mode */
 
 /* Whether the code reads or writes what the slot is part of. */
 bool stage_uses_slot(const Stage *stage, const InterfaceSlot *slot);

@@ -28,11 +28,6 @@ static Id add_variable(Maker *k, uint32_t storage, Id type)
     return variable;
 }
 
-static void decorate(Maker *k, Id target, uint32_t kind, uint32_t value)
-{
-    ir_decorate(k->m, target, IR_NO_MEMBER, kind, WORDS(value));
-}
-
 static void declare_table(Maker *k)
 {
     Module *m = k->m;
@@ -65,10 +60,8 @@ static Maker start_stage(Plan *plan, StageKind kind, const Stage *neighbour, con
     ir_add_capability(m, CapabilityShader);
     if (kind == KIND_CONTROL || kind == KIND_EVALUATION)
         ir_add_capability(m, CapabilityTessellation);
-    if (kind == KIND_TASK || kind == KIND_MESH) {
-        ir_add_capability(m, CapabilityMeshShadingEXT);
-        ir_add_extension(m, "SPV_EXT_mesh_shader");
-    }
+    if (kind == KIND_TASK || kind == KIND_MESH)
+        ir_require(m, CapabilityMeshShadingEXT);
     ir_add(m, SECTION_MEMORY_MODEL, OpMemoryModel, 0,
            WORDS(AddressingModelLogical, MemoryModelGLSL450));
     Id function = ir_add_function(m, ir_type_function(m, ir_type_void(m), NULL, 0), 0);
@@ -80,30 +73,10 @@ static Maker start_stage(Plan *plan, StageKind kind, const Stage *neighbour, con
     return k;
 }
 
-static void add_mode(Maker *k, const uint32_t *mode, uint32_t count)
-{
-    WordVec args = {0};
-    vec_push(k->m->arena, &args, k->stage->function);
-    words_append(k->m->arena, &args, mode, count);
-    ir_add(k->m, SECTION_EXECUTION_MODES, OpExecutionMode, 0, args.data, args.count);
-}
-
-static void declare_width(Module *m, Id type)
-{
-    uint32_t width = ir_scalar_width(m, type);
-    bool is_real = ir_is_ieee_float(m, type);
-    if (width == 8)
-        ir_add_capability(m, CapabilityInt8);
-    else if (width == 16)
-        ir_add_capability(m, is_real ? CapabilityFloat16 : CapabilityInt16);
-    else if (width == 64)
-        ir_add_capability(m, is_real ? CapabilityFloat64 : CapabilityInt64);
-}
-
 static Stage *finish_stage(Maker *k)
 {
     ir_foreach(k->m, SECTION_GLOBALS, id)
-        declare_width(k->m, id);
+        ir_require_width(k->m, id);
     if (k->stage->kind != KIND_TASK)
         build(&k->b, OpReturn, 0, NULL, 0);
     k->stage->entry_point =
@@ -122,14 +95,8 @@ static Id scalar_type(Maker *k, Scalar scalar)
 static Id read_built_in(Maker *k, uint32_t built_in, Id type)
 {
     Id variable = add_variable(k, StorageClassInput, type);
-    decorate(k, variable, DecorationBuiltIn, built_in);
+    ir_decorate_with(k->m, variable, DecorationBuiltIn, built_in);
     return build_load(&k->b, variable);
-}
-
-static Id with_constant(Maker *k, uint32_t op, Id value, uint32_t constant)
-{
-    Id operand = ir_const_uint(k->m, constant);
-    return build(&k->b, op, k->word_type, WORDS(value, operand));
 }
 
 /* The one or two words that stand for a scalar in a record. Returns how many. */
@@ -143,14 +110,14 @@ static uint32_t to_words(Maker *k, Id value, Id words[2])
             build_convert(&k->b, scalar_type(k, format_of_vector(scalar).scalar), value, is_signed);
     value = build_convert(&k->b, ir_type_vector(k->m, k->word_type, count), value, false);
     for (uint32_t i = 0; i < count; i++)
-        words[i] = count == 1 ? value : build_extract(&k->b, value, i);
+        words[i] = build_lane(&k->b, value, i);
     return count;
 }
 
 /* `start` is in words, and `offset` in bytes from there. */
 static Id table_pointer(Maker *k, Id start, uint32_t offset)
 {
-    Id index = with_constant(k, OpIAdd, start, offset / 4), member = ir_const_uint(k->m, 0);
+    Id index = build_binary_with(&k->b, OpIAdd, start, offset / 4), member = ir_const_uint(k->m, 0);
     return build_access_chain(&k->b, k->words, WORDS(member, index));
 }
 
@@ -169,12 +136,10 @@ static void copy_from_table(Maker *k, Id pointer, Id start, uint32_t offset)
     Id value = build_load(&k->b, table_pointer(k, start, offset));
     if (scalar_size(scalar) == 8) {
         Id high = build_load(&k->b, table_pointer(k, start, offset + 4));
-        Id pair_type = ir_type_vector(k->m, k->word_type, 2);
-        value = build(&k->b, OpCompositeConstruct, pair_type, WORDS(value, high));
+        value = build_vector(&k->b, WORDS(value, high));
     }
     if (scalar == SCALAR_NONE) {
-        Id one = ir_const_uint(k->m, 1);
-        value = build(&k->b, OpIEqual, type, WORDS(value, one));
+        value = build_compare_with(&k->b, OpIEqual, value, 1);
     } else {
         value = build_reinterpret(&k->b, scalar_type(k, format_of_vector(scalar).scalar), value);
         value = build_convert(&k->b, type, value, scalar_is_signed_integer(scalar));
@@ -208,7 +173,7 @@ static Port add_built_in(Maker *k, uint32_t storage, const Wire *wire, uint32_t 
     type = is_array ? ir_type_array(k->m, type, count) : ir_type_vector(k->m, type, count);
     port.variable =
         add_variable(k, storage, port.is_arrayed ? ir_type_array(k->m, type, vertices) : type);
-    decorate(k, port.variable, DecorationBuiltIn, wire->built_in);
+    ir_decorate_with(k->m, port.variable, DecorationBuiltIn, wire->built_in);
     if (wire->is_patch)
         ir_add_decoration(k->m, port.variable, DecorationPatch);
     if (wire->built_in == BuiltInClipDistance)
@@ -237,10 +202,8 @@ static Port add_port(Maker *k, const Stage *neighbour, const InterfaceSlot *slot
             port.first += slot_scalar_count(m, other);
         if (other->variable == slot->variable && ir_scalar_width(m, other->type) == 16)
             ir_add_capability(k->m, CapabilityStorageInputOutput16);
-        if (other->variable == slot->variable && other->flags & SLOT_PER_PRIMITIVE && is_input) {
-            ir_add_capability(k->m, CapabilityMeshShadingEXT);
-            ir_add_extension(k->m, "SPV_EXT_mesh_shader");
-        }
+        if (other->variable == slot->variable && other->flags & SLOT_PER_PRIMITIVE && is_input)
+            ir_require(k->m, CapabilityMeshShadingEXT);
     }
     if (!port.variable) {
         Id type = copy_type(k, interface_type(m, stage_model(neighbour->kind), slot->variable));
@@ -258,7 +221,7 @@ static uint32_t count_scalars(const Module *m, Id type)
     if (ir_op(m, type) != OpTypeStruct)
         return count ? count * count_scalars(m, ir_element_type(m, type, 0)) : 1;
     for (uint32_t i = 0; i < count; i++)
-        sum += count_scalars(m, ir_arg(m, type, i));
+        sum += count_scalars(m, ir_element_type(m, type, i));
     return sum;
 }
 
@@ -268,7 +231,7 @@ static Id port_pointer(Maker *k, const Port *port, Id vertex, uint32_t index)
     Id type = ir_pointee_of(k->m, port->variable);
     if (port->is_arrayed) {
         vec_push(k->m->arena, &path, vertex);
-        type = ir_arg(k->m, type, 0);
+        type = ir_element_type(k->m, type, 0);
     }
     for (index += port->first; !ir_is_scalar_type(k->m, type);) {
         uint32_t part = 0;
@@ -289,12 +252,13 @@ static Id read_index(Maker *k, uint32_t built_in)
 
 static Id record_start(Maker *k, Id record)
 {
-    return with_constant(k, OpIMul, record, k->table->record->size / 4);
+    return build_binary_with(&k->b, OpIMul, record, k->table->record->size / 4);
 }
 
 static Id first_record_of_patch(Maker *k)
 {
-    return with_constant(k, OpIMul, read_index(k, BuiltInPrimitiveId), k->table->patch_size);
+    return build_binary_with(&k->b, OpIMul, read_index(k, BuiltInPrimitiveId),
+                             k->table->patch_size);
 }
 
 typedef struct Feeder {
@@ -344,18 +308,17 @@ Stage *supply_feeder(Plan *plan, StageKind kind, const Stage *consumer, const Ta
         return finish_stage(k);
     if (kind == KIND_CONTROL) {
         f.vertices = table->patch_size;
-        add_mode(k, WORDS(ExecutionModeOutputVertices, f.vertices));
+        ir_add_mode(k->m, k->stage->function, ExecutionModeOutputVertices, f.vertices);
         if (!stage_has_mode(consumer, ExecutionModeSpacingEqual) &&
             !stage_has_mode(consumer, ExecutionModeSpacingFractionalEven) &&
             !stage_has_mode(consumer, ExecutionModeSpacingFractionalOdd))
-            add_mode(k, WORDS(ExecutionModeSpacingEqual));
+            ir_add_mode(k->m, k->stage->function, ExecutionModeSpacingEqual);
         if (!stage_has_mode(consumer, ExecutionModeVertexOrderCw))
-            add_mode(k, WORDS(ExecutionModeVertexOrderCcw));
+            ir_add_mode(k->m, k->stage->function, ExecutionModeVertexOrderCcw);
         Id first = first_record_of_patch(k);
         f.vertex = read_index(k, BuiltInInvocationId);
         f.patch_start = record_start(k, first);
-        f.vertex_start =
-            record_start(k, build(&k->b, OpIAdd, k->word_type, WORDS(first, f.vertex)));
+        f.vertex_start = record_start(k, build_binary(&k->b, OpIAdd, first, f.vertex));
     } else {
         f.vertex_start = record_start(k, read_index(k, BuiltInVertexIndex));
     }
@@ -385,12 +348,12 @@ Stage *supply_patch_recorder(Plan *plan, const Stage *control, const Table *tabl
     uint32_t domain = stage_has_mode(control, ExecutionModeTriangles) ? ExecutionModeTriangles
                       : stage_has_mode(control, ExecutionModeQuads)   ? ExecutionModeQuads
                                                                       : ExecutionModeIsolines;
-    add_mode(&k, WORDS(domain));
+    ir_add_mode(k.m, k.stage->function, domain);
     if (!stage_has_mode(control, ExecutionModeSpacingFractionalEven) &&
         !stage_has_mode(control, ExecutionModeSpacingFractionalOdd))
-        add_mode(&k, WORDS(ExecutionModeSpacingEqual));
+        ir_add_mode(k.m, k.stage->function, ExecutionModeSpacingEqual);
     if (!stage_has_mode(control, ExecutionModeVertexOrderCw))
-        add_mode(&k, WORDS(ExecutionModeVertexOrderCcw));
+        ir_add_mode(k.m, k.stage->function, ExecutionModeVertexOrderCcw);
     Id start = record_start(&k, first_record_of_patch(&k));
     vec_foreach(const InterfaceSlot, slot, &control->outputs)
         if (slot_is_passed_on(slot) && stage_uses_slot(control, slot))
@@ -417,10 +380,8 @@ static Id choose_page(Maker *k, Id page, const Id *words, uint32_t pages)
 {
     Id value = words[0];
     for (uint32_t i = 1; i < pages; i++) {
-        Id number = ir_const_uint(k->m, i), bool_type = ir_type_bool(k->m);
-        Id is_turn = build(&k->b, OpIEqual, bool_type, WORDS(page, number));
-        value = build(&k->b, OpSelect, k->word_type,
-                      WORDS(is_turn, words[i * PAINTED_PAGE_SIZE / 4], value));
+        Id is_turn = build_compare_with(&k->b, OpIEqual, page, i);
+        value = build_select(&k->b, is_turn, words[i * PAINTED_PAGE_SIZE / 4], value);
     }
     return value;
 }
@@ -428,7 +389,7 @@ static Id choose_page(Maker *k, Id page, const Id *words, uint32_t pages)
 Stage *supply_painter(Plan *plan, const Stage *producer, const Record *record)
 {
     Maker k = start_stage(plan, KIND_FRAGMENT, producer, NULL);
-    add_mode(&k, WORDS(ExecutionModeOriginUpperLeft));
+    ir_add_mode(k.m, k.stage->function, ExecutionModeOriginUpperLeft);
     uint32_t pages = painted_pages(record), word_count = pages * PAINTED_PAGE_SIZE / 4;
     Id *words = arena_array(plan->arena, Id, word_count);
     for (uint32_t i = 0; i < word_count; i++)
@@ -443,7 +404,8 @@ Stage *supply_painter(Plan *plan, const Stage *producer, const Record *record)
             read_fragment_input(&k, producer, slot, record, words);
 
     Id x = build_extract(&k.b, position, 0);
-    Id page = with_constant(&k, OpUMod, build(&k.b, OpConvertFToU, k.word_type, WORDS(x)), pages);
+    Id page =
+        build_binary_with(&k.b, OpUMod, build(&k.b, OpConvertFToU, k.word_type, WORDS(x)), pages);
     Id texel_type = ir_type_vector(k.m, k.word_type, 4);
     for (uint32_t location = 0; location < MAX_ATTACHMENTS && 16 * location < record->size;
          location++) {
@@ -451,19 +413,21 @@ Stage *supply_painter(Plan *plan, const Stage *producer, const Record *record)
         for (uint32_t i = 0; i < 4; i++)
             channels[i] = choose_page(&k, page, &words[4 * location + i], pages);
         Id output = add_variable(&k, StorageClassOutput, texel_type);
-        decorate(&k, output, DecorationLocation, location);
-        build_store(&k.b, output, build(&k.b, OpCompositeConstruct, texel_type, channels, 4));
+        ir_decorate_with(k.m, output, DecorationLocation, location);
+        build_store(&k.b, output, build_vector(&k.b, channels, 4));
     }
     return finish_stage(&k);
 }
 
 static bool hands_on_payload(const Module *m)
 {
-    ir_foreach_function(m, function)
-        ir_foreach(m, function, block)
-            if (ir_op(m, ir_terminator(m, block)) == OpEmitMeshTasksEXT &&
-                ir_arg(m, ir_terminator(m, block), 3))
+    ir_foreach_function(m, function) {
+        ir_foreach(m, function, block) {
+            const Inst *end = ir_inst(m, ir_terminator(m, block));
+            if (end->op == OpEmitMeshTasksEXT && end->count > 3) /* it follows the three counts */
                 return true;
+        }
+    }
     return false;
 }
 
@@ -511,14 +475,14 @@ Stage *supply_payload_stage(Plan *plan, const Stage *neighbour, const Table *tab
 {
     Maker k =
         start_stage(plan, neighbour->kind == KIND_MESH ? KIND_TASK : KIND_MESH, neighbour, table);
-    add_mode(&k, WORDS(ExecutionModeLocalSize, 1, 1, 1));
+    ir_add_mode(k.m, k.stage->function, ExecutionModeLocalSize, 1, 1, 1);
     PayloadWalk walk = {0};
     if (k.stage->kind == KIND_MESH) {
-        add_mode(&k, WORDS(ExecutionModeOutputVertices, 3));
-        add_mode(&k, WORDS(ExecutionModeOutputPrimitivesEXT, 1));
-        add_mode(&k, WORDS(ExecutionModeOutputTrianglesEXT));
+        ir_add_mode(k.m, k.stage->function, ExecutionModeOutputVertices, 3);
+        ir_add_mode(k.m, k.stage->function, ExecutionModeOutputPrimitivesEXT, 1);
+        ir_add_mode(k.m, k.stage->function, ExecutionModeOutputTrianglesEXT);
         Id groups = add_variable(&k, StorageClassInput, ir_type_vector(k.m, k.word_type, 3));
-        decorate(&k, groups, DecorationBuiltIn, BuiltInNumWorkgroups);
+        ir_decorate_with(k.m, groups, DecorationBuiltIn, BuiltInNumWorkgroups);
         pass_payload(&k, groups, &walk);
         Id none = ir_const_uint(k.m, 0);
         build(&k.b, OpSetMeshOutputsEXT, 0, WORDS(none, none));

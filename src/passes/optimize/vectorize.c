@@ -264,7 +264,7 @@ static Id build_operand(Builder *b, const Pack *pack, uint32_t index)
 }
 
 /* The lanes stay, as extracts after the vector operation, so that nothing needs resolving. */
-static Id build_vector(Module *m, const Pack *pack)
+static Id vector_of_pack(Module *m, const Pack *pack)
 {
     const Inst *inst = ir_inst(m, pack->lanes[0]);
     uint32_t args[MOST_PHI_ARGS];
@@ -279,7 +279,7 @@ static Id build_vector(Module *m, const Pack *pack)
 
 static void vectorize_pack(Module *m, const Pack *pack)
 {
-    Id vector = build_vector(m, pack), block = ir_parent(m, vector);
+    Id vector = vector_of_pack(m, pack), block = ir_parent(m, vector);
     Id before = ir_op(m, vector) == OpPhi ? ir_block_body(m, block) : ir_next(m, pack->last);
     for (uint32_t i = 0; i < pack->count; i++) {
         ir_remove_decoration(m, pack->lanes[i], IR_NO_MEMBER, DecorationNoContraction);

@@ -65,7 +65,7 @@ Id layout_complete(Translator *t, BufferLayout *layout, uint32_t stride)
         }
         uint32_t lanes = lanes_at(t, layout, offset, stride);
         if (first->size == 2)
-            dx_require(t, CapabilityStorageBuffer16BitAccess);
+            ir_require(t->m, CapabilityStorageBuffer16BitAccess);
         Id type =
             ir_type_vector(t->m, dx_number_type(t, !first->is_integer, first->size * 8u), lanes);
         vec_push(t->arena, &offsets, offset);

@@ -26,26 +26,6 @@ void dx_unsupported(const Translator *t, const char *format, ...)
     fail_reported(t->context, SPK_UNSUPPORTED);
 }
 
-void dx_require(Translator *t, Capability capability)
-{
-    if (ir_has_capability(t->m, capability))
-        return;
-    ir_add_capability(t->m, capability);
-    const Availability *needs = &grammar_enumerant(OPERAND_CAPABILITY, capability)->availability;
-    if (!needs->extension_count || VERSION(1, needs->first_minor) <= t->m->version)
-        return;
-    const char *chosen = availability_extension(needs, 0);
-    for (uint32_t i = 1; i < needs->extension_count; i++)
-        if (!starts_with(chosen, "SPV_KHR_") && !starts_with(chosen, "SPV_EXT_"))
-            chosen = availability_extension(needs, i);
-    ir_add_extension(t->m, chosen);
-}
-
-void dx_decorate(Translator *t, Id target, Decoration decoration, uint32_t value)
-{
-    ir_decorate(t->m, target, IR_NO_MEMBER, decoration, &value, 1);
-}
-
 void dx_name(Translator *t, Id target, const char *name)
 {
     if (name && *name)
@@ -97,12 +77,7 @@ Id dx_binary_with(Translator *t, Op op, Id left, uint64_t right)
         default: break;
         }
     }
-    return dx_binary(t, op, left, dx_bits_like(t, left, right));
-}
-
-Id dx_compare_with(Translator *t, Op op, Id left, uint64_t right)
-{
-    return dx_compare(t, op, left, dx_bits_like(t, left, right));
+    return build_binary(&t->b, op, left, dx_bits_like(t, left, right));
 }
 
 Id dx_add(Translator *t, Id left, Id right)
@@ -112,7 +87,7 @@ Id dx_add(Translator *t, Id left, Id right)
         return dx_binary_with(t, OpIAdd, left, bits);
     if (ir_const_bits(t->m, left, &bits))
         return dx_binary_with(t, OpIAdd, right, bits);
-    return dx_binary(t, OpIAdd, left, right);
+    return build_binary(&t->b, OpIAdd, left, right);
 }
 
 Id dx_bitcast(Translator *t, Id type, Id value)
@@ -135,7 +110,7 @@ Id dx_convert(Translator *t, Id type, Id value, bool is_signed)
     uint32_t width = ir_scalar_width(m, type), from_width = ir_scalar_width(m, from);
     if (!from_width) {
         Id one = ir_const_splat(m, type, is_signed ? UINT64_MAX : 1);
-        return dx_select(t, value, one, ir_const_splat(m, type, 0));
+        return build_select(&t->b, value, one, ir_const_splat(m, type, 0));
     }
     if (!width)
         return dx_emit(t, OpINotEqual, type, value, dx_bits_like(t, value, 0));

@@ -37,41 +37,38 @@ static bool is_ray_stage(DxilStage stage)
     return stages[stage].capability == CapabilityRayTracingKHR;
 }
 
-#define add_mode(t, function, ...)                                                                 \
-    ir_add((t)->m, SECTION_EXECUTION_MODES, OpExecutionMode, 0, WORDS(function, __VA_ARGS__))
-
 /* `modes` is indexed by one of DXIL's enumerations. */
 static void add_mode_from(Translator *t, Id function, uint32_t value, const uint32_t *modes,
                           uint32_t count)
 {
     dx_check(t, value < count, "an entry point has a topology or domain that is not valid");
     if (modes[value])
-        add_mode(t, function, modes[value]);
+        ir_add_mode(t->m, function, modes[value]);
 }
 
 static void add_pixel_modes(Translator *t, Id function, const DxilEntry *entry)
 {
-    add_mode(t, function, ExecutionModeOriginUpperLeft);
+    ir_add_mode(t->m, function, ExecutionModeOriginUpperLeft);
     if (entry->has_early_tests)
-        add_mode(t, function, ExecutionModeEarlyFragmentTests);
+        ir_add_mode(t->m, function, ExecutionModeEarlyFragmentTests);
     if (entry->function->attributes.waves_include_helpers) {
         /* Without these, Vulkan may leave helper lanes out. */
-        dx_require(t, CapabilityQuadControlKHR);
+        ir_require(t->m, CapabilityQuadControlKHR);
         ir_add_extension(t->m, "SPV_KHR_maximal_reconvergence");
-        add_mode(t, function, ExecutionModeMaximallyReconvergesKHR);
-        add_mode(t, function, ExecutionModeRequireFullQuadsKHR);
+        ir_add_mode(t->m, function, ExecutionModeMaximallyReconvergesKHR);
+        ir_add_mode(t->m, function, ExecutionModeRequireFullQuadsKHR);
     }
     const DxilSignature *outputs = &entry->signatures[DXIL_OUTPUTS];
     for (uint32_t i = 0; i < outputs->count; i++) {
         DxilSemantic semantic = outputs->elements[i].semantic;
         if (semantic >= SV_DEPTH && semantic <= SV_DEPTH_GREATER_EQUAL)
-            add_mode(t, function, ExecutionModeDepthReplacing);
+            ir_add_mode(t->m, function, ExecutionModeDepthReplacing);
         if (semantic == SV_DEPTH_LESS_EQUAL)
-            add_mode(t, function, ExecutionModeDepthLess);
+            ir_add_mode(t->m, function, ExecutionModeDepthLess);
         else if (semantic == SV_DEPTH_GREATER_EQUAL)
-            add_mode(t, function, ExecutionModeDepthGreater);
+            ir_add_mode(t->m, function, ExecutionModeDepthGreater);
         else if (semantic == SV_STENCIL_REF)
-            add_mode(t, function, ExecutionModeStencilRefReplacingEXT);
+            ir_add_mode(t->m, function, ExecutionModeStencilRefReplacingEXT);
     }
 }
 
@@ -88,13 +85,13 @@ static void add_geometry_modes(Translator *t, Id function, const DxilEntry *entr
         dx_unsupported(t, "Vulkan has no geometry shaders that take patches of %u control points",
                        entry->input_vertices);
     if (entry->stream_mask > 1)
-        dx_require(t, CapabilityGeometryStreams);
-    add_mode(t, function, by_vertices[entry->input_vertices]);
+        ir_require(t->m, CapabilityGeometryStreams);
+    ir_add_mode(t->m, function, by_vertices[entry->input_vertices]);
     add_mode_from(t, function, entry->output_topology,
                   WORDS(ExecutionModeOutputPoints, ExecutionModeOutputPoints, 0,
                         ExecutionModeOutputLineStrip, 0, ExecutionModeOutputTriangleStrip));
-    add_mode(t, function, ExecutionModeOutputVertices, MAX(entry->output_vertices, 1));
-    add_mode(t, function, ExecutionModeInvocations, MAX(entry->instances, 1));
+    ir_add_mode(t->m, function, ExecutionModeOutputVertices, MAX(entry->output_vertices, 1));
+    ir_add_mode(t->m, function, ExecutionModeInvocations, MAX(entry->instances, 1));
 }
 
 static void add_tessellation_modes(Translator *t, Id function, const DxilEntry *entry)
@@ -112,13 +109,13 @@ static void add_tessellation_modes(Translator *t, Id function, const DxilEntry *
     add_mode_from(t, function, entry->output_topology,
                   WORDS(0, ExecutionModePointMode, 0, ExecutionModeVertexOrderCw,
                         ExecutionModeVertexOrderCcw));
-    add_mode(t, function, ExecutionModeOutputVertices, MAX(entry->output_vertices, 1));
+    ir_add_mode(t->m, function, ExecutionModeOutputVertices, MAX(entry->output_vertices, 1));
 }
 
 static void add_group_modes(Translator *t, Id function, const DxilEntry *entry)
 {
     const uint32_t *size = entry->group_size;
-    add_mode(t, function, ExecutionModeLocalSize, size[0], size[1], size[2]);
+    ir_add_mode(t->m, function, ExecutionModeLocalSize, size[0], size[1], size[2]);
     if (entry->least_wave_size)
         report(t->context, SPK_NOTE,
                "'%s' needs a subgroup size from %u to %u, which is pipeline state in Vulkan",
@@ -128,8 +125,8 @@ static void add_group_modes(Translator *t, Id function, const DxilEntry *entry)
     add_mode_from(t, function, entry->output_topology,
                   WORDS(ExecutionModeOutputTrianglesEXT, ExecutionModeOutputLinesEXT,
                         ExecutionModeOutputTrianglesEXT));
-    add_mode(t, function, ExecutionModeOutputVertices, MAX(entry->output_vertices, 1));
-    add_mode(t, function, ExecutionModeOutputPrimitivesEXT, MAX(entry->output_primitives, 1));
+    ir_add_mode(t->m, function, ExecutionModeOutputVertices, MAX(entry->output_vertices, 1));
+    ir_add_mode(t->m, function, ExecutionModeOutputPrimitivesEXT, MAX(entry->output_primitives, 1));
 }
 
 static void add_float_modes(Translator *t, Id function, const DxilEntry *entry)
@@ -137,15 +134,15 @@ static void add_float_modes(Translator *t, Id function, const DxilEntry *entry)
     LlvmAttributes attributes = entry->function ? entry->function->attributes : (LlvmAttributes){0};
     if (attributes.preserves_denormals || attributes.flushes_denormals) {
         bool preserves = attributes.preserves_denormals;
-        dx_require(t, preserves ? CapabilityDenormPreserve : CapabilityDenormFlushToZero);
-        add_mode(t, function,
-                 preserves ? ExecutionModeDenormPreserve : ExecutionModeDenormFlushToZero, 32);
+        ir_require(t->m, preserves ? CapabilityDenormPreserve : CapabilityDenormFlushToZero);
+        ir_add_mode(t->m, function,
+                    preserves ? ExecutionModeDenormPreserve : ExecutionModeDenormFlushToZero, 32);
     }
     /* All that -Gis leaves in DXIL is that no arithmetic is fast. */
     bool is_strict = t->has_precise_arithmetic && !t->has_fast_arithmetic;
     if (is_strict || t->tests_for_special_floats) {
-        dx_require(t, CapabilitySignedZeroInfNanPreserve);
-        add_mode(t, function, ExecutionModeSignedZeroInfNanPreserve, 32);
+        ir_require(t->m, CapabilitySignedZeroInfNanPreserve);
+        ir_add_mode(t->m, function, ExecutionModeSignedZeroInfNanPreserve, 32);
     }
 }
 
@@ -209,9 +206,9 @@ static Id translate_hull(Translator *t, const DxilEntry *entry, const char *name
     else
         dx_pass_control_point_through(t);
     if (patch) {
-        dx_control_barrier(t, ScopeInvocation, 0);
+        build_barrier(&t->b, ScopeInvocation, 0);
         Id invocation = build_load(&t->b, dx_built_in_variable(t, BuiltInInvocationId));
-        Id end = dx_begin_if(t, dx_compare_with(t, OpIEqual, invocation, 0));
+        Id end = dx_begin_if(t, build_compare_with(&t->b, OpIEqual, invocation, 0));
         dx_emit(t, OpFunctionCall, dx_type_of(t, function), patch);
         dx_enter(t, end);
     }
@@ -227,7 +224,7 @@ void dx_translate_entry(Translator *t, const DxilEntry *entry)
         fail(t->context, SPK_UNSUPPORTED,
              "ray tracing and mesh stages need SPIR-V 1.4, which %s lacks",
              t->context->target->name);
-    dx_require(t, stages[entry->stage].capability);
+    ir_require(t->m, stages[entry->stage].capability);
     t->stage = entry->stage;
     dx_make_interface(t, entry);
     Id function = entry->stage == DXIL_HULL ? translate_hull(t, entry, name)
@@ -253,11 +250,11 @@ static bool reaches_quad_operation(Translator *t, const CallGraph *graph, Id roo
 static void add_quad_layout(Translator *t, Id function, const uint32_t size[3])
 {
     if (size[0] % 4 == 0 && size[1] == 1 && size[2] == 1) {
-        dx_require(t, CapabilityComputeDerivativeGroupLinearKHR);
-        add_mode(t, function, ExecutionModeDerivativeGroupLinearKHR);
+        ir_require(t->m, CapabilityComputeDerivativeGroupLinearKHR);
+        ir_add_mode(t->m, function, ExecutionModeDerivativeGroupLinearKHR);
     } else if (size[0] % 2 == 0 && size[1] % 2 == 0) {
-        dx_require(t, CapabilityComputeDerivativeGroupQuadsKHR);
-        add_mode(t, function, ExecutionModeDerivativeGroupQuadsKHR);
+        ir_require(t->m, CapabilityComputeDerivativeGroupQuadsKHR);
+        ir_add_mode(t->m, function, ExecutionModeDerivativeGroupQuadsKHR);
     }
 }
 
@@ -278,7 +275,7 @@ static void decorate_input_for_stage(Translator *t, Id variable, DxilStage stage
 /* Vulkan allows one critical section, in the entry point's own function and outside any branch. */
 static Id wrap_in_interlock(Translator *t, Id entry_point, EntryPointView view)
 {
-    dx_require(t, CapabilityFragmentShaderPixelInterlockEXT);
+    ir_require(t->m, CapabilityFragmentShaderPixelInterlockEXT);
     Id function = dx_add_procedure(t, view.name);
     dx_begin_function(t, function);
     build(&t->b, OpBeginInvocationInterlockEXT, 0, NULL, 0);
@@ -286,7 +283,7 @@ static Id wrap_in_interlock(Translator *t, Id entry_point, EntryPointView view)
     build(&t->b, OpEndInvocationInterlockEXT, 0, NULL, 0);
     dx_return(t);
     dx_end_function(t);
-    ir_inst(t->m, entry_point)->args[1] = function;
+    ir_as_entry_point(t->m, entry_point)->function = function;
     return function;
 }
 
@@ -312,7 +309,7 @@ static void complete_entry(Translator *t, const CallGraph *graph, GlobalUses *us
     Id function = view.function;
     if (has_ordered_views && entry->stage == DXIL_PIXEL) {
         function = wrap_in_interlock(t, entry_point, view);
-        add_mode(t, function, ExecutionModePixelInterlockOrderedEXT);
+        ir_add_mode(t->m, function, ExecutionModePixelInterlockOrderedEXT);
     }
     if (entry->group_size[0] && reaches_quad_operation(t, graph, view.function))
         add_quad_layout(t, function, entry->group_size);

@@ -77,7 +77,7 @@ static Id translate_select(Translator *t, const LlvmValue *value)
 {
     Id condition = dx_value(t, value->operands[2]),
        if_true = dx_alternative(t, value, value->operands[0]);
-    return dx_select(t, condition, if_true, dx_alternative(t, value, value->operands[1]));
+    return build_select(&t->b, condition, if_true, dx_alternative(t, value, value->operands[1]));
 }
 
 static Id vector_operand(Translator *t, const LlvmValue *value, uint32_t index)

@@ -205,7 +205,7 @@ static void add_symbol(Translator *t, const LlvmFunction *source)
     vec_push(t->arena, &values, source->is_defined ? LinkageTypeExport : LinkageTypeImport);
     ir_decorate(t->m, symbol.function, IR_NO_MEMBER, DecorationLinkageAttributes, values.data,
                 values.count);
-    dx_require(t, CapabilityLinkage);
+    ir_require(t->m, CapabilityLinkage);
 }
 
 static void export_functions(Translator *t)
@@ -249,5 +249,5 @@ void dx_translate_functions(Translator *t)
             add_symbol(t, t->callees.data[i]);
     }
     if (!t->program->entries.count)
-        dx_require(t, CapabilityLinkage);
+        ir_require(t->m, CapabilityLinkage);
 }

@@ -354,7 +354,7 @@ Id dx_atomic(Translator *t, Op op, Id pointer, Id value, Id comparand)
     bool is_shared =
         storage == StorageClassWorkgroup || storage == StorageClassTaskPayloadWorkgroupEXT;
     if (ir_scalar_width(t->m, type) == 64)
-        dx_require(t, CapabilityInt64Atomics);
+        ir_require(t->m, CapabilityInt64Atomics);
     Id scope = dx_uint(t, is_shared ? ScopeWorkgroup : ScopeDevice), relaxed = dx_uint(t, 0);
     value = dx_bitcast(t, type, value);
     Id old = op == OpAtomicCompareExchange ? dx_emit(t, op, type, pointer, scope, relaxed, relaxed,
@@ -384,6 +384,6 @@ Id dx_atomic_on_memory(Translator *t, const LlvmValue *instruction)
     info->members = arena_zeroed(t->arena, Id, 2);
     info->members[0] = dx_atomic(t, OpAtomicCompareExchange, pointer, replacement, value);
     if (info->used_members & 2)
-        info->members[1] = dx_compare(t, OpIEqual, info->members[0], value);
+        info->members[1] = build_compare(&t->b, OpIEqual, info->members[0], value);
     return 0;
 }

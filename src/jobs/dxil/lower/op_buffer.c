@@ -140,7 +140,7 @@ static void store_units(Translator *t, const Address *address, uint32_t componen
     value = dx_bitcast(t, ir_type_vector(t->m, dx_number_type(t, false, unit * 8), count), value);
     for (uint32_t i = 0; i < count; i++) {
         Id pointer = pointer_to_unit(t, address, component * count + i);
-        build_store(&t->b, pointer, count > 1 ? build_extract(&t->b, value, i) : value);
+        build_store(&t->b, pointer, build_lane(&t->b, value, i));
     }
 }
 

@@ -23,21 +23,22 @@ Id dx_op_classify(Translator *t, DxCall *call)
                                                   : UINT64_C(0x7FF) << 52;
     Id bits = dx_bitcast(t, dx_number_type(t, false, dx_width_of(t, value)), value);
     Id exponent = dx_binary_with(t, OpBitwiseAnd, bits, mask);
-    Id is_finite = dx_compare_with(t, OpINotEqual, exponent, mask);
+    Id is_finite = build_compare_with(&t->b, OpINotEqual, exponent, mask);
     if (call->opcode == DxIsFinite)
         return is_finite;
-    return dx_binary(t, OpLogicalAnd, is_finite, dx_compare_with(t, OpINotEqual, exponent, 0));
+    return build_binary(&t->b, OpLogicalAnd, is_finite,
+                        build_compare_with(&t->b, OpINotEqual, exponent, 0));
 }
 
 Id dx_op_multiply_add(Translator *t, DxCall *call)
 {
     const Id *args = call->args;
     if (call->opcode != DxFMad)
-        return dx_binary(t, OpIAdd, dx_binary(t, OpIMul, args[0], args[1]), args[2]);
+        return build_binary(&t->b, OpIAdd, build_binary(&t->b, OpIMul, args[0], args[1]), args[2]);
     if (!(call->value->flags & LLVM_IS_PRECISE))
         return dx_with_precision(t, call->value, dx_glsl_list(t, GlslFma, args, 3));
-    Id product = dx_with_precision(t, call->value, dx_binary(t, OpFMul, args[0], args[1]));
-    return dx_with_precision(t, call->value, dx_binary(t, OpFAdd, product, args[2]));
+    Id product = dx_with_precision(t, call->value, build_binary(&t->b, OpFMul, args[0], args[1]));
+    return dx_with_precision(t, call->value, build_binary(&t->b, OpFAdd, product, args[2]));
 }
 
 Id dx_op_dot(Translator *t, DxCall *call)
@@ -53,13 +54,13 @@ Id dx_op_dot_halves(Translator *t, DxCall *call)
     Id left = dx_convert(t, pair, dx_vector(t, call->args + 1, 2), false);
     Id right = dx_convert(t, pair, dx_vector(t, call->args + 3, 2), false);
     Id product = dx_with_precision(t, call->value, dx_emit(t, OpDot, t->f32, left, right));
-    return dx_with_precision(t, call->value, dx_binary(t, OpFAdd, product, call->args[0]));
+    return dx_with_precision(t, call->value, build_binary(&t->b, OpFAdd, product, call->args[0]));
 }
 
 Id dx_op_dot_bytes(Translator *t, DxCall *call)
 {
-    dx_require(t, CapabilityDotProduct);
-    dx_require(t, CapabilityDotProductInput4x8BitPacked);
+    ir_require(t->m, CapabilityDotProduct);
+    ir_require(t->m, CapabilityDotProductInput4x8BitPacked);
     Id product = dx_emit(t, call->detail, t->u32, call->args[1], call->args[2],
                          PackedVectorFormatPackedVectorFormat4x8Bit);
     return dx_add(t, product, call->args[0]);
@@ -120,13 +121,15 @@ Id dx_op_find_high_bit(Translator *t, DxCall *call)
     bool is_signed = call->opcode == DxFirstbitSHi;
     Id value = call->args[0], words[2];
     if (is_signed && dx_width_of(t, value) == 64)
-        value =
-            dx_binary(t, OpBitwiseXor, value, dx_binary_with(t, OpShiftRightArithmetic, value, 63));
+        value = build_binary(&t->b, OpBitwiseXor, value,
+                             dx_binary_with(t, OpShiftRightArithmetic, value, 63));
     Id position = split_words(t, value, is_signed, words) == 1
                       ? dx_glsl(t, is_signed ? GlslFindSMsb : GlslFindUMsb, words[0])
                       : search_both_words(t, GlslFindUMsb, GlslSMax, words);
-    Id from_top = dx_binary(t, OpISub, dx_uint(t, call->operands[0]->type->width - 1), position);
-    return dx_select(t, dx_compare_with(t, OpIEqual, position, UINT32_MAX), position, from_top);
+    Id from_top =
+        build_binary(&t->b, OpISub, dx_uint(t, call->operands[0]->type->width - 1), position);
+    return build_select(&t->b, build_compare_with(&t->b, OpIEqual, position, UINT32_MAX), position,
+                        from_top);
 }
 
 /* A field that would pass bit 31 is cut short. */
@@ -134,7 +137,7 @@ Id dx_op_bit_field(Translator *t, DxCall *call)
 {
     Id width = dx_binary_with(t, OpBitwiseAnd, call->args[0], 31);
     Id offset = dx_binary_with(t, OpBitwiseAnd, call->args[1], 31);
-    width = dx_glsl(t, GlslUMin, width, dx_binary(t, OpISub, dx_uint(t, 32), offset));
+    width = dx_glsl(t, GlslUMin, width, build_binary(&t->b, OpISub, dx_uint(t, 32), offset));
     if (call->detail == OpBitFieldInsert)
         return dx_emit(t, OpBitFieldInsert, t->u32, call->args[3], call->args[2], offset, width);
     return dx_emit(t, call->detail, t->u32, call->args[2], offset, width);
@@ -172,9 +175,9 @@ Id dx_op_sum_differences(Translator *t, DxCall *call)
     for (uint32_t i = 0; i < 4; i++) {
         Id reference = byte_of(t, call->args[0], i, false),
            source = byte_of(t, call->args[1], i, false);
-        Id distance = dx_glsl(t, GlslSAbs, dx_binary(t, OpISub, reference, source));
-        Id is_masked = dx_compare_with(t, OpIEqual, reference, 0);
-        sum = dx_add(t, sum, dx_select(t, is_masked, reference, distance));
+        Id distance = dx_glsl(t, GlslSAbs, build_binary(&t->b, OpISub, reference, source));
+        Id is_masked = build_compare_with(&t->b, OpIEqual, reference, 0);
+        sum = dx_add(t, sum, build_select(&t->b, is_masked, reference, distance));
     }
     return sum;
 }
@@ -239,13 +242,13 @@ Id dx_op_pack_half(Translator *t, DxCall *call)
     if (!dx_guards(t))
         return bits;
     Id rounded = dx_glsl(t, GlslFAbs, dx_half_to_float(t, bits));
-    Id grew = dx_compare(t, OpFOrdGreaterThan, rounded, dx_glsl(t, GlslFAbs, value));
-    return dx_select(t, grew, dx_binary_with(t, OpISub, bits, 1), bits);
+    Id grew = build_compare(&t->b, OpFOrdGreaterThan, rounded, dx_glsl(t, GlslFAbs, value));
+    return build_select(&t->b, grew, dx_binary_with(t, OpISub, bits, 1), bits);
 }
 
 Id dx_op_derivative(Translator *t, DxCall *call)
 {
-    dx_require(t, CapabilityDerivativeControl);
+    ir_require(t->m, CapabilityDerivativeControl);
     dx_use_quads(t);
     Id result = dx_emit(t, call->detail, t->f32, dx_convert(t, t->f32, call->args[0], false));
     return dx_convert(t, call->type, result, false);

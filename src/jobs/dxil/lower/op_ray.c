@@ -28,14 +28,14 @@ static void require_for_ray_flags(Translator *t, Id flags)
 {
     uint64_t bits;
     if (!ir_const_bits(t->m, flags, &bits) || bits & RAY_FLAGS_SKIP_GEOMETRY)
-        /* Without dx_require: the extension that is in use has it. */
+        /* Without ir_require: the extension that is in use has it. */
         ir_add_capability(t->m, CapabilityRayTraversalPrimitiveCullingKHR);
 }
 
 Id dx_op_trace_ray(Translator *t, DxCall *call)
 {
     const Id *args = call->args;
-    dx_require(t, CapabilityRayTracingKHR);
+    ir_require(t->m, CapabilityRayTracingKHR);
     require_for_ray_flags(t, args[1]);
     Id payload = copy_payload_in(t, StorageClassRayPayloadKHR, call->operands[14]);
     Id scene = dx_load_descriptor(t, call->operands[0]);
@@ -48,7 +48,7 @@ Id dx_op_trace_ray(Translator *t, DxCall *call)
 
 Id dx_op_call_shader(Translator *t, DxCall *call)
 {
-    dx_require(t, CapabilityRayTracingKHR);
+    ir_require(t->m, CapabilityRayTracingKHR);
     Id data = copy_payload_in(t, StorageClassCallableDataKHR, call->operands[1]);
     dx_emit(t, OpExecuteCallableKHR, 0, call->args[0], data);
     dx_store_memory(t, call->operands[1], build_load(&t->b, data));
@@ -57,21 +57,21 @@ Id dx_op_call_shader(Translator *t, DxCall *call)
 
 Id dx_op_report_hit(Translator *t, DxCall *call)
 {
-    dx_require(t, CapabilityRayTracingKHR);
+    ir_require(t->m, CapabilityRayTracingKHR);
     copy_payload_in(t, StorageClassHitAttributeKHR, call->operands[2]);
     return dx_emit(t, OpReportIntersectionKHR, t->boolean, call->args[0], call->args[1]);
 }
 
 Id dx_op_end_hit(Translator *t, DxCall *call)
 {
-    dx_require(t, CapabilityRayTracingKHR);
+    ir_require(t->m, CapabilityRayTracingKHR);
     dx_terminate(t, (Op)call->detail, NULL, 0);
     return 0;
 }
 
 static Id query_type(Translator *t)
 {
-    dx_require(t, CapabilityRayQueryKHR);
+    ir_require(t->m, CapabilityRayQueryKHR);
     return ir_intern(t->m, OpTypeRayQueryKHR, 0, NULL, 0);
 }
 
@@ -121,7 +121,7 @@ Id dx_op_start_query(Translator *t, DxCall *call)
     if (ir_const_bits(t->m, flags, &own) && ir_const_bits(t->m, args[2], &given))
         flags = dx_uint(t, (uint32_t)(own | given));
     else
-        flags = dx_binary(t, OpBitwiseOr, flags, args[2]);
+        flags = build_binary(&t->b, OpBitwiseOr, flags, args[2]);
     require_for_ray_flags(t, flags);
     Id origin = dx_vector(t, args + 4, 3), direction = dx_vector(t, args + 8, 3);
     dx_emit(t, OpRayQueryInitializeKHR, 0, query, scene, flags, args[3], origin, args[7], direction,
@@ -147,7 +147,7 @@ Id dx_op_query(Translator *t, DxCall *call)
 {
     Id result = ask_query(t, call, 0);
     bool is_opposite = call->detail == OpRayQueryGetIntersectionCandidateAABBOpaqueKHR;
-    return is_opposite ? dx_emit(t, OpLogicalNot, t->boolean, result) : result;
+    return is_opposite ? build_unary(&t->b, OpLogicalNot, result) : result;
 }
 
 Id dx_op_query_candidate(Translator *t, DxCall *call)

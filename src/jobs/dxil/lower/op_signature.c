@@ -57,7 +57,7 @@ static bool is_built_in(const Port *port, BuiltIn built_in)
 
 static Id without_base(Translator *t, Id index, BuiltIn base)
 {
-    return dx_binary(t, OpISub, index, build_load(&t->b, dx_built_in_variable(t, base)));
+    return build_binary(&t->b, OpISub, index, build_load(&t->b, dx_built_in_variable(t, base)));
 }
 
 static Id load_number(Translator *t, Port *port, Id vertex, Id row, uint32_t column)
@@ -65,7 +65,7 @@ static Id load_number(Translator *t, Port *port, Id vertex, Id row, uint32_t col
     Id value =
         column_of(t, build_load(&t->b, pointer_to_row(t, port, vertex, row, column)), column);
     if (is_built_in(port, BuiltInFragCoord) && column == 3 && dx_has_flag(t, SPK_DXIL_POSITION_W))
-        return dx_binary(t, OpFDiv, dx_float_like(t, value, 1), value);
+        return build_binary(&t->b, OpFDiv, dx_float_like(t, value, 1), value);
     if (is_built_in(port, BuiltInVertexIndex) && dx_has_flag(t, SPK_DXIL_BASE_VERTEX))
         return without_base(t, value, BuiltInBaseVertex);
     if (is_built_in(port, BuiltInInstanceIndex) && dx_has_flag(t, SPK_DXIL_BASE_INSTANCE))
@@ -84,7 +84,7 @@ static Id read_row(Translator *t, DxCall *call, uint32_t kind,
     Id value = read(t, call, &port->rows[0]);
     for (uint32_t i = 1; i < port->element->rows; i++) {
         Id other = read(t, call, &port->rows[i]);
-        value = dx_select(t, dx_compare_with(t, OpIEqual, row, i), other, value);
+        value = build_select(&t->b, build_compare_with(&t->b, OpIEqual, row, i), other, value);
     }
     return value;
 }
@@ -108,7 +108,7 @@ static Id snapped_offset(Translator *t, const Id *sixteenths)
     Id pair = dx_vector(t, sixteenths, 2), zero = dx_uint(t, 0), four = dx_uint(t, 4);
     pair = dx_emit(t, OpBitFieldSExtract, dx_type_of(t, pair), pair, zero, four);
     pair = dx_emit(t, OpConvertSToF, ir_type_vector(t->m, t->f32, 2), pair);
-    return dx_binary(t, OpFMul, pair, dx_float_like(t, pair, 1.0 / 16));
+    return build_binary(&t->b, OpFMul, pair, dx_float_like(t, pair, 1.0 / 16));
 }
 
 static Id evaluate_port(Translator *t, DxCall *call, Port *port)
@@ -117,7 +117,7 @@ static Id evaluate_port(Translator *t, DxCall *call, Port *port)
     if (port->element->interpolation == DXIL_CONSTANT)
         return dx_convert(t, call->type, load_number(t, port, 0, call->args[ARG_ROW], column),
                           false);
-    dx_require(t, CapabilityInterpolationFunction);
+    ir_require(t->m, CapabilityInterpolationFunction);
     Id args[2] = {pointer_to_row(t, port, 0, call->args[ARG_ROW], column), call->args[3]};
     if (call->opcode == DxEvalSnapped)
         args[1] = snapped_offset(t, call->args + 3);
@@ -178,7 +178,7 @@ static void store_number(Translator *t, Port *port, Id vertex, Id row, uint32_t 
     }
     if (is_built_in(port, BuiltInPosition) && column == 1 && t->stage != DXIL_HULL &&
         dx_has_flag(t, SPK_DXIL_INVERT_Y))
-        value = dx_emit(t, OpFNegate, dx_type_of(t, value), value);
+        value = build_unary(&t->b, OpFNegate, value);
     pending->values[column] = value;
 }
 
@@ -194,7 +194,7 @@ Id dx_op_store_signature(Translator *t, DxCall *call)
     }
     dx_flush_outputs(t);
     for (uint32_t i = 0; i < port->element->rows; i++) {
-        Id end = dx_begin_if(t, dx_compare_with(t, OpIEqual, row, i));
+        Id end = dx_begin_if(t, build_compare_with(&t->b, OpIEqual, row, i));
         store_number(t, &port->rows[i], call->args[4], row, call->args[ARG_COLUMN], value);
         dx_flush_outputs(t);
         dx_enter(t, end);

@@ -67,13 +67,13 @@ static void require_for_stage(Translator *t, BuiltIn built_in)
     bool is_layer = built_in == BuiltInLayer;
     if ((is_layer || built_in == BuiltInViewportIndex) &&
         (t->stage == DXIL_VERTEX || t->stage == DXIL_DOMAIN))
-        dx_require(t, t->m->version < VERSION(1, 5) ? CapabilityShaderViewportIndexLayerEXT
-                      : is_layer                    ? CapabilityShaderLayer
-                                                    : CapabilityShaderViewportIndex);
+        ir_require(t->m, t->m->version < VERSION(1, 5) ? CapabilityShaderViewportIndexLayerEXT
+                         : is_layer                    ? CapabilityShaderLayer
+                                                       : CapabilityShaderViewportIndex);
     else if ((is_layer || built_in == BuiltInPrimitiveId) && t->stage == DXIL_PIXEL)
-        dx_require(t, CapabilityGeometry);
+        ir_require(t->m, CapabilityGeometry);
     else if (built_in == BuiltInPrimitiveId && t->stage == DXIL_LIBRARY)
-        dx_require(t, CapabilityRayTracingKHR);
+        ir_require(t->m, CapabilityRayTracingKHR);
 }
 
 Id dx_built_in_type(Translator *t, BuiltIn built_in)
@@ -82,7 +82,7 @@ Id dx_built_in_type(Translator *t, BuiltIn built_in)
     for (const BuiltInInfo *info = built_ins; info != built_ins + COUNT_OF(built_ins); info++) {
         if (info->built_in != built_in)
             continue;
-        dx_require(t, info->capability);
+        ir_require(t->m, info->capability);
         Id scalar = info->kind == IS_UINT ? t->u32 : info->kind == IS_BOOL ? t->boolean : t->f32;
         Id type = ir_type_vector(t->m, scalar, info->lanes);
         return info->kind == IS_MATRIX ? ir_intern(t->m, OpTypeMatrix, 0, WORDS(type, 4)) : type;
@@ -100,7 +100,7 @@ Id dx_built_in_variable(Translator *t, BuiltIn built_in)
         dx_shared_variable(t, StorageClassInput, built_in * 2u + (t->stage == DXIL_PIXEL), type);
     if (!*variable) {
         *variable = ir_add_global(t->m, StorageClassInput, type, 0);
-        dx_decorate(t, *variable, DecorationBuiltIn, built_in);
+        ir_decorate_with(t->m, *variable, DecorationBuiltIn, built_in);
     }
     return *variable;
 }
@@ -124,7 +124,7 @@ Id dx_op_is_helper(Translator *t, DxCall *call)
     (void)call;
     if (t->stage != DXIL_PIXEL && t->stage != DXIL_LIBRARY)
         return ir_const_bool(t->m, false);
-    dx_require(t, CapabilityDemoteToHelperInvocation);
+    ir_require(t->m, CapabilityDemoteToHelperInvocation);
     ir_add_extension(t->m, "SPV_EXT_demote_to_helper_invocation");
     return build(&t->b, OpIsHelperInvocationEXT, t->boolean, NULL, 0);
 }
@@ -140,13 +140,13 @@ Id dx_op_coverage(Translator *t, DxCall *call)
     t->b = builder_before(t->m, ir_terminator(t->m, ir_entry_block(t->m, t->function)));
     Id began_as_helper = dx_op_is_helper(t, call);
     t->b = here;
-    return dx_select(t, began_as_helper, dx_uint(t, 0), mask);
+    return build_select(&t->b, began_as_helper, dx_uint(t, 0), mask);
 }
 
 /* The lane goes on as a helper, so that its neighbours' derivatives stay right. */
 Id dx_op_discard(Translator *t, DxCall *call)
 {
-    dx_require(t, CapabilityDemoteToHelperInvocation);
+    ir_require(t->m, CapabilityDemoteToHelperInvocation);
     Id end = ir_op(t->m, call->args[0]) == OpConstantTrue ? 0 : dx_begin_if(t, call->args[0]);
     build(&t->b, OpDemoteToHelperInvocation, 0, NULL, 0);
     if (end)
@@ -156,17 +156,11 @@ Id dx_op_discard(Translator *t, DxCall *call)
 
 Id dx_op_read_clock(Translator *t, DxCall *call)
 {
-    dx_require(t, CapabilityShaderClockKHR);
+    ir_require(t->m, CapabilityShaderClockKHR);
     Id scope = dx_uint(t, ScopeSubgroup);
     dx_set_members(t, call, dx_emit(t, OpReadClockKHR, ir_type_vector(t->m, t->u32, 2), scope),
                    false);
     return 0;
-}
-
-void dx_control_barrier(Translator *t, Scope memory_scope, uint32_t semantics)
-{
-    Id execution = dx_uint(t, ScopeWorkgroup), memory = dx_uint(t, memory_scope);
-    dx_emit(t, OpControlBarrier, 0, execution, memory, dx_uint(t, semantics));
 }
 
 typedef struct Barrier {
@@ -215,7 +209,7 @@ Id dx_op_barrier(Translator *t, DxCall *call)
         semantics |= MemorySemanticsAcquireReleaseMask;
     Scope scope = barrier.reaches_device || !has_group ? ScopeDevice : ScopeWorkgroup;
     if (barrier.waits && has_group) {
-        dx_control_barrier(t, scope, semantics);
+        build_barrier(&t->b, scope, semantics);
     } else if (semantics) {
         Id memory = dx_uint(t, scope);
         dx_emit(t, OpMemoryBarrier, 0, memory, dx_uint(t, semantics));
@@ -265,8 +259,7 @@ Id dx_op_dispatch_mesh(Translator *t, DxCall *call)
 {
     const LlvmValue *payload = call->operands[3];
     Interface *interface = dx_interface(t);
-    dx_control_barrier(t, ScopeWorkgroup,
-                       MemorySemanticsWorkgroupMemoryMask | MemorySemanticsAcquireReleaseMask);
+    build_workgroup_barrier(&t->b);
     if (dx_info(t, dx_root_of(t, payload))->is_task_payload) {
         interface->task_payload = dx_whole_variable(t, payload);
     } else {

@@ -27,7 +27,7 @@ static Image load_image(Translator *t, const LlvmValue *handle)
     Image image = {.resource = dx_resource_of(t, handle)};
     image.shape = dx_image_shape(t, image.resource);
     image.id = dx_load_descriptor(t, handle);
-    image.number_type = ir_arg(t->m, dx_type_of(t, image.id), 0);
+    image.number_type = ir_as_image_type(t->m, dx_type_of(t, image.id))->texel;
     return image;
 }
 
@@ -94,7 +94,7 @@ static Id read_image(Translator *t, DxCall *call, Op op, Op sparse_op, Id type,
 {
     if (!(call->used >> DX_STATUS_MEMBER & 1))
         return build(&t->b, op, type, args->words, args->count);
-    dx_require(t, CapabilitySparseResidency);
+    ir_require(t->m, CapabilitySparseResidency);
     Id pair_type = ir_add(t->m, SECTION_GLOBALS, OpTypeStruct, 0, WORDS(t->u32, type));
     Id pair = build(&t->b, sparse_op, pair_type, args->words, args->count);
     Id is_resident =
@@ -116,21 +116,15 @@ static Id texel_type(Translator *t, const Image *image)
 static Id query_size(Translator *t, const Image *image, Id level)
 {
     Id type = ir_type_vector(t->m, t->u32, image->shape->sizes);
-    dx_require(t, CapabilityImageQuery);
+    ir_require(t->m, CapabilityImageQuery);
     return has_levels(image) ? dx_emit(t, OpImageQuerySizeLod, type, image->id, level)
                              : dx_emit(t, OpImageQuerySize, type, image->id);
-}
-
-static Id lane_of(Translator *t, Id vector, uint32_t lane)
-{
-    return ir_lane_count(t->m, dx_type_of(t, vector)) > 1 ? build_extract(&t->b, vector, lane)
-                                                          : vector;
 }
 
 static Id query_level(Translator *t, const Image *image, Id sampled, const Id *coordinates,
                       bool is_clamped)
 {
-    dx_require(t, CapabilityImageQuery);
+    ir_require(t->m, CapabilityImageQuery);
     dx_use_quads(t);
     Id position = dx_vector(t, coordinates, image->shape->axes);
     Id levels = dx_emit(t, OpImageQueryLod, ir_type_vector(t->m, t->f32, 2), sampled, position);
@@ -146,10 +140,10 @@ static void move_coordinates(Translator *t, const Image *image, Id *coordinates,
         dx_emit(t, OpConvertFToU, t->u32, dx_glsl(t, GlslNMax, level, dx_float_like(t, level, 0)));
     Id size = query_size(t, image, dx_glsl(t, GlslUMin, level, last));
     for (uint32_t axis = 0; axis < image->shape->axes; axis++) {
-        Id texels = dx_emit(t, OpConvertSToF, t->f32, lane_of(t, offset, axis));
-        Id extent = dx_emit(t, OpConvertUToF, t->f32, lane_of(t, size, axis));
-        coordinates[axis] =
-            dx_binary(t, OpFAdd, coordinates[axis], dx_binary(t, OpFDiv, texels, extent));
+        Id texels = dx_emit(t, OpConvertSToF, t->f32, build_lane(&t->b, offset, axis));
+        Id extent = dx_emit(t, OpConvertUToF, t->f32, build_lane(&t->b, size, axis));
+        coordinates[axis] = build_binary(&t->b, OpFAdd, coordinates[axis],
+                                         build_binary(&t->b, OpFDiv, texels, extent));
     }
 }
 
@@ -190,7 +184,7 @@ Id dx_op_sample(Translator *t, DxCall *call)
     if (ir_is_constant(t->m, offset))
         add_optional(&args, ImageOperandsConstOffsetMask, offset);
     if (form & SAMPLE_CLAMP && !is_zero(t, call->args[call->count - 1])) {
-        dx_require(t, CapabilityMinLod);
+        ir_require(t->m, CapabilityMinLod);
         add_optional(&args, ImageOperandsMinLodMask, call->args[call->count - 1]);
     }
     const uint16_t *op = ops[compares][is_explicit];
@@ -213,7 +207,7 @@ static Id gather_channel(Translator *t, DxCall *call, const Image *image, uint32
     if (ir_is_constant(t->m, offset)) {
         add_optional(&args, ImageOperandsConstOffsetMask, offset);
     } else if (offset) {
-        dx_require(t, CapabilityImageGatherExtended);
+        ir_require(t->m, CapabilityImageGatherExtended);
         add_optional(&args, ImageOperandsOffsetMask, offset);
     }
     return read_image(t, call, compares ? OpImageDrefGather : OpImageGather,
@@ -269,7 +263,7 @@ Id dx_load_texel(Translator *t, DxCall *call, const Id *coordinates, Id level_or
     else if (image.shape->is_multisampled)
         add_optional(&args, ImageOperandsSampleMask, level_or_sample);
     if (is_storage(&image) && image.resource->format == ImageFormatUnknown)
-        dx_require(t, CapabilityStorageImageReadWithoutFormat);
+        ir_require(t->m, CapabilityStorageImageReadWithoutFormat);
     Id texel = read_image(t, call, is_storage(&image) ? OpImageRead : OpImageFetch,
                           is_storage(&image) ? OpImageSparseRead : OpImageSparseFetch,
                           texel_type(t, &image), &args);
@@ -308,7 +302,7 @@ Id dx_store_texel(Translator *t, DxCall *call, const Id *coordinates, uint32_t f
     if (image.shape->is_multisampled)
         add_optional(&args, ImageOperandsSampleMask, sample ? sample : dx_uint(t, 0));
     if (image.resource->format == ImageFormatUnknown)
-        dx_require(t, CapabilityStorageImageWriteWithoutFormat);
+        ir_require(t->m, CapabilityStorageImageWriteWithoutFormat);
     build(&t->b, OpImageWrite, 0, args.words, args.count);
     return 0;
 }
@@ -324,7 +318,8 @@ Id dx_texel_pointer(Translator *t, const LlvmValue *handle, const Id *coordinate
     Access access = dx_access(t, handle);
     Id position = texel_position(t, dx_image_shape(t, access.resource), coordinates);
     Id image = dx_pointer_into(t, &access, VIEW_MAIN, NULL, 0);
-    Id type = ir_type_pointer(t->m, StorageClassImage, ir_arg(t->m, ir_pointee_of(t->m, image), 0));
+    Id texel = ir_as_image_type(t->m, ir_pointee_of(t->m, image))->texel;
+    Id type = ir_type_pointer(t->m, StorageClassImage, texel);
     return dx_inherit_non_uniform(
         t, dx_emit(t, OpImageTexelPointer, type, image, position, dx_uint(t, 0)), image);
 }
@@ -335,18 +330,18 @@ Id dx_image_dimensions(Translator *t, DxCall *call)
     Image image = load_image(t, call->operands[0]);
     Id level = call->args[1], count = 0, exists = 0;
     bool checks_level = has_levels(&image) && dx_guards(t) && !is_zero(t, level);
-    dx_require(t, CapabilityImageQuery);
+    ir_require(t->m, CapabilityImageQuery);
     if (image.shape->is_multisampled && call->used & 8)
         count = dx_emit(t, OpImageQuerySamples, t->u32, image.id);
     else if (has_levels(&image) && (checks_level || call->used & 8))
         count = dx_emit(t, OpImageQueryLevels, t->u32, image.id);
     if (checks_level)
-        exists = dx_compare(t, OpULessThan, level, count);
+        exists = build_compare(&t->b, OpULessThan, level, count);
     if (call->used & 7)
         dx_set_members(t, call, query_size(t, &image, level), false);
     for (uint32_t axis = 0; exists && axis < 3; axis++)
         if (call->members[axis])
-            call->members[axis] = dx_select(t, exists, call->members[axis], dx_uint(t, 0));
+            call->members[axis] = build_select(&t->b, exists, call->members[axis], dx_uint(t, 0));
     call->members[3] = count ? count : dx_uint(t, 1);
     return 0;
 }
@@ -375,18 +370,18 @@ static Id sample_position_table(Translator *t)
 
 static Id sample_position(Translator *t, DxCall *call, Id count, Id index)
 {
-    Id exists = dx_compare(t, OpULessThan, index, count);
-    exists = dx_binary(t, OpLogicalAnd, exists,
-                       dx_compare_with(t, OpULessThanEqual, count, MOST_SAMPLES));
+    Id exists = build_compare(&t->b, OpULessThan, index, count);
+    exists = build_binary(&t->b, OpLogicalAnd, exists,
+                          build_compare_with(&t->b, OpULessThanEqual, count, MOST_SAMPLES));
     Id entry = dx_add(t, count, index);
-    entry = dx_select(t, exists, entry, dx_uint(t, 0));
+    entry = build_select(&t->b, exists, entry, dx_uint(t, 0));
     dx_set_members(t, call, dx_load(t, sample_position_table(t), &entry, 1), false);
     return 0;
 }
 
 Id dx_op_texture_sample_position(Translator *t, DxCall *call)
 {
-    dx_require(t, CapabilityImageQuery);
+    ir_require(t->m, CapabilityImageQuery);
     Id count = dx_emit(t, OpImageQuerySamples, t->u32, load_image(t, call->operands[0]).id);
     return sample_position(t, call, count, call->args[1]);
 }
@@ -397,7 +392,7 @@ Id dx_op_target_sample_count(Translator *t, DxCall *call)
     (void)call;
     if (!t->sample_count) {
         t->sample_count = ir_add(t->m, SECTION_GLOBALS, OpSpecConstant, t->u32, WORDS(1));
-        dx_decorate(t, t->sample_count, DecorationSpecId, 0);
+        ir_decorate_with(t->m, t->sample_count, DecorationSpecId, 0);
         dx_name(t, t->sample_count, "RenderTargetSampleCount");
         report(t->context, SPK_NOTE,
                "set specialization constant 0 to the render target's sample count");

@@ -22,7 +22,7 @@ static Id group_op(Translator *t, Op op, Id type, const uint32_t *args, uint32_t
     for (uint32_t i = 0; i < count; i++)
         all[i + 1] = args[i];
     const Availability *needs = &grammar_instruction(op)->availability;
-    dx_require(t, (Capability)availability_capability(needs, 0));
+    ir_require(t->m, (Capability)availability_capability(needs, 0));
     return build(&t->b, op, type, all, count + 1);
 }
 
@@ -41,7 +41,7 @@ static WithoutHelpers exclude_helpers(Translator *t, Id type, Id operand)
     build_store(&t->b, result,
                 dx_type_of(t, operand) == type ? operand
                                                : ir_const_splat(t->m, type, type == t->boolean));
-    Id is_real = dx_emit(t, OpLogicalNot, t->boolean, dx_op_is_helper(t, NULL));
+    Id is_real = build_unary(&t->b, OpLogicalNot, dx_op_is_helper(t, NULL));
     return (WithoutHelpers){result, dx_begin_if(t, is_real)};
 }
 
@@ -74,7 +74,7 @@ Id dx_op_wave_count(Translator *t, DxCall *call)
     WithoutHelpers region = exclude_helpers(t, t->u32, 0);
     Id mask = group_op(t, OpGroupNonUniformBallot, mask_type(t), call->args, 1);
     if (call->opcode == DxWaveMultiPrefixBitCount)
-        mask = dx_binary(t, OpBitwiseAnd, mask, dx_vector(t, call->args + 1, 4));
+        mask = build_binary(&t->b, OpBitwiseAnd, mask, dx_vector(t, call->args + 1, 4));
     return include_helpers(
         t, region, group_op(t, OpGroupNonUniformBallotBitCount, t->u32, WORDS(call->detail, mask)));
 }
@@ -128,10 +128,9 @@ static GroupLoop begin_group_loop(Translator *t, Id key)
     GroupLoop loop = {.header = dx_new_block(t)};
     dx_enter(t, loop.header);
     Id type = dx_type_of(t, key);
-    uint32_t lanes = ir_lane_count(t->m, type);
     Id first = group_op(t, OpGroupNonUniformBroadcastFirst, type, &key, 1);
-    loop.is_in_turn = dx_emit(t, OpIEqual, ir_type_vector(t->m, t->boolean, lanes), key, first);
-    if (lanes > 1)
+    loop.is_in_turn = build_compare(&t->b, OpIEqual, key, first);
+    if (ir_lane_count(t->m, type) > 1)
         loop.is_in_turn = dx_emit(t, OpAll, t->boolean, loop.is_in_turn);
     return loop;
 }
@@ -175,9 +174,9 @@ Id dx_op_wave_multi_prefix(Translator *t, DxCall *call)
     /* Masks that differ only in inactive lanes name the same group. */
     Id all = ir_const_bool(t->m, true);
     Id active = group_op(t, OpGroupNonUniformBallot, mask_type(t), &all, 1);
-    GroupLoop loop =
-        begin_group_loop(t, dx_binary(t, OpBitwiseAnd, active, dx_vector(t, call->args + 1, 4)));
-    value = dx_select(t, loop.is_in_turn, value, identity(t, reduction, value));
+    GroupLoop loop = begin_group_loop(
+        t, build_binary(&t->b, OpBitwiseAnd, active, dx_vector(t, call->args + 1, 4)));
+    value = build_select(&t->b, loop.is_in_turn, value, identity(t, reduction, value));
     Id result = reduce(t, reduction, GroupOperationExclusiveScan, value, false);
     end_group_loop(t, loop);
     return include_helpers(t, region, result);
@@ -209,7 +208,7 @@ Id dx_op_quad_vote(Translator *t, DxCall *call)
 {
     Id vote = call->args[0];
     for (uint32_t direction = 0; direction < 2; direction++)
-        vote = dx_binary(t, call->args[1] ? OpLogicalAnd : OpLogicalOr, vote,
-                         swap_in_quad(t, vote, direction));
+        vote = build_binary(&t->b, call->args[1] ? OpLogicalAnd : OpLogicalOr, vote,
+                            swap_in_quad(t, vote, direction));
     return vote;
 }

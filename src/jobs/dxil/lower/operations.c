@@ -133,8 +133,7 @@ void dx_set_members(Translator *t, DxCall *call, Id vector, bool is_signed)
         vector = dx_convert(t, ir_type_vector(t->m, call->type, count), vector, is_signed);
     for (; used; used &= used - 1) {
         uint32_t i = lowest_bit_index(used);
-        call->members[i] = dx_convert(
-            t, call->type, count > 1 ? build_extract(&t->b, vector, i) : vector, is_signed);
+        call->members[i] = dx_convert(t, call->type, build_lane(&t->b, vector, i), is_signed);
     }
 }
 

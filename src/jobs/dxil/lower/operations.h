@@ -65,8 +65,6 @@ Id dx_built_in_variable(Translator *t, BuiltIn built_in);
 /* The type of a built-in, without any array around it. Adds the capability that it needs. */
 Id dx_built_in_type(Translator *t, BuiltIn built_in);
 
-void dx_control_barrier(Translator *t, Scope memory_scope, uint32_t semantics);
-
 /* Returns no value. An amplification shader launches its mesh shaders then. */
 void dx_return(Translator *t);
 

@@ -58,19 +58,19 @@ static void require_for_image(Translator *t, const Resource *resource, const Ima
 {
     bool is_storage = is_writable(resource);
     if (shape->dim == Dim1D)
-        dx_require(t, is_storage ? CapabilityImage1D : CapabilitySampled1D);
+        ir_require(t->m, is_storage ? CapabilityImage1D : CapabilitySampled1D);
     if (shape->dim == DimBuffer)
-        dx_require(t, is_storage ? CapabilityImageBuffer : CapabilitySampledBuffer);
+        ir_require(t->m, is_storage ? CapabilityImageBuffer : CapabilitySampledBuffer);
     if (shape->dim == DimCube && shape->is_arrayed)
-        dx_require(t, is_storage ? CapabilityImageCubeArray : CapabilitySampledCubeArray);
+        ir_require(t->m, is_storage ? CapabilityImageCubeArray : CapabilitySampledCubeArray);
     if (shape->is_multisampled && is_storage)
-        dx_require(t, CapabilityStorageImageMultisample);
+        ir_require(t->m, CapabilityStorageImageMultisample);
     if (shape->is_multisampled && is_storage && shape->is_arrayed)
-        dx_require(t, CapabilityImageMSArray);
+        ir_require(t->m, CapabilityImageMSArray);
     const Availability *needs =
         &grammar_enumerant(OPERAND_IMAGE_FORMAT, resource->format)->availability;
     if (needs->capability_count)
-        dx_require(t, (Capability)availability_capability(needs, 0));
+        ir_require(t->m, (Capability)availability_capability(needs, 0));
 }
 
 static Id image_type(Translator *t, const Resource *resource)
@@ -101,7 +101,7 @@ static Id block_of_array(Translator *t, Id element, uint32_t stride, uint32_t le
     const Id args[] = {element, length ? dx_uint(t, length) : 0};
     Id array = ir_add(t->m, SECTION_GLOBALS, length ? OpTypeArray : OpTypeRuntimeArray, 0, args,
                       length ? 2 : 1);
-    dx_decorate(t, array, DecorationArrayStride, stride);
+    ir_decorate_with(t->m, array, DecorationArrayStride, stride);
     return block_of(t, array);
 }
 
@@ -112,7 +112,7 @@ static Id buffer_type(Translator *t, Resource *resource, ResourceView view)
         return block_of_array(t, layout_complete(t, &resource->layout, stride), stride, 0);
     uint32_t width = view == VIEW_16_BITS ? 16 : view == VIEW_64_BITS ? 64 : 32;
     if (width == 16)
-        dx_require(t, CapabilityStorageBuffer16BitAccess);
+        ir_require(t->m, CapabilityStorageBuffer16BitAccess);
     return block_of_array(t, dx_number_type(t, false, width), width / 8, 0);
 }
 
@@ -152,7 +152,7 @@ static Id declare(Translator *t, Resource *resource, ResourceView view)
     if (*declared->name && storage != StorageClassUniformConstant)
         dx_name(t, type, arena_printf(t->arena, "type.%s", declared->name));
     if (declared->count == DXIL_UNBOUNDED) {
-        dx_require(t, CapabilityRuntimeDescriptorArray);
+        ir_require(t->m, CapabilityRuntimeDescriptorArray);
         type = ir_intern(t->m, OpTypeRuntimeArray, 0, &type, 1);
     } else if (declared->is_array) {
         type = ir_type_array(t->m, type, declared->count);
@@ -163,8 +163,8 @@ static Id declare(Translator *t, Resource *resource, ResourceView view)
     Binding binding = is_counter ? resource->counter_binding : resource->binding;
     dx_name(t, variable,
             is_counter ? arena_printf(t->arena, "counter.var.%s", declared->name) : declared->name);
-    dx_decorate(t, variable, DecorationDescriptorSet, binding.set);
-    dx_decorate(t, variable, DecorationBinding, binding.number);
+    ir_decorate_with(t->m, variable, DecorationDescriptorSet, binding.set);
+    ir_decorate_with(t->m, variable, DecorationBinding, binding.number);
     if (storage == StorageClassStorageBuffer && !is_writable(resource))
         ir_add_decoration(t->m, variable, DecorationNonWritable);
     if (!is_counter && (declared->is_coherent || declared->is_ordered))
@@ -195,10 +195,10 @@ static void require_for_indexing(Translator *t, const Access *access, Id variabl
                         ? 4u + (storage == StorageClassStorageBuffer)
                         : 2u * (shape == DXIL_TYPED_BUFFER) + is_writable(access->resource);
     if (access->descriptor.is_non_uniform)
-        dx_require(t, CapabilityShaderNonUniform);
+        ir_require(t->m, CapabilityShaderNonUniform);
     if (shape != DXIL_ACCELERATION_STRUCTURE)
-        dx_require(t, access->descriptor.is_non_uniform ? needs[kind].non_uniform
-                                                        : needs[kind].dynamic);
+        ir_require(t->m, access->descriptor.is_non_uniform ? needs[kind].non_uniform
+                                                           : needs[kind].dynamic);
 }
 
 Access dx_access(Translator *t, const LlvmValue *handle)

@@ -50,11 +50,11 @@ Id dx_with_precision(Translator *t, const LlvmValue *source, Id result)
 Id dx_divide_unsigned(Translator *t, Op op, Id dividend, Id divisor)
 {
     if (!dx_guards(t) || (ir_is_constant(t->m, divisor) && !is_constant(t, divisor, 0)))
-        return dx_binary(t, op, dividend, divisor);
-    Id is_zero = dx_compare_with(t, OpIEqual, divisor, 0);
+        return build_binary(&t->b, op, dividend, divisor);
+    Id is_zero = build_compare_with(&t->b, OpIEqual, divisor, 0);
     Id all_ones = dx_bits_like(t, divisor, UINT64_MAX);
-    Id result = dx_binary(t, op, dividend, dx_select(t, is_zero, all_ones, divisor));
-    return dx_select(t, is_zero, all_ones, result);
+    Id result = build_binary(&t->b, op, dividend, build_select(&t->b, is_zero, all_ones, divisor));
+    return build_select(&t->b, is_zero, all_ones, result);
 }
 
 static Id float_binary(Translator *t, LlvmBinary operation, Id left, Id right)
@@ -63,8 +63,8 @@ static Id float_binary(Translator *t, LlvmBinary operation, Id left, Id right)
                                    [LLVM_SDIV] = OpFDiv, [LLVM_SREM] = OpFRem, [LLVM_XOR] = 0};
     dx_check(t, ops[operation], "an operation on integers has floats for operands");
     if (operation == LLVM_SUB && is_constant(t, left, low_bits(dx_width_of(t, left)) / 2 + 1))
-        return dx_emit(t, OpFNegate, dx_type_of(t, right), right);
-    return dx_binary(t, (Op)ops[operation], left, right);
+        return build_unary(&t->b, OpFNegate, right);
+    return build_binary(&t->b, (Op)ops[operation], left, right);
 }
 
 static Id integer_binary(Translator *t, LlvmBinary operation, const LlvmType *type, Id left,
@@ -92,12 +92,12 @@ static Id integer_binary(Translator *t, LlvmBinary operation, const LlvmType *ty
     if (op == OpUDiv || op == OpUMod)
         return dx_divide_unsigned(t, op, left, right);
     if (op == OpBitwiseXor && is_constant(t, right, low_bits(dx_width_of(t, right))))
-        return dx_emit(t, OpNot, dx_type_of(t, left), left);
-    Id result = dx_binary(t, op, left, right);
+        return build_unary(&t->b, OpNot, left);
+    Id result = build_binary(&t->b, op, left, right);
     if (operation != LLVM_SREM)
         return result;
     /* Vulkan leaves OpSRem undefined for negative operands. */
-    return dx_binary(t, OpISub, left, dx_binary(t, OpIMul, result, right));
+    return build_binary(&t->b, OpISub, left, build_binary(&t->b, OpIMul, result, right));
 }
 
 static Id binary(Translator *t, const LlvmValue *value, const LlvmType *type, Id left, Id right)
@@ -109,11 +109,11 @@ static Id binary(Translator *t, const LlvmValue *value, const LlvmType *type, Id
     if (type->width > 1)
         return integer_binary(t, operation, type, left, right);
     switch (operation) {
-    case LLVM_AND: return dx_binary(t, OpLogicalAnd, left, right);
-    case LLVM_OR: return dx_binary(t, OpLogicalOr, left, right);
+    case LLVM_AND: return build_binary(&t->b, OpLogicalAnd, left, right);
+    case LLVM_OR: return build_binary(&t->b, OpLogicalOr, left, right);
     case LLVM_XOR:
-        return is_constant(t, right, 1) ? dx_emit(t, OpLogicalNot, t->boolean, left)
-                                        : dx_binary(t, OpLogicalNotEqual, left, right);
+        return is_constant(t, right, 1) ? build_unary(&t->b, OpLogicalNot, left)
+                                        : build_binary(&t->b, OpLogicalNotEqual, left, right);
     default: return narrow(t, type, integer_binary(t, operation, type, left, right));
     }
 }
@@ -138,12 +138,13 @@ static Id float_compare(Translator *t, uint64_t predicate, Id left, Id right)
                                    0};
     dx_check(t, predicate <= LLVM_FLOAT_TRUE, "a comparison is unknown");
     if (ops[predicate])
-        return dx_compare(t, (Op)ops[predicate], left, right);
+        return build_compare(&t->b, (Op)ops[predicate], left, right);
     if (predicate == LLVM_FLOAT_FALSE || predicate == LLVM_FLOAT_TRUE)
         return ir_const_bool(t->m, predicate == LLVM_FLOAT_TRUE);
     Id left_is_nan = dx_emit(t, OpIsNan, t->boolean, left);
-    Id either = dx_binary(t, OpLogicalOr, left_is_nan, dx_emit(t, OpIsNan, t->boolean, right));
-    return predicate == LLVM_FLOAT_ORDERED ? dx_emit(t, OpLogicalNot, t->boolean, either) : either;
+    Id either =
+        build_binary(&t->b, OpLogicalOr, left_is_nan, dx_emit(t, OpIsNan, t->boolean, right));
+    return predicate == LLVM_FLOAT_ORDERED ? build_unary(&t->b, OpLogicalNot, either) : either;
 }
 
 static Id compare(Translator *t, uint64_t predicate, const LlvmType *type, Id left, Id right)
@@ -156,11 +157,11 @@ static Id compare(Translator *t, uint64_t predicate, const LlvmType *type, Id le
         return float_compare(t, predicate, left, right);
     dx_check(t, predicate >= LLVM_EQ && predicate <= LLVM_SLE, "a comparison is unknown");
     if (type->width == 1 && predicate <= LLVM_NE)
-        return dx_compare(t, predicate == LLVM_EQ ? OpLogicalEqual : OpLogicalNotEqual, left,
-                          right);
+        return build_compare(&t->b, predicate == LLVM_EQ ? OpLogicalEqual : OpLogicalNotEqual, left,
+                             right);
     left = dx_extend(t, type, left, predicate >= LLVM_SGT);
     right = dx_extend(t, type, right, predicate >= LLVM_SGT);
-    return dx_compare(t, (Op)ops[predicate - LLVM_EQ], left, right);
+    return build_compare(&t->b, (Op)ops[predicate - LLVM_EQ], left, right);
 }
 
 /* Direct3D saturates, and gives zero for NaN. */
@@ -176,12 +177,14 @@ static Id float_to_integer(Translator *t, Id type, Id value, bool is_signed)
     double limit = 2 * (double)half_limit;
     Id bounded = dx_glsl(t, GlslNMax, value, dx_float_like(t, value, is_signed ? -limit : 0));
     Id result = dx_emit(t, op, type, bounded);
-    Id overflows = dx_compare(t, OpFOrdGreaterThanEqual, value, dx_float_like(t, value, limit));
-    result = dx_select(t, overflows, dx_bits_like(t, result, low_bits(magnitude_bits)), result);
+    Id overflows =
+        build_compare(&t->b, OpFOrdGreaterThanEqual, value, dx_float_like(t, value, limit));
+    result =
+        build_select(&t->b, overflows, dx_bits_like(t, result, low_bits(magnitude_bits)), result);
     if (!is_signed)
         return result;
     Id is_nan = dx_emit(t, OpIsNan, t->boolean, value);
-    return dx_select(t, is_nan, dx_bits_like(t, result, 0), result);
+    return build_select(&t->b, is_nan, dx_bits_like(t, result, 0), result);
 }
 
 Id dx_half_to_float(Translator *t, Id bits)
@@ -229,7 +232,7 @@ Id dx_cast(Translator *t, LlvmCast cast, const LlvmType *from, const LlvmType *t
     case LLVM_SITOFP:
         if (from->width == 1) {
             Id zero = ir_const_null(t->m, type);
-            return dx_select(t, value, dx_float_like(t, zero, is_signed ? -1 : 1), zero);
+            return build_select(&t->b, value, dx_float_like(t, zero, is_signed ? -1 : 1), zero);
         }
         return dx_emit(t, is_signed ? OpConvertSToF : OpConvertUToF, type,
                        dx_extend(t, from, value, is_signed));

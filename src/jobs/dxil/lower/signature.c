@@ -152,7 +152,7 @@ static Id port_type(Translator *t, const Port *port)
         /* Vulkan interpolates by hand only in 32 bits. */
         Id number = port->is_evaluated ? t->f32 : dx_component_type(t, element->component);
         if (ir_scalar_width(t->m, number) == 16)
-            dx_require(t, CapabilityStorageInputOutput16);
+            ir_require(t->m, CapabilityStorageInputOutput16);
         type = ir_type_vector(t->m, number, element->columns);
         if (element->rows > 1)
             type = ir_type_array(t->m, type, element->rows);
@@ -165,7 +165,7 @@ static void decorate_interpolation(Translator *t, const Port *port)
     DxilInterpolation mode = port->element->interpolation;
     bool is_plain = !port->is_built_in;
     if (port->is_per_vertex) {
-        dx_require(t, CapabilityFragmentBarycentricKHR);
+        ir_require(t->m, CapabilityFragmentBarycentricKHR);
         ir_add_decoration(t->m, port->variable, DecorationPerVertexKHR);
         return;
     }
@@ -176,7 +176,7 @@ static void decorate_interpolation(Translator *t, const Port *port)
     if (mode == DXIL_CENTROID || mode == DXIL_NO_PERSPECTIVE_CENTROID)
         ir_add_decoration(t->m, port->variable, DecorationCentroid);
     if (mode >= DXIL_SAMPLE) {
-        dx_require(t, CapabilitySampleRateShading);
+        ir_require(t->m, CapabilitySampleRateShading);
         ir_add_decoration(t->m, port->variable, DecorationSample);
     }
 }
@@ -192,9 +192,9 @@ static void declare(Translator *t, Port *port)
     }
     Id variable = port->variable = ir_add_global(t->m, port->storage, port_type(t, port), 0);
     if (port->is_built_in) {
-        dx_decorate(t, variable, DecorationBuiltIn, port->built_in);
+        ir_decorate_with(t->m, variable, DecorationBuiltIn, port->built_in);
     } else {
-        dx_decorate(t, variable, DecorationLocation, port->location);
+        ir_decorate_with(t->m, variable, DecorationLocation, port->location);
         dx_name(t, variable,
                 arena_printf(t->arena, "%s.var.%s", is_input ? "in" : "out",
                              dx_semantic_text(t, port)));
@@ -204,7 +204,7 @@ static void declare(Translator *t, Port *port)
     if (port->is_per_primitive)
         ir_add_decoration(t->m, variable, DecorationPerPrimitiveEXT);
     if (!is_input && t->interface->entry->stream_mask > 1)
-        dx_decorate(t, variable, DecorationStream, port->element->stream);
+        ir_decorate_with(t->m, variable, DecorationStream, port->element->stream);
     if (is_input && t->stage == DXIL_PIXEL)
         decorate_interpolation(t, port);
 }
@@ -232,7 +232,7 @@ static void declare_primitive_indices(Translator *t, Interface *interface)
                            : BuiltInPrimitiveTriangleIndicesEXT;
     Id type = ir_type_array(t->m, dx_built_in_type(t, built_in), MAX(entry->output_primitives, 1));
     interface->primitive_indices = ir_add_global(t->m, StorageClassOutput, type, 0);
-    dx_decorate(t, interface->primitive_indices, DecorationBuiltIn, built_in);
+    ir_decorate_with(t->m, interface->primitive_indices, DecorationBuiltIn, built_in);
 }
 
 void dx_make_interface(Translator *t, const DxilEntry *entry)

@@ -101,7 +101,7 @@ static Id source_struct(Translator *t, Boundary boundary)
     bool is_same = true;
     for (uint32_t i = 0; i < type->count; i++) {
         members[i] = dx_source_type(t, member_of(t, boundary, i));
-        is_same &= members[i] == ir_arg(t->m, own, i);
+        is_same &= members[i] == ir_element_type(t->m, own, i);
     }
     info->source_type =
         is_same ? own : ir_add(t->m, SECTION_GLOBALS, OpTypeStruct, 0, members, type->count);

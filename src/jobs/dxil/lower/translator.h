@@ -109,10 +109,6 @@ static inline void dx_check(const Translator *t, bool condition, const char *oth
 
 /* Declarations (emit.c) */
 
-/* Adds a capability, and its extension if the module's version lacks it. */
-void dx_require(Translator *t, Capability capability);
-
-void dx_decorate(Translator *t, Id target, Decoration decoration, uint32_t value);
 void dx_name(Translator *t, Id target, const char *name);
 
 /* The one variable with this storage class, key and type. Zero until the caller sets it. */
@@ -165,30 +161,14 @@ static inline Id dx_uint(Translator *t, uint32_t value)
     return ir_const_scalar(t->m, t->u32, value);
 }
 
-static inline Id dx_binary(Translator *t, Op op, Id left, Id right)
-{
-    return dx_emit(t, op, dx_type_of(t, left), left, right);
-}
-
-static inline Id dx_compare(Translator *t, Op op, Id left, Id right)
-{
-    return dx_emit(t, op, t->boolean, left, right);
-}
-
-static inline Id dx_select(Translator *t, Id condition, Id if_true, Id if_false)
-{
-    return dx_emit(t, OpSelect, dx_type_of(t, if_true), condition, if_true, if_false);
-}
-
 Id dx_glsl_list(Translator *t, GlslOp op, const Id *operands, uint32_t count);
 
 /* A constant of the type that `model` has. */
 Id dx_bits_like(Translator *t, Id model, uint64_t bits);
 Id dx_float_like(Translator *t, Id model, double value);
 
-/* These take a constant on the right. The first folds what index arithmetic needs. */
+/* Folds what index arithmetic needs. */
 Id dx_binary_with(Translator *t, Op op, Id left, uint64_t right);
-Id dx_compare_with(Translator *t, Op op, Id left, uint64_t right);
 
 /* A sum of indices. */
 Id dx_add(Translator *t, Id left, Id right);

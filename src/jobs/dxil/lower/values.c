@@ -10,13 +10,8 @@ static uint32_t held_width(const Translator *t, uint32_t width)
 
 Id dx_number_type(Translator *t, bool is_float, uint32_t width)
 {
-    if (width == 32)
-        return is_float ? t->f32 : t->u32;
-    if (width == 16)
-        dx_require(t, is_float ? CapabilityFloat16 : CapabilityInt16);
-    else
-        dx_require(t, is_float ? CapabilityFloat64 : CapabilityInt64);
-    return is_float ? ir_type_float(t->m, width) : ir_type_int(t->m, width, false);
+    return ir_require_width(t->m, is_float ? ir_type_float(t->m, width)
+                                           : ir_type_int(t->m, width, false));
 }
 
 Id dx_component_type(Translator *t, DxilComponent component)

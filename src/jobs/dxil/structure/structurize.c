@@ -130,10 +130,8 @@ static void emit_selection(Structurizer *s, Builder *b, Id condition, const Arm 
     if (!selection)
         return;
     Id value = ir_const_uint(s->m, arms[0].selection ? arms[0].selection : selection);
-    if (arms[0].selection && arms[1].selection) {
-        Id other = ir_const_uint(s->m, arms[1].selection);
-        value = build(b, OpSelect, ir_type_of(s->m, value), WORDS(condition, value, other));
-    }
+    if (arms[0].selection && arms[1].selection)
+        value = build_select(b, condition, value, ir_const_uint(s->m, arms[1].selection));
     build_store(b, s->selector, value);
 }
 
@@ -175,8 +173,7 @@ static void emit_two_way(Structurizer *s, Builder *b, Id condition, const Arm ar
 
 static Id test_selector(const Structurizer *s, Builder *b, Op comparison, uint32_t join)
 {
-    Id selection = build_load(b, s->selector), constant = ir_const_uint(s->m, join);
-    return build(b, comparison, ir_type_bool(s->m), WORDS(selection, constant));
+    return build_compare_with(b, comparison, build_load(b, s->selector), join);
 }
 
 static void emit_join(Structurizer *s, uint32_t index, Id end, bool owns_end)
@@ -303,7 +300,8 @@ static void rewrite_node(Structurizer *s, uint32_t index)
         } else {
             arms[1] = arm_of_edge(s, index, node->successors[1]);
             bool owns_end = node->merges.first && !s->plan.joins[node->merges.first].is_wrapped;
-            emit_two_way(s, &b, ir_arg(s->m, terminator, 0), arms, end, owns_end, control);
+            Id condition = ir_as_conditional(s->m, terminator)->condition;
+            emit_two_way(s, &b, condition, arms, end, owns_end, control);
         }
         ir_erase(s->m, terminator);
     }
