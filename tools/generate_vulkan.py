@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rewrites src/jobs/verify/*.gen.h from Khronos' Vulkan registry.
+"""Rewrites src/jobs/verify/vulkan/*.gen.h from Khronos' Vulkan registry.
 
 Usage: generate_vulkan.py HEADERS_DIR
 
@@ -331,7 +331,7 @@ def read_capabilities(path: Path) -> dict[str, int]:
 
 
 def used_names() -> set[str]:
-    sources = [path for path in FOLDER.glob("*.[ch]") if ".gen." not in path.name]
+    sources = [path for path in FOLDER.rglob("*.[ch]") if ".gen." not in path.name]
     text = "".join(path.read_text(encoding="utf-8") for path in sources)
     return set(re.findall(r"\b(?:vk[A-Z]|Vk|VK_)\w+", text)) - OPAQUE_TYPES
 
@@ -340,7 +340,7 @@ def write_header(stem: str, lines: Iterator[str]) -> None:
     guard = f"SPVKIT_VERIFY_{stem.upper()}_GEN_H"
     body = "\n".join(lines)
     text = f"{BANNER}#ifndef {guard}\n#define {guard}\n\n{body}\n\n#endif\n"
-    (FOLDER / f"{stem}.gen.h").write_bytes(text.encode())
+    (FOLDER / "vulkan" / f"{stem}.gen.h").write_bytes(text.encode())
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 /* The process that loads the driver. It serves comparisons until its parent goes. */
-#include "jobs/verify/device.h"
 #include "jobs/verify/message.h"
 #include "jobs/verify/verify.h"
+#include "jobs/verify/vulkan/device.h"
 
 typedef struct Worker {
     Context *context;
