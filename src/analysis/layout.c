@@ -30,9 +30,8 @@ MemberLayout *layout_members(const Module *m, Id struct_type, Arena *arena)
 {
     uint32_t count = ir_inst(m, struct_type)->count;
     MemberLayout *members = arena_zeroed(arena, MemberLayout, count);
-    DecorationView view;
-    ir_foreach_annotation(m, struct_type, annotation)
-        if (ir_view_decoration(m, annotation, &view) && view.member < count)
+    ir_foreach_decoration_of(m, struct_type, view)
+        if (view.member < count)
             apply_decoration(&members[view.member], &view);
     return members;
 }

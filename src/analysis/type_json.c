@@ -20,11 +20,9 @@ void reflect_name(Reflector *r, Id target, uint32_t member)
 
 void reflect_spec_id(Reflector *r, const char *key, Id constant)
 {
-    uint32_t id;
-    if (constant && ir_decoration_value(r->m, constant, IR_NO_MEMBER, DecorationSpecId, &id))
-        json_unsigned(&r->json, key, id);
-    else
-        json_string(&r->json, key, NULL);
+    uint32_t id = 0;
+    bool has_id = ir_decoration_value(r->m, constant, IR_NO_MEMBER, DecorationSpecId, &id);
+    json_optional(&r->json, key, has_id, id);
 }
 
 static const char *type_name(const Reflector *r, Id type)
@@ -57,10 +55,7 @@ static void put_dimensions(Reflector *r, Id type)
     for (; type_is_array(m, type); type = ir_element_type(m, type, 0)) {
         uint32_t length = type_default_length(m, type);
         json_begin_object(&r->json, NULL);
-        if (length)
-            json_unsigned(&r->json, "length", length);
-        else
-            json_string(&r->json, "length", NULL);
+        json_optional(&r->json, "length", length, length);
         if (op_is_spec_constant(ir_op(m, type_length_constant(m, type))))
             reflect_spec_id(r, "spec_id", type_length_constant(m, type));
         if (layout_array_stride(m, type))
@@ -125,8 +120,7 @@ static const char **member_names(const Reflector *r, Id type)
 
 static void put_member(Reflector *r, Id type, const char *name, MemberLayout layout)
 {
-    json_begin_object(&r->json, NULL);
-    json_one_line(&r->json);
+    json_begin_line_object(&r->json, NULL);
     put_name(r, name);
     if (layout.has_offset) {
         json_unsigned(&r->json, "offset", layout.offset);

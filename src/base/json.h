@@ -35,4 +35,25 @@ void json_bool(Json *json, const char *key, bool value);
 /* `literal` is already JSON, such as a formatted number or a whole report. It is indented. */
 void json_literal(Json *json, const char *key, const char *literal);
 
+static inline void json_begin_line_object(Json *json, const char *key)
+{
+    json_begin_object(json, key);
+    json_one_line(json);
+}
+
+static inline void json_begin_line_array(Json *json, const char *key)
+{
+    json_begin_array(json, key);
+    json_one_line(json);
+}
+
+/* The number, or else null. */
+static inline void json_optional(Json *json, const char *key, bool is_known, uint64_t value)
+{
+    if (is_known)
+        json_unsigned(json, key, value);
+    else
+        json_string(json, key, NULL);
+}
+
 #endif

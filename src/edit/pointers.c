@@ -82,9 +82,8 @@ static bool retype_use(Module *m, Id id, Inst *inst)
 bool pointers_retype(Module *m, Id function)
 {
     bool changed = false;
-    ir_foreach(m, function, block)
-        ir_foreach(m, block, id)
-            changed |= retype_use(m, id, ir_inst(m, id));
+    ir_foreach_in_function(m, function, id)
+        changed |= retype_use(m, id, ir_inst(m, id));
     return changed;
 }
 
@@ -138,8 +137,7 @@ void pointers_hide_negative_indices(Module *m)
         return;
     ir_foreach_function(m, function)
         if (ir_is_editable(m, function))
-            ir_foreach(m, function, block)
-                ir_foreach(m, block, id)
-                    if (op_is_access_chain(ir_op(m, id)))
-                        hide_in_chain(m, ir_inst(m, id));
+            ir_foreach_in_function(m, function, id)
+                if (op_is_access_chain(ir_op(m, id)))
+                    hide_in_chain(m, ir_inst(m, id));
 }

@@ -80,10 +80,9 @@ void link_put_annotations(Linker *l, KeyTable *table, Id id, KeyDetail detail)
 uint32_t link_hash_layout(const Module *m, Id id)
 {
     uint32_t sum = 0;
-    DecorationView view;
-    ir_foreach_annotation(m, id, annotation)
-        if (ir_op(m, annotation) != OpDecorateId && ir_op(m, annotation) != OpMemberDecorateIdEXT &&
-            ir_view_decoration(m, annotation, &view) && !is_qualifier(view.kind))
+    ir_foreach_decoration_of(m, id, view)
+        if (ir_op(m, view.id) != OpDecorateId && ir_op(m, view.id) != OpMemberDecorateIdEXT &&
+            !is_qualifier(view.kind))
             sum += hash_words(hash_mix(view.member, view.kind), view.values, view.value_count);
     return sum;
 }

@@ -69,10 +69,9 @@ void link_size_implicit_arrays(Module *m)
     if (!has_any)
         return;
     ir_foreach_function(m, function)
-        ir_foreach(m, function, block)
-            ir_foreach(m, block, id)
-                if (op_is_access_chain(ir_op(m, id)))
-                    note_indices(m, &lengths, ir_inst(m, id));
+        ir_foreach_in_function(m, function, id)
+            if (op_is_access_chain(ir_op(m, id)))
+                note_indices(m, &lengths, ir_inst(m, id));
     ir_foreach(m, SECTION_GLOBALS, id) {
         if (map_get(&lengths, id)) {
             Id length = ir_const_uint(m, map_get(&lengths, id));

@@ -24,4 +24,11 @@ void keys_put_text(KeyTable *table, const char *text, size_t length);
 /* Ends the key and gives its value, which starts as zero. The pointer lasts until the next put. */
 uint32_t *keys_find(KeyTable *table);
 
+/* The first id that was offered for the key, which may be this one. */
+static inline uint32_t keys_first(KeyTable *table, uint32_t id)
+{
+    uint32_t *first = keys_find(table);
+    return *first ? *first : (*first = id);
+}
+
 #endif

@@ -86,15 +86,13 @@ static void check_entry_point_names(Linker *l)
         EntryPointView view = ir_view_entry_point(l->m, id);
         keys_put(&names, &view.model, 1);
         keys_put_text(&names, view.name, strlen(view.name));
-        Id *first = keys_find(&names);
-        if (*first)
+        Id first = keys_first(&names, id);
+        if (first != id)
             link_report(l, SPK_ERROR, id,
                         "duplicate %s entry point '%s', also in %s; rename one with "
                         "--rename-entry FILE:%s=NAME, or drop it with 'spvkit lib'",
                         grammar_enumerant_name(OPERAND_EXECUTION_MODEL, view.model), view.name,
-                        link_unit_of(l, *first)->name, view.name);
-        else
-            *first = id;
+                        link_unit_of(l, first)->name, view.name);
     }
 }
 

@@ -81,9 +81,8 @@ void link_strip_local_layouts(Module *m)
         if (ir_op(m, id) == OpVariable && ir_storage_of(m, id) == StorageClassPrivate)
             convert_access(&s, id);
     ir_foreach_function(m, function)
-        ir_foreach(m, function, block)
-            ir_foreach(m, block, id)
-                convert_access(&s, id);
+        ir_foreach_in_function(m, function, id)
+            convert_access(&s, id);
     ir_resolve_module(m);
     ir_order_globals(m);
 }

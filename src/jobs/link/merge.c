@@ -41,10 +41,7 @@ static Id first_equal(Linker *l, KeyTable *seen, Id id)
     if (inst->annotations)
         link_put_annotations(
             l, seen, id, inst->op == OpTypeStruct ? KEY_DECORATIONS_AND_NAMES : KEY_DECORATIONS);
-    Id *first = keys_find(seen);
-    if (!*first)
-        *first = id;
-    return *first;
+    return keys_first(seen, id);
 }
 
 static void merge_equals(Linker *l, KeyTable *seen, Section section)

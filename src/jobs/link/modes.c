@@ -162,17 +162,15 @@ static uint32_t trait_of_width(uint32_t width)
 static uint32_t traits_of_function(const Module *m, Id function)
 {
     uint32_t traits = 0;
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            const Inst *inst = ir_inst(m, id);
-            if (ir_is_debug_info(m, inst))
-                continue;
-            traits |= RUNS | traits_of_opcode(inst->op);
-            if (ir_is_ieee_float(m, inst->type))
-                traits |= trait_of_width(ir_scalar_width(m, inst->type));
-            ir_foreach_id(inst, ref)
-                traits |= traits_of_operand(m, *ref);
-        }
+    ir_foreach_in_function(m, function, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (ir_is_debug_info(m, inst))
+            continue;
+        traits |= RUNS | traits_of_opcode(inst->op);
+        if (ir_is_ieee_float(m, inst->type))
+            traits |= trait_of_width(ir_scalar_width(m, inst->type));
+        ir_foreach_id(inst, ref)
+            traits |= traits_of_operand(m, *ref);
     }
     return traits;
 }

@@ -25,9 +25,8 @@ static void retype_use(Module *m, BitSet *pointers, Id id)
 void link_retype_uses(Module *m, BitSet *pointers)
 {
     ir_foreach_function(m, function)
-        ir_foreach(m, function, block)
-            ir_foreach(m, block, id)
-                retype_use(m, pointers, id);
+        ir_foreach_in_function(m, function, id)
+            retype_use(m, pointers, id);
     ir_resolve_module(m);
     ir_order_globals(m);
 }

@@ -76,15 +76,12 @@ static bool may_share_id(Checker *c, Id a, Id b)
 }
 
 /* The first constant with this one's id that the table has met. */
-static Id *first_with_id(const Checker *c, KeyTable *table, Id constant)
+static Id first_with_id(const Checker *c, KeyTable *table, Id constant)
 {
     uint32_t spec_id = 0;
     find_spec_id(c->m, constant, &spec_id);
     keys_put(table, &spec_id, 1);
-    Id *first = keys_find(table);
-    if (!*first)
-        *first = constant;
-    return first;
+    return keys_first(table, constant);
 }
 
 /* Returns whether there is any. */
@@ -93,7 +90,7 @@ static bool find_contested(Checker *c)
     KeyTable by_spec_id = keys_make(c->l->arena);
     bool has_any = false;
     vec_foreach(const Id, original, &c->l->spec_constants) {
-        Id constant = ir_resolve(c->m, *original), first = *first_with_id(c, &by_spec_id, constant);
+        Id constant = ir_resolve(c->m, *original), first = first_with_id(c, &by_spec_id, constant);
         *declaration(c, link_unit_of(c->l, *original), constant) = true;
         if (!same_default(c->m, first, constant)) {
             bitset_add(&c->contested, first);
@@ -102,7 +99,7 @@ static bool find_contested(Checker *c)
     }
     vec_foreach(const Id, original, &c->l->spec_constants) {
         Id constant = ir_resolve(c->m, *original);
-        if (bitset_has(&c->contested, *first_with_id(c, &by_spec_id, constant)))
+        if (bitset_has(&c->contested, first_with_id(c, &by_spec_id, constant)))
             bitset_add(&c->contested, constant);
     }
     return has_any;
@@ -135,9 +132,8 @@ static void visit_all(Checker *c)
         Id owner = c->work.data[i];
         visit_operands(c, owner);
         if (ir_op(c->m, owner) == OpFunction)
-            ir_foreach(c->m, owner, block)
-                ir_foreach(c->m, block, id)
-                    visit_operands(c, id);
+            ir_foreach_in_function(c->m, owner, id)
+                visit_operands(c, id);
     }
 }
 
@@ -163,7 +159,7 @@ static void check_walk(Checker *c, spk_severity severity)
         if (!bitset_has(&c->contested, *id))
             continue;
         bitset_add(&c->used, *id);
-        Id first = *first_with_id(c, &by_spec_id, *id);
+        Id first = first_with_id(c, &by_spec_id, *id);
         if (!may_share_id(c, first, *id))
             report_clash(c, severity, MIN(first, *id), MAX(first, *id));
     }

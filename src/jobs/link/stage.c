@@ -97,11 +97,9 @@ static Id claim_slot(Stage *s, const InterfaceSlot *slot)
         keys_put(&s->owners, WORDS(ir_storage_of(s->l->m, slot->variable), slot->built_in,
                                    slot->location, lowest_bit_index(mask), slot->index,
                                    is_built_in ? 0 : slot->flags & SLOT_PATCH));
-        Id *owner = keys_find(&s->owners);
-        if (!*owner)
-            *owner = slot->variable;
-        else if (link_survivor(s->l, *owner) != slot->variable)
-            return link_survivor(s->l, *owner);
+        Id owner = link_survivor(s->l, keys_first(&s->owners, slot->variable));
+        if (owner != slot->variable)
+            return owner;
     }
     return 0;
 }

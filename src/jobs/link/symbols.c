@@ -181,15 +181,12 @@ static void report_forgotten_overrides(Resolver *r)
 static void collect_bridges(Resolver *r)
 {
     ir_foreach_function(r->m, function) {
-        ir_foreach(r->m, function, block) {
-            ir_foreach(r->m, block, id) {
-                const Inst *inst = ir_inst(r->m, id);
-                Id type = inst->op == OpFunctionCall
-                              ? map_get(&r->import_types, as_call(inst)->callee)
-                              : 0;
-                if (type)
-                    vec_push(r->l->arena, &r->l->bridges, (Bridge){id, type});
-            }
+        ir_foreach_in_function(r->m, function, id) {
+            const Inst *inst = ir_inst(r->m, id);
+            Id type =
+                inst->op == OpFunctionCall ? map_get(&r->import_types, as_call(inst)->callee) : 0;
+            if (type)
+                vec_push(r->l->arena, &r->l->bridges, (Bridge){id, type});
         }
     }
 }

@@ -5,10 +5,7 @@
 static Id layout_class(Linker *l, KeyTable *layouts, Id type)
 {
     link_put_annotations(l, layouts, type, KEY_LAYOUT);
-    Id *first = keys_find(layouts);
-    if (!*first)
-        *first = type;
-    return *first;
+    return keys_first(layouts, type);
 }
 
 static bool match(Linker *l, Id a, Id b, Likeness likeness, bool unify)

@@ -56,9 +56,8 @@ static void find_users(Search *s, const IdVec *roots)
         if (ir_op(m, owner) != OpFunction)
             visit_operands(s, owner, owner);
         else
-            ir_foreach(m, owner, block)
-                ir_foreach(m, block, id)
-                    visit_operands(s, owner, id);
+            ir_foreach_in_function(m, owner, id)
+                visit_operands(s, owner, id);
     }
 }
 

@@ -18,9 +18,9 @@ void link_upgrade_buffer_blocks(Module *m)
         ir_as_variable(m, id)->storage = StorageClassStorageBuffer;
         has_moved |= bitset_add(&moved, id);
     }
-    ir_foreach(m, SECTION_DECORATIONS, id)
-        if (ir_op(m, id) == OpDecorate && ir_arg(m, id, 1) == DecorationBufferBlock)
-            ir_inst(m, id)->args[1] = DecorationBlock;
+    ir_foreach_decoration(m, view)
+        if (view.kind == DecorationBufferBlock && view.member == IR_NO_MEMBER)
+            ir_rewrite(m, view.id, OpDecorate, WORDS(view.target, DecorationBlock));
     if (has_moved)
         link_retype_uses(m, &moved);
 }
@@ -87,9 +87,8 @@ void link_upgrade_version(Module *m, uint32_t version)
         return;
     link_upgrade_buffer_blocks(m);
     ir_foreach_function(m, function)
-        ir_foreach(m, function, block)
-            ir_foreach(m, block, id)
-                upgrade_instruction(m, id, version);
+        ir_foreach_in_function(m, function, id)
+            upgrade_instruction(m, id, version);
     if (former < VERSION(1, 5) && version >= VERSION(1, 5) && ir_is_structured(m))
         link_strip_local_layouts(m);
     if (version >= VERSION(1, 6))

@@ -117,9 +117,8 @@ bool cells_record(uint32_t decoration)
 /* A new variable gets only what its cells record, so no other decoration may matter. */
 static void inspect_decorations(const Stage *stage, Port *port, Id target, bool has_feedback)
 {
-    DecorationView view;
-    ir_foreach_annotation(stage->m, target, id) {
-        if (!ir_view_decoration(stage->m, id, &view) || cells_record(view.kind))
+    ir_foreach_decoration_of(stage->m, target, view) {
+        if (cells_record(view.kind))
             continue;
         switch (view.kind) {
         case DecorationOffset: port->is_captured |= has_feedback; break;

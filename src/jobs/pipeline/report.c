@@ -121,15 +121,9 @@ static void put_row(Text *table, const Outcome *o)
                 o->before.instructions, o->after.instructions);
 }
 
-static void begin_line(Json *json, const char *key)
-{
-    json_begin_object(json, key);
-    json_one_line(json);
-}
-
 static void put_counts(Json *json, const char *key, const Usage *usage)
 {
-    begin_line(json, key);
+    json_begin_line_object(json, key);
     json_unsigned(json, "input_locations", usage->locations[INPUTS]);
     json_unsigned(json, "output_locations", usage->locations[OUTPUTS]);
     json_unsigned(json, "bindings", usage->bindings);
@@ -146,7 +140,7 @@ static void put_slots(Reflector *r, const char *key, const Stage *stage, uint32_
     vec_foreach(const InterfaceSlot, slot, &slots) {
         if (slot->built_in != INTERFACE_NONE)
             continue;
-        begin_line(&r->json, NULL);
+        json_begin_line_object(&r->json, NULL);
         if (slot->member == IR_NO_MEMBER)
             reflect_name(r, slot->variable, IR_NO_MEMBER);
         else
@@ -172,20 +166,17 @@ static void put_resources(Reflector *r, const IdVec *variables)
             push_constants = *variable;
         if (!descriptor_view(r->m, *variable, &descriptor))
             continue;
-        begin_line(json, NULL);
+        json_begin_line_object(json, NULL);
         reflect_name(r, *variable, IR_NO_MEMBER);
         json_unsigned(json, "set", descriptor.set);
         json_unsigned(json, "binding", descriptor.binding);
         json_string(json, "kind", descriptor_kind_name(descriptor.kind));
-        if (descriptor.count)
-            json_unsigned(json, "count", descriptor.count);
-        else
-            json_string(json, "count", NULL);
+        json_optional(json, "count", descriptor.count, descriptor.count);
         json_end_object(json);
     }
     json_end_array(json);
     if (push_constants) {
-        begin_line(json, "push_constants");
+        json_begin_line_object(json, "push_constants");
         reflect_block_range(r, push_constants);
         json_end_object(json);
     } else {
@@ -195,8 +186,7 @@ static void put_resources(Reflector *r, const IdVec *variables)
 
 static void put_removed(Json *json, const char *key, const Outcome *o, bool attributes)
 {
-    json_begin_array(json, key);
-    json_one_line(json);
+    json_begin_line_array(json, key);
     for (uint32_t i = 0; i < o->before.need_count; i++) {
         Need need = o->old_needs->needs.data[o->before.first_need + i];
         if ((need.set == NEED_ATTRIBUTE) != attributes || has_need(&o->new_needs, &o->after, need))

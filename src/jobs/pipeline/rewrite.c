@@ -56,10 +56,9 @@ static const Holder *holder_of(const Rewriter *r, const Piece *piece)
 
 static void undecorate(Module *m, Id variable)
 {
-    DecorationView view;
-    ir_foreach_annotation(m, variable, id)
-        if (ir_view_decoration(m, id, &view) && cells_record(view.kind))
-            ir_erase(m, id);
+    ir_foreach_decoration_of(m, variable, view)
+        if (cells_record(view.kind))
+            ir_erase(m, view.id);
 }
 
 static void decorate(const Rewriter *r, Id variable, const Piece *piece)

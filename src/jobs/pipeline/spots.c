@@ -89,15 +89,13 @@ ByteRange pushed_bytes(const Module *m, Id entry_point, Arena *arena)
     ByteRange range = {UINT64_MAX, 0};
     IdVec functions = functions_of_entry_point(m, entry_point, arena);
     vec_foreach(const Id, function, &functions) {
-        ir_foreach(m, *function, block) {
-            ir_foreach(m, block, id) {
-                Id pointer = ir_op(m, id) == OpLoad ? ir_as_load(m, id)->pointer : 0;
-                if (!pointer || ir_storage_of(m, pointer) != StorageClassPushConstant ||
-                    !pointer_is_in_bounds(m, pointer))
-                    continue;
-                ByteRange read = spot_bytes(spot_of_pointer(m, pointer, arena));
-                range = (ByteRange){MIN(range.begin, read.begin), MAX(range.end, read.end)};
-            }
+        ir_foreach_in_function(m, *function, id) {
+            Id pointer = ir_op(m, id) == OpLoad ? ir_as_load(m, id)->pointer : 0;
+            if (!pointer || ir_storage_of(m, pointer) != StorageClassPushConstant ||
+                !pointer_is_in_bounds(m, pointer))
+                continue;
+            ByteRange read = spot_bytes(spot_of_pointer(m, pointer, arena));
+            range = (ByteRange){MIN(range.begin, read.begin), MAX(range.end, read.end)};
         }
     }
     return range;

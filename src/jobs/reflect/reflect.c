@@ -16,12 +16,6 @@ typedef struct Resources {
     IdVec push_constants;
 } Resources;
 
-static void begin_line(Reflector *r, const char *key)
-{
-    json_begin_object(&r->json, key);
-    json_one_line(&r->json);
-}
-
 static void put_enumerant(Reflector *r, const char *key, OperandKind kind, uint32_t value)
 {
     if (grammar_enumerant(kind, value))
@@ -42,13 +36,11 @@ static void put_header(Reflector *r)
     json_unsigned(&r->json, "version", FORMAT_VERSION);
     json_string(&r->json, "spirv_version",
                 arena_printf(r->arena, "%u.%u", m->version >> 16 & 0xFF, m->version >> 8 & 0xFF));
-    json_begin_array(&r->json, "capabilities");
-    json_one_line(&r->json);
+    json_begin_line_array(&r->json, "capabilities");
     ir_foreach(m, SECTION_CAPABILITIES, id)
         put_enumerant(r, NULL, OPERAND_CAPABILITY, ir_arg(m, id, 0));
     json_end_array(&r->json);
-    json_begin_array(&r->json, "extensions");
-    json_one_line(&r->json);
+    json_begin_line_array(&r->json, "extensions");
     ir_foreach(m, SECTION_EXTENSIONS, id)
         json_string(&r->json, NULL, ir_string_arg(ir_inst(m, id), 0));
     json_end_array(&r->json);
@@ -85,7 +77,7 @@ static void put_interface_variable(Reflector *r, uint32_t model, Id variable, co
             continue;
         uint32_t member = is_block ? slot->member : IR_NO_MEMBER;
         Id type = member == IR_NO_MEMBER ? whole : ir_arg(m, whole, member);
-        begin_line(r, NULL);
+        json_begin_line_object(&r->json, NULL);
         reflect_name(r, is_block ? whole : variable, member);
         if (is_block)
             json_string(&r->json, "block", ir_name(m, whole, IR_NO_MEMBER));
@@ -118,15 +110,14 @@ static void put_modes(Reflector *r, Id function)
         const Inst *inst = ir_inst(m, id);
         if (as_mode(inst)->function != function)
             continue;
-        begin_line(r, NULL);
+        json_begin_line_object(&r->json, NULL);
         put_enumerant(r, "name", OPERAND_EXECUTION_MODE, as_mode(inst)->mode);
         json_begin_array(&r->json, "operands");
         for (uint32_t i = OPERAND_INDEX(ModeOperands, values); i < inst->count; i++) {
             uint64_t value = inst->args[i];
-            if (!ir_arg_is_id(inst, i) || constant_default_bits(m, inst->args[i], &value))
-                json_unsigned(&r->json, NULL, value);
-            else
-                json_string(&r->json, NULL, NULL);
+            bool is_known =
+                !ir_arg_is_id(inst, i) || constant_default_bits(m, inst->args[i], &value);
+            json_optional(&r->json, NULL, is_known, value);
         }
         json_end_array(&r->json);
         json_end_object(&r->json);
@@ -139,13 +130,11 @@ static void put_workgroup_size(Reflector *r, Id entry_point)
     WorkgroupSize workgroup;
     if (!workgroup_size(r->m, entry_point, &workgroup))
         return;
-    json_begin_array(&r->json, "workgroup_size");
-    json_one_line(&r->json);
+    json_begin_line_array(&r->json, "workgroup_size");
     for (uint32_t i = 0; i < 3; i++)
         json_unsigned(&r->json, NULL, workgroup.size[i]);
     json_end_array(&r->json);
-    json_begin_array(&r->json, "workgroup_size_spec_ids");
-    json_one_line(&r->json);
+    json_begin_line_array(&r->json, "workgroup_size_spec_ids");
     for (uint32_t i = 0; i < 3; i++)
         reflect_spec_id(r, NULL, workgroup.constants[i]);
     json_end_array(&r->json);
@@ -162,14 +151,13 @@ static void put_used_resources(Reflector *r, const Resources *resources,
         uint32_t marks = flow_marks(access, resources->descriptors.data[i].variable, IR_NO_MEMBER);
         if (!marks)
             continue;
-        begin_line(r, NULL);
+        json_begin_line_object(&r->json, NULL);
         json_unsigned(&r->json, "index", i);
         put_access(r, marks);
         json_end_object(&r->json);
     }
     json_end_array(&r->json);
-    json_begin_array(&r->json, "push_constants");
-    json_one_line(&r->json);
+    json_begin_line_array(&r->json, "push_constants");
     for (uint32_t i = 0; i < resources->push_constants.count; i++)
         if (flow_marks(access, resources->push_constants.data[i], IR_NO_MEMBER))
             json_unsigned(&r->json, NULL, i);
@@ -201,7 +189,7 @@ static void put_image(Reflector *r, const Descriptor *descriptor)
     if (ir_decoration_value(r->m, descriptor->variable, IR_NO_MEMBER,
                             DecorationInputAttachmentIndex, &index))
         json_unsigned(&r->json, "input_attachment_index", index);
-    begin_line(r, "image");
+    json_begin_line_object(&r->json, "image");
     put_enumerant(r, "dimension", OPERAND_DIM, image->dim);
     json_bool(&r->json, "arrayed", image->arrayed);
     json_bool(&r->json, "multisampled", image->multisampled);
@@ -211,25 +199,18 @@ static void put_image(Reflector *r, const Descriptor *descriptor)
     json_end_object(&r->json);
 }
 
-static void put_optional(Reflector *r, const char *key, bool is_known, uint32_t value)
-{
-    if (is_known)
-        json_unsigned(&r->json, key, value);
-    else
-        json_string(&r->json, key, NULL);
-}
-
 static void put_descriptor(Reflector *r, const Descriptor *descriptor, const Flow *access)
 {
     const Module *m = r->m;
     uint32_t marks = flow_marks(access, descriptor->variable, IR_NO_MEMBER);
     json_begin_object(&r->json, NULL);
     reflect_name(r, descriptor->variable, IR_NO_MEMBER);
-    put_optional(r, "set", ir_has_decoration(m, descriptor->variable, DecorationDescriptorSet),
-                 descriptor->set);
-    put_optional(r, "binding", descriptor->has_binding, descriptor->binding);
+    json_optional(&r->json, "set",
+                  ir_has_decoration(m, descriptor->variable, DecorationDescriptorSet),
+                  descriptor->set);
+    json_optional(&r->json, "binding", descriptor->has_binding, descriptor->binding);
     json_string(&r->json, "kind", descriptor_kind_name(descriptor->kind));
-    put_optional(r, "count", descriptor->count, descriptor->count);
+    json_optional(&r->json, "count", descriptor->count, descriptor->count);
     Id length = type_length_constant(m, variable_data_type(m, descriptor->variable));
     if (op_is_spec_constant(ir_op(m, length)))
         reflect_spec_id(r, "count_spec_id", length);
@@ -248,7 +229,7 @@ static void put_descriptor(Reflector *r, const Descriptor *descriptor, const Flo
 
 static void put_push_constants(Reflector *r, Id variable)
 {
-    begin_line(r, NULL);
+    json_begin_line_object(&r->json, NULL);
     reflect_name(r, variable, IR_NO_MEMBER);
     reflect_block_range(r, variable);
     reflect_type(r, variable_data_type(r->m, variable));
@@ -278,7 +259,7 @@ static void put_spec_constant(Reflector *r, Id constant)
     const Inst *type = ir_inst(m, ir_type_of(m, constant));
     uint32_t width = ir_scalar_width(m, ir_type_of(m, constant));
     uint64_t bits;
-    begin_line(r, NULL);
+    json_begin_line_object(&r->json, NULL);
     reflect_name(r, constant, IR_NO_MEMBER);
     reflect_spec_id(r, "id", constant);
     reflect_type(r, ir_type_of(m, constant));
@@ -304,7 +285,7 @@ static void put_symbol(Reflector *r, Id id, bool imports)
     if (linkage == IR_NO_LINKAGE || (linkage == LinkageTypeImport) != imports)
         return;
     bool is_function = ir_op(m, id) == OpFunction;
-    begin_line(r, NULL);
+    json_begin_line_object(&r->json, NULL);
     json_string(&r->json, "name", name);
     json_string(&r->json, "kind", is_function ? "function" : "variable");
     put_enumerant(r, "linkage", OPERAND_LINKAGE_TYPE, linkage);

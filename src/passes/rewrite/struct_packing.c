@@ -128,9 +128,8 @@ static void pack_struct(Packer *p, Id id)
         members[i].offset = (uint32_t)offset;
         end = padded ? layout_round_up(offset + size, alignment) : offset + size;
     }
-    ir_foreach_annotation(m, id, annotation) {
-        DecorationView view;
-        if (!ir_view_decoration(m, annotation, &view) || view.member >= count)
+    ir_foreach_decoration_of(m, id, view) {
+        if (view.member >= count)
             continue;
         if (view.kind == DecorationOffset)
             view.values[0] = members[view.member].offset;
