@@ -1,21 +1,13 @@
-/* A callback may leave a job by an exception or a longjmp, or may wrongly start a second job, which
- * would free the memory of the first. Afterwards the context looks the same in all three cases.
- *
- * An exception ends the job as it passes. A longjmp gives no such chance, so the next call goes by
- * the stack: only one from below the job's own frames can come from a callback. */
 #include "api/job.h"
 
-/* This file is built with -fexceptions. The unwinder is weak, so that C programs need none. */
+/* An exception from a callback ends the job as it passes, since this file is built with
+ * -fexceptions. The unwinder is weak, so that C programs need none. */
 #ifdef __ELF__
 __asm__(".weak _Unwind_Resume, __gcc_personality_v0");
 #define ON_LEAVING(function) __attribute__((cleanup(function)))
 #else
 #define ON_LEAVING(function)
 #endif
-
-enum {
-    STACK_GAP = 16 << 10 /* how much deeper than a job that was left the next may be called */
-};
 
 void job_end(Context *context)
 {
@@ -29,7 +21,7 @@ void job_end(Context *context)
     arena_reset(&context->arena);
 }
 
-static void end_if_left(Context *const *context)
+static void end_on_leaving(Context *const *context)
 {
     if ((*context)->escape)
         job_end(*context);
@@ -38,25 +30,14 @@ static void end_if_left(Context *const *context)
 typedef struct Job {
     void (*body)(Context *, void *);
     void *argument;
-    char gap[STACK_GAP]; /* never touched */
 } Job;
 
 static void start(Context *context, void *argument)
 {
     const Job *job = argument;
-    context->job_frame = FRAME_ADDRESS();
     context->error_count = context->module_count = 0;
     job_check_flags(context, context->flags, SPK_BINARY_INPUT);
     job->body(context, job->argument);
-}
-
-NOINLINE static spk_status run_below_gap(Context *context, void (*body)(Context *, void *),
-                                         void *argument)
-{
-    Job job;
-    job.body = body;
-    job.argument = argument;
-    return context_try(context, start, &job);
 }
 
 spk_status job_run(Context *context, void (*body)(Context *, void *), void *argument,
@@ -64,12 +45,11 @@ spk_status job_run(Context *context, void (*body)(Context *, void *), void *argu
 {
     if (output)
         *output = (spk_buffer){0};
-    if (!context || (context->escape && FRAME_ADDRESS() < context->job_frame))
+    if (!context || context->escape) /* a second job would free the memory of the first */
         return SPK_INVALID_ARGUMENT;
 
-    Context *running ON_LEAVING(end_if_left) = context;
-    end_if_left(&running);
-    spk_status status = run_below_gap(context, body, argument);
+    Context *running ON_LEAVING(end_on_leaving) = context;
+    spk_status status = context_try(running, start, &(Job){body, argument});
     if (status == SPK_OK && context->error_count)
         status = SPK_INVALID_INPUT;
     if (status != SPK_OK)

@@ -15,7 +15,6 @@
 #define COLD __attribute__((cold))
 #define MAY_ALIAS __attribute__((may_alias))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define FRAME_ADDRESS() ((uintptr_t)__builtin_frame_address(0))
 #define PREFETCH(address) __builtin_prefetch(address)
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
@@ -30,7 +29,6 @@
 #define COLD
 #define MAY_ALIAS
 #define LIKELY(condition) (condition)
-#define FRAME_ADDRESS() ((uintptr_t)_AddressOfReturnAddress())
 #define PREFETCH(address) (void)(address)
 #define PRINTF_LIKE(string, first)
 #endif

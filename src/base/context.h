@@ -36,7 +36,6 @@ struct spk_context {
     const char *input_name;             /* what diagnostics are about, unless they say */
     uint32_t error_count, module_count; /* in this job */
     jmp_buf *escape;                    /* NULL between jobs */
-    uintptr_t job_frame; /* callbacks of the running job have their frames below this */
     spk_status failure;
 };
 
