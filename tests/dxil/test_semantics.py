@@ -2,6 +2,7 @@
 that has the expected values, or works them out plainly. The first line of an .hlsl file has the
 flags that DXC made its .dxil with."""
 
+import collections
 import re
 
 import harness
@@ -121,6 +122,17 @@ class Annotations(harness.TestCase):
         text = text_of(HLSL / "memory/unbounded_nonuniform.dxil")
         (sampled,) = re.findall(r"(%\w+) = OpSampledImage", text)
         self.assertIn(f"OpDecorate {sampled} NonUniform", text)
+
+    def test_constants_are_folded_and_nothing_is_left_unused(self):
+        for name in ["memory/byte_address_templated", "memory/resource_arrays", "arith/int_signed"]:
+            with self.subTest(name):
+                text = text_of(HLSL / f"{name}.dxil")
+                self.assertNotRegex(text, r"= Op(IAdd|ISub|ShiftRightLogical) %uint \S+ %uint_0\n")
+                self.assertNotRegex(text, r"= Op(I[A-Z]|Shift|Bitwise)\w+ %\w+( %uint_\d+){2}\n")
+                results = re.findall(r"(%\w+) = Op(?:Constant|IAdd|IMul|Select|AccessChain) ", text)
+                uses = collections.Counter(re.findall(r"%\w+", text))
+                self.assertGreater(len(results), 10)
+                self.assertEqual([result for result in results if uses[result] < 2], [])
 
     def test_source_lines_are_kept(self):
         source = HLSL / "real/sdf_ray_march.hlsl"

@@ -24,11 +24,35 @@ static Module *create_module(Context *context, size_t input_size)
     return m;
 }
 
+/* Folding leaves behind operands that nothing uses. While there are no phis, a walk backwards meets
+ * each value after all its users. */
+static void erase_leftovers(Module *m, Id list, BitSet *used)
+{
+    ir_foreach_reverse(m, list, id) {
+        const Inst *inst = ir_inst(m, id);
+        bool may_go = op_is_plain_constant(inst->op) || op_is_type(inst->op) ||
+                      (ir_op(m, list) == OpLabel && ir_effect(m, inst) >= EFFECT_GUARDED);
+        if (may_go && !bitset_has(used, id)) {
+            ir_erase(m, id);
+            continue;
+        }
+        bitset_add(used, inst->type);
+        ir_foreach_id(inst, operand)
+            bitset_add(used, *operand);
+        if (inst->op == OpFunction || inst->op == OpLabel)
+            erase_leftovers(m, id, used);
+    }
+}
+
 /* Operand types were taken on trust, so ill-typed input shows only now. */
-static void restore_phis(Module *m)
+static void finish(Module *m)
 {
     if (!validate_module(m, VALIDATE_ESSENTIALS))
         dxil_malformed(m->context, "its code translates to an invalid module");
+    BitSet used = bitset_make(m->arena, m->id_count);
+    erase_leftovers(m, SECTION_FUNCTIONS, &used);
+    erase_leftovers(m, SECTION_GLOBALS, &used);
+
     Promoter promoter = promoter_make(m);
     ir_foreach_function(m, function) {
         ArenaMark mark = arena_mark(&m->context->scratch);
@@ -55,6 +79,7 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
                     .types = arena_zeroed(arena, TypeInfo, program->module->type_count),
                     .file_strings = map_make(arena, 0),
                     .functions_with_quads = bitset_make(arena, 0)};
+    t.folding = folding_create(t.m);
     t.boolean = ir_type_bool(t.m);
     t.u32 = ir_type_int(t.m, 32, false);
     t.f32 = ir_type_float(t.m, 32);
@@ -68,6 +93,6 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
     dx_translate_functions(&t);
     dx_complete_entries(&t);
     dx_mark_aliases(&t);
-    restore_phis(t.m);
+    finish(t.m);
     return t.m;
 }

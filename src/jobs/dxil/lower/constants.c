@@ -4,7 +4,6 @@
  * uninitialized variable turns into. It is evaluated here, with zero for what is undefined. */
 #include "base/bounds.h"
 #include "base/floats.h"
-#include "edit/fold/fold.h"
 #include "jobs/dxil/lower/translator.h"
 
 static Id lower_number(Translator *t, const LlvmType *type, uint64_t bits)
@@ -37,18 +36,11 @@ static Id lower_composite(Translator *t, const LlvmValue *value)
     return ir_const_composite(t->m, dx_type(t, type), parts, type->count);
 }
 
-/* Emits the code that an instruction would get, and folds it away. */
+/* Emits the code that an instruction would get, which folds unless its result is inexact. */
 static Id evaluate_arithmetic(Translator *t, const LlvmValue *value)
 {
-    Module *m = t->m;
-    Id last = ir_last(m, t->b.block), result = dx_arithmetic(t, value), id;
-    Folder folder = fold_prepare(m);
-    while ((id = last ? ir_next(m, last) : ir_first(m, t->b.block))) {
-        ir_resolve_args(m, ir_inst(m, id));
-        Id folded = fold_instruction(&folder, id);
-        ir_replace(m, id, ir_is_constant(m, folded) ? folded : ir_const_null(m, dx_type_of(t, id)));
-    }
-    return ir_resolve(m, result);
+    Id result = dx_arithmetic(t, value);
+    return ir_is_constant(t->m, result) ? result : ir_const_null(t->m, dx_type_of(t, result));
 }
 
 static Id evaluate_choice(Translator *t, const LlvmValue *value)

@@ -90,7 +90,8 @@ static Id vector_operand(Translator *t, const LlvmValue *value, uint32_t index)
 static Id insert_element(Translator *t, const LlvmValue *value)
 {
     Id type = dx_type(t, value->type), vector = dx_typed_value(t, value->operands[0], type);
-    Id element = dx_value(t, value->operands[1]), index = dx_value(t, value->operands[2]);
+    Id element = dx_typed_value(t, value->operands[1], dx_type(t, value->type->element));
+    Id index = dx_value(t, value->operands[2]);
     uint32_t position;
     if (ir_const_index(t->m, index, &position))
         return position < value->type->count
@@ -98,8 +99,7 @@ static Id insert_element(Translator *t, const LlvmValue *value)
                    : vector;
     if (ir_op(t->m, type) == OpTypeVector)
         return dx_emit(t, OpVectorInsertDynamic, type, vector, element, index);
-    Id copy = ir_add_local(t->m, t->function, type);
-    build_store(&t->b, copy, vector);
+    Id copy = dx_local_holding(t, vector);
     build_store(&t->b, build_access_chain(&t->b, copy, &index, 1), element);
     return build_load(&t->b, copy);
 }
@@ -124,19 +124,20 @@ static Id access_aggregate(Translator *t, const LlvmValue *value)
     const LlvmValue *aggregate = value->operands[0];
     bool is_insertion = value->kind == LLVM_INSERT_VALUE;
     const Id *members = dx_info(t, aggregate)->members;
-    if (!is_insertion && members && value->literals[0] < aggregate->type->count) {
-        dx_check(t, dx_type_of(t, members[value->literals[0]]) == dx_type(t, value->type),
-                 "an operand has the wrong type");
+    if (!is_insertion && members && value->literals[0] < aggregate->type->count)
         return members[value->literals[0]];
+    Id *args = arena_array(t->arena, Id, 2 + value->literal_count);
+    args[1] = dx_value(t, aggregate);
+    Id whole = dx_type_of(t, args[1]), part = whole;
+    for (uint32_t i = 0; i < value->literal_count; i++) {
+        args[2 + i] = (uint32_t)value->literals[i];
+        dx_check(t, args[2 + i] < ir_element_count(t->m, part), "an operand has the wrong type");
+        part = ir_element_type(t->m, part, args[2 + i]);
     }
-    WordVec args = {0};
-    if (is_insertion)
-        vec_push(t->arena, &args, dx_value(t, value->operands[1]));
-    vec_push(t->arena, &args, dx_value(t, aggregate));
-    for (uint32_t i = 0; i < value->literal_count; i++)
-        vec_push(t->arena, &args, (uint32_t)value->literals[i]);
-    return build(&t->b, is_insertion ? OpCompositeInsert : OpCompositeExtract,
-                 dx_type(t, value->type), args.data, args.count);
+    if (!is_insertion)
+        return build(&t->b, OpCompositeExtract, part, args + 1, 1 + value->literal_count);
+    args[0] = dx_typed_value(t, value->operands[1], part);
+    return build(&t->b, OpCompositeInsert, whole, args, 2 + value->literal_count);
 }
 
 /* SPIR-V passes only whole local variables by pointer. Anything else is copied in and out. */
@@ -154,10 +155,8 @@ static Id call_function(Translator *t, const LlvmValue *call)
         }
         *arg = dx_whole_variable(t, argument);
         is_copy[i] = !*arg || ir_storage_of(t->m, *arg) != StorageClassFunction;
-        if (is_copy[i]) {
-            *arg = ir_add_local(t->m, t->function, dx_type(t, argument->type->element));
-            build_store(&t->b, *arg, dx_load_memory(t, argument));
-        }
+        if (is_copy[i])
+            *arg = dx_local_holding(t, dx_load_memory(t, argument));
     }
     Id result = build(&t->b, OpFunctionCall, dx_type_of(t, args[0]), args, call->operand_count + 1);
     for (uint32_t i = 0; i < call->operand_count; i++)
@@ -264,8 +263,12 @@ static void translate_block(Translator *t, Body *body, uint32_t index)
     for (const LlvmValue *value = block->first; value; value = value->next) {
         t->instruction = value;
         set_location(t, body, value);
-        if (value != block->terminator)
-            dx_info(t, value)->id = translate_instruction(t, value);
+        if (value == block->terminator)
+            break;
+        Id id = dx_info(t, value)->id = translate_instruction(t, value);
+        bool is_data = id && value->type->kind != LLVM_VOID && value->type->kind != LLVM_POINTER;
+        dx_check(t, !is_data || dx_type_of(t, id) == dx_type(t, value->type),
+                 "an operand has the wrong type");
     }
     dx_flush_outputs(t);
     for (const PhiCopy *copy = body->copies[index]; copy; copy = copy->next) {
@@ -286,7 +289,7 @@ Id dx_add_procedure(Translator *t, const char *name)
 void dx_begin_function(Translator *t, Id function)
 {
     t->function = function;
-    t->b = builder_at_end(t->m, dx_new_block(t));
+    t->b = (Builder){.m = t->m, .block = dx_new_block(t), .folding = t->folding};
     dx_enter(t, dx_new_block(t));
 }
 

@@ -153,15 +153,6 @@ static const LlvmValue *as_index(Translator *t, const LlvmValue *value)
     return value;
 }
 
-/* DXC adds the first register to the index. */
-static Id index_in_range(Translator *t, const LlvmValue *index, uint32_t first_register)
-{
-    if (index->kind == LLVM_BINARY && index->bits == LLVM_ADD &&
-        index->operands[1]->kind == LLVM_NUMBER && index->operands[1]->bits == first_register)
-        return dx_typed_value(t, as_index(t, index->operands[0]), t->u32);
-    return dx_binary_with(t, OpISub, dx_typed_value(t, as_index(t, index), t->u32), first_register);
-}
-
 /* How many resources an array holds, in all its dimensions. */
 static uint32_t resources_in(const LlvmType *type)
 {
@@ -182,7 +173,8 @@ static Descriptor element_of_library_array(Translator *t, const LlvmValue *point
             type = type->element;
             Id index = dx_index(t, as_index(t, pointer->operands[i]));
             descriptor.index =
-                dx_add(t, descriptor.index, dx_binary_with(t, OpIMul, index, resources_in(type)));
+                build_binary(&t->b, OpIAdd, descriptor.index,
+                             build_binary_with(&t->b, OpIMul, index, resources_in(type)));
         }
     }
     return descriptor;
@@ -204,8 +196,9 @@ static Descriptor descriptor_at(Translator *t, const LlvmValue *handle)
     if (origin->kind == LLVM_LOAD)
         return element_of_library_array(t, operands[0]);
     uint32_t last = origin->operand_count - 1;
-    return (Descriptor){index_in_range(t, operands[last - 1], resource->declared.first_register),
-                        operands[last]->bits != 0};
+    Id register_number = dx_typed_value(t, as_index(t, operands[last - 1]), t->u32);
+    Id index = build_binary_with(&t->b, OpISub, register_number, resource->declared.first_register);
+    return (Descriptor){index, operands[last]->bits != 0};
 }
 
 Id dx_handle_value(Translator *t, const LlvmValue *handle)

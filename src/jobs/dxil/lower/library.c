@@ -127,23 +127,16 @@ static Id load_across(Translator *t, Boundary boundary, Id pointer, bool to_sour
     return dx_cross_boundary(t, boundary, build_load(&t->b, pointer), to_source);
 }
 
-static Id local_holding(Translator *t, Id value)
-{
-    Id variable = ir_add_local(t->m, t->function, dx_type_of(t, value));
-    build_store(&t->b, variable, value);
-    return variable;
-}
-
 /* What an adapter passes on for one of its own parameters. */
 static Id adapt_argument(Translator *t, Boundary boundary, Id parameter, bool is_value,
                          bool is_export)
 {
     if (is_value)
         return is_export ? load_across(t, boundary, parameter, false)
-                         : local_holding(t, dx_cross_boundary(t, boundary, parameter, true));
+                         : dx_local_holding(t, dx_cross_boundary(t, boundary, parameter, true));
     if (dx_crosses_unchanged(t, boundary))
         return parameter;
-    return local_holding(t, load_across(t, boundary, parameter, !is_export));
+    return dx_local_holding(t, load_across(t, boundary, parameter, !is_export));
 }
 
 /* An export calls the function inside; for an import, the function inside calls it. */

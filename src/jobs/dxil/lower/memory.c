@@ -125,7 +125,7 @@ Id dx_index(Translator *t, const LlvmValue *index)
     dx_check(t, index->type->kind == LLVM_INTEGER, "an index is not an integer");
     if (index->kind == LLVM_NUMBER)
         return dx_uint(t, (uint32_t)sign_extend(index->bits, index->type->width));
-    return dx_convert(t, t->u32, dx_extend(t, index->type, dx_value(t, index), true), true);
+    return build_convert(&t->b, t->u32, dx_extend(t, index->type, dx_value(t, index), true), true);
 }
 
 static void step_into(Place *place, Id index, uint64_t member)
@@ -221,8 +221,6 @@ static void locate(Translator *t, const LlvmValue *pointer, Place *place)
 
 static Id chain_to(Translator *t, const Place *place)
 {
-    if (!place->index_count)
-        return place->variable;
     return build_access_chain(&t->b, place->variable, place->indices, place->index_count);
 }
 
@@ -236,11 +234,12 @@ static Id take_element_index(Translator *t, Place *place)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < place->term_count; i++) {
         Term term = place->terms[i];
-        if (term.stride % (uint64_t)size)
+        if (term.stride % (uint64_t)size) {
             place->terms[kept++] = term;
-        else
-            index = dx_add(t, dx_binary_with(t, OpIMul, term.index, term.stride / (uint64_t)size),
-                           index);
+            continue;
+        }
+        Id step = build_binary_with(&t->b, OpIMul, term.index, term.stride / (uint64_t)size);
+        index = build_binary(&t->b, OpIAdd, step, index);
     }
     place->term_count = kept;
     return index;
@@ -284,8 +283,8 @@ static Id load_numbers(Translator *t, const Place *place, uint64_t offset, const
 {
     Id result_type = dx_type(t, type);
     if (llvm_is_number(type))
-        return dx_convert(t, result_type, build_load(&t->b, number_at(t, place, offset, type)),
-                          false);
+        return build_convert(&t->b, result_type,
+                             build_load(&t->b, number_at(t, place, offset, type)), false);
     if (!type->count)
         return ir_const_null(t->m, result_type);
     Id *parts = arena_array(t->arena, Id, type->count);
@@ -301,7 +300,8 @@ static void store_numbers(Translator *t, const Place *place, uint64_t offset, co
 {
     if (llvm_is_number(type)) {
         Id pointer = number_at(t, place, offset, type);
-        build_store(&t->b, pointer, dx_convert(t, ir_pointee_of(t->m, pointer), value, false));
+        build_store(&t->b, pointer,
+                    build_convert(&t->b, ir_pointee_of(t->m, pointer), value, false));
         return;
     }
     for (uint32_t i = 0; i < type->count; i++) {
@@ -356,11 +356,12 @@ Id dx_atomic(Translator *t, Op op, Id pointer, Id value, Id comparand)
     if (ir_scalar_width(t->m, type) == 64)
         ir_require(t->m, CapabilityInt64Atomics);
     Id scope = dx_uint(t, is_shared ? ScopeWorkgroup : ScopeDevice), relaxed = dx_uint(t, 0);
-    value = dx_bitcast(t, type, value);
-    Id old = op == OpAtomicCompareExchange ? dx_emit(t, op, type, pointer, scope, relaxed, relaxed,
-                                                     value, dx_bitcast(t, type, comparand))
-                                           : dx_emit(t, op, type, pointer, scope, relaxed, value);
-    return dx_bitcast(t, result_type, old);
+    value = build_reinterpret(&t->b, type, value);
+    Id old = op == OpAtomicCompareExchange
+                 ? dx_emit(t, op, type, pointer, scope, relaxed, relaxed, value,
+                           build_reinterpret(&t->b, type, comparand))
+                 : dx_emit(t, op, type, pointer, scope, relaxed, value);
+    return build_reinterpret(&t->b, result_type, old);
 }
 
 Id dx_atomic_on_memory(Translator *t, const LlvmValue *instruction)

@@ -32,12 +32,13 @@ static Id number_in_row(Translator *t, Id row, Id type, Id position)
     uint32_t width = ir_scalar_width(t->m, type);
     dx_check(t, width, "a bool is loaded from a buffer");
     if (width == 64)
-        return dx_element(t, dx_bitcast(t, ir_type_vector(t->m, type, 2), row), position);
+        return dx_element(t, build_reinterpret(&t->b, ir_type_vector(t->m, type, 2), row),
+                          position);
     if (width == 32)
-        return dx_bitcast(t, type, dx_element(t, row, position));
-    Id word = dx_element(t, row, dx_binary_with(t, OpShiftRightLogical, position, 1));
-    Id pair = dx_bitcast(t, ir_type_vector(t->m, type, 2), word);
-    return dx_element(t, pair, dx_binary_with(t, OpBitwiseAnd, position, 1));
+        return build_reinterpret(&t->b, type, dx_element(t, row, position));
+    Id word = dx_element(t, row, build_binary_with(&t->b, OpShiftRightLogical, position, 1));
+    Id pair = build_reinterpret(&t->b, ir_type_vector(t->m, type, 2), word);
+    return dx_element(t, pair, build_binary_with(&t->b, OpBitwiseAnd, position, 1));
 }
 
 Id dx_op_load_row(Translator *t, DxCall *call)
@@ -56,10 +57,12 @@ Id dx_op_load_row(Translator *t, DxCall *call)
 Id dx_op_load_constant(Translator *t, DxCall *call)
 {
     Id offset = call->args[1];
-    Id row = load_row(t, call->operands[0], dx_binary_with(t, OpShiftRightLogical, offset, 4));
+    Id row =
+        load_row(t, call->operands[0], build_binary_with(&t->b, OpShiftRightLogical, offset, 4));
     uint32_t shift = lowest_bit_index((uint32_t)dx_size_of(t, call->value->type));
-    offset = dx_binary_with(t, OpBitwiseAnd, offset, ROW_SIZE - 1);
-    return number_in_row(t, row, call->type, dx_binary_with(t, OpShiftRightLogical, offset, shift));
+    offset = build_binary_with(&t->b, OpBitwiseAnd, offset, ROW_SIZE - 1);
+    return number_in_row(t, row, call->type,
+                         build_binary_with(&t->b, OpShiftRightLogical, offset, shift));
 }
 
 static Id unit_index(Translator *t, const Address *address)
@@ -67,13 +70,15 @@ static Id unit_index(Translator *t, const Address *address)
     const DxilResource *declared = &address->access.resource->declared;
     uint32_t unit = unit_size(address->view), shift = lowest_bit_index(unit);
     if (declared->shape == DXIL_RAW_BUFFER)
-        return dx_binary_with(t, OpShiftRightLogical, address->index, shift);
+        return build_binary_with(&t->b, OpShiftRightLogical, address->index, shift);
     if (declared->size % unit) {
-        Id start = dx_binary_with(t, OpIMul, address->index, declared->size);
-        return dx_binary_with(t, OpShiftRightLogical, dx_add(t, start, address->offset), shift);
+        Id start = build_binary_with(&t->b, OpIMul, address->index, declared->size);
+        return build_binary_with(&t->b, OpShiftRightLogical,
+                                 build_binary(&t->b, OpIAdd, start, address->offset), shift);
     }
-    Id start = dx_binary_with(t, OpIMul, address->index, declared->size / unit);
-    return dx_add(t, start, dx_binary_with(t, OpShiftRightLogical, address->offset, shift));
+    Id start = build_binary_with(&t->b, OpIMul, address->index, declared->size / unit);
+    return build_binary(&t->b, OpIAdd, start,
+                        build_binary_with(&t->b, OpShiftRightLogical, address->offset, shift));
 }
 
 /* Only atomics need 64 bits as one unit; other accesses may be aligned to four bytes. */
@@ -101,7 +106,7 @@ static Address address_of(Translator *t, const LlvmValue *handle, const Id *coor
 
 static Id pointer_to_unit(Translator *t, const Address *address, uint32_t unit)
 {
-    Id index = dx_binary_with(t, OpIAdd, address->first_unit, unit);
+    Id index = build_binary_with(&t->b, OpIAdd, address->first_unit, unit);
     return dx_pointer_into(t, &address->access, address->view, WORDS(dx_uint(t, 0), index));
 }
 
@@ -131,13 +136,14 @@ static Id load_units(Translator *t, const Address *address, uint32_t component)
     Id units[2];
     for (uint32_t i = 0; i < count; i++)
         units[i] = build_load(&t->b, pointer_to_unit(t, address, component * count + i));
-    return dx_vector(t, units, count);
+    return build_vector(&t->b, units, count);
 }
 
 static void store_units(Translator *t, const Address *address, uint32_t component, Id value)
 {
     uint32_t unit = unit_size(address->view), count = address->size / unit;
-    value = dx_bitcast(t, ir_type_vector(t->m, dx_number_type(t, false, unit * 8), count), value);
+    Id type = ir_type_vector(t->m, dx_number_type(t, false, unit * 8), count);
+    value = build_reinterpret(&t->b, type, value);
     for (uint32_t i = 0; i < count; i++) {
         Id pointer = pointer_to_unit(t, address, component * count + i);
         build_store(&t->b, pointer, build_lane(&t->b, value, i));
@@ -161,7 +167,7 @@ static void load_members(Translator *t, DxCall *call, const Address *address)
         }
         Id value = vector ? build_extract(&t->b, vector, slot->lane)
                           : build_load(&t->b, pointer_to_slot(t, address, slot, false));
-        call->members[i] = dx_bitcast(t, call->type, value);
+        call->members[i] = build_reinterpret(&t->b, call->type, value);
     }
 }
 
@@ -181,7 +187,7 @@ Id dx_op_load_buffer(Translator *t, DxCall *call)
     }
     for (uint32_t i = 0; i < 4; i++)
         if (call->used >> i & 1)
-            call->members[i] = dx_bitcast(t, call->type, load_units(t, &address, i));
+            call->members[i] = build_reinterpret(&t->b, call->type, load_units(t, &address, i));
     return 0;
 }
 
@@ -218,9 +224,9 @@ Id dx_op_store_buffer(Translator *t, DxCall *call)
         const LayoutSlot *slot = slot_of(t, &address, i);
         bool is_whole = slot->lane == 0 && (~(mask >> i) & low_bits(slot->lane_count)) == 0;
         uint32_t count = is_whole ? slot->lane_count : 1;
-        Id value = dx_vector(t, values + i, count),
+        Id value = build_vector(&t->b, values + i, count),
            pointer = pointer_to_slot(t, &address, slot, is_whole);
-        build_store(&t->b, pointer, dx_bitcast(t, ir_pointee_of(t->m, pointer), value));
+        build_store(&t->b, pointer, build_reinterpret(&t->b, ir_pointee_of(t->m, pointer), value));
         i += count - 1;
     }
     return 0;
@@ -253,7 +259,7 @@ Id dx_op_update_counter(Translator *t, DxCall *call)
     uint32_t step = (uint32_t)sign_extend(call->args[1], 8);
     Id pointer = dx_pointer_into(t, &access, VIEW_COUNTER, WORDS(dx_uint(t, 0)));
     Id old = dx_atomic(t, OpAtomicIAdd, pointer, dx_uint(t, step), 0);
-    return step == 1 ? old : dx_binary_with(t, OpIAdd, old, step);
+    return step == 1 ? old : build_binary_with(&t->b, OpIAdd, old, step);
 }
 
 Id dx_op_get_dimensions(Translator *t, DxCall *call)
@@ -265,9 +271,9 @@ Id dx_op_get_dimensions(Translator *t, DxCall *call)
     Id length =
         dx_emit(t, OpArrayLength, t->u32, dx_pointer_into(t, &access, VIEW_MAIN, NULL, 0), 0);
     if (!layout_is_known(&resource->layout))
-        length = dx_binary_with(t, OpIMul, length, 4);
+        length = build_binary_with(&t->b, OpIMul, length, 4);
     if (!layout_is_known(&resource->layout) && resource->declared.shape == DXIL_STRUCTURED_BUFFER)
-        length = dx_binary_with(t, OpUDiv, length, MAX(resource->declared.size, 1));
+        length = build_binary_with(&t->b, OpUDiv, length, MAX(resource->declared.size, 1));
     call->members[0] = length;
     return 0;
 }

@@ -3,15 +3,15 @@
 
 Id dx_op_math(Translator *t, DxCall *call)
 {
-    return dx_with_precision(t, call->value,
-                             dx_glsl_list(t, (GlslOp)call->detail, call->args, call->count));
+    Builder b = dx_float_builder(t, call->value);
+    return dx_glsl_list(&b, (GlslOp)call->detail, call->args, call->count);
 }
 
 Id dx_op_saturate(Translator *t, DxCall *call)
 {
+    Builder b = dx_float_builder(t, call->value);
     Id value = call->args[0], zero = dx_float_like(t, value, 0);
-    return dx_with_precision(t, call->value,
-                             dx_glsl(t, GlslNClamp, value, zero, dx_float_like(t, value, 1)));
+    return dx_glsl_list(&b, GlslNClamp, WORDS(value, zero, dx_float_like(t, value, 1)));
 }
 
 Id dx_op_classify(Translator *t, DxCall *call)
@@ -21,8 +21,8 @@ Id dx_op_classify(Translator *t, DxCall *call)
     uint64_t mask = dx_width_of(t, value) == 16   ? 0x7C00
                     : dx_width_of(t, value) == 32 ? 0x7F800000
                                                   : UINT64_C(0x7FF) << 52;
-    Id bits = dx_bitcast(t, dx_number_type(t, false, dx_width_of(t, value)), value);
-    Id exponent = dx_binary_with(t, OpBitwiseAnd, bits, mask);
+    Id bits = build_reinterpret(&t->b, dx_number_type(t, false, dx_width_of(t, value)), value);
+    Id exponent = build_binary_with(&t->b, OpBitwiseAnd, bits, mask);
     Id is_finite = build_compare_with(&t->b, OpINotEqual, exponent, mask);
     if (call->opcode == DxIsFinite)
         return is_finite;
@@ -32,29 +32,30 @@ Id dx_op_classify(Translator *t, DxCall *call)
 
 Id dx_op_multiply_add(Translator *t, DxCall *call)
 {
-    const Id *args = call->args;
-    if (call->opcode != DxFMad)
-        return build_binary(&t->b, OpIAdd, build_binary(&t->b, OpIMul, args[0], args[1]), args[2]);
-    if (!(call->value->flags & LLVM_IS_PRECISE))
-        return dx_with_precision(t, call->value, dx_glsl_list(t, GlslFma, args, 3));
-    Id product = dx_with_precision(t, call->value, build_binary(&t->b, OpFMul, args[0], args[1]));
-    return dx_with_precision(t, call->value, build_binary(&t->b, OpFAdd, product, args[2]));
+    Builder b = dx_float_builder(t, call->value);
+    bool is_float = call->opcode == DxFMad;
+    if (is_float && !(b.traits & TRAIT_NO_CONTRACTION))
+        return dx_glsl_list(&b, GlslFma, call->args, 3);
+    Id product = build_binary(&b, is_float ? OpFMul : OpIMul, call->args[0], call->args[1]);
+    return build_binary(&b, is_float ? OpFAdd : OpIAdd, product, call->args[2]);
 }
 
 Id dx_op_dot(Translator *t, DxCall *call)
 {
     uint32_t length = call->count / 2;
-    Id left = dx_vector(t, call->args, length), right = dx_vector(t, call->args + length, length);
-    return dx_with_precision(t, call->value, dx_emit(t, OpDot, call->type, left, right));
+    Id left = build_vector(&t->b, call->args, length),
+       right = build_vector(&t->b, call->args + length, length);
+    Builder b = dx_float_builder(t, call->value);
+    return build(&b, OpDot, call->type, WORDS(left, right));
 }
 
 Id dx_op_dot_halves(Translator *t, DxCall *call)
 {
     Id pair = ir_type_vector(t->m, t->f32, 2);
-    Id left = dx_convert(t, pair, dx_vector(t, call->args + 1, 2), false);
-    Id right = dx_convert(t, pair, dx_vector(t, call->args + 3, 2), false);
-    Id product = dx_with_precision(t, call->value, dx_emit(t, OpDot, t->f32, left, right));
-    return dx_with_precision(t, call->value, build_binary(&t->b, OpFAdd, product, call->args[0]));
+    Id left = build_convert(&t->b, pair, build_vector(&t->b, call->args + 1, 2), false);
+    Id right = build_convert(&t->b, pair, build_vector(&t->b, call->args + 3, 2), false);
+    Builder b = dx_float_builder(t, call->value);
+    return build_binary(&b, OpFAdd, build(&b, OpDot, t->f32, WORDS(left, right)), call->args[0]);
 }
 
 Id dx_op_dot_bytes(Translator *t, DxCall *call)
@@ -63,17 +64,17 @@ Id dx_op_dot_bytes(Translator *t, DxCall *call)
     ir_require(t->m, CapabilityDotProductInput4x8BitPacked);
     Id product = dx_emit(t, call->detail, t->u32, call->args[1], call->args[2],
                          PackedVectorFormatPackedVectorFormat4x8Bit);
-    return dx_add(t, product, call->args[0]);
+    return build_binary(&t->b, OpIAdd, product, call->args[0]);
 }
 
 /* Vulkan's bit instructions take 32 bits. Returns how many words there are, low one first. */
 static uint32_t split_words(Translator *t, Id value, bool is_signed, Id words[2])
 {
     if (dx_width_of(t, value) <= 32) {
-        words[0] = dx_convert(t, t->u32, value, is_signed);
+        words[0] = build_convert(&t->b, t->u32, value, is_signed);
         return 1;
     }
-    Id pair = dx_bitcast(t, ir_type_vector(t->m, t->u32, 2), value);
+    Id pair = build_reinterpret(&t->b, ir_type_vector(t->m, t->u32, 2), value);
     words[0] = build_extract(&t->b, pair, 0);
     words[1] = build_extract(&t->b, pair, 1);
     return 2;
@@ -84,11 +85,13 @@ Id dx_op_reverse_bits(Translator *t, DxCall *call)
     Id words[2];
     uint32_t count = split_words(t, call->args[0], false, words);
     Id high = dx_emit(t, OpBitReverse, t->u32, words[0]);
-    if (count == 2)
-        return dx_bitcast(t, call->type,
-                          dx_vector(t, WORDS(dx_emit(t, OpBitReverse, t->u32, words[1]), high)));
+    if (count == 2) {
+        Id low = build_unary(&t->b, OpBitReverse, words[1]);
+        return build_reinterpret(&t->b, call->type, build_vector(&t->b, WORDS(low, high)));
+    }
     uint32_t unused = 32 - call->operands[0]->type->width;
-    return dx_convert(t, call->type, dx_binary_with(t, OpShiftRightLogical, high, unused), false);
+    return build_convert(&t->b, call->type,
+                         build_binary_with(&t->b, OpShiftRightLogical, high, unused), false);
 }
 
 Id dx_op_count_bits(Translator *t, DxCall *call)
@@ -96,7 +99,8 @@ Id dx_op_count_bits(Translator *t, DxCall *call)
     Id words[2];
     uint32_t count = split_words(t, call->args[0], false, words);
     Id low = dx_emit(t, OpBitCount, t->u32, words[0]);
-    return count == 1 ? low : dx_add(t, low, dx_emit(t, OpBitCount, t->u32, words[1]));
+    return count == 1 ? low
+                      : build_binary(&t->b, OpIAdd, low, dx_emit(t, OpBitCount, t->u32, words[1]));
 }
 
 /* A search that finds nothing gives all ones, which `| 32` keeps. */
@@ -104,7 +108,7 @@ static Id search_both_words(Translator *t, GlslOp search, GlslOp choose, const I
 {
     Id low = dx_glsl(t, search, words[0]);
     return dx_glsl(t, choose, low,
-                   dx_binary_with(t, OpBitwiseOr, dx_glsl(t, search, words[1]), 32));
+                   build_binary_with(&t->b, OpBitwiseOr, dx_glsl(t, search, words[1]), 32));
 }
 
 Id dx_op_find_low_bit(Translator *t, DxCall *call)
@@ -122,7 +126,7 @@ Id dx_op_find_high_bit(Translator *t, DxCall *call)
     Id value = call->args[0], words[2];
     if (is_signed && dx_width_of(t, value) == 64)
         value = build_binary(&t->b, OpBitwiseXor, value,
-                             dx_binary_with(t, OpShiftRightArithmetic, value, 63));
+                             build_binary_with(&t->b, OpShiftRightArithmetic, value, 63));
     Id position = split_words(t, value, is_signed, words) == 1
                       ? dx_glsl(t, is_signed ? GlslFindSMsb : GlslFindUMsb, words[0])
                       : search_both_words(t, GlslFindUMsb, GlslSMax, words);
@@ -135,8 +139,8 @@ Id dx_op_find_high_bit(Translator *t, DxCall *call)
 /* A field that would pass bit 31 is cut short. */
 Id dx_op_bit_field(Translator *t, DxCall *call)
 {
-    Id width = dx_binary_with(t, OpBitwiseAnd, call->args[0], 31);
-    Id offset = dx_binary_with(t, OpBitwiseAnd, call->args[1], 31);
+    Id width = build_binary_with(&t->b, OpBitwiseAnd, call->args[0], 31);
+    Id offset = build_binary_with(&t->b, OpBitwiseAnd, call->args[1], 31);
     width = dx_glsl(t, GlslUMin, width, build_binary(&t->b, OpISub, dx_uint(t, 32), offset));
     if (call->detail == OpBitFieldInsert)
         return dx_emit(t, OpBitFieldInsert, t->u32, call->args[3], call->args[2], offset, width);
@@ -150,7 +154,7 @@ Id dx_op_extended_arithmetic(Translator *t, DxCall *call)
     Id low = build_extract(&t->b, both, 0), high = build_extract(&t->b, both, 1);
     bool is_product = call->opcode == DxIMul || call->opcode == DxUMul;
     call->members[0] = is_product ? high : low;
-    call->members[1] = is_product ? low : dx_convert(t, t->boolean, high, false);
+    call->members[1] = is_product ? low : build_convert(&t->b, t->boolean, high, false);
     return 0;
 }
 
@@ -177,7 +181,7 @@ Id dx_op_sum_differences(Translator *t, DxCall *call)
            source = byte_of(t, call->args[1], i, false);
         Id distance = dx_glsl(t, GlslSAbs, build_binary(&t->b, OpISub, reference, source));
         Id is_masked = build_compare_with(&t->b, OpIEqual, reference, 0);
-        sum = dx_add(t, sum, build_select(&t->b, is_masked, reference, distance));
+        sum = build_binary(&t->b, OpIAdd, sum, build_select(&t->b, is_masked, reference, distance));
     }
     return sum;
 }
@@ -187,8 +191,8 @@ Id dx_op_unpack_bytes(Translator *t, DxCall *call)
     bool is_signed = call->args[0];
     for (uint32_t i = 0; i < 4; i++)
         if (call->used >> i & 1)
-            call->members[i] =
-                dx_convert(t, call->type, byte_of(t, call->args[1], i, is_signed), is_signed);
+            call->members[i] = build_convert(&t->b, call->type,
+                                             byte_of(t, call->args[1], i, is_signed), is_signed);
     return 0;
 }
 
@@ -201,7 +205,7 @@ Id dx_op_pack_bytes(Translator *t, DxCall *call)
     };
     Id word = 0;
     for (uint32_t i = 0; i < 4; i++) {
-        Id value = dx_convert(t, t->u32, call->args[i + 1], true);
+        Id value = build_convert(&t->b, t->u32, call->args[i + 1], true);
         if (call->args[0] != TRUNCATE) {
             uint32_t least = call->args[0] == CLAMP_SIGNED ? 0u - 128 : 0;
             Id low = dx_uint(t, least);
@@ -221,7 +225,7 @@ Id dx_op_cast(Translator *t, DxCall *call)
 
 Id dx_op_make_double(Translator *t, DxCall *call)
 {
-    return dx_bitcast(t, call->type, dx_vector(t, call->args, 2));
+    return build_reinterpret(&t->b, call->type, build_vector(&t->b, call->args, 2));
 }
 
 Id dx_op_split_double(Translator *t, DxCall *call)
@@ -243,13 +247,14 @@ Id dx_op_pack_half(Translator *t, DxCall *call)
         return bits;
     Id rounded = dx_glsl(t, GlslFAbs, dx_half_to_float(t, bits));
     Id grew = build_compare(&t->b, OpFOrdGreaterThan, rounded, dx_glsl(t, GlslFAbs, value));
-    return build_select(&t->b, grew, dx_binary_with(t, OpISub, bits, 1), bits);
+    return build_select(&t->b, grew, build_binary_with(&t->b, OpISub, bits, 1), bits);
 }
 
 Id dx_op_derivative(Translator *t, DxCall *call)
 {
     ir_require(t->m, CapabilityDerivativeControl);
     dx_use_quads(t);
-    Id result = dx_emit(t, call->detail, t->f32, dx_convert(t, t->f32, call->args[0], false));
-    return dx_convert(t, call->type, result, false);
+    Id result =
+        dx_emit(t, call->detail, t->f32, build_convert(&t->b, t->f32, call->args[0], false));
+    return build_convert(&t->b, call->type, result, false);
 }

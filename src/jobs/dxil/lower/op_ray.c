@@ -39,7 +39,7 @@ Id dx_op_trace_ray(Translator *t, DxCall *call)
     require_for_ray_flags(t, args[1]);
     Id payload = copy_payload_in(t, StorageClassRayPayloadKHR, call->operands[14]);
     Id scene = dx_load_descriptor(t, call->operands[0]);
-    Id origin = dx_vector(t, args + 6, 3), direction = dx_vector(t, args + 10, 3);
+    Id origin = build_vector(&t->b, args + 6, 3), direction = build_vector(&t->b, args + 10, 3);
     dx_emit(t, OpTraceRayKHR, 0, scene, args[1], args[2], args[3], args[4], args[5], origin,
             args[9], direction, args[13], payload);
     dx_store_memory(t, call->operands[14], build_load(&t->b, payload));
@@ -109,21 +109,16 @@ static Id flags_of_query(Translator *t, Id handle)
         *table = ir_add_global(t->m, StorageClassPrivate, type,
                                ir_const_composite(t->m, type, flags, count));
     }
-    return dx_load(t, *table, &handle, 1);
+    return dx_load(t, *table, handle);
 }
 
 Id dx_op_start_query(Translator *t, DxCall *call)
 {
     const Id *args = call->args;
     Id query = query_object(t, call), scene = dx_load_descriptor(t, call->operands[1]);
-    Id flags = flags_of_query(t, args[0]);
-    uint64_t own, given;
-    if (ir_const_bits(t->m, flags, &own) && ir_const_bits(t->m, args[2], &given))
-        flags = dx_uint(t, (uint32_t)(own | given));
-    else
-        flags = build_binary(&t->b, OpBitwiseOr, flags, args[2]);
+    Id flags = build_binary(&t->b, OpBitwiseOr, flags_of_query(t, args[0]), args[2]);
     require_for_ray_flags(t, flags);
-    Id origin = dx_vector(t, args + 4, 3), direction = dx_vector(t, args + 8, 3);
+    Id origin = build_vector(&t->b, args + 4, 3), direction = build_vector(&t->b, args + 8, 3);
     dx_emit(t, OpRayQueryInitializeKHR, 0, query, scene, flags, args[3], origin, args[7], direction,
             args[11]);
     return 0;

@@ -35,13 +35,13 @@ static Id pointer_to_row(Translator *t, Port *port, Id vertex, Id row, uint32_t 
     uint32_t count = 0;
     if (port->vertices)
         indices[count++] = vertex ? vertex : dx_uint(t, 0);
-    if (port->number_count)
-        indices[count++] =
-            dx_binary_with(t, OpIAdd, dx_binary_with(t, OpIMul, row, port->element->columns),
-                           port->first_number + column);
-    else if (!port->is_built_in && port->element->rows > 1)
+    if (port->number_count) {
+        Id start = build_binary_with(&t->b, OpIMul, row, port->element->columns);
+        indices[count++] = build_binary_with(&t->b, OpIAdd, start, port->first_number + column);
+    } else if (!port->is_built_in && port->element->rows > 1) {
         indices[count++] = row;
-    return count ? build_access_chain(&t->b, variable, indices, count) : variable;
+    }
+    return build_access_chain(&t->b, variable, indices, count);
 }
 
 static Id column_of(Translator *t, Id row, uint32_t column)
@@ -94,7 +94,7 @@ static Id load_port(Translator *t, DxCall *call, Port *port)
     if (port->storage == StorageClassOutput)
         dx_flush_outputs(t);
     Id value = load_number(t, port, call->args[3], call->args[ARG_ROW], call->args[ARG_COLUMN]);
-    return dx_convert(t, call->type, value, port->element->component.is_signed);
+    return build_convert(&t->b, call->type, value, port->element->component.is_signed);
 }
 
 Id dx_op_load_signature(Translator *t, DxCall *call)
@@ -105,7 +105,7 @@ Id dx_op_load_signature(Translator *t, DxCall *call)
 /* The offset is in sixteenths of a pixel, as a signed number of four bits. */
 static Id snapped_offset(Translator *t, const Id *sixteenths)
 {
-    Id pair = dx_vector(t, sixteenths, 2), zero = dx_uint(t, 0), four = dx_uint(t, 4);
+    Id pair = build_vector(&t->b, sixteenths, 2), zero = dx_uint(t, 0), four = dx_uint(t, 4);
     pair = dx_emit(t, OpBitFieldSExtract, dx_type_of(t, pair), pair, zero, four);
     pair = dx_emit(t, OpConvertSToF, ir_type_vector(t->m, t->f32, 2), pair);
     return build_binary(&t->b, OpFMul, pair, dx_float_like(t, pair, 1.0 / 16));
@@ -115,15 +115,15 @@ static Id evaluate_port(Translator *t, DxCall *call, Port *port)
 {
     uint32_t column = call->args[ARG_COLUMN];
     if (port->element->interpolation == DXIL_CONSTANT)
-        return dx_convert(t, call->type, load_number(t, port, 0, call->args[ARG_ROW], column),
-                          false);
+        return build_convert(&t->b, call->type,
+                             load_number(t, port, 0, call->args[ARG_ROW], column), false);
     ir_require(t->m, CapabilityInterpolationFunction);
     Id args[2] = {pointer_to_row(t, port, 0, call->args[ARG_ROW], column), call->args[3]};
     if (call->opcode == DxEvalSnapped)
         args[1] = snapped_offset(t, call->args + 3);
     Id row = build_glsl(&t->b, (GlslOp)call->detail, ir_pointee_of(t->m, args[0]), args,
                         args[1] ? 2 : 1);
-    return dx_convert(t, call->type, column_of(t, row, column), false);
+    return build_convert(&t->b, call->type, column_of(t, row, column), false);
 }
 
 Id dx_op_evaluate_input(Translator *t, DxCall *call)
@@ -138,9 +138,9 @@ static Id invocation_id(Translator *t)
 
 static void store_converted(Translator *t, const Port *port, Id pointer, Id value)
 {
-    build_store(
-        &t->b, pointer,
-        dx_convert(t, ir_pointee_of(t->m, pointer), value, port->element->component.is_signed));
+    build_store(&t->b, pointer,
+                build_convert(&t->b, ir_pointee_of(t->m, pointer), value,
+                              port->element->component.is_signed));
 }
 
 void dx_flush_outputs(Translator *t)
@@ -157,7 +157,7 @@ void dx_flush_outputs(Translator *t)
     while (filled < lanes && stores.values[filled])
         filled++;
     if (row && filled == lanes) {
-        store_converted(t, port, row, dx_vector(t, stores.values, lanes));
+        store_converted(t, port, row, build_vector(&t->b, stores.values, lanes));
         return;
     }
     for (uint32_t column = 0; column < lanes; column++) {

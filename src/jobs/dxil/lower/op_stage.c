@@ -115,8 +115,8 @@ Id dx_indexed_by_arguments(Translator *t, Id value, const Id *indices, uint32_t 
 Id dx_op_built_in(Translator *t, DxCall *call)
 {
     Id value = build_load(&t->b, dx_built_in_variable(t, (BuiltIn)call->detail));
-    return dx_convert(t, call->type, dx_indexed_by_arguments(t, value, call->args, call->count),
-                      false);
+    return build_convert(&t->b, call->type,
+                         dx_indexed_by_arguments(t, value, call->args, call->count), false);
 }
 
 Id dx_op_is_helper(Translator *t, DxCall *call)
@@ -133,7 +133,7 @@ Id dx_op_is_helper(Translator *t, DxCall *call)
  * A lane that discards keeps its own, so this asks before any code has run. */
 Id dx_op_coverage(Translator *t, DxCall *call)
 {
-    Id mask = dx_load(t, dx_built_in_variable(t, BuiltInSampleMask), WORDS(dx_uint(t, 0)));
+    Id mask = dx_load(t, dx_built_in_variable(t, BuiltInSampleMask), dx_uint(t, 0));
     if (!dx_guards(t))
         return mask;
     Builder here = t->b;
@@ -240,8 +240,8 @@ Id dx_op_emit_indices(Translator *t, DxCall *call)
     Id indices = dx_interface(t)->primitive_indices;
     dx_check(t, indices, "indices are emitted outside a mesh shader");
     Id pointer = build_access_chain(&t->b, indices, call->args, 1);
-    build_store(&t->b, pointer,
-                dx_vector(t, call->args + 1, ir_lane_count(t->m, ir_pointee_of(t->m, pointer))));
+    uint32_t corners = ir_lane_count(t->m, ir_pointee_of(t->m, pointer));
+    build_store(&t->b, pointer, build_vector(&t->b, call->args + 1, corners));
     return 0;
 }
 
@@ -268,7 +268,7 @@ Id dx_op_dispatch_mesh(Translator *t, DxCall *call)
             dx_payload_variable(t, StorageClassTaskPayloadWorkgroupEXT, dx_type_of(t, value));
         build_store(&t->b, interface->task_payload, value);
     }
-    Id counts = dx_vector(t, call->args, 3);
+    Id counts = build_vector(&t->b, call->args, 3);
     build_store(&t->b, task_count_variable(t), counts);
     return 0;
 }

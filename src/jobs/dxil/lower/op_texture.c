@@ -50,8 +50,8 @@ static Id with_sampler(Translator *t, const Image *image, const LlvmValue *handl
 {
     Id sampler = dx_load_descriptor(t, handle);
     Id type = ir_intern(t->m, OpTypeSampledImage, 0, WORDS(dx_type_of(t, image->id)));
-    Id both = dx_emit(t, OpSampledImage, type, image->id, sampler);
-    return dx_inherit_non_uniform(t, dx_inherit_non_uniform(t, both, image->id), sampler);
+    Builder b = dx_builder(t, value_traits(t->m, image->id) | value_traits(t->m, sampler));
+    return build(&b, OpSampledImage, type, WORDS(image->id, sampler));
 }
 
 static void add_word(ImageArgs *args, uint32_t word)
@@ -67,12 +67,6 @@ static void add_optional(ImageArgs *args, uint32_t bit, Id operand)
     add_word(args, operand);
 }
 
-static bool is_zero(const Translator *t, Id value)
-{
-    uint64_t bits;
-    return ir_const_splat_bits(t->m, value, &bits) && bits == 0;
-}
-
 /* As signed integers, or zero if there is none. */
 static Id offset_vector(Translator *t, const Image *image, const Id *offsets)
 {
@@ -80,12 +74,12 @@ static Id offset_vector(Translator *t, const Image *image, const Id *offsets)
     Id components[3];
     bool has_any = false;
     for (uint32_t i = 0; i < axes; i++)
-        has_any |= !is_zero(t, offsets[i]);
+        has_any |= !fold_is_int(t->m, offsets[i], 0);
     if (!has_any || image->shape->dim == DimCube)
         return 0;
     for (uint32_t i = 0; i < axes; i++)
-        components[i] = dx_bitcast(t, ir_type_int(t->m, 32, true), offsets[i]);
-    return dx_vector(t, components, axes);
+        components[i] = build_reinterpret(&t->b, ir_type_int(t->m, 32, true), offsets[i]);
+    return build_vector(&t->b, components, axes);
 }
 
 /* Emits the sparse form of the instruction if its status is used, and returns the texel. */
@@ -99,13 +93,13 @@ static Id read_image(Translator *t, DxCall *call, Op op, Op sparse_op, Id type,
     Id pair = build(&t->b, sparse_op, pair_type, args->words, args->count);
     Id is_resident =
         dx_emit(t, OpImageSparseTexelsResident, t->boolean, build_extract(&t->b, pair, 0));
-    call->members[DX_STATUS_MEMBER] = dx_convert(t, t->u32, is_resident, false);
+    call->members[DX_STATUS_MEMBER] = build_convert(&t->b, t->u32, is_resident, false);
     return build_extract(&t->b, pair, 1);
 }
 
 Id dx_op_check_access(Translator *t, DxCall *call)
 {
-    return dx_convert(t, t->boolean, call->args[0], false);
+    return build_convert(&t->b, t->boolean, call->args[0], false);
 }
 
 static Id texel_type(Translator *t, const Image *image)
@@ -126,7 +120,7 @@ static Id query_level(Translator *t, const Image *image, Id sampled, const Id *c
 {
     ir_require(t->m, CapabilityImageQuery);
     dx_use_quads(t);
-    Id position = dx_vector(t, coordinates, image->shape->axes);
+    Id position = build_vector(&t->b, coordinates, image->shape->axes);
     Id levels = dx_emit(t, OpImageQueryLod, ir_type_vector(t->m, t->f32, 2), sampled, position);
     return build_extract(&t->b, levels, !is_clamped);
 }
@@ -135,7 +129,8 @@ static Id query_level(Translator *t, const Image *image, Id sampled, const Id *c
 static void move_coordinates(Translator *t, const Image *image, Id *coordinates, Id offset,
                              Id level)
 {
-    Id last = dx_binary_with(t, OpISub, dx_emit(t, OpImageQueryLevels, t->u32, image->id), 1);
+    Id last =
+        build_binary_with(&t->b, OpISub, dx_emit(t, OpImageQueryLevels, t->u32, image->id), 1);
     level =
         dx_emit(t, OpConvertFToU, t->u32, dx_glsl(t, GlslNMax, level, dx_float_like(t, level, 0)));
     Id size = query_size(t, image, dx_glsl(t, GlslUMin, level, last));
@@ -169,8 +164,8 @@ Id dx_op_sample(Translator *t, DxCall *call)
         move_coordinates(t, &image, coordinates, offset,
                          level ? level : query_level(t, &image, sampled, coordinates, true));
 
-    ImageArgs args = {.words = {sampled, dx_vector(t, coordinates, image.shape->coordinates)},
-                      .count = 2};
+    ImageArgs args = {
+        .words = {sampled, build_vector(&t->b, coordinates, image.shape->coordinates)}, .count = 2};
     if (compares)
         add_word(&args, call->args[SAMPLE_EXTRAS]);
     if (form & SAMPLE_BIAS)
@@ -178,12 +173,12 @@ Id dx_op_sample(Translator *t, DxCall *call)
     if (form & (SAMPLE_LEVEL | SAMPLE_LEVEL_ZERO))
         add_optional(&args, ImageOperandsLodMask, level);
     if (form & SAMPLE_GRADIENT) {
-        add_optional(&args, ImageOperandsGradMask, dx_vector(t, extras, image.shape->axes));
-        add_word(&args, dx_vector(t, extras + 3, image.shape->axes));
+        add_optional(&args, ImageOperandsGradMask, build_vector(&t->b, extras, image.shape->axes));
+        add_word(&args, build_vector(&t->b, extras + 3, image.shape->axes));
     }
     if (ir_is_constant(t->m, offset))
         add_optional(&args, ImageOperandsConstOffsetMask, offset);
-    if (form & SAMPLE_CLAMP && !is_zero(t, call->args[call->count - 1])) {
+    if (form & SAMPLE_CLAMP && !fold_is_int(t->m, call->args[call->count - 1], 0)) {
         ir_require(t->m, CapabilityMinLod);
         add_optional(&args, ImageOperandsMinLodMask, call->args[call->count - 1]);
     }
@@ -200,7 +195,8 @@ static Id gather_channel(Translator *t, DxCall *call, const Image *image, uint32
     ImageArgs args = {.words = {with_sampler(t, image, call->operands[1])}, .count = 1};
     dx_check(t, image->shape->axes == 2 || image->shape->dim == DimCube,
              "a gather has the wrong kind of texture");
-    add_word(&args, dx_vector(t, call->args + SAMPLE_COORDINATES, image->shape->coordinates));
+    add_word(&args,
+             build_vector(&t->b, call->args + SAMPLE_COORDINATES, image->shape->coordinates));
     add_word(&args, compares ? call->args[9] : dx_uint(t, channel));
     Id offset =
         image->shape->dim == DimCube ? 0 : offset_vector(t, image, call->args + SAMPLE_OFFSETS);
@@ -235,8 +231,8 @@ Id dx_op_gather(Translator *t, DxCall *call)
        pair = ir_type_vector(t->m, image.number_type, 2);
     for (uint32_t i = 0; i < 4; i++)
         if (call->used >> i & 1)
-            call->members[i] = dx_bitcast(
-                t, call->type, dx_emit(t, OpVectorShuffle, pair, texels, upper, i, 4 + i));
+            call->members[i] = build_reinterpret(
+                &t->b, call->type, dx_emit(t, OpVectorShuffle, pair, texels, upper, i, 4 + i));
     return 0;
 }
 
@@ -244,13 +240,13 @@ Id dx_op_calculate_level(Translator *t, DxCall *call)
 {
     Image image = load_image(t, call->operands[0]);
     return query_level(t, &image, with_sampler(t, &image, call->operands[1]),
-                       call->args + SAMPLE_COORDINATES, !is_zero(t, call->args[5]));
+                       call->args + SAMPLE_COORDINATES, !fold_is_int(t->m, call->args[5], 0));
 }
 
 static Id texel_position(Translator *t, const ImageShape *shape, const Id *coordinates)
 {
     dx_check(t, shape->dim != DimCube, "a cube is accessed by texel");
-    return dx_vector(t, coordinates, shape->coordinates);
+    return build_vector(&t->b, coordinates, shape->coordinates);
 }
 
 Id dx_load_texel(Translator *t, DxCall *call, const Id *coordinates, Id level_or_sample)
@@ -269,7 +265,8 @@ Id dx_load_texel(Translator *t, DxCall *call, const Id *coordinates, Id level_or
                           texel_type(t, &image), &args);
     /* DXIL reads and writes a 64-bit texel as two words. */
     if (image.resource->has_64_bit_atomics)
-        texel = dx_bitcast(t, ir_type_vector(t->m, t->u32, 2), build_extract(&t->b, texel, 0));
+        texel = build_reinterpret(&t->b, ir_type_vector(t->m, t->u32, 2),
+                                  build_extract(&t->b, texel, 0));
     dx_set_members(t, call, texel, is_signed(&image));
     return 0;
 }
@@ -279,7 +276,7 @@ Id dx_op_load_texture(Translator *t, DxCall *call)
     const ImageShape *shape = dx_image_shape(t, dx_resource_of(t, call->operands[0]));
     Id *coordinates = call->args + 2;
     for (uint32_t axis = 0; axis < shape->axes; axis++)
-        coordinates[axis] = dx_add(t, coordinates[axis], call->args[5 + axis]);
+        coordinates[axis] = build_binary(&t->b, OpIAdd, coordinates[axis], call->args[5 + axis]);
     return dx_load_texel(t, call, coordinates, call->args[1]);
 }
 
@@ -295,10 +292,10 @@ Id dx_store_texel(Translator *t, DxCall *call, const Id *coordinates, uint32_t f
                               is_signed(&image));
     if (image.resource->has_64_bit_atomics)
         values[0] = values[1] = values[2] = values[3] =
-            dx_bitcast(t, image.number_type, dx_vector(t, values, 2));
+            build_reinterpret(&t->b, image.number_type, build_vector(&t->b, values, 2));
     ImageArgs args = {.words = {image.id, texel_position(t, image.shape, coordinates)}, .count = 2};
-    Id texel = dx_vector(t, values, 4);
-    add_word(&args, dx_convert(t, texel_type(t, &image), texel, is_signed(&image)));
+    Id texel = build_vector(&t->b, values, 4);
+    add_word(&args, build_convert(&t->b, texel_type(t, &image), texel, is_signed(&image)));
     if (image.shape->is_multisampled)
         add_optional(&args, ImageOperandsSampleMask, sample ? sample : dx_uint(t, 0));
     if (image.resource->format == ImageFormatUnknown)
@@ -320,8 +317,8 @@ Id dx_texel_pointer(Translator *t, const LlvmValue *handle, const Id *coordinate
     Id image = dx_pointer_into(t, &access, VIEW_MAIN, NULL, 0);
     Id texel = ir_as_image_type(t->m, ir_pointee_of(t->m, image))->texel;
     Id type = ir_type_pointer(t->m, StorageClassImage, texel);
-    return dx_inherit_non_uniform(
-        t, dx_emit(t, OpImageTexelPointer, type, image, position, dx_uint(t, 0)), image);
+    Builder b = dx_builder(t, value_traits(t->m, image) & TRAIT_NON_UNIFORM);
+    return build(&b, OpImageTexelPointer, type, WORDS(image, position, dx_uint(t, 0)));
 }
 
 /* The last member is the count of levels or samples. A level that does not exist has no size. */
@@ -329,7 +326,7 @@ Id dx_image_dimensions(Translator *t, DxCall *call)
 {
     Image image = load_image(t, call->operands[0]);
     Id level = call->args[1], count = 0, exists = 0;
-    bool checks_level = has_levels(&image) && dx_guards(t) && !is_zero(t, level);
+    bool checks_level = has_levels(&image) && dx_guards(t) && !fold_is_int(t->m, level, 0);
     ir_require(t->m, CapabilityImageQuery);
     if (image.shape->is_multisampled && call->used & 8)
         count = dx_emit(t, OpImageQuerySamples, t->u32, image.id);
@@ -360,7 +357,8 @@ static Id sample_position_table(Translator *t)
         Id positions[COUNT_OF(standard)];
         for (size_t i = 0; i < COUNT_OF(standard); i++) {
             Id x = ir_const_float(t->m, (float)standard[i][0] / 16);
-            positions[i] = dx_vector(t, WORDS(x, ir_const_float(t->m, (float)standard[i][1] / 16)));
+            positions[i] =
+                build_vector(&t->b, WORDS(x, ir_const_float(t->m, (float)standard[i][1] / 16)));
         }
         *table = ir_add_global(t->m, StorageClassPrivate, type,
                                ir_const_composite(t->m, type, positions, COUNT_OF(standard)));
@@ -373,9 +371,9 @@ static Id sample_position(Translator *t, DxCall *call, Id count, Id index)
     Id exists = build_compare(&t->b, OpULessThan, index, count);
     exists = build_binary(&t->b, OpLogicalAnd, exists,
                           build_compare_with(&t->b, OpULessThanEqual, count, MOST_SAMPLES));
-    Id entry = dx_add(t, count, index);
+    Id entry = build_binary(&t->b, OpIAdd, count, index);
     entry = build_select(&t->b, exists, entry, dx_uint(t, 0));
-    dx_set_members(t, call, dx_load(t, sample_position_table(t), &entry, 1), false);
+    dx_set_members(t, call, dx_load(t, sample_position_table(t), entry), false);
     return 0;
 }
 

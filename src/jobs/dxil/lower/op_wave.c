@@ -37,10 +37,9 @@ static WithoutHelpers exclude_helpers(Translator *t, Id type, Id operand)
 {
     if (t->stage != DXIL_PIXEL || t->source->attributes.waves_include_helpers || !dx_guards(t))
         return (WithoutHelpers){0};
-    Id result = ir_add_local(t->m, t->function, type);
-    build_store(&t->b, result,
-                dx_type_of(t, operand) == type ? operand
-                                               : ir_const_splat(t->m, type, type == t->boolean));
+    if (dx_type_of(t, operand) != type)
+        operand = ir_const_splat(t->m, type, type == t->boolean);
+    Id result = dx_local_holding(t, operand);
     Id is_real = build_unary(&t->b, OpLogicalNot, dx_op_is_helper(t, NULL));
     return (WithoutHelpers){result, dx_begin_if(t, is_real)};
 }
@@ -74,7 +73,7 @@ Id dx_op_wave_count(Translator *t, DxCall *call)
     WithoutHelpers region = exclude_helpers(t, t->u32, 0);
     Id mask = group_op(t, OpGroupNonUniformBallot, mask_type(t), call->args, 1);
     if (call->opcode == DxWaveMultiPrefixBitCount)
-        mask = build_binary(&t->b, OpBitwiseAnd, mask, dx_vector(t, call->args + 1, 4));
+        mask = build_binary(&t->b, OpBitwiseAnd, mask, build_vector(&t->b, call->args + 1, 4));
     return include_helpers(
         t, region, group_op(t, OpGroupNonUniformBallotBitCount, t->u32, WORDS(call->detail, mask)));
 }
@@ -145,8 +144,9 @@ static void end_group_loop(Translator *t, GroupLoop loop)
 Id dx_op_wave_match(Translator *t, DxCall *call)
 {
     Id key = call->args[0];
-    key = dx_convert(t, dx_number_type(t, false, dx_width_of(t, key) ? dx_width_of(t, key) : 32),
-                     key, false);
+    key = build_convert(&t->b,
+                        dx_number_type(t, false, dx_width_of(t, key) ? dx_width_of(t, key) : 32),
+                        key, false);
     WithoutHelpers region = exclude_helpers(t, mask_type(t), 0);
     GroupLoop loop = begin_group_loop(t, key);
     Id mask = group_op(t, OpGroupNonUniformBallot, mask_type(t), &loop.is_in_turn, 1);
@@ -175,7 +175,7 @@ Id dx_op_wave_multi_prefix(Translator *t, DxCall *call)
     Id all = ir_const_bool(t->m, true);
     Id active = group_op(t, OpGroupNonUniformBallot, mask_type(t), &all, 1);
     GroupLoop loop = begin_group_loop(
-        t, build_binary(&t->b, OpBitwiseAnd, active, dx_vector(t, call->args + 1, 4)));
+        t, build_binary(&t->b, OpBitwiseAnd, active, build_vector(&t->b, call->args + 1, 4)));
     value = build_select(&t->b, loop.is_in_turn, value, identity(t, reduction, value));
     Id result = reduce(t, reduction, GroupOperationExclusiveScan, value, false);
     end_group_loop(t, loop);
@@ -188,7 +188,8 @@ Id dx_op_quad_read(Translator *t, DxCall *call)
     if (ir_is_constant(t->m, call->args[1]))
         return group_op(t, OpGroupNonUniformQuadBroadcast, call->type, call->args, 2);
     Id own = build_load(&t->b, dx_built_in_variable(t, BuiltInSubgroupLocalInvocationId));
-    Id lane = dx_add(t, dx_binary_with(t, OpBitwiseAnd, own, ~3u), call->args[1]);
+    Id lane = build_binary(&t->b, OpIAdd, build_binary_with(&t->b, OpBitwiseAnd, own, ~3u),
+                           call->args[1]);
     return group_op(t, OpGroupNonUniformShuffle, call->type, WORDS(call->args[0], lane));
 }
 

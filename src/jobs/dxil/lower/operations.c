@@ -130,10 +130,11 @@ void dx_set_members(Translator *t, DxCall *call, Id vector, bool is_signed)
     uint32_t used = call->used & (uint32_t)low_bits(count);
     bool converts_once = used & (used - 1);
     if (converts_once)
-        vector = dx_convert(t, ir_type_vector(t->m, call->type, count), vector, is_signed);
+        vector = build_convert(&t->b, ir_type_vector(t->m, call->type, count), vector, is_signed);
     for (; used; used &= used - 1) {
         uint32_t i = lowest_bit_index(used);
-        call->members[i] = dx_convert(t, call->type, build_lane(&t->b, vector, i), is_signed);
+        call->members[i] =
+            build_convert(&t->b, call->type, build_lane(&t->b, vector, i), is_signed);
     }
 }
 

@@ -226,19 +226,8 @@ Id dx_pointer_into(Translator *t, const Access *access, ResourceView view, const
         require_for_indexing(t, access, variable);
     for (uint32_t i = 0; i < count; i++)
         chain[length++] = indices[i];
-    if (!length)
-        return variable;
-    Id pointer = build_access_chain(&t->b, variable, chain, length);
-    if (access->descriptor.is_non_uniform)
-        ir_add_decoration(t->m, pointer, DecorationNonUniform);
-    return pointer;
-}
-
-Id dx_inherit_non_uniform(Translator *t, Id result, Id operand)
-{
-    if (ir_has_decoration(t->m, operand, DecorationNonUniform))
-        ir_add_decoration(t->m, result, DecorationNonUniform);
-    return result;
+    Builder b = dx_builder(t, access->descriptor.is_non_uniform ? TRAIT_NON_UNIFORM : 0);
+    return build_access_chain(&b, variable, chain, length);
 }
 
 Id dx_load_descriptor(Translator *t, const LlvmValue *handle)
@@ -247,7 +236,8 @@ Id dx_load_descriptor(Translator *t, const LlvmValue *handle)
     Id pointer = dx_pointer_into(t, &access, VIEW_MAIN, NULL, 0);
     dx_check(t, ir_storage_of(t->m, pointer) == StorageClassUniformConstant,
              "a buffer is used as another kind of resource");
-    return dx_inherit_non_uniform(t, build_load(&t->b, pointer), pointer);
+    Builder b = dx_builder(t, value_traits(t->m, pointer) & TRAIT_NON_UNIFORM);
+    return build_load(&b, pointer);
 }
 
 void dx_mark_aliases(Translator *t)

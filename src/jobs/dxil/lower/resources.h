@@ -105,9 +105,6 @@ Id dx_resource_variable(Translator *t, Resource *resource, ResourceView view);
 Id dx_pointer_into(Translator *t, const Access *access, ResourceView view, const Id *indices,
                    uint32_t count);
 
-/* Makes `result` NonUniform if `operand` is, and returns it. */
-Id dx_inherit_non_uniform(Translator *t, Id result, Id operand);
-
 /* An image, sampler or acceleration structure. */
 Id dx_load_descriptor(Translator *t, const LlvmValue *handle);
 

@@ -6,50 +6,39 @@ enum {
     MAX_LANES = 16 /* a matrix */
 };
 
-static bool is_constant(const Translator *t, Id value, uint64_t expected)
-{
-    uint64_t bits;
-    return ir_const_bits(t->m, value, &bits) && bits == expected;
-}
-
 Id dx_extend(Translator *t, const LlvmType *type, Id value, bool is_signed)
 {
     uint32_t held = dx_width_of(t, value);
-    uint64_t bits;
     if (type->kind != LLVM_INTEGER || type->width == held)
         return value;
     if (type->width == 1)
-        return dx_convert(t, t->u32, value, is_signed);
+        return build_convert(&t->b, t->u32, value, is_signed);
     if (!is_signed)
-        return dx_binary_with(t, OpBitwiseAnd, value, low_bits(type->width));
-    if (ir_const_bits(t->m, value, &bits))
-        return dx_bits_like(t, value, (uint64_t)sign_extend(bits, type->width));
-    Id raised = dx_binary_with(t, OpShiftLeftLogical, value, held - type->width);
-    return dx_binary_with(t, OpShiftRightArithmetic, raised, held - type->width);
+        return build_binary_with(&t->b, OpBitwiseAnd, value, low_bits(type->width));
+    Id raised = build_binary_with(&t->b, OpShiftLeftLogical, value, held - type->width);
+    return build_binary_with(&t->b, OpShiftRightArithmetic, raised, held - type->width);
 }
 
 static Id narrow(Translator *t, const LlvmType *to, Id value)
 {
     if (to->width == 1)
-        value = dx_binary_with(t, OpBitwiseAnd, value, 1);
-    return dx_convert(t, dx_type(t, to), value, false);
+        value = build_binary_with(&t->b, OpBitwiseAnd, value, 1);
+    return build_convert(&t->b, dx_type(t, to), value, false);
 }
 
-Id dx_with_precision(Translator *t, const LlvmValue *source, Id result)
+Builder dx_float_builder(Translator *t, const LlvmValue *source)
 {
     const LlvmType *type = llvm_scalar(source->type);
     if (type->kind != LLVM_FLOAT)
-        return result;
-    if (source->flags & LLVM_IS_PRECISE)
-        ir_add_decoration(t->m, result, DecorationNoContraction);
-    if (type->width < dx_width_of(t, result))
-        ir_add_decoration(t->m, result, DecorationRelaxedPrecision);
-    return result;
+        return t->b;
+    bool is_relaxed = type->width < ir_scalar_width(t->m, dx_type(t, type));
+    return dx_builder(t, (source->flags & LLVM_IS_PRECISE ? TRAIT_NO_CONTRACTION : 0) |
+                             (is_relaxed ? TRAIT_RELAXED : 0));
 }
 
 Id dx_divide_unsigned(Translator *t, Op op, Id dividend, Id divisor)
 {
-    if (!dx_guards(t) || (ir_is_constant(t->m, divisor) && !is_constant(t, divisor, 0)))
+    if (!dx_guards(t))
         return build_binary(&t->b, op, dividend, divisor);
     Id is_zero = build_compare_with(&t->b, OpIEqual, divisor, 0);
     Id all_ones = dx_bits_like(t, divisor, UINT64_MAX);
@@ -57,14 +46,15 @@ Id dx_divide_unsigned(Translator *t, Op op, Id dividend, Id divisor)
     return build_select(&t->b, is_zero, all_ones, result);
 }
 
-static Id float_binary(Translator *t, LlvmBinary operation, Id left, Id right)
+static Id float_binary(Translator *t, const LlvmValue *value, Id left, Id right)
 {
     static const uint16_t ops[] = {[LLVM_ADD] = OpFAdd,  [LLVM_SUB] = OpFSub,  [LLVM_MUL] = OpFMul,
                                    [LLVM_SDIV] = OpFDiv, [LLVM_SREM] = OpFRem, [LLVM_XOR] = 0};
-    dx_check(t, ops[operation], "an operation on integers has floats for operands");
-    if (operation == LLVM_SUB && is_constant(t, left, low_bits(dx_width_of(t, left)) / 2 + 1))
-        return build_unary(&t->b, OpFNegate, right);
-    return build_binary(&t->b, (Op)ops[operation], left, right);
+    dx_check(t, ops[value->bits], "an operation on integers has floats for operands");
+    Builder b = dx_float_builder(t, value);
+    if (value->bits == LLVM_SUB && fold_is_float(t->m, left, -0.0)) /* LLVM has no other negation */
+        return build_unary(&b, OpFNegate, right);
+    return build_binary(&b, ops[value->bits], left, right);
 }
 
 static Id integer_binary(Translator *t, LlvmBinary operation, const LlvmType *type, Id left,
@@ -91,8 +81,6 @@ static Id integer_binary(Translator *t, LlvmBinary operation, const LlvmType *ty
     }
     if (op == OpUDiv || op == OpUMod)
         return dx_divide_unsigned(t, op, left, right);
-    if (op == OpBitwiseXor && is_constant(t, right, low_bits(dx_width_of(t, right))))
-        return build_unary(&t->b, OpNot, left);
     Id result = build_binary(&t->b, op, left, right);
     if (operation != LLVM_SREM)
         return result;
@@ -105,15 +93,13 @@ static Id binary(Translator *t, const LlvmValue *value, const LlvmType *type, Id
     dx_check(t, value->bits <= LLVM_XOR, "a binary operation is unknown");
     LlvmBinary operation = (LlvmBinary)value->bits;
     if (type->kind == LLVM_FLOAT)
-        return dx_with_precision(t, value, float_binary(t, operation, left, right));
+        return float_binary(t, value, left, right);
     if (type->width > 1)
         return integer_binary(t, operation, type, left, right);
     switch (operation) {
     case LLVM_AND: return build_binary(&t->b, OpLogicalAnd, left, right);
     case LLVM_OR: return build_binary(&t->b, OpLogicalOr, left, right);
-    case LLVM_XOR:
-        return is_constant(t, right, 1) ? build_unary(&t->b, OpLogicalNot, left)
-                                        : build_binary(&t->b, OpLogicalNotEqual, left, right);
+    case LLVM_XOR: return build_binary(&t->b, OpLogicalNotEqual, left, right);
     default: return narrow(t, type, integer_binary(t, operation, type, left, right));
     }
 }
@@ -171,7 +157,7 @@ static Id float_to_integer(Translator *t, Id type, Id value, bool is_signed)
     if (!dx_guards(t))
         return dx_emit(t, op, type, value);
     if (dx_width_of(t, value) == 16)
-        value = dx_convert(t, t->f32, value, false);
+        value = build_convert(&t->b, t->f32, value, false);
     uint32_t magnitude_bits = ir_scalar_width(t->m, type) - is_signed;
     uint64_t half_limit = (low_bits(magnitude_bits) >> 1) + 1;
     double limit = 2 * (double)half_limit;
@@ -195,7 +181,7 @@ Id dx_half_to_float(Translator *t, Id bits)
 
 Id dx_float_to_half(Translator *t, Id value)
 {
-    Id pair = dx_vector(t, WORDS(value, dx_bits_like(t, value, 0)));
+    Id pair = build_vector(&t->b, WORDS(value, dx_bits_like(t, value, 0)));
     return build_glsl(&t->b, GlslPackHalf2x16, t->u32, &pair, 1);
 }
 
@@ -203,7 +189,7 @@ static Id reinterpret(Translator *t, const LlvmType *from, const LlvmType *to, I
 {
     dx_check(t, from->width == to->width, "a bitcast changes the size of a value");
     if (from->kind == to->kind || from->width == dx_width_of(t, value))
-        return dx_bitcast(t, dx_type(t, to), value);
+        return build_reinterpret(&t->b, dx_type(t, to), value);
     /* Minimum precision: the half is held as a float. */
     return to->kind == LLVM_FLOAT ? dx_half_to_float(t, value) : dx_float_to_half(t, value);
 }
@@ -222,9 +208,10 @@ Id dx_cast(Translator *t, LlvmCast cast, const LlvmType *from, const LlvmType *t
     switch (cast) {
     case LLVM_TRUNC: return narrow(t, to, value);
     case LLVM_ZEXT:
-    case LLVM_SEXT: return dx_convert(t, type, dx_extend(t, from, value, is_signed), is_signed);
+    case LLVM_SEXT:
+        return build_convert(&t->b, type, dx_extend(t, from, value, is_signed), is_signed);
     case LLVM_FPTRUNC:
-    case LLVM_FPEXT: return dx_convert(t, type, value, false);
+    case LLVM_FPEXT: return build_convert(&t->b, type, value, false);
     case LLVM_FPTOUI:
     case LLVM_FPTOSI:
         return narrow(t, to, float_to_integer(t, to->width == 1 ? t->u32 : type, value, is_signed));
@@ -262,7 +249,7 @@ Id dx_arithmetic(Translator *t, const LlvmValue *value)
              "arithmetic is done on what is not a number");
     if (value->kind == LLVM_CAST && value->bits == LLVM_BITCAST &&
         type->count != value->type->count)
-        return dx_bitcast(t, dx_type(t, value->type), left);
+        return dx_emit(t, OpBitcast, dx_type(t, value->type), left);
     dx_check(t, type->count == value->type->count, "a cast changes the length of a vector");
     if (type->kind != LLVM_VECTOR)
         return scalar_arithmetic(t, value, left, right);

@@ -157,7 +157,7 @@ static void flatten(Translator *t, Id value, IdVec *numbers)
 static Id assemble(Translator *t, Id type, const Id **next)
 {
     if (ir_is_scalar_type(t->m, type))
-        return dx_convert(t, type, *(*next)++, false);
+        return build_convert(&t->b, type, *(*next)++, false);
     uint32_t count = ir_element_count(t->m, type);
     Id *parts = arena_array(t->arena, Id, count);
     for (uint32_t i = 0; i < count; i++)
@@ -199,7 +199,7 @@ Id dx_cross_boundary(Translator *t, Boundary boundary, Id value, bool to_source)
     }
     bool extends = to_source && t->types[type->id].has_loose_bits;
     if (!rows && !extends && type->count != 1 && type->count <= 4)
-        return dx_convert(t, result_type, value, false);
+        return build_convert(&t->b, result_type, value, false);
     IdVec numbers = {0};
     flatten(t, value, &numbers);
     for (uint32_t i = 0; extends && i < numbers.count; i++)

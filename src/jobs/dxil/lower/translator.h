@@ -2,11 +2,15 @@
  *
  * Integers are unsigned. An integer of a width that SPIR-V lacks, minimum precision included, is
  * held in the next larger one with arbitrary upper bits, and extended where they matter. Pointers
- * and handles have no value of their own: each use follows them back and builds what it needs. */
+ * and handles have no value of their own: each use follows them back and builds what it needs.
+ *
+ * The builder folds, so what it returns may be a constant or have other users, and is never edited
+ * or decorated afterwards. */
 #ifndef SPVKIT_JOBS_DXIL_LOWER_TRANSLATOR_H
 #define SPVKIT_JOBS_DXIL_LOWER_TRANSLATOR_H
 
-#include "edit/builder.h"
+#include "edit/convert.h"
+#include "edit/fold/fold.h"
 #include "ir/ir.h"
 #include "jobs/dxil/program.h"
 #include "spvkit/dxil.h"
@@ -54,6 +58,7 @@ typedef struct Translator {
     const DxilProgram *program;
     const LlvmModule *module;
     Module *m;
+    Folding *folding;
     Id boolean, u32, f32;
 
     ValueInfo *values;
@@ -143,7 +148,7 @@ Id dx_constant(Translator *t, const LlvmValue *root);
 /* Instructions (emit.c). Unless one is given, the result has the type of the first operand. */
 
 #define dx_emit(t, op, type, ...) build(&(t)->b, op, type, WORDS(__VA_ARGS__))
-#define dx_glsl(t, op, ...) dx_glsl_list(t, op, WORDS(__VA_ARGS__))
+#define dx_glsl(t, op, ...) dx_glsl_list(&(t)->b, op, WORDS(__VA_ARGS__))
 
 static inline Id dx_type_of(const Translator *t, Id value)
 {
@@ -161,31 +166,28 @@ static inline Id dx_uint(Translator *t, uint32_t value)
     return ir_const_scalar(t->m, t->u32, value);
 }
 
-Id dx_glsl_list(Translator *t, GlslOp op, const Id *operands, uint32_t count);
+/* For instructions that need these ValueTraits. */
+static inline Builder dx_builder(const Translator *t, uint32_t traits)
+{
+    Builder b = t->b;
+    b.traits = traits;
+    return b;
+}
+
+Id dx_glsl_list(Builder *b, GlslOp op, const Id *operands, uint32_t count);
 
 /* A constant of the type that `model` has. */
 Id dx_bits_like(Translator *t, Id model, uint64_t bits);
 Id dx_float_like(Translator *t, Id model, double value);
 
-/* Folds what index arithmetic needs. */
-Id dx_binary_with(Translator *t, Op op, Id left, uint64_t right);
-
-/* A sum of indices. */
-Id dx_add(Translator *t, Id left, Id right);
-
-Id dx_bitcast(Translator *t, Id type, Id value);
-
-/* Between numbers of one kind and different widths, or of one width; or to and from a bool. */
-Id dx_convert(Translator *t, Id type, Id value, bool is_signed);
-
-/* One component gives that component. */
-Id dx_vector(Translator *t, const Id *components, uint32_t count);
-
 /* An element of a vector or array, by an index that need not be constant. */
 Id dx_element(Translator *t, Id composite, Id index);
 
-/* Loads through an access chain. */
-Id dx_load(Translator *t, Id base, const Id *indices, uint32_t count);
+/* Loads an element of a variable. */
+Id dx_load(Translator *t, Id base, Id index);
+
+/* A new local variable. */
+Id dx_local_holding(Translator *t, Id value);
 
 /* Control flow within an operation. What follows dx_begin_if runs if the condition holds, up to
  * dx_enter with the label that it returns. */
@@ -215,8 +217,8 @@ Id dx_float_to_half(Translator *t, Id value);
 /* For LLVM_BINARY, LLVM_COMPARE and LLVM_CAST, on scalars or vectors. */
 Id dx_arithmetic(Translator *t, const LlvmValue *value);
 
-/* Marks the result of float arithmetic as precise or of minimum precision, as `source` is. */
-Id dx_with_precision(Translator *t, const LlvmValue *source, Id result);
+/* For float arithmetic that is precise or of minimum precision, as `source` is. */
+Builder dx_float_builder(Translator *t, const LlvmValue *source);
 
 /* Memory (memory.c) */
 

@@ -66,7 +66,7 @@ static Maker start_stage(Plan *plan, StageKind kind, const Stage *neighbour, con
            WORDS(AddressingModelLogical, MemoryModelGLSL450));
     Id function = ir_add_function(m, ir_type_function(m, ir_type_void(m), NULL, 0), 0);
     *k.stage = (Stage){.kind = kind, .m = m, .function = function, .is_supplied = true};
-    k.b = builder_at_end(m, ir_add_block(m, function, 0));
+    k.b = (Builder){.m = m, .block = ir_add_block(m, function, 0), .folding = folding_create(m)};
     k.word_type = ir_type_int(m, 32, false);
     if (table)
         declare_table(&k);
@@ -241,8 +241,7 @@ static Id port_pointer(Maker *k, const Port *port, Id vertex, uint32_t index)
         vec_push(k->m->arena, &path, ir_const_uint(k->m, part));
         type = ir_element_type(k->m, type, part);
     }
-    return path.count ? build_access_chain(&k->b, port->variable, path.data, path.count)
-                      : port->variable;
+    return build_access_chain(&k->b, port->variable, path.data, path.count);
 }
 
 static Id read_index(Maker *k, uint32_t built_in)
