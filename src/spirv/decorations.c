@@ -37,6 +37,7 @@ static const uint16_t decorations[] = {
     [DecorationInvariant] = DECORATION_SETS_ROUNDING,
     [DecorationSaturatedConversion] = DECORATION_FORBIDS_EDITS,
     [DecorationSaturatedToLargestFloat8NormalConversionEXT] = DECORATION_FORBIDS_EDITS,
+    [DecorationCooperativeMatrixTransposeEXT] = DECORATION_FORBIDS_EDITS,
     [DecorationRelaxedPrecision] = NOTHING,
     [DecorationSpecId] = NOTHING,
 
@@ -156,6 +157,7 @@ static const uint16_t modes[] = {
     [ExecutionModeDerivativeGroupQuadsKHR] = NOTHING,
     [ExecutionModeDerivativeGroupLinearKHR] = NOTHING,
     [ExecutionModeShader64BitIndexingEXT] = NOTHING,
+    [ExecutionModeOpacityMicromapIdKHR] = NOTHING,
 
     /* Primitives */
     [ExecutionModeInvocations] = NOTHING,
@@ -220,6 +222,8 @@ static const uint16_t modes[] = {
     [ExecutionModeInitializer] = NOTHING,
     [ExecutionModeFinalizer] = NOTHING,
     [ExecutionModeSubgroupSize] = NOTHING,
+    [ExecutionModeSubgroupSizeHalfQCOM] = NOTHING,
+    [ExecutionModeSubgroupSizeFullQCOM] = NOTHING,
     [ExecutionModeSubgroupsPerWorkgroup] = NOTHING,
     [ExecutionModeSubgroupsPerWorkgroupId] = NOTHING,
     [ExecutionModeCoalescingAMDX] = NOTHING,

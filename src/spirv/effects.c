@@ -52,6 +52,7 @@ const uint8_t opcode_effects[OPCODE_LIMIT] = {
     [OpUMulExtended] = EFFECT_PURE,
     [OpSMulExtended] = EFFECT_PURE,
     [OpFmaKHR] = EFFECT_PURE,
+    [OpBFloat16MulAddQCOM] = EFFECT_PURE,
     [OpSDot] = EFFECT_PURE,
     [OpUDot] = EFFECT_PURE,
     [OpSUDot] = EFFECT_PURE,
@@ -66,6 +67,7 @@ const uint8_t opcode_effects[OPCODE_LIMIT] = {
     [OpSatConvertSToU] = EFFECT_PURE,
     [OpSatConvertUToS] = EFFECT_PURE,
     [OpBitcast] = EFFECT_PURE,
+    [OpBitcastExtractEXT] = EFFECT_PURE,
 
     /* Comparisons and logic */
     [OpAny] = EFFECT_PURE,
@@ -160,6 +162,7 @@ const uint8_t opcode_effects[OPCODE_LIMIT] = {
     [OpConvertUToAccelerationStructureKHR] = EFFECT_GUARDED,
     [OpCooperativeMatrixLengthKHR] = EFFECT_GUARDED,
     [OpCooperativeMatrixLengthNV] = EFFECT_GUARDED,
+    [OpCooperativeMatrixGetCoordinateEXT] = EFFECT_GUARDED,
 
     /* Sampled images do not change while a shader runs */
     [OpSampledImage] = EFFECT_GUARDED,
@@ -203,6 +206,7 @@ const uint8_t opcode_effects[OPCODE_LIMIT] = {
     [OpImageDrefGather] = EFFECT_DERIVATIVE,
     [OpImageSparseGather] = EFFECT_DERIVATIVE,
     [OpImageSparseDrefGather] = EFFECT_DERIVATIVE,
+    [OpImageGatherQCOM] = EFFECT_DERIVATIVE,
 
     /* Memory and changing state */
     [OpVariable] = EFFECT_READS,
@@ -289,6 +293,8 @@ const uint8_t opcode_effects[OPCODE_LIMIT] = {
     [OpSubgroupAnyKHR] = EFFECT_READS,
     [OpSubgroupAllEqualKHR] = EFFECT_READS,
     [OpSubgroupReadInvocationKHR] = EFFECT_READS,
+    [OpCooperativeMatrixConvertUseEXT] = EFFECT_READS,
+    [OpCooperativeMatrixTransposeNV] = EFFECT_READS,
 };
 
 Effect ext_instruction_effect(ExtSet set, uint32_t number)

@@ -367,6 +367,7 @@ typedef enum Op {
     OpGraphSetOutputARM = 4185,
     OpGraphEndARM = 4186,
     OpTypeGraphARM = 4190,
+    OpBitcastExtractEXT = 4195,
     OpTerminateInvocation = 4416,
     OpTypeUntypedPointerKHR = 4417,
     OpUntypedVariableKHR = 4418,
@@ -427,9 +428,11 @@ typedef enum Op {
     OpImageBlockMatchWindowSADQCOM = 4501,
     OpImageBlockMatchGatherSSDQCOM = 4502,
     OpImageBlockMatchGatherSADQCOM = 4503,
+    OpBFloat16MulAddQCOM = 4505,
     OpCompositeConstructCoopMatQCOM = 4540,
     OpCompositeExtractCoopMatQCOM = 4541,
     OpExtractSubArrayQCOM = 4542,
+    OpImageGatherQCOM = 4545,
     OpGroupIAddNonUniformAMD = 5000,
     OpGroupFAddNonUniformAMD = 5001,
     OpGroupFMinNonUniformAMD = 5002,
@@ -501,6 +504,7 @@ typedef enum Op {
     OpCooperativeVectorOuterProductAccumulateNV = 5290,
     OpCooperativeVectorReduceSumAccumulateNV = 5291,
     OpCooperativeVectorMatrixMulAddNV = 5292,
+    OpCooperativeMatrixConvertUseEXT = 5293,
     OpCooperativeMatrixConvertNV = 5293,
     OpEmitMeshTasksEXT = 5294,
     OpSetMeshOutputsEXT = 5295,
@@ -566,11 +570,14 @@ typedef enum Op {
     OpCooperativeMatrixStoreNV = 5360,
     OpCooperativeMatrixMulAddNV = 5361,
     OpCooperativeMatrixLengthNV = 5362,
+    OpCooperativeMatrixGetCoordinateEXT = 5363,
     OpBeginInvocationInterlockEXT = 5364,
     OpEndInvocationInterlockEXT = 5365,
+    OpCooperativeMatrixReduceEXT = 5366,
     OpCooperativeMatrixReduceNV = 5366,
     OpCooperativeMatrixLoadTensorNV = 5367,
     OpCooperativeMatrixStoreTensorNV = 5368,
+    OpCooperativeMatrixPerElementOpEXT = 5369,
     OpCooperativeMatrixPerElementOpNV = 5369,
     OpTypeTensorLayoutNV = 5370,
     OpTypeTensorViewNV = 5371,
@@ -887,7 +894,9 @@ typedef enum Op {
     OpCompositeConstructContinuedINTEL = 6096,
     OpConvertFToBF16INTEL = 6116,
     OpConvertBF16ToFINTEL = 6117,
+    OpControlBarrierArriveEXT = 6142,
     OpControlBarrierArriveINTEL = 6142,
+    OpControlBarrierWaitEXT = 6143,
     OpControlBarrierWaitINTEL = 6143,
     OpArithmeticFenceEXT = 6145,
     OpTaskSequenceCreateALTERA = 6163,
@@ -916,6 +925,8 @@ typedef enum Op {
     OpSpecConstantArchitectureINTEL = 6252,
     OpSpecConstantCapabilitiesINTEL = 6253,
     OpConditionalCopyObjectINTEL = 6254,
+    OpPredicatedLoadINTEL = 6258,
+    OpPredicatedStoreINTEL = 6259,
     OpGroupIMulKHR = 6401,
     OpGroupFMulKHR = 6402,
     OpGroupBitwiseAndKHR = 6403,
@@ -1143,6 +1154,7 @@ typedef enum LoopControlMask {
     LoopControlLoopCountINTELMask = 0x1000000,
     LoopControlMaxReinvocationDelayALTERAMask = 0x2000000,
     LoopControlMaxReinvocationDelayINTELMask = 0x2000000,
+    LoopControlMultipleWaitQueuesQCOMMask = 0x10000000,
 } LoopControlMask;
 
 typedef enum FunctionControlMask {
@@ -1210,6 +1222,7 @@ typedef enum RayFlagsMask {
     RayFlagsSkipTrianglesKHRMask = 0x0100,
     RayFlagsSkipBuiltinPrimitivesNVMask = 0x0100,
     RayFlagsSkipAABBsKHRMask = 0x0200,
+    RayFlagsForceOpacityMicromap2StateKHRMask = 0x0400,
     RayFlagsForceOpacityMicromap2StateEXTMask = 0x0400,
 } RayFlagsMask;
 
@@ -1241,6 +1254,8 @@ typedef enum SourceLanguage {
     SourceLanguageSlang = 11,
     SourceLanguageZig = 12,
     SourceLanguageRust = 13,
+    SourceLanguagePred = 14,
+    SourceLanguageApilaJai = 15,
 } SourceLanguage;
 
 typedef enum ExecutionModel {
@@ -1336,6 +1351,8 @@ typedef enum ExecutionMode {
     ExecutionModeRoundingModeRTZ = 4463,
     ExecutionModeNonCoherentTileAttachmentReadQCOM = 4489,
     ExecutionModeTileShadingRateQCOM = 4490,
+    ExecutionModeSubgroupSizeHalfQCOM = 4507,
+    ExecutionModeSubgroupSizeFullQCOM = 4508,
     ExecutionModeEarlyAndLateFragmentTestsAMD = 5017,
     ExecutionModeStencilRefReplacingEXT = 5027,
     ExecutionModeCoalescingAMDX = 5069,
@@ -1383,6 +1400,7 @@ typedef enum ExecutionMode {
     ExecutionModeSchedulerTargetFmaxMhzINTEL = 5903,
     ExecutionModeMaximallyReconvergesKHR = 6023,
     ExecutionModeFPFastMathDefault = 6028,
+    ExecutionModeOpacityMicromapIdKHR = 6031,
     ExecutionModeStreamingInterfaceINTEL = 6154,
     ExecutionModeRegisterMapInterfaceINTEL = 6160,
     ExecutionModeNamedBarrierCountINTEL = 6417,
@@ -1592,6 +1610,7 @@ typedef enum LinkageType {
     LinkageTypeExport = 0,
     LinkageTypeImport = 1,
     LinkageTypeLinkOnceODR = 2,
+    LinkageTypeWeakAMD = 3,
 } LinkageType;
 
 typedef enum AccessQualifier {
@@ -1710,6 +1729,7 @@ typedef enum Decoration {
     DecorationBindlessImageNV = 5399,
     DecorationBoundSamplerNV = 5400,
     DecorationBoundImageNV = 5401,
+    DecorationCooperativeMatrixTransposeEXT = 5440,
     DecorationSIMTCallINTEL = 5599,
     DecorationReferencedIndirectlyINTEL = 5602,
     DecorationClobberINTEL = 5607,
@@ -1819,6 +1839,7 @@ typedef enum Decoration {
     DecorationConditionalINTEL = 6247,
     DecorationCacheControlLoadINTEL = 6442,
     DecorationCacheControlStoreINTEL = 6443,
+    DecorationIntrinsicSAMSUNG = 7040,
 } Decoration;
 
 typedef enum BuiltIn {
@@ -2086,6 +2107,11 @@ typedef enum Capability {
     CapabilityCooperativeMatrixLayoutsARM = 4201,
     CapabilityFloat8EXT = 4212,
     CapabilityFloat8CooperativeMatrixEXT = 4213,
+    CapabilityFloat6EXT = 4228,
+    CapabilityFloat4EXT = 4229,
+    CapabilityFloat8UnsignedE8M0EXT = 4230,
+    CapabilityMXInt8EXT = 4231,
+    CapabilityBitcastExtractEXT = 4232,
     CapabilityFragmentShadingRateKHR = 4422,
     CapabilitySubgroupBallotKHR = 4423,
     CapabilityDrawParameters = 4427,
@@ -2124,6 +2150,11 @@ typedef enum Capability {
     CapabilityTileShadingQCOM = 4495,
     CapabilityCooperativeMatrixConversionQCOM = 4496,
     CapabilityTextureBlockMatch2QCOM = 4498,
+    CapabilityBFloat16MulAddQCOM = 4504,
+    CapabilitySubgroupSizeQCOM = 4506,
+    CapabilityMultipleWaitQueuesQCOM = 4539,
+    CapabilityImageGatherLinearQCOM = 4543,
+    CapabilityImageGatherExtendedModesQCOM = 4544,
     CapabilityFloat16ImageAMD = 5008,
     CapabilityImageGatherBiasLodAMD = 5009,
     CapabilityFragmentMaskAMD = 5010,
@@ -2142,6 +2173,7 @@ typedef enum Capability {
     CapabilityDescriptorHeapEXT = 5128,
     CapabilityConstantDataKHR = 5146,
     CapabilityPoisonFreezeKHR = 5156,
+    CapabilityWeakLinkageAMD = 5181,
     CapabilitySampleMaskOverrideCoverageNV = 5249,
     CapabilityGeometryShaderPassthroughNV = 5251,
     CapabilityShaderViewportIndexLayerEXT = 5254,
@@ -2205,6 +2237,7 @@ typedef enum Capability {
     CapabilityDemoteToHelperInvocation = 5379,
     CapabilityDemoteToHelperInvocationEXT = 5379,
     CapabilityDisplacementMicromapNV = 5380,
+    CapabilityRayTracingOpacityMicromapKHR = 5381,
     CapabilityRayTracingOpacityMicromapEXT = 5381,
     CapabilityShaderInvocationReorderNV = 5383,
     CapabilityShaderInvocationReorderEXT = 5388,
@@ -2219,14 +2252,19 @@ typedef enum Capability {
     CapabilityPushConstantBanksNV = 5423,
     CapabilityLongVectorEXT = 5425,
     CapabilityShader64BitIndexingEXT = 5426,
+    CapabilityCooperativeMatrixConversionsEXT = 5429,
+    CapabilityCooperativeMatrixReductionsEXT = 5430,
     CapabilityCooperativeMatrixReductionsNV = 5430,
     CapabilityCooperativeMatrixConversionsNV = 5431,
+    CapabilityCooperativeMatrixPerElementOperationsEXT = 5432,
     CapabilityCooperativeMatrixPerElementOperationsNV = 5432,
     CapabilityCooperativeMatrixTensorAddressingNV = 5433,
     CapabilityCooperativeMatrixBlockLoadsNV = 5434,
     CapabilityCooperativeVectorTrainingNV = 5435,
     CapabilityRayTracingClusterAccelerationStructureNV = 5437,
+    CapabilityCooperativeMatrixGetCoordinateEXT = 5438,
     CapabilityTensorAddressingNV = 5439,
+    CapabilityCooperativeMatrixDecodeVectorNV = 5447,
     CapabilitySubgroupShuffleINTEL = 5568,
     CapabilitySubgroupBufferBlockIOINTEL = 5569,
     CapabilitySubgroupImageBlockIOINTEL = 5570,
@@ -2300,6 +2338,7 @@ typedef enum Capability {
     CapabilityGroupNonUniformRotateKHR = 6026,
     CapabilityFloatControls2 = 6029,
     CapabilityFMAKHR = 6030,
+    CapabilityRayTracingOpacityMicromapExecutionModeKHR = 6032,
     CapabilityAtomicFloat32AddEXT = 6033,
     CapabilityAtomicFloat64AddEXT = 6034,
     CapabilityLongCompositesINTEL = 6089,
@@ -2308,6 +2347,7 @@ typedef enum Capability {
     CapabilityAtomicFloat16AddEXT = 6095,
     CapabilityDebugInfoModuleINTEL = 6114,
     CapabilityBFloat16ConversionINTEL = 6115,
+    CapabilitySplitBarrierEXT = 6141,
     CapabilitySplitBarrierINTEL = 6141,
     CapabilityArithmeticFenceEXT = 6144,
     CapabilityFPGAClusterAttributesV2ALTERA = 6150,
@@ -2332,6 +2372,8 @@ typedef enum Capability {
     CapabilityUntypedVariableLengthArrayINTEL = 6243,
     CapabilitySpecConditionalINTEL = 6245,
     CapabilityFunctionVariantsINTEL = 6246,
+    CapabilityPredicatedIOINTEL = 6257,
+    CapabilityRoundedDivideSqrtINTEL = 6265,
     CapabilityGroupUniformArithmeticKHR = 6400,
     CapabilityTensorFloat32RoundingINTEL = 6425,
     CapabilityMaskedGatherScatterINTEL = 6427,
@@ -2342,6 +2384,7 @@ typedef enum Capability {
     CapabilityDotProductFloat16AccFloat16VALVE = 6913,
     CapabilityDotProductBFloat16AccVALVE = 6914,
     CapabilityDotProductFloat8AccFloat32VALVE = 6915,
+    CapabilityIntrinsicSAMSUNG = 7041,
 } Capability;
 
 typedef enum RayQueryIntersection {
@@ -2405,6 +2448,7 @@ typedef enum TensorAddressingOperandsMask {
     TensorAddressingOperandsNoneMask = 0x0000,
     TensorAddressingOperandsTensorViewMask = 0x0001,
     TensorAddressingOperandsDecodeFuncMask = 0x0002,
+    TensorAddressingOperandsDecodeVectorFuncMask = 0x0004,
 } TensorAddressingOperandsMask;
 
 typedef enum InitializationModeQualifier {
@@ -2434,19 +2478,19 @@ typedef enum NamedMaximumNumberOfRegisters {
 } NamedMaximumNumberOfRegisters;
 
 typedef enum MatrixMultiplyAccumulateOperandsMask {
-    MatrixMultiplyAccumulateOperandsNoneMask = 0x0,
-    MatrixMultiplyAccumulateOperandsMatrixASignedComponentsINTELMask = 0x1,
-    MatrixMultiplyAccumulateOperandsMatrixBSignedComponentsINTELMask = 0x2,
-    MatrixMultiplyAccumulateOperandsMatrixCBFloat16INTELMask = 0x4,
-    MatrixMultiplyAccumulateOperandsMatrixResultBFloat16INTELMask = 0x8,
-    MatrixMultiplyAccumulateOperandsMatrixAPackedInt8INTELMask = 0x10,
-    MatrixMultiplyAccumulateOperandsMatrixBPackedInt8INTELMask = 0x20,
-    MatrixMultiplyAccumulateOperandsMatrixAPackedInt4INTELMask = 0x40,
-    MatrixMultiplyAccumulateOperandsMatrixBPackedInt4INTELMask = 0x80,
-    MatrixMultiplyAccumulateOperandsMatrixATF32INTELMask = 0x100,
-    MatrixMultiplyAccumulateOperandsMatrixBTF32INTELMask = 0x200,
-    MatrixMultiplyAccumulateOperandsMatrixAPackedFloat16INTELMask = 0x400,
-    MatrixMultiplyAccumulateOperandsMatrixBPackedFloat16INTELMask = 0x800,
+    MatrixMultiplyAccumulateOperandsNoneMask = 0x0000,
+    MatrixMultiplyAccumulateOperandsMatrixASignedComponentsINTELMask = 0x0001,
+    MatrixMultiplyAccumulateOperandsMatrixBSignedComponentsINTELMask = 0x0002,
+    MatrixMultiplyAccumulateOperandsMatrixCBFloat16INTELMask = 0x0004,
+    MatrixMultiplyAccumulateOperandsMatrixResultBFloat16INTELMask = 0x0008,
+    MatrixMultiplyAccumulateOperandsMatrixAPackedInt8INTELMask = 0x0010,
+    MatrixMultiplyAccumulateOperandsMatrixBPackedInt8INTELMask = 0x0020,
+    MatrixMultiplyAccumulateOperandsMatrixAPackedInt4INTELMask = 0x0040,
+    MatrixMultiplyAccumulateOperandsMatrixBPackedInt4INTELMask = 0x0080,
+    MatrixMultiplyAccumulateOperandsMatrixATF32INTELMask = 0x0100,
+    MatrixMultiplyAccumulateOperandsMatrixBTF32INTELMask = 0x0200,
+    MatrixMultiplyAccumulateOperandsMatrixAPackedFloat16INTELMask = 0x0400,
+    MatrixMultiplyAccumulateOperandsMatrixBPackedFloat16INTELMask = 0x0800,
     MatrixMultiplyAccumulateOperandsMatrixAPackedBFloat16INTELMask = 0x1000,
     MatrixMultiplyAccumulateOperandsMatrixBPackedBFloat16INTELMask = 0x2000,
 } MatrixMultiplyAccumulateOperandsMask;
@@ -2455,6 +2499,11 @@ typedef enum FPEncoding {
     FPEncodingBFloat16KHR = 0,
     FPEncodingFloat8E4M3EXT = 4214,
     FPEncodingFloat8E5M2EXT = 4215,
+    FPEncodingFloat6E2M3EXT = 4223,
+    FPEncodingFloat6E3M2EXT = 4224,
+    FPEncodingFloat4E2M1EXT = 4225,
+    FPEncodingFloat8UnsignedE8M0EXT = 4226,
+    FPEncodingMXInt8EXT = 4227,
 } FPEncoding;
 
 typedef enum CooperativeVectorMatrixLayout {
@@ -2491,21 +2540,28 @@ typedef enum TensorOperandsMask {
     TensorOperandsNonPrivateElementARMMask = 0x0010,
 } TensorOperandsMask;
 
+typedef enum GatherModes {
+    GatherModesGather4x1QCOM = 0,
+    GatherModesGatherDQCOM = 1,
+    GatherModesGatherH2QCOM = 2,
+    GatherModesGatherV2QCOM = 3,
+} GatherModes;
+
 typedef enum LegacyDebugInfoFlagsMask {
     LegacyDebugInfoFlagsNoneMask = 0x0000,
-    LegacyDebugInfoFlagsFlagIsProtectedMask = 0x01,
-    LegacyDebugInfoFlagsFlagIsPrivateMask = 0x02,
-    LegacyDebugInfoFlagsFlagIsPublicMask = 0x03,
-    LegacyDebugInfoFlagsFlagIsLocalMask = 0x04,
-    LegacyDebugInfoFlagsFlagIsDefinitionMask = 0x08,
-    LegacyDebugInfoFlagsFlagFwdDeclMask = 0x10,
-    LegacyDebugInfoFlagsFlagArtificialMask = 0x20,
-    LegacyDebugInfoFlagsFlagExplicitMask = 0x40,
-    LegacyDebugInfoFlagsFlagPrototypedMask = 0x80,
-    LegacyDebugInfoFlagsFlagObjectPointerMask = 0x100,
-    LegacyDebugInfoFlagsFlagStaticMemberMask = 0x200,
-    LegacyDebugInfoFlagsFlagIndirectVariableMask = 0x400,
-    LegacyDebugInfoFlagsFlagLValueReferenceMask = 0x800,
+    LegacyDebugInfoFlagsFlagIsProtectedMask = 0x0001,
+    LegacyDebugInfoFlagsFlagIsPrivateMask = 0x0002,
+    LegacyDebugInfoFlagsFlagIsPublicMask = 0x0003,
+    LegacyDebugInfoFlagsFlagIsLocalMask = 0x0004,
+    LegacyDebugInfoFlagsFlagIsDefinitionMask = 0x0008,
+    LegacyDebugInfoFlagsFlagFwdDeclMask = 0x0010,
+    LegacyDebugInfoFlagsFlagArtificialMask = 0x0020,
+    LegacyDebugInfoFlagsFlagExplicitMask = 0x0040,
+    LegacyDebugInfoFlagsFlagPrototypedMask = 0x0080,
+    LegacyDebugInfoFlagsFlagObjectPointerMask = 0x0100,
+    LegacyDebugInfoFlagsFlagStaticMemberMask = 0x0200,
+    LegacyDebugInfoFlagsFlagIndirectVariableMask = 0x0400,
+    LegacyDebugInfoFlagsFlagLValueReferenceMask = 0x0800,
     LegacyDebugInfoFlagsFlagRValueReferenceMask = 0x1000,
     LegacyDebugInfoFlagsFlagIsOptimizedMask = 0x2000,
 } LegacyDebugInfoFlagsMask;
@@ -2547,19 +2603,19 @@ typedef enum LegacyDebugOperation {
 
 typedef enum ClDebugInfoFlagsMask {
     ClDebugInfoFlagsNoneMask = 0x0000,
-    ClDebugInfoFlagsFlagIsProtectedMask = 0x01,
-    ClDebugInfoFlagsFlagIsPrivateMask = 0x02,
-    ClDebugInfoFlagsFlagIsPublicMask = 0x03,
-    ClDebugInfoFlagsFlagIsLocalMask = 0x04,
-    ClDebugInfoFlagsFlagIsDefinitionMask = 0x08,
-    ClDebugInfoFlagsFlagFwdDeclMask = 0x10,
-    ClDebugInfoFlagsFlagArtificialMask = 0x20,
-    ClDebugInfoFlagsFlagExplicitMask = 0x40,
-    ClDebugInfoFlagsFlagPrototypedMask = 0x80,
-    ClDebugInfoFlagsFlagObjectPointerMask = 0x100,
-    ClDebugInfoFlagsFlagStaticMemberMask = 0x200,
-    ClDebugInfoFlagsFlagIndirectVariableMask = 0x400,
-    ClDebugInfoFlagsFlagLValueReferenceMask = 0x800,
+    ClDebugInfoFlagsFlagIsProtectedMask = 0x0001,
+    ClDebugInfoFlagsFlagIsPrivateMask = 0x0002,
+    ClDebugInfoFlagsFlagIsPublicMask = 0x0003,
+    ClDebugInfoFlagsFlagIsLocalMask = 0x0004,
+    ClDebugInfoFlagsFlagIsDefinitionMask = 0x0008,
+    ClDebugInfoFlagsFlagFwdDeclMask = 0x0010,
+    ClDebugInfoFlagsFlagArtificialMask = 0x0020,
+    ClDebugInfoFlagsFlagExplicitMask = 0x0040,
+    ClDebugInfoFlagsFlagPrototypedMask = 0x0080,
+    ClDebugInfoFlagsFlagObjectPointerMask = 0x0100,
+    ClDebugInfoFlagsFlagStaticMemberMask = 0x0200,
+    ClDebugInfoFlagsFlagIndirectVariableMask = 0x0400,
+    ClDebugInfoFlagsFlagLValueReferenceMask = 0x0800,
     ClDebugInfoFlagsFlagRValueReferenceMask = 0x1000,
     ClDebugInfoFlagsFlagIsOptimizedMask = 0x2000,
     ClDebugInfoFlagsFlagIsEnumClassMask = 0x4000,
@@ -2611,19 +2667,19 @@ typedef enum ClDebugImportedEntity {
 
 typedef enum DebugInfoFlagsMask {
     DebugInfoFlagsNoneMask = 0x0000,
-    DebugInfoFlagsFlagIsProtectedMask = 0x01,
-    DebugInfoFlagsFlagIsPrivateMask = 0x02,
-    DebugInfoFlagsFlagIsPublicMask = 0x03,
-    DebugInfoFlagsFlagIsLocalMask = 0x04,
-    DebugInfoFlagsFlagIsDefinitionMask = 0x08,
-    DebugInfoFlagsFlagFwdDeclMask = 0x10,
-    DebugInfoFlagsFlagArtificialMask = 0x20,
-    DebugInfoFlagsFlagExplicitMask = 0x40,
-    DebugInfoFlagsFlagPrototypedMask = 0x80,
-    DebugInfoFlagsFlagObjectPointerMask = 0x100,
-    DebugInfoFlagsFlagStaticMemberMask = 0x200,
-    DebugInfoFlagsFlagIndirectVariableMask = 0x400,
-    DebugInfoFlagsFlagLValueReferenceMask = 0x800,
+    DebugInfoFlagsFlagIsProtectedMask = 0x0001,
+    DebugInfoFlagsFlagIsPrivateMask = 0x0002,
+    DebugInfoFlagsFlagIsPublicMask = 0x0003,
+    DebugInfoFlagsFlagIsLocalMask = 0x0004,
+    DebugInfoFlagsFlagIsDefinitionMask = 0x0008,
+    DebugInfoFlagsFlagFwdDeclMask = 0x0010,
+    DebugInfoFlagsFlagArtificialMask = 0x0020,
+    DebugInfoFlagsFlagExplicitMask = 0x0040,
+    DebugInfoFlagsFlagPrototypedMask = 0x0080,
+    DebugInfoFlagsFlagObjectPointerMask = 0x0100,
+    DebugInfoFlagsFlagStaticMemberMask = 0x0200,
+    DebugInfoFlagsFlagIndirectVariableMask = 0x0400,
+    DebugInfoFlagsFlagLValueReferenceMask = 0x0800,
     DebugInfoFlagsFlagRValueReferenceMask = 0x1000,
     DebugInfoFlagsFlagIsOptimizedMask = 0x2000,
     DebugInfoFlagsFlagIsEnumClassMask = 0x4000,
@@ -2633,7 +2689,7 @@ typedef enum DebugInfoFlagsMask {
 } DebugInfoFlagsMask;
 
 typedef enum BuildIdentifierFlagsMask {
-    BuildIdentifierFlagsIdentifierPossibleDuplicatesMask = 0x01,
+    BuildIdentifierFlagsIdentifierPossibleDuplicatesMask = 0x0001,
 } BuildIdentifierFlagsMask;
 
 typedef enum DebugBaseTypeAttributeEncoding {
@@ -2679,8 +2735,8 @@ typedef enum DebugImportedEntity {
 } DebugImportedEntity;
 
 typedef enum KernelPropertyFlagsMask {
-    KernelPropertyFlagsNoneMask = 0x0,
-    KernelPropertyFlagsMayUsePrintfMask = 0x1,
+    KernelPropertyFlagsNoneMask = 0x0000,
+    KernelPropertyFlagsMayUsePrintfMask = 0x0001,
 } KernelPropertyFlagsMask;
 
 typedef enum OperandKind {
@@ -2755,6 +2811,7 @@ typedef enum OperandKind {
     OPERAND_PAIR_ID_REF_LITERAL_INTEGER,
     OPERAND_PAIR_ID_REF_ID_REF,
     OPERAND_TENSOR_OPERANDS,
+    OPERAND_GATHER_MODES,
     OPERAND_LEGACY_DEBUG_INFO_FLAGS,
     OPERAND_LEGACY_DEBUG_BASE_TYPE_ATTRIBUTE_ENCODING,
     OPERAND_LEGACY_DEBUG_COMPOSITE_TYPE,
@@ -2820,11 +2877,13 @@ typedef enum ExtSet {
     EXT_SET_AMD_TRINARY_MINMAX,
     EXT_SET_TOSA,
     EXT_SET_ARM_MOTION_ENGINE,
+    EXT_SET_ARM_ML_OPERATIONS,
     EXT_SET_SHADER_DEBUG_INFO,
     EXT_SET_DEBUG_PRINTF,
     EXT_SET_DEBUG_BREAK,
     EXT_SET_CLSPV_REFLECTION,
     EXT_SET_VKSP_REFLECTION,
+    EXT_SET_GRAPH_DEBUG_INFO,
     EXT_SET_NON_SEMANTIC,
     EXT_SET_COUNT,
 } ExtSet;

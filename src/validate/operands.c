@@ -57,7 +57,7 @@ static bool may_be_no_value(const Validator *v, const Id *ref)
     }
     switch (grammar_instruction(inst->op)->instruction_class) {
     case CLASS_DEVICE_SIDE_ENQUEUE: return target == OpFunction;
-    case CLASS_ARITHMETIC: return target == OpFunction && inst->op == OpCooperativeMatrixReduceNV;
+    case CLASS_ARITHMETIC:
     case CLASS_ATOMIC:
     case CLASS_NON_UNIFORM: return false;
     default: return inst->op >= FIRST_EXTENSION_OPCODE;
