@@ -83,6 +83,8 @@ NOINLINE static void look_up_enumerant(Validator *v, OperandKind kind, uint32_t 
 {
     const GrammarEnumerant *enumerant = grammar_enumerant(kind, value);
     if (!enumerant) {
+        v->rules->has_unknown_annotation |=
+            kind == OPERAND_DECORATION || kind == OPERAND_EXECUTION_MODE;
         require(v, !is_strict(v), "%u is not a known %s", value,
                 grammar_name(grammar_kinds[kind].name));
         return;

@@ -171,7 +171,12 @@ static void check_wrap(Validator *v, uint32_t kind)
 
 static void check_rounding_mode(Validator *v, uint32_t mode)
 {
-    if (has_capability(v, CapabilityShader))
+    ExtSet set = ir_ext_set(v->m, v->inst);
+    bool divides_or_roots =
+        v->inst->op == OpFDiv || (set == EXT_SET_GLSL && v->inst->args[1] == GlslSqrt);
+    if (has_capability(v, CapabilityShader) && divides_or_roots)
+        need_capability(v, CapabilityRoundedDivideSqrtINTEL, "FPRoundingMode here");
+    else if (has_capability(v, CapabilityShader))
         expect_target(v, DecorationFPRoundingMode, v->inst->op == OpFConvert, "an OpFConvert");
     vulkan_require(v, mode == FPRoundingModeRTE || mode == FPRoundingModeRTZ,
                    "the rounding mode must be RTE or RTZ" VUID("FPRoundingMode-04675"));

@@ -328,7 +328,8 @@ static void check_access(Validator *v, uint32_t kind)
     } else {
         check_storage_access(v, &image, kind);
     }
-    check_image_operands(v, &image, kind, kind & (COMPARES | GATHER | WRITE) ? 3 : 2);
+    uint32_t operands = kind & (COMPARES | GATHER | WRITE) ? 3 : 2;
+    check_image_operands(v, &image, kind, operands + (v->inst->op == OpImageGatherQCOM));
 }
 
 static void check_size_query(Validator *v, const Image *image)
@@ -452,6 +453,7 @@ void check_image_rules(Validator *v)
 
     switch (op) {
     case OpImageFetch: check_access(v, FETCH); break;
+    case OpImageGatherQCOM:
     case OpImageGather: check_access(v, GATHER); break;
     case OpImageDrefGather: check_access(v, GATHER | COMPARES); break;
     case OpImageRead: check_access(v, READ); break;

@@ -1,6 +1,8 @@
 /* The walk that applies the rules. */
 #include "validate/rules/rules.h"
 
+#include "validate/rules/newest.h"
+
 bool need_capability(Validator *v, uint32_t capability, const char *what)
 {
     return require(v, has_capability(v, capability) || v->rules->has_unknown_capability,
@@ -65,7 +67,7 @@ static void check_by_class(Validator *v)
             check_arithmetic(v);
         break;
     case CLASS_CONVERSION:
-        if (has_trait(v, v->id, FORM_COOPERATIVE) || inst->op == OpBitCastArrayQCOM)
+        if (inst->op == OpBitCastArrayQCOM)
             check_converted_size(v);
         check_instruction_rules(v);
         break;
@@ -192,9 +194,10 @@ void check_rules(Validator *v)
             after_definition |= ir_entry_block(m, id) != 0;
         }
     }
+    check_newest(v);
     check_marks(v);
     /* Unknown words may be what an entry point lacks. */
-    if (!m->first_unknown)
+    if (!m->first_unknown && !rules.has_unknown_annotation)
         check_entry_points(v);
     v->rules = NULL;
 }

@@ -113,6 +113,7 @@ typedef struct Rules {
     uint64_t low_enumerants[OPERAND_KIND_COUNT];
     BitSet enumerants;
     bool has_unknown_capability;
+    bool has_unknown_annotation; /* a decoration or an execution mode */
 } Rules;
 
 typedef struct Entry {

@@ -54,17 +54,9 @@ void check_constant_data(Validator *v)
 
 void check_converted_size(Validator *v)
 {
-    const Module *m = v->m;
-    Id from = arg_type(v, 0), to = v->inst->type;
-    if (v->inst->op == OpBitCastArrayQCOM) {
-        uint64_t before = bits_in_array(m, from), after = bits_in_array(m, to);
-        require(v, !before || !after || before == after, "the arrays must have the same size");
-    } else if (v->inst->op <= OpBitcast && has_trait(v, from, FORM_COOPERATIVE) &&
-               has_trait(v, to, FORM_COOPERATIVE)) {
-        for (uint32_t i = MATRIX_ROWS; i <= MATRIX_COLUMNS; i++)
-            require(v, may_be_equal(m, ir_arg(m, from, i), ir_arg(m, to, i)),
-                    "the matrices must have the same size");
-    }
+    uint64_t before = bits_in_array(v->m, arg_type(v, 0));
+    uint64_t after = bits_in_array(v->m, v->inst->type);
+    require(v, !before || !after || before == after, "the arrays must have the same size");
 }
 
 void check_matrix_product_sizes(Validator *v)

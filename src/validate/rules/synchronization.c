@@ -231,6 +231,9 @@ void check_barrier(Validator *v)
         if (!is_at_least(v, 3))
             restrict_stages(v, STAGES_WORKGROUP | STAGE_CONTROL | STAGE_KERNEL,
                             "before SPIR-V 1.3 a control barrier needs a stage with workgroups");
+        /* fall through */
+    case OpControlBarrierArriveEXT:
+    case OpControlBarrierWaitEXT:
         check_execution_scope(v, 0);
         check_memory_scope(v, 1);
         check_semantics(v, 2, 1);

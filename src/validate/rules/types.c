@@ -1,5 +1,5 @@
 /* The rules for types and constants. */
-#include "validate/rules/rules.h"
+#include "validate/rules/newest.h"
 
 enum {
     MOST_MEMBERS = 16383,
@@ -56,10 +56,8 @@ static uint32_t check_int(Validator *v, uint32_t width)
 static uint32_t check_float(Validator *v, uint32_t width)
 {
     if (v->inst->count > 1) {
-        uint32_t encoding = v->inst->args[1];
-        if (grammar_enumerant(OPERAND_FP_ENCODING, encoding))
-            require(v, width == (encoding == FPEncodingBFloat16KHR ? 16 : 8),
-                    "the width does not suit the encoding");
+        uint32_t expected = encoding_width(v->inst->args[1]);
+        require(v, !expected || width == expected, "the width does not suit the encoding");
         return HAS_ENCODED_FLOAT;
     }
     if (width == 64)
