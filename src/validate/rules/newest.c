@@ -5,6 +5,7 @@ static const uint32_t capabilities[] = {
     CapabilityCooperativeMatrixKHR,
     CapabilityCooperativeMatrixNV,
     CapabilityCooperativeMatrixConversionsEXT,
+    CapabilityCooperativeMatrixGetCoordinateEXT,
     CapabilityFloat4EXT,
     CapabilityFloat6EXT,
     CapabilityFloat8UnsignedE8M0EXT,
@@ -108,17 +109,20 @@ static void check_bitcast_extract(Validator *v, const Microscaling *types)
 
 static void check_split_barrier(Validator *v)
 {
-    uint32_t value;
-    if (!v->rules->vulkan || !ir_const_index(v->m, v->inst->args[2], &value))
+    restrict_stages(
+        v, STAGE_COMPUTE | STAGE_KERNEL,
+        "split barriers are for compute shaders and kernels" VUID("SplitBarrierEXT-13552"));
+    uint32_t order;
+    if (!ir_const_index(v->m, v->inst->args[2], &order))
         return;
-    value &=
-        MemorySemanticsAcquireMask | MemorySemanticsReleaseMask | MemorySemanticsAcquireReleaseMask;
+    order &= MemorySemanticsAcquireMask | MemorySemanticsReleaseMask |
+             MemorySemanticsAcquireReleaseMask | MemorySemanticsSequentiallyConsistentMask;
     if (v->inst->op == OpControlBarrierArriveEXT)
-        require(v, !value || value == MemorySemanticsReleaseMask,
-                "an arrival can only release" VUID("MemorySemantics-13556"));
+        require(v, !order || order == MemorySemanticsReleaseMask, "an arrival can only release%s",
+                IF_VULKAN(v, "MemorySemantics-13556"));
     else
-        require(v, !value || value == MemorySemanticsAcquireMask,
-                "a wait can only acquire" VUID("MemorySemantics-13557"));
+        require(v, !order || order == MemorySemanticsAcquireMask, "a wait can only acquire%s",
+                IF_VULKAN(v, "MemorySemantics-13557"));
 }
 
 static void check_gather_mode(Validator *v)
@@ -178,7 +182,7 @@ static void check_instruction(Validator *v, Id id, Microscaling *types)
     }
 }
 
-static void check_entries(Validator *v)
+static void check_modes(Validator *v)
 {
     const Module *m = v->m;
     BitSet sized = bitset_make(v->arena, m->id_count);
@@ -190,13 +194,6 @@ static void check_entries(Validator *v)
         if (mode == ExecutionModeSubgroupSizeHalfQCOM || mode == ExecutionModeSubgroupSizeFullQCOM)
             require(v, bitset_add(&sized, inst->args[0]),
                     "an entry point can have only one mode that gives the subgroup size");
-    }
-    if (!has_capability(v, CapabilitySplitBarrierEXT))
-        return;
-    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
-        validator_enter(v, id);
-        vulkan_require(v, ir_view_entry_point(m, id).model == ExecutionModelGLCompute,
-                       "split barriers are for compute shaders" VUID("SplitBarrierEXT-13552"));
     }
 }
 
@@ -210,7 +207,7 @@ void check_newest(Validator *v)
         return;
 
     Microscaling types = {.any = {{.arena = v->arena}}, .below_a_byte = {{.arena = v->arena}}};
-    check_entries(v);
+    check_modes(v);
     ir_foreach(m, SECTION_GLOBALS, id)
         check_instruction(v, id, &types);
     ir_foreach_function(m, function) {

@@ -77,8 +77,15 @@ static void check_conversion(Validator *v)
                 may_equal(m, from.columns, transposes ? to.rows : to.columns),
             "the matrices must have the same size%s", transposes ? ", transposed" : "");
     if (op == OpCooperativeMatrixConvertUseEXT)
-        require(v, from.component == to.component, "the matrices must have the same components");
+        require(v,
+                from.component == to.component ||
+                    (has_trait(v, from.component, OF_INT) && has_trait(v, to.component, OF_INT) &&
+                     v->facts[from.component].width == v->facts[to.component].width),
+                "the matrices must have the same components, signedness aside");
 
+    uint32_t use;
+    if (op == OpCooperativeMatrixTransposeNV && ir_const_index(m, to.use, &use))
+        require(v, use == CooperativeMatrixUseMatrixBKHR, "the result must be a matrix B");
     if (transposes)
         require(v, may_become_factor(m, &from, &to),
                 "a transposition must turn an accumulator into a matrix A or B");
