@@ -27,7 +27,8 @@ enum {
     SPK_TEXT_NESTED_INDENT = 1 << 3, /* indent blocks by their structured control flow */
     SPK_TEXT_COMMENTS = 1 << 4,      /* head sections, and note each id's decorations */
     SPK_TEXT_OFFSETS = 1 << 5,       /* note each instruction's offset in bytes */
-    SPK_TEXT_COLOR = 1 << 6          /* with ANSI escapes, which do not assemble */
+    SPK_TEXT_COLOR = 1 << 6,         /* with ANSI escapes, which do not assemble */
+    SPK_TEXT_REORDER_BLOCKS = 1 << 7 /* list blocks in the order of their control flow */
 };
 
 /* Gives text that assembles to the same instructions. The module need not be valid. */

@@ -3,6 +3,7 @@
 #include "api/load.h"
 #include "base/bounds.h"
 #include "base/encoding.h"
+#include "format/text/hex.h"
 #include "jobs/dxil/dxil.h"
 
 void load_begin(Context *context, const spk_input *input)
@@ -11,6 +12,13 @@ void load_begin(Context *context, const spk_input *input)
     context->input_name = input->name;
     if (input->size)
         job_require(context, input->data, "input->data");
+}
+
+static Words load_binary(Context *context, const void *data, size_t size)
+{
+    Words words = binary_load(context, data, size);
+    words.origin = origin_of_binary(&context->arena, words.data, words.count);
+    return words;
 }
 
 Words load_words_with(Context *context, const spk_input *input, const AssembleOptions *options)
@@ -24,6 +32,9 @@ Words load_words_with(Context *context, const spk_input *input, const AssembleOp
                 dxil_translate(context, &(spk_dxil_options){0}, input->data, input->size));
         if (input->size <= LIMIT_INPUT_BYTES) {
             Text text = encoding_to_utf8(&context->arena, input->data, input->size);
+            Text bytes = {.arena = &context->arena};
+            if (hex_decode(context, &text, &bytes))
+                return load_binary(context, bytes.data, bytes.size);
             if (assemble_recognizes(&text)) {
                 InputOrigin origin;
                 WordVec words = assemble(context, &text, options, &origin);
@@ -31,9 +42,7 @@ Words load_words_with(Context *context, const spk_input *input, const AssembleOp
             }
         }
     }
-    Words words = binary_load(context, input->data, input->size);
-    words.origin = origin_of_binary(&context->arena, words.data, words.count);
-    return words;
+    return load_binary(context, input->data, input->size);
 }
 
 Words load_words(Context *context, const spk_input *input)

@@ -36,7 +36,7 @@ spk_status spk_assemble(spk_context *context, const spk_input *input, uint32_t f
 static void run_disassembler(Context *context, void *argument)
 {
     const TextCall *call = argument;
-    check_call(context, call, SPK_TEXT_COLOR);
+    check_call(context, call, SPK_TEXT_REORDER_BLOCKS);
     Words words = load_words(context, call->input);
     Text text = {.arena = &context->arena};
     disassemble(context, &text, words.data, words.count, call->flags);

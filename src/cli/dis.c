@@ -7,6 +7,8 @@ static const Option options[] = {
     {"--no-header", NULL, "leave out the header comment", SPK_TEXT_NO_HEADER},
     {"--no-indent", NULL, "do not line up the opcodes", SPK_TEXT_NO_INDENT},
     {"--nested-indent", NULL, "indent blocks by their control flow", SPK_TEXT_NESTED_INDENT},
+    {"--reorder-blocks", NULL, "list blocks in the order of their control flow",
+     SPK_TEXT_REORDER_BLOCKS},
     {"--comment", NULL, "head sections, and note each id's decorations", SPK_TEXT_COMMENTS},
     {"--offsets", NULL, "note each instruction's offset in bytes", SPK_TEXT_OFFSETS},
     {"--color", NULL, "use colour (the default on a terminal, unless NO_COLOR is set)", 0},

@@ -2,16 +2,41 @@
 
 #include "spirv/grammar.h"
 
+enum {
+    E8M0_BIAS = 127,
+    MXINT8_FRACTION_BITS = 6
+};
+
+static const struct {
+    uint16_t encoding;
+    uint8_t width;
+    FloatFormat format; /* where it has a sign, an exponent and a fraction */
+    char name[9];
+} encodings[] = {
+    [LITERAL_BFLOAT] = {FPEncodingBFloat16KHR, 16, {8, 7, FLOAT_HAS_INFINITY}, "bfloat16"},
+    [LITERAL_E4M3] = {FPEncodingFloat8E4M3EXT, 8, {4, 3, FLOAT_HAS_ONE_NAN}, "fp8e4m3"},
+    [LITERAL_E5M2] = {FPEncodingFloat8E5M2EXT, 8, {5, 2, FLOAT_HAS_INFINITY}, "fp8e5m2"},
+    [LITERAL_E2M1] = {FPEncodingFloat4E2M1EXT, 4, {2, 1, FLOAT_ALL_FINITE}, "fp4e2m1"},
+    [LITERAL_E2M3] = {FPEncodingFloat6E2M3EXT, 6, {2, 3, FLOAT_ALL_FINITE}, "fp6e2m3"},
+    [LITERAL_E3M2] = {FPEncodingFloat6E3M2EXT, 6, {3, 2, FLOAT_ALL_FINITE}, "fp6e3m2"},
+    [LITERAL_E8M0] = {FPEncodingFloat8UnsignedE8M0EXT, 8, {0}, "fp8e8m0"},
+    [LITERAL_MXINT8] = {FPEncodingMXInt8EXT, 8, {0}, "mxint8"},
+};
+
+const char *literal_encoding_name(LiteralKind kind)
+{
+    return encodings[kind].name;
+}
+
 static LiteralKind float_kind(const uint32_t *args, uint32_t count)
 {
     uint32_t width = args[0];
     if (count == 1)
         return width == 16 || width == 32 || width == 64 ? LITERAL_IEEE : LITERAL_NONE;
-    if (width == 16 && args[1] == FPEncodingBFloat16KHR)
-        return LITERAL_BFLOAT;
-    if (width == 8 && args[1] == FPEncodingFloat8E4M3EXT)
-        return LITERAL_E4M3;
-    return width == 8 && args[1] == FPEncodingFloat8E5M2EXT ? LITERAL_E5M2 : LITERAL_NONE;
+    for (size_t kind = LITERAL_BFLOAT; kind < COUNT_OF(encodings); kind++)
+        if (encodings[kind].encoding == args[1] && encodings[kind].width == width)
+            return (LiteralKind)kind;
+    return LITERAL_NONE;
 }
 
 LiteralType literal_type(uint32_t opcode, const uint32_t *args, uint32_t count)
@@ -26,23 +51,27 @@ LiteralType literal_type(uint32_t opcode, const uint32_t *args, uint32_t count)
 
 static FloatFormat format_of(LiteralType type)
 {
-    switch (type.kind) {
-    case LITERAL_BFLOAT: return (FloatFormat){8, 7, FLOAT_HAS_INFINITY};
-    case LITERAL_E4M3: return (FloatFormat){4, 3, FLOAT_HAS_ONE_NAN};
-    case LITERAL_E5M2: return (FloatFormat){5, 2, FLOAT_HAS_INFINITY};
-    default: return float_format(type.width);
-    }
+    return type.kind == LITERAL_IEEE ? float_format(type.width) : encodings[type.kind].format;
+}
+
+static FloatParts split(LiteralType type, uint64_t bits)
+{
+    if (type.kind == LITERAL_E8M0)
+        return (FloatParts){false, (int32_t)bits - E8M0_BIAS, 1};
+    if (type.kind != LITERAL_MXINT8)
+        return float_split(format_of(type), bits);
+    int64_t value = sign_extend(bits, type.width);
+    return (FloatParts){value < 0, -MXINT8_FRACTION_BITS, (uint64_t)(value < 0 ? -value : value)};
 }
 
 /* Nine and seventeen digits tell all singles and all doubles apart. */
 static void put_float(Text *text, LiteralType type, uint64_t bits)
 {
-    FloatFormat format = format_of(type);
-    FloatClass kind = float_classify(format, bits);
-    if (type.width >= 32 && (kind == FLOAT_ZERO || kind == FLOAT_NORMAL))
-        numeral_put_decimal(text, float_split(format, bits), type.width == 32 ? 9 : 17);
+    FloatClass kind = type.width >= 32 ? float_classify(format_of(type), bits) : FLOAT_DENORMAL;
+    if (kind == FLOAT_ZERO || kind == FLOAT_NORMAL)
+        numeral_put_decimal(text, split(type, bits), type.width == 32 ? 9 : 17);
     else
-        numeral_put_hex_float(text, float_split(format, bits));
+        numeral_put_hex_float(text, split(type, bits));
 }
 
 bool literal_put(Text *text, LiteralType type, const uint32_t *words)
@@ -85,8 +114,25 @@ static NumeralStatus parse_float(const char *text, size_t length, LiteralType ty
     return rounding == FLOAT_OVERFLOWED ? NUMERAL_OUT_OF_RANGE : NUMERAL_OK;
 }
 
+/* Nothing is rounded to these two formats: the number must be one of their 256. */
+static NumeralStatus parse_exact(const char *text, size_t length, LiteralType type, uint64_t *bits)
+{
+    FloatParts parts;
+    if (!numeral_parse_hex_float(text, length, &parts) &&
+        !numeral_parse_decimal(text, length, &parts))
+        return NUMERAL_MALFORMED;
+    parts.negative &= parts.significand != 0;
+    uint64_t wanted = float_join(float_format(64), parts, NULL);
+    for (*bits = 0; *bits <= low_bits(type.width); ++*bits)
+        if (float_join(float_format(64), split(type, *bits), NULL) == wanted)
+            return NUMERAL_OK;
+    return NUMERAL_OUT_OF_RANGE;
+}
+
 NumeralStatus literal_parse(const char *text, size_t length, LiteralType type, uint64_t *bits)
 {
+    if (type.kind == LITERAL_E8M0 || type.kind == LITERAL_MXINT8)
+        return parse_exact(text, length, type, bits);
     if (type.kind >= LITERAL_IEEE)
         return parse_float(text, length, type, bits);
     return numeral_parse_integer(text, length, type.width, type.kind == LITERAL_SIGNED, bits);

@@ -11,7 +11,12 @@ typedef enum LiteralKind {
     LITERAL_IEEE,
     LITERAL_BFLOAT,
     LITERAL_E4M3,
-    LITERAL_E5M2
+    LITERAL_E5M2,
+    LITERAL_E2M1,
+    LITERAL_E2M3,
+    LITERAL_E3M2,
+    LITERAL_E8M0,  /* a power of two, with no sign and no zero */
+    LITERAL_MXINT8 /* a signed number of 64ths */
 } LiteralKind;
 
 typedef struct LiteralType {
@@ -35,6 +40,9 @@ bool literal_put(Text *text, LiteralType type, const uint32_t *words);
 
 /* The low word of `bits` is the literal's first. */
 NumeralStatus literal_parse(const char *text, size_t length, LiteralType type, uint64_t *bits);
+
+/* The friendly name of a kind after LITERAL_IEEE, such as "fp8e4m3". */
+const char *literal_encoding_name(LiteralKind kind);
 
 /* A phrase for messages, such as "a 16-bit float". */
 const char *literal_type_name(Arena *arena, LiteralType type);

@@ -125,7 +125,12 @@ TEST(every_opcode_round_trips_with_any_operands)
 TEST(every_narrow_float_and_special_value_round_trips)
 {
     const Fixture *f = *state;
-    static const uint32_t types[][2] = {{8, FPEncodingFloat8E4M3EXT},
+    static const uint32_t types[][2] = {{4, FPEncodingFloat4E2M1EXT},
+                                        {6, FPEncodingFloat6E2M3EXT},
+                                        {6, FPEncodingFloat6E3M2EXT},
+                                        {8, FPEncodingFloat8UnsignedE8M0EXT},
+                                        {8, FPEncodingMXInt8EXT},
+                                        {8, FPEncodingFloat8E4M3EXT},
                                         {8, FPEncodingFloat8E5M2EXT},
                                         {16, FPEncodingBFloat16KHR},
                                         {16, UINT32_MAX},

@@ -7,6 +7,21 @@ import harness
 from text.round_trip import HEADER_BYTES, KEEP_IDS, check, listings, ours_assembled
 
 FORMS = Path(__file__).with_name("forms.spvasm")
+SHUFFLED_BLOCKS = """%void = OpTypeVoid; %fn = OpTypeFunction %void; %bool = OpTypeBool
+%long = OpTypeInt 64 0; %n = OpUndef %long; %yes = OpUndef %bool
+%main = OpFunction %void None %fn; %entry = OpLabel; OpBranch %loop
+%end = OpLabel; OpReturn
+%latch = OpLabel; OpBranch %loop
+%after = OpLabel; OpBranch %latch
+%two = OpLabel; OpBranch %after
+%other = OpLabel; OpBranch %after
+%one = OpLabel; OpSelectionMerge %joined None; OpBranchConditional %yes %then %else
+%else = OpLabel; OpBranch %joined
+%joined = OpLabel; OpBranch %after
+%then = OpLabel; OpBranch %joined
+%body = OpLabel; OpSelectionMerge %after None; OpSwitch %n %other 1 %one 2 %two
+%loop = OpLabel; OpLoopMerge %end %latch None; OpBranchConditional %yes %body %end
+%unreachable = OpLabel; OpReturn; OpFunctionEnd""".replace(";", "\n")
 
 
 class Khronos(harness.TestCase):
@@ -34,6 +49,49 @@ class Khronos(harness.TestCase):
                 ours, theirs = listings(path, *flags.split())
                 self.assertEqual(ours.decode(), theirs.decode(), flags)
             self.assertEqual(*listings(path, "--offsets", "--raw-id"))
+
+    def test_blocks_are_reordered_alike(self):
+        module = self.write("a.spv", harness.assemble(SHUFFLED_BLOCKS))
+        for path in [module, *harness.shaders("raymarch.*")]:
+            for flags in ["", "--nested-indent --comment"]:
+                ours, theirs = listings(path, "--reorder-blocks", *flags.split())
+                self.assertEqual(ours.decode(), theirs.decode(), flags)
+        self.assertNotEqual(listings(module)[0], listings(module, "--reorder-blocks")[0])
+
+    def test_microscaling_literals_are_alike(self):
+        for declared, literals in {
+            "4 Float4E2M1EXT": "0.7 -0.0 -6 0x1.8p+0",
+            "6 Float6E2M3EXT": "0.125 1.99 -7.5",
+            "6 Float6E3M2EXT": "0.0625 7.9 -28",
+            "8 Float8UnsignedE8M0EXT": "1 0x1p-127 0x1p+127 0.25",
+            "8 MXInt8EXT": "0 -0.0 -1 1.984375 -0x1p-6",
+        }.items():
+            text = f"%1 = OpTypeFloat {declared}\n"
+            text += "".join(f"%c{i} = OpConstant %1 {x}\n" for i, x in enumerate(literals.split()))
+            self.assert_assembles_alike(text.encode())
+            self.assertEqual(*listings(self.write("a.spv", harness.assemble(text))))
+        for inexact in [
+            "Float8UnsignedE8M0EXT\n%2 = OpConstant %1 3",
+            "MXInt8EXT\n%2 = OpConstant %1 2",
+        ]:
+            text = f"%1 = OpTypeFloat 8 {inexact}".encode()
+            self.spvkit("as", "-", "-o", "out.spv", stdin=text, status=1)
+
+    def test_hexadecimal_text_is_a_module(self):
+        module = harness.minimal_module()
+        words = struct.unpack(f"<{len(module) // 4}I", module)
+        expected = self.spvkit("dis", "-", stdin=module).text
+        for text in [
+            "// 1115.1.0\r\n\t" + ",".join(f"{word:#010x}" for word in words),
+            "{" + ", /* a word */ ".join(f"{word:#x}u" for word in words) + "};",
+            " ".join(f"{word:08X}" for word in words),
+            ", ".join(f"x{byte:x}" for byte in module),
+            module.hex(" "),
+            module.hex("\n", -30),
+        ]:
+            self.assertEqual(self.spvkit("dis", "-", stdin=text.encode()).text, expected)
+        result = self.spvkit("val", "-", stdin=b"0x07230203,\n0x00010000, oops", status=1)
+        self.assertIn("line 2: expected a hexadecimal word", result.stderr)
 
     def test_raw_words_assemble_alike(self):
         for text in [

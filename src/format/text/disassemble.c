@@ -2,6 +2,7 @@
 #include "format/text/disassemble.h"
 
 #include "base/bounds.h"
+#include "format/text/block_order.h"
 #include "format/text/header.h"
 #include "format/text/names.h"
 #include "spirv/printer.h"
@@ -326,8 +327,14 @@ static Listing list(Context *context, Text *text, const uint32_t *words, size_t 
         printer_colour(&listing.printer, COLOUR_NONE);
     }
     Text remarks = {.arena = scratch};
-    for (size_t at = SPIRV_HEADER_WORDS; at < count; at += words[at] >> 16)
-        put_line(&listing, words + at, &remarks);
+    if (flags & SPK_TEXT_REORDER_BLOCKS) {
+        WordVec offsets = block_order(scratch, words, count);
+        vec_foreach(const uint32_t, at, &offsets)
+            put_line(&listing, words + *at, &remarks);
+    } else {
+        for (size_t at = SPIRV_HEADER_WORDS; at < count; at += words[at] >> 16)
+            put_line(&listing, words + at, &remarks);
+    }
     return listing;
 }
 

@@ -82,16 +82,14 @@ static bool put_number_type(Text *pool, LiteralType type)
 {
     static const char *const integers[] = {"char", "short", "int", "long"};
     static const char *const floats[] = {NULL, "half", "float", "double"};
-    static const char *const encodings[] = {
-        [LITERAL_BFLOAT] = "bfloat16", [LITERAL_E4M3] = "fp8e4m3", [LITERAL_E5M2] = "fp8e5m2"};
     if (type.kind == LITERAL_NONE)
         return false;
     text_put(pool, type.kind == LITERAL_UNSIGNED ? "u" : "");
-    if (type.width < 8 || type.width & (type.width - 1)) {
+    if (type.kind > LITERAL_IEEE) {
+        text_put(pool, literal_encoding_name((LiteralKind)type.kind));
+    } else if (type.width < 8 || type.width & (type.width - 1)) {
         text_put(pool, type.kind == LITERAL_SIGNED ? "i" : "");
         text_put_unsigned(pool, type.width);
-    } else if (type.kind > LITERAL_IEEE) {
-        text_put(pool, encodings[type.kind]);
     } else {
         text_put(pool, (type.kind == LITERAL_IEEE ? floats : integers)[bit_length(type.width) - 4]);
     }
