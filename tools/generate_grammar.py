@@ -98,7 +98,7 @@ def parse_operands(words: list[str]) -> list[Json]:
 
 
 def parse_entry(line: str, default_version: str) -> tuple[str, Json]:
-    """A line of the supplement: its kind, or "Op", and its entry as the JSON files would have it."""
+    """A line's kind, or "Op", and its entry as the JSON files would have it."""
     head, *clauses = re.split(rf"\s({'|'.join(CLAUSES)})\s", line)
     group, value, names, *words = head.split()
     group, _, instruction_class = group.partition(":")
