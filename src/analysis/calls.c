@@ -13,12 +13,16 @@ typedef struct Frame {
     uint32_t node, next_call;
 } Frame;
 
-static void note_references(const Module *m, CallGraph *graph, const Inst *inst)
+static void note_references(const Module *m, CallGraph *graph, const Inst *inst, Arena *arena)
 {
-    if (!ir_is_debug_info(m, inst))
-        ir_foreach_id(inst, ref)
-            if (ir_op(m, *ref) == OpFunction)
-                calls_node(graph, *ref)->is_root = true;
+    if (ir_is_debug_info(m, inst))
+        return;
+    ir_foreach_id(inst, ref) {
+        if (ir_op(m, *ref) == OpFunction) {
+            calls_node(graph, *ref)->is_root = true;
+            vec_push(arena, &graph->named, *ref);
+        }
+    }
 }
 
 /* Returns the block's size. */
@@ -34,7 +38,7 @@ static uint32_t collect_calls(const Module *m, CallGraph *graph, Id block, Arena
             vec_push(arena, &graph->calls, id);
             calls_node(graph, as_call(inst)->callee)->caller_count++;
         } else {
-            note_references(m, graph, inst);
+            note_references(m, graph, inst, arena);
         }
     }
     return size;
@@ -51,16 +55,18 @@ static CallGraph collect_in_module_order(const Module *m, Arena *arena)
 
     for (size_t i = 0; i < COUNT_OF(referrers); i++)
         ir_foreach(m, referrers[i], id)
-            note_references(m, &graph, ir_inst(m, id));
+            note_references(m, &graph, ir_inst(m, id), arena);
     ir_foreach_function(m, function) {
         CallNode *node = calls_node(&graph, function);
         node->function = function;
         node->is_root |=
             effects_on(m, function) & DECORATION_KEEPS_ALIVE || bitset_has(&m->frozen, function);
         node->first_call = graph.calls.count;
+        node->first_named = graph.named.count;
         ir_foreach(m, function, block)
             node->size += collect_calls(m, &graph, block, arena);
         node->call_count = graph.calls.count - node->first_call;
+        node->named_count = graph.named.count - node->first_named;
     }
     return graph;
 }
@@ -116,6 +122,9 @@ void calls_reach(const Module *m, const CallGraph *graph, Id root, BitSet *seen,
             if (bitset_add(seen, callee))
                 vec_push(arena, functions, callee);
         }
+        for (uint32_t i = 0; i < node->named_count; i++)
+            if (bitset_add(seen, graph->named.data[node->first_named + i]))
+                vec_push(arena, functions, graph->named.data[node->first_named + i]);
     }
 }
 

@@ -7,16 +7,18 @@
 typedef struct CallNode {
     Id function;
     uint32_t first_call, call_count; /* the calls that it makes, in the graph's `calls` */
-    uint32_t caller_count;           /* the calls to it, from any function */
-    uint32_t size;                   /* its instructions, debug information aside */
-    bool is_root;                    /* an entry point, an export, or named other than by a call */
-    bool recursive;                  /* set on at least one function of each cycle */
+    uint32_t first_named,
+        named_count;       /* the functions that its other instructions run, in `named` */
+    uint32_t caller_count; /* the calls to it, from any function */
+    uint32_t size;         /* its instructions, debug information aside */
+    bool is_root;          /* an entry point, an export, or named other than by a call */
+    bool recursive;        /* set on at least one function of each cycle */
 } CallNode;
 
 typedef struct CallGraph {
     CallNode *nodes; /* every function, each after those that it calls, cycles aside */
     uint32_t count;
-    IdVec calls;
+    IdVec calls, named;
     IndexMap positions; /* from a function to its node's index plus one */
 } CallGraph;
 
@@ -34,7 +36,8 @@ static inline CallNode *calls_node(const CallGraph *graph, Id function)
          (call = (graph)->calls.data[(node)->first_call + call##_at], true);                       \
          call##_at++)
 
-/* Appends `root` and each function that it reaches and that `seen` lacks, adding them to it. */
+/* Appends `root` and each function that it reaches and that `seen` lacks, adding them to it. An
+ * instruction reaches a function that it names, as a load does its decode function. */
 void calls_reach(const Module *m, const CallGraph *graph, Id root, BitSet *seen, IdVec *functions,
                  Arena *arena);
 

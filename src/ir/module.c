@@ -294,18 +294,11 @@ Effect ir_effect_slow(const Module *m, const Inst *inst)
             return EFFECT_ANY;
         return ext_instruction_effect(set, as_ext_inst(inst)->number);
     }
-    case OpLoad:
-        return as_load(inst)->access &
-                       (MemoryAccessVolatileMask | MemoryAccessMakePointerVisibleMask)
-                   ? EFFECT_ANY
-                   : EFFECT_READS;
+    case OpLoad: return load_effect(as_load(inst)->access);
     case OpImageRead:
     case OpImageSparseRead:
-        return HAS_OPERAND(inst, ImageReadOperands, mask) &&
-                       as_image_read(inst)->mask &
-                           (ImageOperandsVolatileTexelMask | ImageOperandsMakeTexelVisibleMask)
-                   ? EFFECT_ANY
-                   : EFFECT_READS;
+        return image_read_effect(
+            HAS_OPERAND(inst, ImageReadOperands, mask) ? as_image_read(inst)->mask : 0);
     default: return op_effect(inst->op);
     }
 }

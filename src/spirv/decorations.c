@@ -120,6 +120,17 @@ static uint32_t builtin_effects(uint32_t builtin)
                                                                            : 0;
 }
 
+/* A linker may replace a weak definition, so nothing can be concluded from it. */
+static uint32_t linkage_effects(uint32_t linkage)
+{
+    switch (linkage) {
+    case LinkageTypeImport: return 0;
+    case LinkageTypeExport:
+    case LinkageTypeLinkOnceODR: return DECORATION_KEEPS_ALIVE;
+    default: return DECORATION_WORST;
+    }
+}
+
 uint32_t decoration_effects(uint32_t kind, const uint32_t *values, uint32_t count)
 {
     if (kind < COUNT_OF(decorations) && decorations[kind])
@@ -129,8 +140,7 @@ uint32_t decoration_effects(uint32_t kind, const uint32_t *values, uint32_t coun
     switch (kind) {
     case DecorationBuiltIn: return builtin_effects(values[0]);
     case DecorationFuncParamAttr: return parameter_attribute_effects(values[0]);
-    case DecorationLinkageAttributes:
-        return values[count - 1] == LinkageTypeImport ? 0 : DECORATION_KEEPS_ALIVE;
+    case DecorationLinkageAttributes: return linkage_effects(values[count - 1]);
     default: return DECORATION_WORST;
     }
 }

@@ -317,6 +317,23 @@ Effect ext_instruction_effect(ExtSet set, uint32_t number)
     }
 }
 
+Effect load_effect(uint32_t mask)
+{
+    const uint32_t plain = MemoryAccessAlignedMask | MemoryAccessNontemporalMask |
+                           MemoryAccessNonPrivatePointerMask | MemoryAccessAliasScopeINTELMaskMask |
+                           MemoryAccessNoAliasINTELMaskMask;
+    return mask & ~plain ? EFFECT_ANY : EFFECT_READS;
+}
+
+Effect image_read_effect(uint32_t mask)
+{
+    const uint32_t plain = ImageOperandsLodMask | ImageOperandsConstOffsetMask |
+                           ImageOperandsOffsetMask | ImageOperandsSampleMask |
+                           ImageOperandsNonPrivateTexelMask | ImageOperandsSignExtendMask |
+                           ImageOperandsZeroExtendMask | ImageOperandsNontemporalMask;
+    return mask & ~plain ? EFFECT_ANY : EFFECT_READS;
+}
+
 bool extension_op_is_type(uint32_t opcode)
 {
     const GrammarInstruction *instruction = grammar_instruction(opcode);

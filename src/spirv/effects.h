@@ -23,6 +23,10 @@ static inline Effect op_effect(uint32_t opcode)
 
 Effect ext_instruction_effect(ExtSet set, uint32_t number);
 
+/* By the mask of memory or image operands. A bit that is not listed may do anything. */
+Effect load_effect(uint32_t mask);
+Effect image_read_effect(uint32_t mask);
+
 static inline bool op_is_terminator(uint32_t opcode)
 {
     return op_effect(opcode) == EFFECT_TERMINATOR;

@@ -49,12 +49,13 @@ static bool accept_enumerant(OperandPattern *pattern, OperandKind kind, uint32_t
 /* Parameters follow in the order of their bits, so the highest goes on the stack first. */
 static bool accept_mask(OperandPattern *pattern, OperandKind kind, uint32_t mask)
 {
+    bool is_known = true;
     for (uint32_t bit = 1u << 31; mask; bit >>= 1) {
-        if (mask & bit && !accept_enumerant(pattern, kind, bit))
-            return false;
+        if (mask & bit)
+            is_known &= accept_enumerant(pattern, kind, bit);
         mask &= ~bit;
     }
-    return true;
+    return is_known;
 }
 
 static bool accept_ext_instruction(OperandPattern *pattern, uint32_t number)
@@ -91,10 +92,35 @@ void walker_start(OperandWalker *walker, uint32_t opcode, const uint32_t *args, 
     pattern_start(&walker->pattern, opcode);
     walker->pattern.ext_set = ext_set;
     walker->args = args;
+    walker->opcode = opcode;
     walker->count = count;
     walker->offset = 0;
     walker->number_words = MAX(number_words, 1);
     walker->lost = !op_is_known(opcode);
+}
+
+/* The specification gives these only literals after their enumerant. */
+static bool ends_in_literals(uint32_t opcode)
+{
+    return opcode == OpDecorate || opcode == OpMemberDecorate || opcode == OpDecorateString ||
+           opcode == OpMemberDecorateString || opcode == OpExecutionMode || opcode == OpLoopMerge;
+}
+
+/* Whether the `left` words after an unknown value can be told apart all the same: they are
+ * literals, or each is required by something known, such as the other bits of a mask. */
+static bool accept_unknown(OperandWalker *walker, OperandKind kind, uint32_t left)
+{
+    OperandPattern *pattern = &walker->pattern;
+    if (!grammar_kinds[kind].has_parameters)
+        return false;
+    uint32_t required = 0;
+    for (uint32_t i = 0; i < pattern->depth; i++)
+        required += pattern->stack[i].quantifier == QUANTIFIER_ONE;
+    if (required >= left || !ends_in_literals(walker->opcode))
+        return required >= left;
+    pattern->stack[0] = (GrammarOperand){OPERAND_LITERAL_INTEGER, QUANTIFIER_REPEATED};
+    pattern->depth = 1;
+    return true;
 }
 
 WalkResult walker_next(OperandWalker *walker, Operand *operand)
@@ -118,8 +144,9 @@ WalkResult walker_next(OperandWalker *walker, Operand *operand)
         operand->size = walker->number_words;
         if (operand->size > left)
             return WALK_MISSING;
-    } else if (!operand_is_id(operand->kind)) {
-        walker->lost = !pattern_accept(&walker->pattern, operand->kind, words[0]);
+    } else if (!operand_is_id(operand->kind) &&
+               !pattern_accept(&walker->pattern, operand->kind, words[0])) {
+        walker->lost = !accept_unknown(walker, operand->kind, left - 1);
     }
     walker->offset += operand->size;
     return WALK_OPERAND;

@@ -25,7 +25,7 @@ static inline bool pattern_may_end(const OperandPattern *pattern)
 OperandKind pattern_next(OperandPattern *pattern);
 
 /* Expects the operands that this value brings with it. False if the grammar lacks the value and
- * so cannot say what follows. */
+ * so cannot say what follows; the known bits of a mask count even then. */
 bool pattern_accept(OperandPattern *pattern, OperandKind kind, uint32_t value);
 
 typedef struct Operand {
@@ -42,11 +42,12 @@ typedef enum WalkResult {
     WALK_UNTERMINATED_STRING
 } WalkResult;
 
-/* Splits an instruction's args into operands. */
+/* Splits an instruction's args into operands. It gets past an enumerant that the grammar lacks if
+ * that cannot have brought an id. */
 typedef struct OperandWalker {
     OperandPattern pattern;
     const uint32_t *args;
-    uint32_t count, offset;
+    uint32_t opcode, count, offset;
     uint32_t number_words;
     bool lost;
 } OperandWalker;

@@ -48,9 +48,13 @@ static void remove_linkage_capability(Module *m)
         ir_foreach(m, section, id)
             if (ir_has_decoration(m, id, DecorationLinkageAttributes))
                 return;
+    extension = ir_find_extension(m, "SPV_AMD_weak_linkage");
+    if (extension)
+        ir_erase(m, extension);
     ir_foreach(m, SECTION_CAPABILITIES, id)
         if (ir_op(m, id) == OpCapability &&
-            ir_as_capability(m, id)->capability == CapabilityLinkage)
+            (ir_as_capability(m, id)->capability == CapabilityLinkage ||
+             ir_as_capability(m, id)->capability == CapabilityWeakLinkageAMD))
             ir_erase(m, id);
     ir_refresh_capabilities(m);
 }

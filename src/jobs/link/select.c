@@ -159,6 +159,7 @@ static const char *linkage_word(const Module *m, Id symbol, const BitSet *entry_
     switch (ir_linkage(m, symbol, NULL)) {
     case LinkageTypeExport: return "export";
     case LinkageTypeImport: return "import";
+    case LinkageTypeWeakAMD: return "weak";
     case IR_NO_LINKAGE: break;
     default: return "linkonce";
     }

@@ -61,6 +61,7 @@ typedef struct Trimmer {
     BitSet needed;
     VEC(const Availability *) used; /* of each instruction and enumerant, once */
     BitSet seen_instructions, seen_enumerants;
+    bool saw_unknown; /* an enumerant, which may need any capability */
 } Trimmer;
 
 static bool is_trimmable(uint32_t capability)
@@ -101,6 +102,7 @@ static void note_instruction(Trimmer *t, const GrammarInstruction *entry)
 static void note_enumerant(Trimmer *t, OperandKind kind, uint32_t value)
 {
     const GrammarEnumerant *entry = grammar_enumerant(kind, value);
+    t->saw_unknown |= !entry;
     if (entry && bitset_add(&t->seen_enumerants, (uint32_t)(entry - grammar_enumerants)))
         vec_push(t->scratch, &t->used, &entry->availability);
 }
@@ -249,6 +251,8 @@ Changes pass_trim_capabilities(Pass *pass)
                  .seen_instructions = {{.arena = pass->scratch}},
                  .seen_enumerants = {{.arena = pass->scratch}}};
     find_needs(&t);
+    if (t.saw_unknown)
+        return 0;
     WordVec removed = {0};
     ir_foreach(m, SECTION_CAPABILITIES, id) {
         if (declares_trimmable(m, id) &&
