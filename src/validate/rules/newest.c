@@ -79,7 +79,8 @@ static bool takes_microscaling(const Validator *v)
 static void check_microscaling(Validator *v, const Microscaling *types)
 {
     const Inst *inst = v->inst;
-    if (op_is_variable(inst->op) && bitset_has(&types->below_a_byte, data_type(v, v->id)))
+    if (op_is_variable(inst->op) &&
+        bitset_has(&types->below_a_byte, variable_data_type(v->m, v->id)))
         require(v, inst->args[0] == StorageClassFunction || inst->args[0] == StorageClassPrivate,
                 "a 4- or 6-bit float cannot be kept in %s", storage_name(inst->args[0]));
     bool gives = bitset_has(&types->any, inst->type), takes = false;
