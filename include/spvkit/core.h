@@ -92,7 +92,12 @@ enum {
     SPK_RELAX_STRUCT_STORE = 1 << 10,
     SPK_BEFORE_HLSL_LEGALIZATION = 1 << 11,
     SPK_BINARY_INPUT =
-        1 << 12 /* refuse text and DXIL, but in spk_assemble and spk_translate_dxil */
+        1 << 12, /* refuse text and DXIL, but in spk_assemble and spk_translate_dxil */
+
+    /* Only spk_validate needs these. Other jobs take what a device feature can make legal. */
+    SPK_ALLOW_LOCAL_SIZE_ID = 1 << 13,
+    SPK_ALLOW_OFFSET_TEXTURE_OPERAND = 1 << 14,
+    SPK_ALLOW_VULKAN_32_BIT_BITWISE = 1 << 15
 };
 
 /* A context holds settings and the memory that jobs reuse. One thread may use it at a time;

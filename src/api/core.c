@@ -1,4 +1,5 @@
 #include "api/job.h"
+#include "base/bounds.h"
 #include "base/heap.h"
 #include "base/spelling.h"
 #include "spirv/target.h"
@@ -12,11 +13,21 @@ spk_context *spk_context_create(const spk_allocator *allocator)
         return NULL;
     Context *context = allocator->allocate(allocator->user, sizeof *context);
     if (context)
-        *context = (Context){.allocator = *allocator,
-                             .arena = {.context = context},
-                             .scratch = {.context = context},
-                             .target = target_table,
-                             .chosen = {.target = target_table}};
+        *context =
+            (Context){.allocator = *allocator,
+                      .arena = {.context = context},
+                      .scratch = {.context = context},
+                      .target = target_table,
+                      .chosen = {.target = target_table},
+                      .limits = {[SPK_MAX_STRUCT_MEMBERS] = 16383,
+                                 [SPK_MAX_STRUCT_DEPTH] = LIMIT_TYPE_NESTING,
+                                 [SPK_MAX_LOCAL_VARIABLES] = 524287,
+                                 [SPK_MAX_GLOBAL_VARIABLES] = 65535,
+                                 [SPK_MAX_SWITCH_BRANCHES] = 16383,
+                                 [SPK_MAX_FUNCTION_ARGS] = 255,
+                                 [SPK_MAX_CONTROL_FLOW_NESTING_DEPTH] = LIMIT_CONTROL_FLOW_NESTING,
+                                 [SPK_MAX_ACCESS_CHAIN_INDEXES] = 255,
+                                 [SPK_MAX_ID_BOUND] = LIMIT_ID_BOUND}};
     return context;
 }
 

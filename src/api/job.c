@@ -36,7 +36,7 @@ static void start(Context *context, void *argument)
 {
     const Job *job = argument;
     context->error_count = context->module_count = 0;
-    job_check_flags(context, context->flags, SPK_BINARY_INPUT);
+    job_check_flags(context, context->flags, SPK_ALLOW_VULKAN_32_BIT_BITWISE);
     job->body(context, job->argument);
 }
 

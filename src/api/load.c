@@ -14,11 +14,10 @@ Module *load_module_at(Context *context, const spk_input *input, ValidationLevel
             ? arena_copy(&context->arena, words.data, words.count * sizeof *words.data)
             : NULL;
     Module *m = binary_read(context, words);
-    /* Strict validation judges the input as it is. */
-    if (level != VALIDATE_STRICTLY) {
+    /* Strict validation mends only what spirv-val lets through. */
+    if (level != VALIDATE_STRICTLY)
         repair_linkage(m);
-        repair_module(m);
-    }
+    repair_module(m);
     if (original && !m->pristine) {
         words = binary_write(m);
         original = words.data;

@@ -84,3 +84,37 @@ spk_status spk_validate(spk_context *context, const spk_input *input, spk_buffer
     return job_run(context, json ? validate_into_json : validate, &(ValidateCall){input, json},
                    NULL);
 }
+
+typedef struct Setting {
+    uint32_t which, value, alignment;
+} Setting;
+
+static void set_limit(Context *context, void *argument)
+{
+    const Setting *setting = argument;
+    if (setting->which >= LIMIT_KINDS)
+        fail(context, SPK_INVALID_ARGUMENT, "%u is not a limit", setting->which);
+    context->limits[setting->which] = setting->value;
+}
+
+spk_status spk_set_limit(spk_context *context, spk_limit limit, uint32_t value)
+{
+    return job_run(context, set_limit, &(Setting){limit, value, 0}, NULL);
+}
+
+static void set_descriptor_layout(Context *context, void *argument)
+{
+    const Setting *setting = argument;
+    uint32_t alignment = setting->alignment;
+    if (setting->which >= DESCRIPTOR_KINDS)
+        fail(context, SPK_INVALID_ARGUMENT, "%u is not a kind of descriptor", setting->which);
+    if (setting->value && (!alignment || alignment & (alignment - 1)))
+        fail(context, SPK_INVALID_ARGUMENT, "a descriptor's alignment must be a power of two");
+    context->descriptor_layouts[setting->which] = (DescriptorLayout){setting->value, alignment};
+}
+
+spk_status spk_set_descriptor_layout(spk_context *context, spk_descriptor kind, uint32_t size,
+                                     uint32_t alignment)
+{
+    return job_run(context, set_descriptor_layout, &(Setting){kind, size, alignment}, NULL);
+}

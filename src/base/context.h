@@ -9,6 +9,7 @@
 #include <setjmp.h>
 
 #include "base/text.h"
+#include "spvkit/validate.h"
 
 typedef struct spk_context Context;
 
@@ -20,6 +21,15 @@ typedef struct Chosen {
     void *diagnostic_user;
 } Chosen;
 
+enum {
+    LIMIT_KINDS = SPK_MAX_ID_BOUND + 1,
+    DESCRIPTOR_KINDS = SPK_DESCRIPTOR_TENSOR + 1
+};
+
+typedef struct DescriptorLayout {
+    uint32_t size, alignment;
+} DescriptorLayout;
+
 struct spk_context {
     spk_allocator allocator;
     Arena arena;   /* lives until the job ends: modules and results */
@@ -27,6 +37,8 @@ struct spk_context {
 
     uint32_t flags; /* SPK_SKIP_VALIDATION and the like */
     const struct Target *target;
+    uint32_t limits[LIMIT_KINDS];
+    DescriptorLayout descriptor_layouts[DESCRIPTOR_KINDS];
     spk_diagnostic_callback on_diagnostic;
     void *diagnostic_user;
     spk_text_callback on_text;

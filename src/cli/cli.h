@@ -18,13 +18,14 @@ extern const ValueType folder_value, target_value;
 
 /* The sets of options that subcommands share. */
 enum {
-    OPTIONS_OUTPUT = 1 << 0,  /* -o */
-    OPTIONS_OUT_DIR = 1 << 1, /* --out-dir */
-    OPTIONS_THREADS = 1 << 2, /* -j */
-    OPTIONS_TARGET = 1 << 3,  /* --target-env, --werror */
-    OPTIONS_RULES = 1 << 4,   /* --khronos-validator, and spirv-val's options that relax a rule */
-    OPTIONS_CHECKS = 1 << 5,  /* --skip-validation, --validate-after-all */
-    OPTIONS_RECIPE = 1 << 6,  /* --plugin, --recipe, and all of a recipe's flags */
+    OPTIONS_OUTPUT = 1 << 0,   /* -o */
+    OPTIONS_OUT_DIR = 1 << 1,  /* --out-dir */
+    OPTIONS_THREADS = 1 << 2,  /* -j */
+    OPTIONS_TARGET = 1 << 3,   /* --target-env, --werror */
+    OPTIONS_RULES = 1 << 4,    /* --khronos-validator, and spirv-val's options that relax a rule */
+    OPTIONS_CHECKS = 1 << 5,   /* --skip-validation, --validate-after-all */
+    OPTIONS_RECIPE = 1 << 6,   /* --plugin, --recipe, and all of a recipe's flags */
+    OPTIONS_FEATURES = 1 << 7, /* spirv-val's --allow options */
     OPTIONS_BATCH = OPTIONS_OUTPUT | OPTIONS_OUT_DIR | OPTIONS_THREADS,
     OPTIONS_JOB = OPTIONS_TARGET | OPTIONS_RULES | OPTIONS_CHECKS
 };

@@ -55,6 +55,14 @@ static const SharedOption shared_options[] = {
     {OPTIONS_RULES,
      {"--before-hlsl-legalization", NULL, "allow what HLSL compilers emit before legalization",
       SPK_BEFORE_HLSL_LEGALIZATION}},
+    {OPTIONS_FEATURES,
+     {"--allow-localsizeid", NULL, "allow LocalSizeId before Vulkan 1.3", SPK_ALLOW_LOCAL_SIZE_ID}},
+    {OPTIONS_FEATURES,
+     {"--allow-offset-texture-operand", NULL, "allow the image operand Offset outside gathers",
+      SPK_ALLOW_OFFSET_TEXTURE_OPERAND}},
+    {OPTIONS_FEATURES,
+     {"--allow-vulkan-32-bit-bitwise", NULL, "allow bit operations on other than 32 bits",
+      SPK_ALLOW_VULKAN_32_BIT_BITWISE}},
 };
 
 OptionVec options_of(Arena *arena, const Command *command)

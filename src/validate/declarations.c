@@ -248,7 +248,7 @@ static bool check_global_value(Validator *v)
     bool constant = op_is_constant(inst->op);
     if (constant && check_constant_operands(v))
         check_constant(v);
-    else if (op_is_ext_inst(inst->op))
+    else if (inst->op == OpExtInst)
         require(v,
                 ir_ext_set(v->m, inst) != EXT_SET_GLSL && ir_ext_set(v->m, inst) != EXT_SET_OPENCL,
                 "this extended instruction must be inside a function");

@@ -43,3 +43,19 @@ const char *describe_type(const Validator *v, Id type)
     return arena_printf(v->arena, "%s (%s)", ir_describe(v->m, type),
                         type_text(v->m, type, STYLE_EXPANDED));
 }
+
+bool check_limit(Validator *v, spk_limit limit, uint32_t count)
+{
+    static const char *const what[] = {
+        [SPK_MAX_STRUCT_MEMBERS] = "members in a struct",
+        [SPK_MAX_STRUCT_DEPTH] = "levels of structs",
+        [SPK_MAX_LOCAL_VARIABLES] = "variables in a function",
+        [SPK_MAX_GLOBAL_VARIABLES] = "global variables",
+        [SPK_MAX_SWITCH_BRANCHES] = "cases in a switch",
+        [SPK_MAX_FUNCTION_ARGS] = "parameters of a function",
+        [SPK_MAX_CONTROL_FLOW_NESTING_DEPTH] = "levels of control flow",
+        [SPK_MAX_ACCESS_CHAIN_INDEXES] = "indices in an access chain",
+        [SPK_MAX_ID_BOUND] = "ids"};
+    uint32_t most = v->m->context->limits[limit];
+    return require(v, count <= most, "there can be at most %u %s", most, what[limit]);
+}

@@ -134,7 +134,7 @@ static void check_block(Validator *v, Body *body, Id label)
             check_terminator(v);
         } else {
             if (inst->op == OpConstantPipeStorage)
-                require(v, !is_strict(v), "a constant may not be inside a function");
+                advise(v, false, "a constant may not be inside a function");
             if (op_is_variable(inst->op))
                 require(v, index == CFG_ENTRY && leads_block(v, &last_leader),
                         "variables must come first in a function's first block");

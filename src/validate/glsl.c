@@ -3,10 +3,7 @@
 
 enum {
     FIRST = 2, /* the arg that holds the first operand */
-    LIKE_RESULT = INTS | RESULT_LANES | RESULT_WIDTH,
-    VEC2 = FLOAT_VECTOR | WIDTH_32 | LANES_2,
-    VEC4 = FLOAT_VECTOR | WIDTH_32 | LANES_4,
-    IVEC2 = INT_VECTOR | WIDTH_32 | LANES_2
+    LIKE_RESULT = INTS | RESULT_LANES | RESULT_WIDTH
 };
 
 static void check_square(Validator *v)

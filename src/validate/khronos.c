@@ -52,7 +52,7 @@ static bool find_functions(Library *library, Peer *peer)
            peer->destroy_diagnostic;
 }
 
-static void set_options(Library *library, void *options, uint32_t flags)
+static void set_flags(Library *library, void *options, uint32_t flags)
 {
     static const struct {
         uint32_t flag;
@@ -65,12 +65,35 @@ static void set_options(Library *library, void *options, uint32_t flags)
         {SPK_SKIP_BLOCK_LAYOUT, "spvValidatorOptionsSetSkipBlockLayout"},
         {SPK_RELAX_LOGICAL_POINTER, "spvValidatorOptionsSetRelaxLogicalPointer"},
         {SPK_RELAX_STRUCT_STORE, "spvValidatorOptionsSetRelaxStoreStruct"},
+        {SPK_ALLOW_LOCAL_SIZE_ID, "spvValidatorOptionsSetAllowLocalSizeId"},
+        {SPK_ALLOW_OFFSET_TEXTURE_OPERAND, "spvValidatorOptionsSetAllowOffsetTextureOperand"},
+        {SPK_ALLOW_VULKAN_32_BIT_BITWISE, "spvValidatorOptionsSetAllowVulkan32BitBitwise"},
         {SPK_BEFORE_HLSL_LEGALIZATION, "spvValidatorOptionsSetBeforeHlslLegalization"}};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         LibraryFunction set =
             flags & table[i].flag ? library_function(library, table[i].setter) : NULL;
         if (set)
             ((void (*)(void *, bool))set)(options, true);
+    }
+}
+
+static void set_options(Library *library, void *options, const Context *context)
+{
+    static const char *const layout_setters[DESCRIPTOR_KINDS] = {
+        [SPK_DESCRIPTOR_BUFFER] = "spvValidatorOptionsSetBufferDescriptorLayout",
+        [SPK_DESCRIPTOR_IMAGE] = "spvValidatorOptionsSetImageDescriptorLayout",
+        [SPK_DESCRIPTOR_SAMPLER] = "spvValidatorOptionsSetSamplerDescriptorLayout",
+        [SPK_DESCRIPTOR_TENSOR] = "spvValidatorOptionsSetTensorDescriptorLayout"};
+    set_flags(library, options, context->flags);
+    /* Our limits have the library's numbers. */
+    LibraryFunction set = library_function(library, "spvValidatorOptionsSetUniversalLimit");
+    for (int limit = 0; set && limit < LIMIT_KINDS; limit++)
+        ((void (*)(void *, int, uint32_t))set)(options, limit, context->limits[limit]);
+    for (int kind = 0; kind < DESCRIPTOR_KINDS; kind++) {
+        DescriptorLayout layout = context->descriptor_layouts[kind];
+        set = layout.size ? library_function(library, layout_setters[kind]) : NULL;
+        if (set)
+            ((void (*)(void *, uint32_t, uint32_t))set)(options, layout.size, layout.alignment);
     }
 }
 
@@ -95,7 +118,7 @@ KhronosAnswer khronos_ask(Library *library, const Context *context, const uint32
     if (!find_functions(library, &peer) || !peer.parse_target(context->target->name, &target))
         return (KhronosAnswer){KHRONOS_UNUSABLE, "it is too old for this target environment"};
     void *peer_context = peer.create_context(target), *options = peer.create_options();
-    set_options(library, options, context->flags);
+    set_options(library, options, context);
 
     KhronosAnswer answer = {KHRONOS_VALID, ""};
     PeerDiagnostic *diagnostic = NULL;

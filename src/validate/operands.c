@@ -59,6 +59,10 @@ static bool may_be_no_value(const Validator *v, const Id *ref)
     case CLASS_DEVICE_SIDE_ENQUEUE: return target == OpFunction;
     case CLASS_ARITHMETIC:
     case CLASS_ATOMIC:
+    case CLASS_BIT:
+    case CLASS_CONVERSION:
+    case CLASS_GROUP:
+    case CLASS_IMAGE:
     case CLASS_NON_UNIFORM: return false;
     default: return inst->op >= FIRST_EXTENSION_OPCODE;
     }

@@ -548,8 +548,7 @@ static void check_forward_references(Validator *v)
         refers_forward |= !v->facts[*ref].traits || ir_op(v->m, *ref) == OpFunction;
     require(v, ext_set_is_non_semantic(ir_ext_set(v->m, v->inst)),
             "only non-semantic instructions may refer forward");
-    require(v, refers_forward || v->level == VALIDATE_ESSENTIALS,
-            "the instruction does not refer forward");
+    require(v, refers_forward || !is_strict(v), "the instruction does not refer forward");
 }
 
 NOINLINE static void check_extension_operation(Validator *v)

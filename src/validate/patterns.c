@@ -1,11 +1,5 @@
 #include "validate/patterns.h"
 
-/* The operands of an extended instruction are counted from after its set and number. */
-static uint32_t first_operand(const Validator *v)
-{
-    return op_is_ext_inst(v->inst->op) ? 2 : 0;
-}
-
 static void put_alternatives(Text *text, uint32_t bits, const char *const *names)
 {
     for (; bits; bits &= bits - 1) {
@@ -45,7 +39,7 @@ static const char *describe_pattern(const Validator *v, Pattern pattern)
                         text_string(&text));
 }
 
-NOINLINE static bool reject_arg(Validator *v, uint32_t index, const char *wanted)
+NOINLINE bool reject_arg(Validator *v, uint32_t index, const char *wanted)
 {
     Id arg = v->inst->args[index];
     uint32_t number = index - first_operand(v) + 1;

@@ -48,6 +48,12 @@ enum {
     INT32 = INT | WIDTH_32,
     UINT32 = UINT | WIDTH_32,
     FLOAT32 = FLOAT | WIDTH_32,
+    VEC2 = FLOAT_VECTOR | WIDTH_32 | LANES_2,
+    VEC3 = FLOAT_VECTOR | WIDTH_32 | LANES_3,
+    VEC4 = FLOAT_VECTOR | WIDTH_32 | LANES_4,
+    IVEC2 = INT_VECTOR | WIDTH_32 | LANES_2,
+    IVEC3 = INT_VECTOR | WIDTH_32 | LANES_3,
+    IVEC4 = INT_VECTOR | WIDTH_32 | LANES_4,
 
     /* A plural stands for a scalar or a vector. */
     BOOLS = BOOL | FORM_VECTOR,
@@ -84,6 +90,15 @@ static inline bool same_lanes(const Validator *v, Id a, Id b)
     return !((x->traits ^ y->traits) & ANY_FORM) &&
            (x->lanes == y->lanes || !x->lanes || !y->lanes);
 }
+
+/* The operands of an extended instruction are counted from after its set and number. */
+static inline uint32_t first_operand(const Validator *v)
+{
+    return op_is_ext_inst(v->inst->op) ? 2 : 0;
+}
+
+/* `wanted` is in words, such as "a sampler". Returns false. */
+bool reject_arg(Validator *v, uint32_t index, const char *wanted);
 
 /* These report what does not match, and return whether all did. */
 bool expect_result(Validator *v, Pattern pattern);

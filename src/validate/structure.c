@@ -69,7 +69,9 @@ static bool check_header(Structure *s, BlockIndex b)
            require(v, !target || target == b || s->blocks[target].header == b,
                    "the continue target %s is not directly inside its loop", name(s, target)) &&
            require(v, block->depth < LIMIT_CONTROL_FLOW_NESTING,
-                   "control flow nests deeper than the limit of %d", LIMIT_CONTROL_FLOW_NESTING);
+                   "control flow nests deeper than the limit of %d", LIMIT_CONTROL_FLOW_NESTING) &&
+           (v->level == VALIDATE_ESSENTIALS ||
+            check_limit(v, SPK_MAX_CONTROL_FLOW_NESTING_DEPTH, block->depth + 1));
 }
 
 static bool check_back_edge(Structure *s, BlockIndex from, BlockIndex construct, BlockIndex to)
@@ -215,10 +217,35 @@ static void check_stray_block(Structure *s, BlockIndex b)
     Validator *v = s->v;
     const CfgBlock *block = &s->blocks[b];
     validator_enter(v, block->label);
-    require(v, block->continue_target || !branches_to(s, b, b),
-            "the block branches to itself, but is no loop header");
+
     require(v, !block->merge || !s->blocks[block->merge].merge_of,
             "%s is also the merge block of another header", name(s, block->merge));
+}
+
+/* Takes away stray blocks until only those are left that a cycle without a loop header leads to. */
+static void check_stray_cycles(Structure *s)
+{
+    const Cfg *cfg = s->cfg;
+    uint32_t *waiting = arena_zeroed(s->v->arena, uint32_t, cfg->count + 1);
+    IdVec ready = {0};
+    for (BlockIndex b = cfg->ordered_count + 1; b <= cfg->count; b++) {
+        waiting[b] = s->blocks[b].continue_target ? 0 : s->blocks[b].pred_count;
+        if (!waiting[b])
+            vec_push(s->v->arena, &ready, b);
+    }
+    while (ready.count) {
+        BlockIndex b = vec_pop(&ready);
+        cfg_foreach_succ(cfg, b, succ)
+            if (waiting[succ] && !--waiting[succ])
+                vec_push(s->v->arena, &ready, succ);
+    }
+    for (BlockIndex b = cfg->ordered_count + 1; b <= cfg->count; b++) {
+        if (waiting[b]) {
+            reject_at(s->v, s->blocks[b].label,
+                      "a cycle without a loop header leads to this block");
+            return;
+        }
+    }
 }
 
 void check_structure(Validator *v, const Cfg *cfg)
@@ -233,7 +260,9 @@ void check_structure(Validator *v, const Cfg *cfg)
         if (s.places[b].switch_header == b && v->level != VALIDATE_ESSENTIALS)
             check_case_order(&s, b);
     }
-    for (BlockIndex b = cfg->ordered_count + 1; b <= cfg->count && v->level != VALIDATE_ESSENTIALS;
-         b++)
+    if (v->level == VALIDATE_ESSENTIALS || cfg->ordered_count == cfg->count)
+        return;
+    for (BlockIndex b = cfg->ordered_count + 1; b <= cfg->count; b++)
         check_stray_block(&s, b);
+    check_stray_cycles(&s);
 }

@@ -25,7 +25,8 @@ typedef enum ValidationLevel {
     /* All rules of the context's target. Words that the grammar lacks are tolerated. */
     VALIDATE_RULES,
 
-    /* The same, and words that the grammar lacks are errors. */
+    /* As strict as spirv-val: also refuses words that the grammar lacks, what needs a device
+     * feature, and faults that concern neither a pass nor a driver. Gives warnings too. */
     VALIDATE_STRICTLY
 } ValidationLevel;
 

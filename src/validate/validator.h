@@ -9,6 +9,7 @@
 #include "analysis/alike.h"
 #include "analysis/cfg.h"
 #include "ir/ir.h"
+#include "ir/operands.h"
 #include "validate/validate.h"
 
 enum {
@@ -84,11 +85,20 @@ bool reject_at(Validator *v, Id id, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Yields the condition. The message's arguments are evaluated only if it is false. */
 #define require(v, condition, ...) as_checked((condition) || (reject(v, __VA_ARGS__), false))
 
+/* For a rule of the specification that spirv-val does not apply. Compilers ship modules that break
+ * it and no pass relies on it, so it is a warning, and only from validation itself. */
+#define advise(v, condition, ...)                                                                  \
+    as_checked(!is_strict(v) || (condition) ||                                                     \
+               (ir_report((v)->m, SPK_WARNING, (v)->id, __VA_ARGS__), false))
+
 /* Lets `require` stand as a statement without a warning about its unused value. */
 static inline bool as_checked(bool passed)
 {
     return passed;
 }
+
+/* Holds a count to the context's limit on it. */
+bool check_limit(Validator *v, spk_limit limit, uint32_t count);
 
 /* A type in words, such as "%7 (vector of 3 float32)". */
 const char *describe_type(const Validator *v, Id type);
@@ -121,8 +131,8 @@ static inline bool has_flag(const Validator *v, uint32_t any_of)
     return v->m->context->flags & any_of;
 }
 
-/* Some rules of the specification only validation itself applies: spirv-val lets such modules
- * through, so compilers ship them, and no pass relies on those rules. */
+/* Only validation itself asks for what a device feature can waive, and for what concerns neither a
+ * pass nor a driver. */
 static inline bool is_strict(const Validator *v)
 {
     return v->level == VALIDATE_STRICTLY;

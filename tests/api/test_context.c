@@ -128,7 +128,7 @@ static void each_unknown_flag_is_refused(void **state)
     Fixture *f = *state;
     spk_input input = binary_of(f);
     spk_buffer output;
-    for (uint32_t flag = SPK_BINARY_INPUT << 1; flag; flag <<= 1) {
+    for (uint32_t flag = SPK_ALLOW_VULKAN_32_BIT_BITWISE << 1; flag; flag <<= 1) {
         spk_set_flags(f->context, flag);
         assert_int_equal(validate(f, input), SPK_INVALID_ARGUMENT);
         assert_int_equal(f->errors, 1);

@@ -136,6 +136,14 @@ INVALID = {
         types=INPUTS,
         **FRAGMENT,
     ),
+    "Position-Position-04321": module(
+        "OpStore %a %f",
+        stage="Vertex",
+        modes="",
+        interface="%a",
+        decorations="OpDecorate %a BuiltIn Position",
+        types="%p = OpTypePointer Output %float; %a = OpVariable %p Output",
+    ),
     "Location-04917": module(interface="%a", types=INPUTS, **FRAGMENT),
     "FragCoord-FragCoord-04212": module(
         interface="%a", decorations="OpDecorate %a BuiltIn FragCoord", types=INPUTS, **FRAGMENT
@@ -210,7 +218,7 @@ class Rules(harness.TestCase):
     def test_invalid(self):
         for expected, report in self.reports(INVALID, status=1):
             with self.subTest(expected):
-                first = report["diagnostics"][0]
+                first = next(d for d in report["diagnostics"] if d["severity"] == "error")
                 self.assertIn(expected, f"{first['message']} {first['vuid']}")
 
     def test_valid(self):
@@ -312,17 +320,17 @@ class Rules(harness.TestCase):
         self.spvkit("opt", "a.spvasm", "-o", "out.spv")
 
     def test_khronos_validator(self):
-        # We take this for granted, though it needs a feature of the device.
+        # Jobs other than `val` take this for granted, though it needs a feature of the device.
         self.write("a.spvasm", module(modes="OpExecutionModeId %main LocalSizeId %u1 %u1 %u1"))
         self.write("b.spvasm", module())
         env = harness.with_pinned_libraries()
         self.spvkit("as", "--target-env", "spv1.5", "a.spvasm", "-o", "a.spv")
-        validate = ["val", "--target-env", "vulkan1.2", "a.spv"]
-        self.spvkit(*validate)
+        target = ["--target-env", "vulkan1.2", "--khronos-validator", "a.spv"]
+        self.spvkit("val", *target, "--allow-localsizeid", env=env)
         self.spvkit(
             "opt", "-O", "--khronos-validator", "--werror", "b.spvasm", "-o", "out.spv", env=env
         )
-        errors = self.spvkit(*validate, "--khronos-validator", status=1, env=env).stderr
+        errors = self.spvkit("opt", *target, "-o", "out.spv", status=1, env=env).stderr
         self.assertIn("libSPIRV-Tools says", errors)
 
     def test_limits(self):

@@ -179,31 +179,13 @@ void check_availability_slow(Validator *v)
 
 static void check_capability(Validator *v, uint32_t capability)
 {
+    check_capability_in_target(v, capability);
     switch (capability) {
-    case CapabilityLinkage:
-        /* The other jobs take libraries on their way to becoming Vulkan modules. */
-        if (!is_strict(v))
-            break;
-        /* fall through */
-    case CapabilityAddresses:
-    case CapabilityKernel:
-    case CapabilityVector16:
-    case CapabilityFloat16Buffer:
-    case CapabilityImageBasic:
-    case CapabilityImageReadWrite:
-    case CapabilityImageMipmap:
-    case CapabilityPipes:
-    case CapabilityDeviceEnqueue:
-    case CapabilityLiteralSampler:
-    case CapabilityAtomicStorage:
-    case CapabilityImageRect:
-    case CapabilitySampledRect:
-    case CapabilityGenericPointer:
-    case CapabilitySubgroupDispatch:
-    case CapabilityNamedBarrier:
-    case CapabilityPipeStorage:
-        vulkan_require(v, false, "Vulkan does not allow the capability %s",
-                       grammar_enumerant_name(OPERAND_CAPABILITY, capability));
+    case CapabilityBindlessTextureNV:
+        require(v,
+                ir_op(v->m, ir_inst(v->m, ir_memory_model(v->m))->next) ==
+                    OpSamplerImageAddressingModeNV,
+                "this capability needs an OpSamplerImageAddressingModeNV");
         break;
     case CapabilityCooperativeMatrixKHR:
         if (has_capability(v, CapabilityShader))
@@ -219,41 +201,50 @@ static void check_capability(Validator *v, uint32_t capability)
 
 static void check_extension(Validator *v, const char *name)
 {
-    static const char *const need_1_4[] = {"SPV_KHR_workgroup_memory_explicit_layout",
-                                           "SPV_EXT_mesh_shader",
-                                           "SPV_NV_shader_invocation_reorder"};
+    static const struct {
+        uint32_t minor;
+        const char *name;
+    } needs[] = {{3, "SPV_KHR_vulkan_memory_model"},
+                 {3, "SPV_QCOM_cooperative_matrix_conversion"},
+                 {4, "SPV_KHR_workgroup_memory_explicit_layout"},
+                 {4, "SPV_EXT_mesh_shader"},
+                 {4, "SPV_EXT_shader_invocation_reorder"},
+                 {4, "SPV_NV_shader_invocation_reorder"},
+                 {4, "SPV_NV_cluster_acceleration_structure"},
+                 {4, "SPV_NV_linear_swept_spheres"},
+                 {4, "SPV_QCOM_image_processing"},
+                 {4, "SPV_QCOM_image_processing2"}};
     v->rules->repeats_types |= strcmp(name, "SPV_VALIDATOR_ignore_type_decl_unique") == 0;
     v->rules->amd_int16 |= strcmp(name, "SPV_AMD_gpu_shader_int16") == 0;
     v->rules->amd_float16 |= starts_with(name, "SPV_AMD_gpu_shader_half_float");
-    for (size_t i = 0; i < COUNT_OF(need_1_4) && !is_at_least(v, 4); i++)
-        require(v, strcmp(name, need_1_4[i]) != 0, "this extension needs SPIR-V 1.4");
+    for (size_t i = 0; i < COUNT_OF(needs); i++)
+        require(v, is_at_least(v, needs[i].minor) || strcmp(name, needs[i].name) != 0,
+                "this extension needs SPIR-V 1.%u", needs[i].minor);
+}
+
+static void check_set_version(Validator *v, ExtSet set, uint32_t first_version)
+{
+    const char *digits =
+        ir_string_arg(v->inst, 0) + strlen(grammar_name(grammar_ext_sets[set].name));
+    uint32_t version = 0;
+    for (; *digits >= '0' && *digits <= '9' && version < UINT16_MAX; digits++)
+        version = version * 10 + (uint32_t)(*digits - '0');
+    note_of(v, v->id)->version = version;
+    require(v, !*digits && version >= first_version, "the name must end in a version from %u on",
+            first_version);
 }
 
 static void check_import(Validator *v)
 {
     ExtSet set = (ExtSet)v->inst->ext_set;
+    if (set == EXT_SET_SHADER_DEBUG_INFO || set == EXT_SET_CLSPV_REFLECTION ||
+        set == EXT_SET_ARM_ML_OPERATIONS)
+        check_set_version(v, set, set == EXT_SET_SHADER_DEBUG_INFO ? 100 : 1);
     require(v, set != EXT_SET_UNKNOWN || !is_strict(v), "this instruction set is not known");
     require(v,
             !ext_set_is_non_semantic(set) || is_at_least(v, 6) ||
                 ir_find_extension(v->m, "SPV_KHR_non_semantic_info"),
             "a non-semantic set needs SPIR-V 1.6 or the extension SPV_KHR_non_semantic_info");
-}
-
-static void check_memory_model(Validator *v)
-{
-    uint32_t addressing = v->rules->addressing;
-    TargetApi api = v->m->context->target->api;
-    vulkan_require(
-        v,
-        addressing == AddressingModelLogical ||
-            addressing == AddressingModelPhysicalStorageBuffer64,
-        "the addressing model must be Logical or PhysicalStorageBuffer64" VUID("None-04635"));
-    if (api == TARGET_OPENCL || api == TARGET_OPENCL_EMBEDDED)
-        require(v,
-                v->rules->memory_model == MemoryModelOpenCL &&
-                    (addressing == AddressingModelPhysical32 ||
-                     addressing == AddressingModelPhysical64),
-                "OpenCL needs physical addressing and its own memory model");
 }
 
 /* Most decorations are of a kind that was seen before, and have only a number after it. */
@@ -267,6 +258,24 @@ static bool is_settled_decoration(const Validator *v)
            v->rules->low_enumerants[OPERAND_DECORATION] >> kind & 1;
 }
 
+/* Nothing goes wrong where these are broken, and older compilers break them. */
+static void check_annotation_ids(Validator *v)
+{
+    const Inst *inst = v->inst;
+    if (inst->op == OpGroupDecorate) {
+        HashTable targets = hash_make(v->arena, inst->count);
+        for (uint32_t i = 1; i < inst->count; i++)
+            require(v, add_key(v, &targets, &inst->args[i], 1), "a target is listed twice");
+    } else if (inst->op == OpDecorateId || inst->op == OpMemberDecorateIdEXT) {
+        require(v, ir_op(v->m, inst->args[0]) != OpDecorationGroup,
+                "OpDecorateId cannot decorate a group");
+        /* As read, instructions have ids in the order of the file. */
+        ir_foreach_id(inst, ref)
+            require(v, ref == inst->args || *ref < inst->args[0] || !v->m->pristine,
+                    "a decoration's operands must be declared before its target");
+    }
+}
+
 void check_declared_features(Validator *v)
 {
     const Module *m = v->m;
@@ -274,6 +283,9 @@ void check_declared_features(Validator *v)
     if (m->version > target->spirv_version)
         reject_at(v, 0, "%s takes SPIR-V up to 1.%u, but the module is 1.%u", target->name,
                   target->spirv_version >> 8 & 0xFF, m->version >> 8 & 0xFF);
+    validator_enter(v, 0);
+    if (m->pristine)
+        check_limit(v, SPK_MAX_ID_BOUND, m->source_bound);
     for (Section section = SECTION_CAPABILITIES; section <= SECTION_PROCESSES; section++) {
         if (section == SECTION_NAMES)
             continue;
@@ -285,6 +297,11 @@ void check_declared_features(Validator *v)
             case OpExtension: check_extension(v, ir_string_arg(inst, 0)); break;
             case OpExtInstImport: check_import(v); break;
             case OpMemoryModel: check_memory_model(v); break;
+            case OpSamplerImageAddressingModeNV:
+                require(v, inst->args[0] == 32 || inst->args[0] == 64,
+                        "a handle must have 32 or 64 bits");
+                v->rules->handle_size = inst->args[0] / 8;
+                break;
             case OpSource:
                 require(v, inst->count < 3 || ir_op(m, inst->args[2]) == OpString,
                         "the file must be an OpString");
@@ -307,5 +324,7 @@ void check_declared_features(Validator *v)
         if (is_settled_decoration(v) || (inst->count && ir_is_erased(m, inst->args[0])))
             continue;
         check_availability(v);
+        if (is_strict(v))
+            check_annotation_ids(v);
     }
 }

@@ -22,12 +22,8 @@ typedef struct BuiltInRule {
 } BuiltInRule;
 
 enum {
-    VEC2 = FLOAT_VECTOR | WIDTH_32 | LANES_2,
-    VEC3 = FLOAT_VECTOR | WIDTH_32 | LANES_3,
-    VEC4 = FLOAT_VECTOR | WIDTH_32 | LANES_4,
-    IVEC2 = INT_VECTOR | WIDTH_32 | LANES_2,
-    IVEC3 = INT_VECTOR | WIDTH_32 | LANES_3,
-    IVEC4 = INT_VECTOR | WIDTH_32 | LANES_4,
+    UVEC2 = UINT_VECTOR | WIDTH_32 | LANES_2,
+    UVEC3 = UINT_VECTOR | WIDTH_32 | LANES_3,
 
     TAKE_VERTICES = STAGES_TESSELLATION | STAGE_GEOMETRY,
     MAKE_VERTICES = TAKE_VERTICES | STAGE_VERTEX | STAGES_MESH,
@@ -115,6 +111,9 @@ static const BuiltInRule built_in_rules[] = {
     INPUT(HitKindKHR, SURFACE, INT32, PLAIN, 4242),
     INPUT(HitTNV, SURFACE, FLOAT32, PLAIN, 4245),
     INPUT(HitTriangleVertexPositionsKHR, SURFACE, VEC3, ARRAY_OF_3, 8747),
+    INPUT(TileOffsetQCOM, STAGE_FRAGMENT | STAGE_COMPUTE, UVEC2, PLAIN, 10626),
+    INPUT(TileDimensionQCOM, STAGE_FRAGMENT | STAGE_COMPUTE, UVEC3, PLAIN, 10629),
+    INPUT(TileApronSizeQCOM, STAGE_FRAGMENT | STAGE_COMPUTE, UVEC2, PLAIN, 10632),
     EVERYWHERE(DeviceIndex, INT32, 4205),
     EVERYWHERE(SubgroupSize, INT32, 4382),
     EVERYWHERE(SubgroupLocalInvocationId, INT32, 4380),
@@ -132,17 +131,17 @@ static const BuiltInRule *find_rule(uint32_t built_in)
     return NULL;
 }
 
+static Stages stages_in(const BuiltInRule *rule, uint32_t storage_class)
+{
+    return storage_class == StorageClassInput    ? rule->inputs
+           : storage_class == StorageClassOutput ? rule->outputs
+                                                 : 0;
+}
+
 static void reject_built_in(Validator *v, uint32_t built_in, uint32_t vuid, const char *problem)
 {
     const char *name = grammar_enumerant_name(OPERAND_BUILT_IN, built_in);
     reject(v, "the built-in %s %s [VUID-%s-%s-%05u]", name, problem, name, name, vuid);
-}
-
-static bool is_array_of(const Validator *v, Id type, Pattern element, uint32_t length)
-{
-    uint32_t count = ir_element_count(v->m, type);
-    return ir_op(v->m, type) == OpTypeArray && fits(v, ir_arg(v->m, type, 0), element) &&
-           (!length || !count || count == length);
 }
 
 static bool has_shape(const Validator *v, Id type, const BuiltInRule *rule, bool on_member)
@@ -159,6 +158,20 @@ static bool has_shape(const Validator *v, Id type, const BuiltInRule *rule, bool
     case ARRAY: return is_array_of(v, type, rule->pattern, 0);
     default: return is_array_of(v, type, rule->pattern, rule->shape - ARRAY_OF_2 + 2u);
     }
+}
+
+static void check_shape(Validator *v, Id type, const BuiltInRule *rule, bool on_member)
+{
+    if (!has_shape(v, type, rule, on_member))
+        reject_built_in(v, rule->built_in, rule->type_vuid,
+                        arena_printf(v->arena, "cannot have type %s", describe_type(v, type)));
+}
+
+/* spirv-val minds the type of these only where a shader uses them. */
+static bool is_judged_by_use(uint32_t built_in)
+{
+    return built_in <= BuiltInCullDistance || built_in == BuiltInLayer ||
+           built_in == BuiltInViewportIndex;
 }
 
 static void check_workgroup_size(Validator *v)
@@ -178,26 +191,39 @@ void check_built_in(Validator *v, uint32_t member, uint32_t built_in)
         if (require(v, constant, "the built-in WorkgroupSize must be a constant%s",
                     v->rules->vulkan ? " [VUID-WorkgroupSize-WorkgroupSize-04426]" : ""))
             check_workgroup_size(v);
-    } else if (!require(v, on_member || variable || (constant && built_in == BuiltInWorkgroupSize),
+    } else if (!require(v,
+                        on_member || variable ||
+                            (constant && built_in == BuiltInWorkgroupSize && !is_strict(v)),
                         "BuiltIn must decorate a variable or a struct member")) {
         return;
     }
     vulkan_require(v, built_in != BuiltInVertexId,
                    "Vulkan does not have the built-in VertexId" VUID("BuiltIn-04668"));
+    bool heap = built_in == BuiltInSamplerHeapEXT || built_in == BuiltInResourceHeapEXT;
+    bool of_subgroups = built_in == BuiltInSubgroupId || built_in == BuiltInSubgroupSize ||
+                        built_in == BuiltInNumSubgroups ||
+                        built_in == BuiltInSubgroupLocalInvocationId;
+    vulkan_require(v, !on_member || !(heap || of_subgroups), "this built-in cannot be a member");
+    if (v->rules->vulkan && heap && variable && v->inst->args[0] != StorageClassUniformConstant)
+        reject_built_in(v, built_in, built_in == BuiltInSamplerHeapEXT ? 11239 : 11241,
+                        "must be in UniformConstant");
     const BuiltInRule *rule = v->rules->vulkan ? find_rule(built_in) : NULL;
     Id type = on_member  ? v->inst->args[member]
               : variable ? variable_data_type(v->m, v->id)
                          : v->inst->type;
-    if (rule && variable && v->inst->args[0] != StorageClassInput &&
-        v->inst->args[0] != StorageClassOutput)
-        reject_built_in(v, built_in, rule->storage_vuid, "must be an input or output");
+    if (rule && variable && !stages_in(rule, v->inst->args[0]))
+        reject_built_in(v, built_in, rule->storage_vuid,
+                        arena_printf(v->arena, "cannot be in %s", storage_name(v->inst->args[0])));
     bool tess_level = built_in == BuiltInTessLevelOuter || built_in == BuiltInTessLevelInner;
     if (rule && tess_level && variable)
         require(v, ir_has_decoration(v->m, v->id, DecorationPatch),
                 "tessellation levels must be decorated Patch" VUID("TessLevelInner-10880"));
-    if (rule && type && !has_shape(v, type, rule, on_member))
-        reject_built_in(v, built_in, rule->type_vuid,
-                        arena_printf(v->arena, "cannot have type %s", describe_type(v, type)));
+    if (rule && type && is_judged_by_use(built_in))
+        advise(v, has_shape(v, type, rule, on_member),
+               "no shader can use the built-in %s with this type",
+               grammar_enumerant_name(OPERAND_BUILT_IN, built_in));
+    else if (rule && type)
+        check_shape(v, type, rule, on_member);
 }
 
 /* Zero for a built-in that a mesh shader does not write for each primitive. */
@@ -240,6 +266,13 @@ static void check_companions(Validator *v, const Entry *entry, const BuiltInRule
         !ir_find_decoration(v->m, holder, member, DecorationPerPrimitiveEXT))
         reject_built_in(v, built_in, vuid, "must be decorated PerPrimitiveEXT");
 
+    const Inst *most = vuid && entry->stage == STAGE_MESH_EXT
+                           ? find_mode(v, entry, ExecutionModeOutputPrimitivesEXT)
+                           : NULL;
+    require(v, !most || !length || length == as_mode(most)->values[0],
+            "an array with the built-in %s must be as long as OutputPrimitivesEXT",
+            grammar_enumerant_name(OPERAND_BUILT_IN, built_in));
+
     if (built_in == BuiltInPrimitiveId && entry->stage == STAGE_FRAGMENT)
         require(v,
                 has_capability(v, CapabilityGeometry) ||
@@ -264,15 +297,16 @@ static void check_use(Validator *v, const Entry *entry, Id holder, const Decorat
     const BuiltInRule *rule = find_rule(built_in);
     if (!rule)
         return;
+    bool on_member = view->member != IR_NO_MEMBER;
+    Id type = on_member ? ir_arg(v->m, holder, view->member) : variable_data_type(v->m, holder);
+    if (type && is_judged_by_use(built_in))
+        check_shape(v, type, rule, on_member);
     uint32_t storage_class = v->inst->args[0];
     const char *model = grammar_enumerant_name(OPERAND_EXECUTION_MODEL, entry->view.model);
-    Stages allowed = storage_class == StorageClassInput    ? rule->inputs
-                     : storage_class == StorageClassOutput ? rule->outputs
-                                                           : 0;
     if (!(entry->stage & (rule->inputs | rule->outputs)))
         reject_built_in(v, built_in, rule->stage_vuid,
                         arena_printf(v->arena, "cannot be used in a %s shader", model));
-    else if (!(entry->stage & allowed))
+    else if (!(entry->stage & stages_in(rule, storage_class)))
         reject_built_in(v, built_in, rule->storage_vuid,
                         arena_printf(v->arena, "cannot be in %s in a %s shader",
                                      storage_name(storage_class), model));

@@ -50,7 +50,7 @@ static bool is_memory_object(const Validator *v)
 static bool check_target_kind(Validator *v, uint32_t kind, Decorations bit)
 {
     uint32_t op = v->inst->op;
-    if (bit & ONLY_ON_MEMBERS)
+    if (bit & ONLY_ON_MEMBERS || kind == DecorationOffsetIdEXT)
         return expect_target(v, kind, false, "a struct member");
     if (bit & ON_STRUCTS)
         return expect_target(v, kind, op == OpTypeStruct, "a struct type");
@@ -171,18 +171,43 @@ static void check_wrap(Validator *v, uint32_t kind)
 
 static void check_rounding_mode(Validator *v, uint32_t mode)
 {
-    ExtSet set = ir_ext_set(v->m, v->inst);
-    bool divides_or_roots =
-        v->inst->op == OpFDiv || (set == EXT_SET_GLSL && v->inst->args[1] == GlslSqrt);
-    if (has_capability(v, CapabilityShader) && divides_or_roots)
+    const Inst *inst = v->inst;
+    ExtSet set = ir_ext_set(v->m, inst);
+    bool in_shader = has_capability(v, CapabilityShader);
+    if (inst->op == OpFDiv || set == EXT_SET_OPENCL || ir_glsl_op(v->m, inst) == GlslSqrt)
         need_capability(v, CapabilityRoundedDivideSqrtINTEL, "FPRoundingMode here");
-    else if (has_capability(v, CapabilityShader))
-        expect_target(v, DecorationFPRoundingMode, v->inst->op == OpFConvert, "an OpFConvert");
+    else if (in_shader)
+        expect_target(v, DecorationFPRoundingMode, inst->op == OpFConvert, "an OpFConvert");
+    else
+        expect_target(v, DecorationFPRoundingMode,
+                      grammar_instruction(inst->op)->instruction_class == CLASS_CONVERSION,
+                      "a conversion");
+    if (in_shader && inst->op == OpFConvert && is_strict(v))
+        v->facts[v->id].traits |= IS_WATCHED;
     vulkan_require(v, mode == FPRoundingModeRTE || mode == FPRoundingModeRTZ,
                    "the rounding mode must be RTE or RTZ" VUID("FPRoundingMode-04675"));
 }
 
-static void check_on_target(Validator *v, const DecorationView *view, Decorations bit)
+static void check_uniform_scope(Validator *v, Id annotation)
+{
+    Id target = v->id;
+    if (ir_op(v->m, annotation) != OpDecorateId)
+        return;
+    validator_enter(v, annotation);
+    check_execution_scope(v, 2);
+    validator_enter(v, target);
+}
+
+/* A constant is in no function, so those that use it answer for it. */
+static void forbid_fast_math_default(Validator *v, const char *message)
+{
+    if (has_trait(v, v->id, IS_CONSTANT))
+        v->facts[v->id].traits |= IS_WATCHED;
+    forbid_entries(v, HAS_FAST_MATH_DEFAULT, message);
+}
+
+static void check_on_target(Validator *v, Id annotation, const DecorationView *view,
+                            Decorations bit)
 {
     uint32_t op = v->inst->op, kind = view->kind, value = view->value_count ? view->values[0] : 0;
     if (!check_target_kind(v, kind, bit))
@@ -203,7 +228,10 @@ static void check_on_target(Validator *v, const DecorationView *view, Decoration
                           op == OpTypeNodePayloadArrayAMDX,
                       "an array or pointer type");
         break;
-    case DecorationArrayStrideIdEXT: check_stride_id(v, value); break;
+    case DecorationArrayStrideIdEXT:
+        if (expect_target(v, kind, type_is_array(v->m, v->id), "an array type"))
+            check_layout_id(v, kind, value);
+        break;
     case DecorationRelaxedPrecision:
         expect_target(v, kind, !has_trait(v, v->id, IS_TYPE), "something other than a type");
         break;
@@ -217,8 +245,10 @@ static void check_on_target(Validator *v, const DecorationView *view, Decoration
         break;
     case DecorationNonReadable:
     case DecorationNonWritable: check_access_limit(v, kind); break;
-    case DecorationUniform:
     case DecorationUniformId:
+        check_uniform_scope(v, annotation);
+        /* fall through */
+    case DecorationUniform:
         expect_target(v, kind, v->inst->type && ir_op(v->m, v->inst->type) != OpTypeVoid,
                       "a value");
         break;
@@ -230,11 +260,11 @@ static void check_on_target(Validator *v, const DecorationView *view, Decoration
         require(v, !(value & FPFastMathModeAllowTransformMask) || (value & both) == both,
                 "AllowTransform needs AllowContract and AllowReassoc");
         if (value & FPFastMathModeFastMask)
-            forbid_entries(v, HAS_FAST_MATH_DEFAULT, "FPFastMathDefault excludes the mode Fast");
+            forbid_fast_math_default(v, "FPFastMathDefault excludes the mode Fast");
         break;
     }
     case DecorationNoContraction:
-        forbid_entries(v, HAS_FAST_MATH_DEFAULT, "FPFastMathDefault excludes NoContraction");
+        forbid_fast_math_default(v, "FPFastMathDefault excludes NoContraction");
         break;
     case DecorationLinkageAttributes:
         expect_target(v, kind, op == OpFunction || (op_is_variable(op) && !v->function),
@@ -256,6 +286,8 @@ static void check_on_member(Validator *v, const DecorationView *view, Decoration
         check_built_in(v, view->member, view->values[0]);
     else if (kind == DecorationComponent)
         check_component(v, v->inst->args[view->member], view->values[0]);
+    else if (kind == DecorationOffsetIdEXT)
+        check_layout_id(v, kind, view->values[0]);
     struct_note(v, v->id)->of_any_member |= bit;
 }
 
@@ -274,26 +306,6 @@ static void check_form(Validator *v, const Inst *decoration, uint32_t kind)
             "%s must %sbe applied with OpDecorateId", decoration_name(kind), has_ids ? "" : "not ");
 }
 
-static void check_company(Validator *v, Decorations all)
-{
-    static const uint8_t rivals[][2] = {{DecorationBlock, DecorationBufferBlock},
-                                        {DecorationRowMajor, DecorationColMajor},
-                                        {DecorationRestrict, DecorationAliased},
-                                        {DecorationNoContraction, DecorationFPFastMathMode}};
-    for (size_t i = 0; i < COUNT_OF(rivals); i++)
-        require(v, !(all >> rivals[i][0] & all >> rivals[i][1] & 1), "%s and %s exclude each other",
-                decoration_name(rivals[i][0]), decoration_name(rivals[i][1]));
-    require(v,
-            v->rules->memory_model != MemoryModelVulkan ||
-                !(all & (DECORATION(Coherent) | DECORATION(Volatile))),
-            "the Vulkan memory model does not allow the decorations Coherent and Volatile");
-    vulkan_require(v, !(all & (DECORATION(GLSLShared) | DECORATION(GLSLPacked))),
-                   "GLSLShared and GLSLPacked are not allowed" VUID("GLSLShared-04669"));
-    vulkan_require(
-        v, !(all & DECORATION(BuiltIn)) || !(all & (DECORATION(Location) | DECORATION(Component))),
-        "a built-in cannot have a Location or Component" VUID("Location-04915"));
-}
-
 /* Zero for those that may be repeated, or are not kept track of. */
 static Decorations decoration_bit(uint32_t kind)
 {
@@ -303,10 +315,37 @@ static Decorations decoration_bit(uint32_t kind)
                                     DecorationPerVertexKHR,   DecorationCounterBuffer};
     if (kind < LOW_DECORATIONS)
         return kind == DecorationFuncParamAttr ? 0 : UINT64_C(1) << kind;
+    /* The two ways to give a place exclude each other. */
+    if (kind == DecorationOffsetIdEXT || kind == DecorationArrayStrideIdEXT)
+        return kind == DecorationOffsetIdEXT ? DECORATION(Offset) : DECORATION(ArrayStride);
     for (uint32_t i = 0; i < COUNT_OF(high); i++)
         if (high[i] == kind)
             return UINT64_C(1) << (LOW_DECORATIONS + i);
     return 0;
+}
+
+static void check_company(Validator *v, Decorations all)
+{
+    static const uint16_t rivals[][2] = {{DecorationBlock, DecorationBufferBlock},
+                                         {DecorationRowMajor, DecorationColMajor},
+                                         {DecorationRestrict, DecorationAliased},
+                                         {DecorationRestrictPointer, DecorationAliasedPointer},
+                                         {DecorationNoContraction, DecorationFPFastMathMode}};
+    Decorations may_clash = BLOCKS | DECORATION(RowMajor) | DECORATION(Restrict) |
+                            DECORATION(NoContraction) | ~low_bits(LOW_DECORATIONS);
+    for (size_t i = 0; all & may_clash && i < COUNT_OF(rivals); i++)
+        require(v, !(all & decoration_bit(rivals[i][0])) || !(all & decoration_bit(rivals[i][1])),
+                "%s and %s exclude each other", decoration_name(rivals[i][0]),
+                decoration_name(rivals[i][1]));
+    require(v,
+            v->rules->memory_model != MemoryModelVulkan ||
+                !(all & (DECORATION(Coherent) | DECORATION(Volatile))),
+            "the Vulkan memory model does not allow the decorations Coherent and Volatile");
+    vulkan_require(v, !(all & (DECORATION(GLSLShared) | DECORATION(GLSLPacked))),
+                   "GLSLShared and GLSLPacked are not allowed" VUID("GLSLShared-04669"));
+    vulkan_require(
+        v, !(all & DECORATION(BuiltIn)) || !(all & (DECORATION(Location) | DECORATION(Component))),
+        "a built-in cannot have a Location or Component" VUID("Location-04915"));
 }
 
 static const char *member_phrase(const Validator *v, uint32_t member)
@@ -365,7 +404,7 @@ void check_decorations(Validator *v)
         if (on_member)
             check_on_member(v, &view, bit);
         else
-            check_on_target(v, &view, bit);
+            check_on_target(v, id, &view, bit);
     }
     if (has_group && has_repeat)
         check_repeats_agree(v);

@@ -90,6 +90,8 @@ void check_group_rules(Validator *v)
     case OpSubgroupBallotKHR: expect_shape(v, INT_VECTOR | WIDTH_32 | LANES_4, BOOL); break;
     case OpSubgroupFirstInvocationKHR:
     case OpSubgroupReadInvocationKHR: expect_shape(v, PLAIN_DATA, SAME, INT); break;
+    case OpGroupAsyncCopy:
+    case OpGroupWaitEvents: check_kernel_rules(v); break;
     case OpGroupNonUniformPartitionEXT: expect_shape(v, BALLOT, PLAIN_DATA); break;
     default: break;
     }

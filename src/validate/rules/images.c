@@ -22,7 +22,8 @@ enum {
 
 enum {
     WITH_SAMPLER = 1,
-    WITHOUT_SAMPLER = 2
+    WITHOUT_SAMPLER = 2,
+    ACCESS = 7 /* the optional arg of an image type */
 };
 
 static Image image_of(const Validator *v, Id type)
@@ -83,6 +84,18 @@ static void check_vulkan_image_type(Validator *v, const Image *image)
             "the format does not suit the sampled type" VUID("Image-04965"));
 }
 
+static void check_opencl_image_type(Validator *v, const Image *image)
+{
+    require(v,
+            ir_op(v->m, image->sampled_type) == OpTypeVoid && !image->sampled &&
+                !image->multisampled,
+            "in OpenCL the sampled type must be void, and Sampled and MS 0");
+    require(v, !image->arrayed || image->dim <= Dim2D,
+            "in OpenCL only 1D and 2D images can be arrayed");
+    require(v, HAS_OPERAND(v->inst, ImageTypeOperands, access),
+            "in OpenCL an image needs an access qualifier");
+}
+
 void check_image_type(Validator *v)
 {
     Image image = image_of(v, v->id);
@@ -97,8 +110,14 @@ void check_image_type(Validator *v)
             v->inst->args[2] <= 2 && image.arrayed <= 1 && image.multisampled <= 1 &&
                 image.sampled <= 2,
             "Depth and Sampled must be at most 2, and Arrayed and MS at most 1");
-    if (fits(v, image.sampled_type, INT | WIDTH_64) && is_strict(v))
-        need_capability(v, CapabilityInt64ImageEXT, "a 64-bit image");
+    if (fits(v, image.sampled_type, INT | WIDTH_64))
+        advise(v, has_capability(v, CapabilityInt64ImageEXT),
+               "a 64-bit image needs the capability Int64ImageEXT");
+    if (image.dim == DimTileImageDataEXT)
+        require(v,
+                ir_op(v->m, image.sampled_type) != OpTypeVoid && !as_image_type(v->inst)->depth &&
+                    !image.arrayed,
+                "a tile image must have a sampled type, and Depth and Arrayed 0");
     if (image.dim == DimSubpassData || image.dim == DimTileImageDataEXT)
         require(v, image.sampled == WITHOUT_SAMPLER && image.format == ImageFormatUnknown,
                 "an attachment must have Sampled 2 and an Unknown format");
@@ -106,6 +125,8 @@ void check_image_type(Validator *v)
         need_capability(v, CapabilityStorageImageMultisample, "a multisampled storage image");
     if (v->rules->vulkan)
         check_vulkan_image_type(v, &image);
+    else if (v->rules->opencl)
+        check_opencl_image_type(v, &image);
 }
 
 static void need_derivatives(Validator *v)
@@ -121,9 +142,15 @@ static void expect_lanes(Validator *v, uint32_t index, Pattern pattern, uint32_t
                 "operand %u must have %u components", index + 1, lanes);
 }
 
+/* Of coordinates and levels of detail. */
+static Pattern usual_width(const Validator *v)
+{
+    return v->rules->amd_float16 ? WIDTH_16 | WIDTH_32 : WIDTH_32;
+}
+
 static void expect_coordinate(Validator *v, Pattern pattern, uint32_t lanes)
 {
-    if (expect_arg(v, 1, pattern))
+    if (expect_arg(v, 1, pattern | usual_width(v)))
         require(v, v->facts[v->inst->args[1]].lanes >= lanes,
                 "the coordinate must have at least %u components", lanes);
 }
@@ -150,12 +177,12 @@ static uint32_t check_image_operand(Validator *v, const Image *image, uint32_t k
     switch (bit) {
     case ImageOperandsBiasMask:
         require(v, kind & IMPLICIT_LOD || amd_gather, "Bias needs an implicit level of detail");
-        expect_arg(v, at, FLOAT);
+        expect_arg(v, at, FLOAT | usual_width(v));
         return 1;
     case ImageOperandsLodMask:
         require(v, kind & (EXPLICIT_LOD | FETCH) || amd_gather || amd_storage,
                 "Lod needs a fetch or an explicit level of detail");
-        expect_arg(v, at, kind & SAMPLES ? FLOAT : INT);
+        expect_arg(v, at, (kind & SAMPLES ? FLOAT : INT) | usual_width(v));
         return 1;
     case ImageOperandsGradMask:
         require(v, kind & EXPLICIT_LOD, "Grad needs an explicit level of detail");
@@ -166,6 +193,13 @@ static uint32_t check_image_operand(Validator *v, const Image *image, uint32_t k
     case ImageOperandsOffsetMask: {
         bool constant = bit == ImageOperandsConstOffsetMask && !v->rules->before_legalization;
         require(v, image->dim != DimCube, "a cube image cannot have an offset");
+        require(v,
+                bit != ImageOperandsOffsetMask || kind & GATHER || v->rules->before_legalization ||
+                    !lacks_feature(v, SPK_ALLOW_OFFSET_TEXTURE_OPERAND),
+                "outside a gather, Offset needs maintenance8 (--allow-offset-texture-operand) "
+                "[VUID-RuntimeSpirv-Offset-10213]");
+        require(v, !v->rules->opencl || bit == ImageOperandsOffsetMask,
+                "OpenCL does not have ConstOffset");
         expect_lanes(v, at, INTS | (constant ? CONSTANT : 0), plane_size(image));
         return 1;
     }
@@ -178,7 +212,7 @@ static uint32_t check_image_operand(Validator *v, const Image *image, uint32_t k
                 "Sample is for reading or writing a multisampled image");
         expect_arg(v, at, INT);
         return 1;
-    case ImageOperandsMinLodMask: expect_arg(v, at, FLOAT); return 1;
+    case ImageOperandsMinLodMask: expect_arg(v, at, FLOAT | usual_width(v)); return 1;
     case ImageOperandsMakeTexelAvailableMask:
     case ImageOperandsMakeTexelVisibleMask:
         require(v, kind & (bit == ImageOperandsMakeTexelVisibleMask ? READ : WRITE),
@@ -189,9 +223,17 @@ static uint32_t check_image_operand(Validator *v, const Image *image, uint32_t k
     }
 }
 
-static bool has_several(uint32_t bits)
+static void check_signedness(Validator *v, const Image *image, uint32_t mask)
 {
-    return bits & (bits - 1);
+    uint32_t format = image->format;
+    bool is_signed = has_trait(v, image->sampled_type, OF_SIGNED);
+    require(v, !is_signed || !(mask & ImageOperandsZeroExtendMask) || !v->inst->type,
+            "ZeroExtend cannot give a signed result");
+    is_signed =
+        mask & ImageOperandsSignExtendMask || (is_signed && !(mask & ImageOperandsZeroExtendMask));
+    bool holds_signed = format < ImageFormatRgba32ui || format == ImageFormatR64i;
+    vulkan_require(v, format < ImageFormatRgba32i || is_signed == holds_signed,
+                   "the access and the image's format differ in signedness" VUID("Image-04965"));
 }
 
 static void check_image_operands(Validator *v, const Image *image, uint32_t kind, uint32_t at)
@@ -199,9 +241,13 @@ static void check_image_operands(Validator *v, const Image *image, uint32_t kind
     uint32_t mask = at < v->inst->count ? v->inst->args[at++] : 0;
     require(v, mask & ImageOperandsSampleMask || !image->multisampled,
             "a multisampled image needs the operand Sample");
-    if (kind & EXPLICIT_LOD && is_strict(v))
-        require(v, mask & (ImageOperandsLodMask | ImageOperandsGradMask),
-                "an explicit level of detail needs Lod or Grad");
+    if (kind & EXPLICIT_LOD)
+        advise(v, mask & (ImageOperandsLodMask | ImageOperandsGradMask),
+               "an explicit level of detail needs Lod or Grad");
+    require(v, !v->rules->opencl || !(kind & WRITE) || !mask,
+            "in OpenCL a write cannot have image operands");
+    if (has_trait(v, image->sampled_type, OF_INT))
+        check_signedness(v, image, mask);
     if (!mask)
         return;
     require(
@@ -243,6 +289,11 @@ static void check_texel(Validator *v, const Image *image, uint32_t kind)
     else
         require(v, fits(v, type, INT_VECTOR | FLOAT_VECTOR | LANES_4),
                 "the texel must be a vector of 4 numbers");
+    if (kind & READ && v->rules->opencl)
+        require(v,
+                as_image_type(ir_inst(v->m, image->type))->depth ? fits(v, type, FLOAT)
+                                                                 : v->facts[type].lanes == 4,
+                "in OpenCL the texel must have 4 components, or be one float of depth");
     if (kind & READ)
         vulkan_require(v, v->facts[type].lanes == 4,
                        "the texel must have 4 components" VUID("Result-04780"));
@@ -281,17 +332,18 @@ static void check_storage_access(Validator *v, const Image *image, uint32_t kind
 {
     require(v, image->sampled != WITH_SAMPLER, "the image must be a storage image");
     require(v, image->dim != DimTileImageDataEXT, "a tile image cannot be accessed this way");
-    expect_coordinate(v, kind & WRITE || !is_strict(v) ? NUMBERS : INTS,
-                      image->dim == DimCube ? 3 : plane_size(image) + image->arrayed);
+    expect_coordinate(v, NUMBERS, image->dim == DimCube ? 3 : plane_size(image) + image->arrayed);
+    advise(v, kind & WRITE || has_trait(v, v->inst->args[1], OF_INT),
+           "the coordinate must be of integers");
     if (image->dim == DimSubpassData) {
         require(v, kind == READ, "subpass data can only be read, and not sparsely");
         restrict_stages(v, STAGE_FRAGMENT, "subpass data is for fragment shaders");
         uint64_t place;
-        vulkan_require(
-            v,
-            v->rules->before_legalization ||
-                (ir_const_splat_bits(v->m, v->inst->args[1], &place) && !place),
-            "subpass data must be read at the constant (0, 0)" VUID("SubpassData-04660"));
+        require(v,
+                v->rules->before_legalization ||
+                    (ir_const_splat_bits(v->m, v->inst->args[1], &place) && !place),
+                "subpass data must be read at the constant (0, 0)%s",
+                IF_VULKAN(v, "SubpassData-04660"));
         return;
     }
     if (image->sampled != WITHOUT_SAMPLER)
@@ -356,7 +408,7 @@ static void check_query(Validator *v)
         check_size_query(v, &image);
         check_level_query(v, &image);
         require(v, !image.multisampled, "a multisampled image has no levels of detail");
-        expect_arg(v, 1, INT);
+        expect_arg(v, 1, INT32);
         break;
     case OpImageQuerySize:
         check_size_query(v, &image);
@@ -368,8 +420,7 @@ static void check_query(Validator *v)
     case OpImageQueryLod:
         expect_result(v, FLOAT_VECTOR | LANES_2);
         check_level_query(v, &image);
-        expect_coordinate(v, has_capability(v, CapabilityKernel) ? NUMBERS : FLOATS,
-                          plane_size(&image));
+        expect_coordinate(v, FLOATS, plane_size(&image));
         need_derivatives(v);
         break;
     case OpImageQueryLevels:
@@ -381,7 +432,9 @@ static void check_query(Validator *v)
         require(v, image.dim == Dim2D && image.multisampled,
                 "the image must be 2D and multisampled");
         break;
-    default: expect_result(v, INT);
+    default:
+        expect_result(v, INT);
+        require(v, image.dim != DimTileImageDataEXT, "a tile image cannot be queried");
     }
 }
 
@@ -396,7 +449,8 @@ static void check_sampled_image(Validator *v)
     require(v,
             image.sampled_type == result.sampled_type && image.dim == result.dim &&
                 image.arrayed == result.arrayed && image.multisampled == result.multisampled &&
-                image.sampled == result.sampled && image.format == result.format,
+                image.sampled == result.sampled && image.format == result.format &&
+                ir_arg(v->m, image.type, ACCESS) == ir_arg(v->m, result.type, ACCESS),
             "the image's type must be the result's image type, apart from Depth");
     require(v, image.dim != DimSubpassData, "subpass data cannot be sampled");
     require(v, ir_op(v->m, arg_type(v, 1)) == OpTypeSampler,
@@ -406,7 +460,9 @@ static void check_sampled_image(Validator *v)
 void check_texel_pointer(Validator *v)
 {
     const Module *m = v->m;
-    Id type = ir_pointee_type(m, arg_type(v, 0)), texel = ir_pointee_type(m, v->inst->type);
+    bool untyped = v->inst->op == OpUntypedImageTexelPointerEXT;
+    Id type = untyped ? v->inst->args[0] : ir_pointee_type(m, arg_type(v, 0));
+    Id texel = ir_pointee_type(m, v->inst->type);
     require(v, ir_storage_of(m, v->id) == StorageClassImage, "the result must point into Image");
     if (!type ||
         !require(v, ir_op(m, type) == OpTypeImage, "the first operand must point to an image"))
@@ -414,20 +470,22 @@ void check_texel_pointer(Validator *v)
     Image image = image_of(v, type);
     bool halves =
         has_capability(v, CapabilityAtomicFloat16VectorNV) && has_trait(v, texel, FORM_VECTOR);
-    uint64_t sample;
+
     require(v, !texel || halves || texel == image.sampled_type,
             "the result must point to the image's sampled type");
     require(v, image.dim != DimSubpassData && image.dim != DimTileImageDataEXT,
             "an attachment has no texel pointers");
-    expect_lanes(v, 1, INTS, image.dim == DimCube ? 3 : plane_size(&image) + image.arrayed);
-    require(v, image.multisampled || (ir_const_bits(m, v->inst->args[2], &sample) && !sample),
+    expect_lanes(v, 1 + untyped, INTS,
+                 image.dim == DimCube ? 3 : plane_size(&image) + image.arrayed);
+    require(v, image.multisampled || is_zero(v, v->inst->args[2 + untyped]),
             "the sample must be the constant 0 unless the image is multisampled");
-    vulkan_require(
-        v,
-        halves || image.format == ImageFormatR32f || image.format == ImageFormatR32i ||
-            image.format == ImageFormatR32ui || image.format == ImageFormatR64i ||
-            image.format == ImageFormatR64ui,
-        "the format must be R32f, R32i, R32ui, R64i or R64ui" VUID("OpImageTexelPointer-04658"));
+    vulkan_require(v,
+                   halves || image.format == ImageFormatR32f || image.format == ImageFormatR32i ||
+                       image.format == ImageFormatR32ui || image.format == ImageFormatR64i ||
+                       image.format == ImageFormatR64ui,
+                   "the format must be R32f, R32i, R32ui, R64i or R64ui%s",
+                   untyped ? VUID("OpUntypedImageTexelPointerEXT-11416")
+                           : VUID("OpImageTexelPointer-04658"));
 }
 
 /* The eight ways to sample are numbered alike, with and without Sparse. */
@@ -441,6 +499,8 @@ void check_image_rules(Validator *v)
 {
     uint32_t op = v->inst->op;
     Image image;
+    if (v->rules->has_special_textures)
+        check_image_processing(v);
     if (op >= OpImageSampleImplicitLod && op <= OpImageSampleProjDrefExplicitLod)
         check_access(v, sampling_kind(op - OpImageSampleImplicitLod));
     else if (op >= OpImageSparseSampleImplicitLod && op <= OpImageSparseSampleDrefExplicitLod)
@@ -470,9 +530,7 @@ void check_image_rules(Validator *v)
         break;
     case OpColorAttachmentReadEXT:
     case OpDepthAttachmentReadEXT:
-    case OpStencilAttachmentReadEXT:
-        restrict_stages(v, STAGE_FRAGMENT, "attachments are for fragment shaders");
-        break;
+    case OpStencilAttachmentReadEXT: check_extension_rules(v); break;
     default: break;
     }
 }

@@ -2,6 +2,10 @@
 #include "analysis/interface.h"
 #include "validate/rules/rules.h"
 
+enum {
+    STREAMS = 4 /* the most that a device has */
+};
+
 /* What the inputs, or the outputs, have taken so far. */
 typedef struct Taken {
     BitSet components, built_ins;
@@ -10,6 +14,9 @@ typedef struct Taken {
 typedef struct Interface {
     const Entry *entry;
     Taken inputs, outputs;
+    BitSet tile_locations;
+    bool has_built_in_block[2];                             /* among the outputs, and the inputs */
+    uint32_t shared_blocks, unaliased_blocks, other_shared; /* Workgroup variables */
     SlotVec slots;
     uint32_t singletons; /* a bit for each storage class that may be listed once, and was */
 } Interface;
@@ -25,7 +32,7 @@ static void check_singleton(Validator *v, Interface *interface, uint32_t storage
                  {StorageClassIncomingCallableDataKHR, VUID("IncomingCallableDataKHR-04706")},
                  {StorageClassTaskPayloadWorkgroupEXT, ""}};
     for (uint32_t i = 0; i < COUNT_OF(table); i++) {
-        if (table[i].storage_class != storage_class)
+        if (table[i].storage_class != storage_class || (*table[i].vuid && !v->rules->vulkan))
             continue;
         require(v,
                 !(interface->singletons >> i & 1) ||
@@ -41,7 +48,14 @@ static void check_locations_given(Validator *v, Id type)
     bool has_location = is_decorated(v, v->id, DECORATION(Location));
     if (ir_op(v->m, type) != OpTypeStruct || !is_decorated(v, type, DECORATION(Block))) {
         require(v, has_location, "the variable needs a Location" VUID("Location-04917"));
-    } else if (has_location) {
+        require(v, !contains(v, type, HAS_LOCATION),
+                "only a block's members can have a Location" VUID("Location-04918"));
+        return;
+    }
+    ir_foreach_id(ir_inst(v->m, type), member)
+        require(v, !contains(v, *member, HAS_LOCATION),
+                "only a block's own members can have a Location" VUID("Location-04918"));
+    if (has_location) {
         require(v, !(struct_note(v, type)->of_any_member & DECORATION(Location)),
                 "a variable and its members cannot both have a Location" VUID("Location-04918"));
     } else {
@@ -51,7 +65,8 @@ static void check_locations_given(Validator *v, Id type)
     }
 }
 
-static void take_slot(Validator *v, Taken *taken, const InterfaceSlot *slot, bool is_input)
+static void take_slot(Validator *v, Taken *taken, const InterfaceSlot *slot, uint32_t stream,
+                      bool is_input)
 {
     if (slot->built_in != INTERFACE_NONE) {
         require(v, slot->built_in > UINT16_MAX || bitset_add(&taken->built_ins, slot->built_in),
@@ -62,8 +77,9 @@ static void take_slot(Validator *v, Taken *taken, const InterfaceSlot *slot, boo
     }
     if (slot->location >= INTERFACE_MOST_LOCATIONS)
         return;
-    /* Patch variables, and the second source of blending, have locations of their own. */
-    uint32_t row = slot->location * 2 + (slot->index || slot->flags & SLOT_PATCH);
+    /* Streams, patches and the second source of blending have locations of their own. */
+    uint32_t row =
+        slot->location * STREAMS + (slot->index || slot->flags & SLOT_PATCH ? 1 : stream);
     for (uint32_t mask = slot_component_mask(slot); mask; mask &= mask - 1)
         require(v,
                 bitset_add(&taken->components, row * LOCATION_COMPONENTS + lowest_bit_index(mask)),
@@ -78,6 +94,8 @@ static void check_interpolation(Validator *v, const Entry *entry, Id type, bool 
             "a vertex input cannot have an interpolation decoration" VUID("Flat-06202"));
     if (entry->stage != STAGE_FRAGMENT) {
         require(v, !is_decorated(v, v->id, DECORATION(Index)), "Index is for fragment outputs");
+        require(v, !ir_has_decoration(v->m, v->id, DecorationPerVertexKHR),
+                "PerVertexKHR is for fragment shaders" VUID("PerVertexKHR-06777"));
         return;
     }
     require(v, !interpolated || is_input,
@@ -103,21 +121,78 @@ static void check_stage_variable(Validator *v, Interface *interface, bool is_inp
         return;
     if (!built_in)
         check_locations_given(v, interface_type(v->m, entry->view.model, v->id));
-    /* Each geometry stream has locations of its own. */
-    uint32_t stream;
-    if (contains(v, whole, HAS_SPECIALIZED_ARRAY) ||
-        (ir_decoration_value(v->m, v->id, IR_NO_MEMBER, DecorationStream, &stream) && stream))
+    uint32_t stream = 0;
+    ir_decoration_value(v->m, v->id, IR_NO_MEMBER, DecorationStream, &stream);
+    if (stream >= STREAMS)
         return;
     interface->slots.count = 0;
     interface_add_slots(v->m, entry->view.model, v->id, v->arena, &interface->slots);
+    /* However short a specialized array gets, it keeps its start. */
+    if (contains(v, whole, HAS_SPECIALIZED_ARRAY))
+        interface->slots.count = MIN(interface->slots.count, 1);
     vec_foreach(const InterfaceSlot, slot, &interface->slots)
-        take_slot(v, is_input ? &interface->inputs : &interface->outputs, slot, is_input);
+        take_slot(v, is_input ? &interface->inputs : &interface->outputs, slot, stream, is_input);
+}
+
+static void check_feedback(Validator *v, Id type)
+{
+    Decorations own = note_of(v, v->id)->decorations;
+    Decorations members =
+        ir_op(v->m, type) == OpTypeStruct ? struct_note(v, type)->of_any_member : 0;
+    if (members & DECORATION(Offset) && is_strict(v))
+        need_capability(v, CapabilityTransformFeedback, "an Offset on a member of an output");
+    if ((own | members) & DECORATION(Offset) && v->rules->vulkan &&
+        has_capability(v, CapabilityTransformFeedback))
+        advise(v,
+               (own | members) & DECORATION(XfbBuffer) && (own | members) & DECORATION(XfbStride),
+               "an output that is captured needs XfbBuffer and XfbStride" VUID("Offset-04716"));
+}
+
+static void check_tile_location(Validator *v, Interface *interface)
+{
+    uint32_t location;
+    if (require(v, ir_decoration_value(v->m, v->id, IR_NO_MEMBER, DecorationLocation, &location),
+                "a tile image needs a Location" VUID("TileImageEXT-08723")))
+        require(v,
+                location >= INTERFACE_MOST_LOCATIONS ||
+                    bitset_add(&interface->tile_locations, location),
+                "another tile image has this Location" VUID("TileImageEXT-08723"));
+}
+
+/* Blocks in Workgroup all lie at the same place. */
+static void check_shared_variable(Validator *v, Interface *interface, Id type)
+{
+    bool is_block = is_decorated(v, type, DECORATION(Block));
+    interface->shared_blocks += is_block;
+    interface->unaliased_blocks += is_block && !is_decorated(v, v->id, DECORATION(Aliased));
+    interface->other_shared += !is_block;
+    if (is_block)
+        need_capability(v, CapabilityWorkgroupMemoryExplicitLayoutKHR, "a block in Workgroup");
+    require(v, is_block || v->inst->op == OpVariable || !has_capability(v, CapabilityShader),
+            "an untyped Workgroup variable must be a struct that is decorated Block");
+    if (has_capability(v, CapabilityUntypedPointersKHR))
+        return;
+    require(v, !interface->shared_blocks || !interface->other_shared,
+            "either all or none of an entry point's Workgroup variables must be blocks");
+    require(v, interface->shared_blocks < 2 || !interface->unaliased_blocks,
+            "several blocks in Workgroup must all be decorated Aliased");
+}
+
+static void check_built_in_block(Validator *v, Interface *interface, Id type, bool is_input)
+{
+    require(v, is_decorated(v, type, DECORATION(Block)),
+            "a struct of built-ins must be decorated Block");
+    require(v, !interface->has_built_in_block[is_input],
+            "an entry point can have only one block of built-ins in %s",
+            storage_name(v->inst->args[0]));
+    interface->has_built_in_block[is_input] = true;
 }
 
 void check_interface(Validator *v, const Entry *entry)
 {
     ArenaMark mark = arena_mark(v->arena);
     Interface interface = {.entry = entry,
+                           .tile_locations = {{.arena = v->arena}},
                            .inputs = {bitset_make(v->arena, 255), bitset_make(v->arena, 63)},
                            .outputs = {bitset_make(v->arena, 255), bitset_make(v->arena, 63)}};
     for (uint32_t i = 0; i < entry->view.interface_count; i++) {
@@ -126,7 +201,10 @@ void check_interface(Validator *v, const Entry *entry)
         bool is_input = storage_class == StorageClassInput;
         bool is_staged = is_input || storage_class == StorageClassOutput;
         if (note_of(v, variable)->last_user == entry->id) {
-            require(v, !is_at_least(v, 4), "'%s' lists this variable twice", entry->view.name);
+            require(v,
+                    !is_at_least(v, 4) &&
+                        !(v->rules->vulkan && is_decorated(v, variable, DECORATION(BuiltIn))),
+                    "'%s' lists this variable twice", entry->view.name);
             continue;
         }
         note_of(v, variable)->last_user = entry->id;
@@ -140,11 +218,17 @@ void check_interface(Validator *v, const Entry *entry)
             require(v, is_staged && is_input == (entry->stage == STAGE_FRAGMENT),
                     "PerPrimitiveEXT is for mesh outputs and fragment inputs");
         if (ir_op(v->m, type) == OpTypeStruct && contains(v, type, HAS_BUILT_IN))
-            require(v, is_decorated(v, type, DECORATION(Block)),
-                    "a struct of built-ins must be decorated Block");
-        if (v->rules->vulkan && is_staged && v->inst->op == OpVariable)
+            check_built_in_block(v, &interface, type, is_input);
+        /* There, offsets lay out what a task hands on. */
+        if (storage_class == StorageClassOutput && entry->stage != STAGE_TASK_NV)
+            check_feedback(v, type);
+        if (storage_class == StorageClassWorkgroup)
+            check_shared_variable(v, &interface, type);
+        else if (storage_class == StorageClassTileImageEXT && v->rules->vulkan)
+            check_tile_location(v, &interface);
+        else if (v->rules->vulkan && is_staged && v->inst->op == OpVariable)
             check_stage_variable(v, &interface, is_input);
-        else if (v->rules->vulkan)
+        else
             check_singleton(v, &interface, storage_class);
     }
     arena_release(v->arena, mark);

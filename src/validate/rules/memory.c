@@ -1,13 +1,6 @@
 /* The rules for pointers and memory access. */
 #include "validate/rules/rules.h"
 
-static bool is_logical(const Validator *v, uint32_t storage_class)
-{
-    return v->rules->addressing == AddressingModelLogical ||
-           (v->rules->addressing == AddressingModelPhysicalStorageBuffer64 &&
-            storage_class != StorageClassPhysicalStorageBuffer);
-}
-
 static bool may_vary(const Validator *v, uint32_t storage_class)
 {
     return (storage_class == StorageClassStorageBuffer &&
@@ -16,9 +9,22 @@ static bool may_vary(const Validator *v, uint32_t storage_class)
             has_capability(v, CapabilityVariablePointers));
 }
 
+void check_variable_pointer(Validator *v, Id pointer)
+{
+    uint32_t storage_class = ir_storage_of(v->m, pointer);
+    if (!is_logical(v, storage_class) || v->rules->relaxed_pointers)
+        return;
+    v->rules->has_variable_pointers = true;
+    require(v, may_vary(v, storage_class),
+            "this makes a variable pointer to %s, which no declared capability allows",
+            storage_name(storage_class));
+}
+
 void check_pointer_result(Validator *v)
 {
     const Inst *inst = v->inst;
+    if (contains(v, inst->type, HAS_PHYSICAL_POINTER))
+        check_block_layout(v, ir_pointee_type(v->m, inst->type), StorageClassPhysicalStorageBuffer);
     switch (inst->op) {
     case OpAccessChain:
     case OpInBoundsAccessChain:
@@ -27,15 +33,14 @@ void check_pointer_result(Validator *v)
     case OpSelect:
     case OpFunctionCall:
     case OpPtrAccessChain:
-    case OpLoad: {
-        uint32_t storage_class = ir_storage_of(v->m, v->id);
-        require(v,
-                !is_logical(v, storage_class) || may_vary(v, storage_class) ||
-                    v->rules->relaxed_pointers,
-                "this makes a variable pointer to %s, which no declared capability allows",
-                storage_name(storage_class));
+    case OpLoad: check_variable_pointer(v, v->id); return;
+    case OpUntypedPtrAccessChainKHR:
+        v->rules->has_variable_pointers |= !v->rules->relaxed_pointers;
         return;
-    }
+    case OpInBoundsPtrAccessChain:
+        require(v, !is_logical(v, ir_storage_of(v->m, v->id)) || v->rules->relaxed_pointers,
+                "OpInBoundsPtrAccessChain cannot take a logical pointer");
+        return;
     case OpBitcast:
     case OpConvertUToPtr:
     case OpCompositeExtract:
@@ -82,10 +87,8 @@ static uint32_t largest_scalar(const Validator *v, Id type)
                                                                  : 1;
 }
 
-/* The memory operands at arg `at`, for an access that reads, writes or both through pointers into
- * `storage_class`. Returns the arg after them. */
-static uint32_t check_access(Validator *v, uint32_t at, uint32_t storage_class, bool reads,
-                             bool writes)
+uint32_t check_memory_operands(Validator *v, uint32_t at, uint32_t storage_class, bool reads,
+                               bool writes)
 {
     const Inst *inst = v->inst;
     uint32_t mask = at < inst->count ? inst->args[at++] : 0;
@@ -99,10 +102,9 @@ static uint32_t check_access(Validator *v, uint32_t at, uint32_t storage_class, 
         require(v, alignment && !(alignment & (alignment - 1)),
                 "the alignment must be a power of two");
         if (storage_class == StorageClassPhysicalStorageBuffer && inst->op <= OpStore)
-            vulkan_require(v,
-                           alignment >= largest_scalar(v, inst->type ? inst->type : arg_type(v, 1)),
-                           "the alignment is less than the size of the largest scalar" VUID(
-                               "PhysicalStorageBuffer64-06314"));
+            require(v, alignment >= largest_scalar(v, inst->type ? inst->type : arg_type(v, 1)),
+                    "the alignment is less than the size of the largest scalar%s",
+                    IF_VULKAN(v, "PhysicalStorageBuffer64-06314"));
     }
     if (mask & MemoryAccessMakePointerAvailableMask) {
         require(v, writes, "MakePointerAvailable is for writes");
@@ -170,10 +172,14 @@ static void check_load(Validator *v)
     uint32_t storage_class = arg_storage(v, 0);
     check_pointer_source(v);
     check_accessed_type(v, v->inst->type);
-    if (storage_class == StorageClassOutput && v->rules->vulkan && !v->rules->before_legalization)
+    if (!ir_pointee_type(v->m, arg_type(v, 0))) {
+        check_untyped_use(v, as_load(v->inst)->pointer, v->inst->type);
+        check_heap_load(v);
+    }
+    if (storage_class == StorageClassOutput && !v->rules->before_legalization)
         forbid_entries(v, STAGE_MESH_EXT, "a mesh shader cannot read its outputs");
     if (v->inst->count > 1 || storage_class == StorageClassPhysicalStorageBuffer)
-        check_access(v, 1, storage_class, true, false);
+        check_memory_operands(v, 1, storage_class, true, false);
 }
 
 static void check_store(Validator *v)
@@ -182,25 +188,58 @@ static void check_store(Validator *v)
     check_pointer_source(v);
     check_writable(v, storage_class);
     check_accessed_type(v, arg_type(v, 1));
+    if (!ir_pointee_type(v->m, arg_type(v, 0)))
+        check_untyped_use(v, as_store(v->inst)->pointer, arg_type(v, 1));
     vulkan_require(
         v,
         !contains(v, arg_type(v, 1), HAS_HANDLE) || v->rules->before_legalization ||
-            has_capability(v, CapabilityBindlessTextureNV),
+            (has_capability(v, CapabilityBindlessTextureNV) && !is_strict(v)),
         "images, samplers and acceleration structures cannot be stored" VUID("OpTypeImage-06924"));
     if (v->inst->count > 2 || storage_class == StorageClassPhysicalStorageBuffer)
-        check_access(v, 2, storage_class, false, true);
+        check_memory_operands(v, 2, storage_class, false, true);
+}
+
+static bool may_copy_narrow(const Validator *v, uint32_t storage_class, bool bytes)
+{
+    return storage_class == StorageClassFunction || storage_class == StorageClassPrivate ||
+           may_store_narrow(v, storage_class, 0, true) ||
+           (!bytes && may_store_narrow(v, storage_class, 0, false));
+}
+
+static void check_copied_size(Validator *v, Id value)
+{
+    uint64_t size;
+    if (!ir_const_bits(v->m, value, &size))
+        return;
+    require(v,
+            size &&
+                !(has_trait(v, value, OF_SIGNED) && sign_extend(size, v->facts[value].width) < 0),
+            "the size must not be 0 or negative");
+    if (size % 4 && has_capability(v, CapabilityShader))
+        require(v,
+                may_copy_narrow(v, arg_storage(v, 0), size % 2) &&
+                    may_copy_narrow(v, arg_storage(v, 1), size % 2),
+                "without 8- or 16-bit storage, the size must be a multiple of 4");
 }
 
 static void check_copy(Validator *v)
 {
+    const CopyOperands *copy = as_copy(v->inst);
     uint32_t at = v->inst->op == OpCopyMemory ? 2 : 3;
-    uint64_t size;
-    if (at == 3 && ir_const_bits(v->m, v->inst->args[2], &size))
-        require(v, size, "the size must not be 0");
-    at = check_access(v, at, arg_storage(v, 0), true, true);
-    if (at < v->inst->count &&
-        require(v, is_at_least(v, 4), "a second set of memory operands needs SPIR-V 1.4"))
-        check_access(v, at, arg_storage(v, 1), true, false);
+    if (at == 3)
+        check_copied_size(v, v->inst->args[2]);
+    else
+        require(v, !contains(v, ir_pointee_of(v->m, copy->target), v->rules->storage_only),
+                "without their capability, 8- and 16-bit types cannot be copied");
+    /* One set of operands is for both pointers. */
+    uint32_t second = check_memory_operands(v, at, arg_storage(v, 0), true, true);
+    if (second >= v->inst->count) {
+        if (at < v->inst->count)
+            check_memory_operands(v, at, arg_storage(v, 1), true, true);
+    } else if (require(v, is_at_least(v, 4), "a second set of memory operands needs SPIR-V 1.4")) {
+        check_memory_operands(v, at, arg_storage(v, 0), false, true);
+        check_memory_operands(v, second, arg_storage(v, 1), true, false);
+    }
 }
 
 /* DXC leaves storage classes for legalization to put right. */
@@ -209,9 +248,8 @@ static void check_chain(Validator *v, uint32_t base)
     require(v, ir_storage_of(v->m, v->id) == arg_storage(v, base) || v->rules->before_legalization,
             "the result is in %s, but the base in %s", storage_name(ir_storage_of(v->m, v->id)),
             storage_name(arg_storage(v, base)));
-    if (arg_storage(v, base) == StorageClassPhysicalStorageBuffer)
-        check_block_layout(v, ir_pointee_type(v->m, arg_type(v, base)),
-                           StorageClassPhysicalStorageBuffer);
+    if (base)
+        check_untyped_chain(v);
     for (uint32_t i = base + 1; op_is_access_chain(v->inst->op) && i < v->inst->count; i++) {
         uint64_t bits;
         Id id = v->inst->args[i];
@@ -220,7 +258,8 @@ static void check_chain(Validator *v, uint32_t base)
             require(v, !is_logical(v, arg_storage(v, base)) || v->rules->relaxed_pointers,
                     "an index into a logical pointer cannot be a negative constant");
     }
-    require(v, v->inst->count <= 257, "there can be at most 255 indices");
+    check_limit(v, SPK_MAX_ACCESS_CHAIN_INDEXES,
+                v->inst->count - grammar_instruction(v->inst->op)->fewest_args);
 }
 
 static void check_pointer_arithmetic(Validator *v, uint32_t base)
@@ -231,9 +270,14 @@ static void check_pointer_arithmetic(Validator *v, uint32_t base)
                     storage_class == StorageClassPushConstant ||
                     storage_class == StorageClassStorageBuffer ||
                     storage_class == StorageClassPhysicalStorageBuffer;
-    if (laid_out && v->inst->op == OpPtrAccessChain && has_capability(v, CapabilityShader))
+    if (laid_out && has_capability(v, CapabilityShader))
         require(v, is_decorated(v, arg_type(v, base), DECORATION(ArrayStride)),
                 "the base's pointer type needs an ArrayStride");
+    Id type = base ? v->inst->args[0] : ir_pointee_type(v->m, arg_type(v, base));
+    require(v,
+            !is_decorated(v, type, BLOCKS) || !is_logical(v, storage_class) ||
+                may_have_value(v, v->inst->args[base + 1], 0),
+            "the element must be 0 for a pointer to a block");
     if (!base)
         vulkan_require(v,
                        storage_class == StorageClassWorkgroup ||
@@ -245,30 +289,14 @@ static void check_pointer_arithmetic(Validator *v, uint32_t base)
 static void check_comparison(Validator *v)
 {
     uint32_t storage_class = arg_storage(v, 0);
-    bool untyped = !ir_pointee_type(v->m, arg_type(v, 0)) || !ir_pointee_type(v->m, arg_type(v, 1));
+    bool untyped = v->inst->op != OpPtrDiff && (!ir_pointee_type(v->m, arg_type(v, 0)) ||
+                                                !ir_pointee_type(v->m, arg_type(v, 1)));
     require(v, untyped ? storage_class == arg_storage(v, 1) : arg_type(v, 0) == arg_type(v, 1),
             "the pointers must have the same type");
     require(v, storage_class != StorageClassPhysicalStorageBuffer,
             "physical buffer pointers must be compared as integers");
     require(v, v->rules->addressing != AddressingModelLogical || may_vary(v, storage_class),
             "no declared capability allows comparing pointers to %s", storage_name(storage_class));
-}
-
-static void check_matrix_access(Validator *v, Id matrix, uint32_t layout)
-{
-    require(v, ir_op(v->m, matrix) == OpTypeCooperativeMatrixKHR,
-            "the object must be a cooperative matrix");
-    if (!expect_arg(v, 0, POINTER) || !expect_args(v, layout, WORDS(INT32 | CONSTANT, INT)))
-        return;
-    uint32_t storage_class = arg_storage(v, 0);
-    Id pointee = ir_pointee_type(v->m, arg_type(v, 0));
-    require(v, !pointee || fits(v, pointee, NUMBERS),
-            "the pointer must point to a numeric scalar or vector");
-    vulkan_require(
-        v,
-        storage_class == StorageClassWorkgroup || storage_class == StorageClassStorageBuffer ||
-            storage_class == StorageClassPhysicalStorageBuffer,
-        "the pointer cannot be into %s" VUID("Pointer-08973"), storage_name(storage_class));
 }
 
 void check_memory_rules(Validator *v)
@@ -298,11 +326,14 @@ void check_memory_rules(Validator *v)
                 !is_decorated(v, ir_pointee_of(v->m, v->inst->args[0]), DECORATION(Block)),
             "a uniform block's runtime array has no length" VUID("OpArrayLength-11805"));
         break;
-    case OpImageTexelPointer: check_texel_pointer(v); break;
-
-    case OpCooperativeMatrixLoadKHR: check_matrix_access(v, v->inst->type, 1); break;
-    case OpCooperativeMatrixStoreKHR: check_matrix_access(v, arg_type(v, 1), 2); break;
-    default: break;
+    case OpUntypedArrayLengthKHR:
+        require(v, !ir_pointee_type(v->m, arg_type(v, 1)), "the pointer must be untyped");
+        check_untyped_use(v, v->inst->args[1], v->inst->args[0]);
+        break;
+    case OpImageTexelPointer:
+    case OpUntypedImageTexelPointerEXT: check_texel_pointer(v); break;
+    case OpBufferPointerEXT: check_buffer_pointer(v); break;
+    default: check_extension_rules(v);
     }
 }
 

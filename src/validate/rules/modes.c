@@ -14,9 +14,12 @@ const Inst *find_mode(const Validator *v, const Entry *entry, uint32_t mode)
     return find_function_mode(v, entry->view.function, mode);
 }
 
-static Stages stages_for_mode(uint32_t mode)
+static Stages stages_for_mode(const Validator *v, uint32_t mode)
 {
     switch (mode) {
+    case ExecutionModeNonCoherentTileAttachmentReadQCOM:
+        return v->rules->vulkan ? STAGE_FRAGMENT : ALL_STAGES;
+    case ExecutionModeTileShadingRateQCOM: return v->rules->vulkan ? STAGE_COMPUTE : ALL_STAGES;
     case ExecutionModeInvocations:
     case ExecutionModeInputPoints:
     case ExecutionModeInputLines:
@@ -62,6 +65,8 @@ static Stages stages_for_mode(uint32_t mode)
     case ExecutionModeStencilRefUnchangedBackAMD:
     case ExecutionModeStencilRefGreaterBackAMD:
     case ExecutionModeStencilRefLessBackAMD:
+    case ExecutionModePostDepthCoverage:
+    case ExecutionModeStencilRefReplacingEXT:
     case ExecutionModeRequireFullQuadsKHR: return STAGE_FRAGMENT;
     case ExecutionModeQuadDerivativesKHR: return STAGE_FRAGMENT | STAGE_COMPUTE;
     case ExecutionModeLocalSizeHint:
@@ -83,6 +88,18 @@ static bool may_repeat(uint32_t mode)
            mode == ExecutionModeFPFastMathDefault;
 }
 
+static void check_fast_math_default(Validator *v, Id constant)
+{
+    uint32_t bits = 0, both = FPFastMathModeAllowContractMask | FPFastMathModeAllowReassocMask;
+    require(v, ir_const_index(v->m, constant, &bits) && !(bits & FPFastMathModeFastMask),
+            "the default must be a plain constant without the mode Fast");
+    require(v, !(bits & FPFastMathModeAllowTransformMask) || (bits & both) == both,
+            "AllowTransform needs AllowContract and AllowReassoc");
+    for (; bits; bits &= bits - 1)
+        require(v, grammar_enumerant(OPERAND_FP_FAST_MATH_MODE, 1u << lowest_bit_index(bits)),
+                "the default has a bit that is no fast-math mode");
+}
+
 static void check_mode_operands(Validator *v, uint32_t mode)
 {
     const Inst *inst = v->inst;
@@ -93,9 +110,7 @@ static void check_mode_operands(Validator *v, uint32_t mode)
     if (mode == ExecutionModeFPFastMathDefault) {
         require(v, has_trait(v, inst->args[2], IS_TYPE) && fits(v, inst->args[2], FLOAT),
                 "the target must be a float type");
-        uint32_t bits;
-        require(v, ir_const_index(v->m, inst->args[3], &bits) && !(bits & FPFastMathModeFastMask),
-                "the default must be a plain constant without the mode Fast");
+        check_fast_math_default(v, inst->args[3]);
     } else if (mode == ExecutionModeLocalSizeId || mode == ExecutionModeLocalSizeHintId) {
         uint64_t size;
         for (uint32_t i = 2; i < inst->count && expect_arg(v, i, INT | CONSTANT); i++)
@@ -105,28 +120,48 @@ static void check_mode_operands(Validator *v, uint32_t mode)
     } else if (mode == ExecutionModeLocalSize) {
         require(v, v->rules->workgroup_size || (inst->args[2] && inst->args[3] && inst->args[4]),
                 "the workgroup cannot be empty");
+    } else if (mode == ExecutionModeTileShadingRateQCOM) {
+        vulkan_require(v, !has_several(inst->args[2]) && !has_several(inst->args[3]),
+                       "the rate's width and height must be powers of two");
+    } else if (has_ids) {
+        for (uint32_t i = 2; i < inst->count; i++)
+            if (ir_arg_is_id(inst, i))
+                require(v, has_trait(v, inst->args[i], IS_CONSTANT | IS_DEFINED),
+                        "the mode's operands must be constants");
     }
 }
 
 void check_execution_modes(Validator *v)
 {
+    HashTable repeatable = {0};
     ir_foreach(v->m, SECTION_EXECUTION_MODES, id) {
         const Inst *inst = validator_enter(v, id);
         uint32_t mode = inst->args[1];
         FunctionNote *note = function_note(v, inst->args[0]);
         const char *name = grammar_enumerant_name(OPERAND_EXECUTION_MODE, mode);
         require(v, note->stages, "%s is not an entry point", ir_describe(v->m, inst->args[0]));
-        require(v, !(note->stages & ALL_STAGES & ~stages_for_mode(mode)),
+        require(v, !(note->stages & ALL_STAGES & ~stages_for_mode(v, mode)),
                 "%s is not a mode of this entry point's stage", name);
         check_mode_operands(v, mode);
         vulkan_require(v, mode != ExecutionModeOriginLowerLeft,
                        "OriginLowerLeft is not allowed" VUID("OriginLowerLeft-04653"));
         vulkan_require(v, mode != ExecutionModePixelCenterInteger,
                        "PixelCenterInteger is not allowed" VUID("PixelCenterInteger-04654"));
+        require(v,
+                mode != ExecutionModeLocalSizeId ||
+                    v->m->context->target->api_version >= VERSION(1, 3) ||
+                    !lacks_feature(v, SPK_ALLOW_LOCAL_SIZE_ID),
+                "before Vulkan 1.3, LocalSizeId needs maintenance4 (--allow-localsizeid)");
         if (!find_function_mode(v, inst->args[0], mode))
             vec_push(v->arena, &note->modes, id);
         else
             require(v, may_repeat(mode), "%s is set twice for this entry point", name);
+        if (!may_repeat(mode))
+            continue;
+        if (!repeatable.slots)
+            repeatable = hash_make(v->arena, 8);
+        require(v, add_key(v, &repeatable, inst->args, 3), "%s is set twice for this width or type",
+                name);
     }
 }
 
@@ -153,6 +188,13 @@ static void check_fragment_modes(Validator *v, const Entry *entry)
               ExecutionModeSampleInterlockOrderedEXT, ExecutionModeSampleInterlockUnorderedEXT,
               ExecutionModeShadingRateInterlockOrderedEXT,
               ExecutionModeShadingRateInterlockUnorderedEXT));
+    expect_modes(v, entry, 0, "a bound on the front stencil reference",
+                 WORDS(ExecutionModeStencilRefUnchangedFrontAMD,
+                       ExecutionModeStencilRefGreaterFrontAMD,
+                       ExecutionModeStencilRefLessFrontAMD));
+    expect_modes(v, entry, 0, "a bound on the back stencil reference",
+                 WORDS(ExecutionModeStencilRefUnchangedBackAMD,
+                       ExecutionModeStencilRefGreaterBackAMD, ExecutionModeStencilRefLessBackAMD));
 }
 
 static void check_tessellation_modes(Validator *v, const Entry *entry)
@@ -192,25 +234,43 @@ static void check_mesh_modes(Validator *v, const Entry *entry)
                    "OutputPrimitivesEXT must not be 0" VUID("MeshEXT-07331"));
 }
 
+/* False if a specialization constant has a say. The built-in overrides the modes. */
+static bool read_workgroup_size(const Validator *v, const Inst *mode, uint32_t size[3])
+{
+    Id built_in = v->rules->workgroup_size;
+    if (built_in ? ir_op(v->m, built_in) != OpConstantComposite : !mode)
+        return false;
+    for (uint32_t i = 0; i < 3; i++) {
+        size[i] = built_in ? ir_arg(v->m, built_in, i) : as_mode(mode)->values[i];
+        if ((built_in || mode->op == OpExecutionModeId) && !ir_const_index(v->m, size[i], &size[i]))
+            return false;
+    }
+    return true;
+}
+
 static void check_workgroup_size(Validator *v, const Entry *entry)
 {
-    const Inst *size = find_mode(v, entry, ExecutionModeLocalSize);
-    if (!v->rules->vulkan || v->rules->workgroup_size)
+    const Inst *mode = find_mode(v, entry, ExecutionModeLocalSize);
+    bool by_tiles = find_mode(v, entry, ExecutionModeTileShadingRateQCOM);
+    uint32_t size[3];
+    if (!mode)
+        mode = find_mode(v, entry, ExecutionModeLocalSizeId);
+    vulkan_require(
+        v, mode || by_tiles || v->rules->workgroup_size,
+        "the entry point needs LocalSize, LocalSizeId or the built-in WorkgroupSize" VUID(
+            "None-10685"));
+    vulkan_require(v, !mode || !by_tiles,
+                   "TileShadingRateQCOM excludes a local size" VUID("TileShadingRateQCOM-10692"));
+    if (!read_workgroup_size(v, mode, size))
         return;
-    require(v,
-            size || entry->stage & (STAGE_TASK_NV | STAGE_MESH_NV) ||
-                find_mode(v, entry, ExecutionModeLocalSizeId) ||
-                find_mode(v, entry, ExecutionModeTileShadingRateQCOM),
-            "the entry point needs LocalSize, LocalSizeId or the built-in WorkgroupSize" VUID(
-                "None-10685"));
-    if (size && find_mode(v, entry, ExecutionModeDerivativeGroupQuadsKHR))
-        require(
-            v, size->args[2] % 2 == 0 && size->args[3] % 2 == 0,
-            "the workgroup's width and height must be even" VUID("DerivativeGroupQuadsKHR-10151"));
-    if (size && find_mode(v, entry, ExecutionModeDerivativeGroupLinearKHR))
-        require(
-            v, size->args[2] * size->args[3] * size->args[4] % 4 == 0,
-            "the workgroup's size must be a multiple of 4" VUID("DerivativeGroupLinearKHR-10152"));
+    if (find_mode(v, entry, ExecutionModeDerivativeGroupQuadsKHR))
+        require(v, size[0] % 2 == 0 && size[1] % 2 == 0,
+                "the workgroup's width and height must be even%s",
+                IF_VULKAN(v, "DerivativeGroupQuadsKHR-10151"));
+    if (find_mode(v, entry, ExecutionModeDerivativeGroupLinearKHR))
+        require(v, size[0] * size[1] * size[2] % 4 == 0,
+                "the workgroup's size must be a multiple of 4%s",
+                IF_VULKAN(v, "DerivativeGroupLinearKHR-10152"));
 }
 
 void check_entry_modes(Validator *v, const Entry *entry)

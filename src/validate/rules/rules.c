@@ -25,6 +25,33 @@ void restrict_stages(Validator *v, Stages allowed, const char *message)
     forbid_entries(v, ALL_STAGES & ~allowed, message);
 }
 
+bool add_key(Validator *v, HashTable *set, const uint32_t *words, uint32_t count)
+{
+    uint32_t hash = hash_words(count, words, count);
+    HashSlot *slot = hash_first(set, hash);
+    for (; slot->value; slot = hash_next(set, slot, hash)) {
+        const Key *key = &v->rules->keys.data[slot->value - 1];
+        if (key->count == count && memcmp(key->words, words, count * sizeof *words) == 0)
+            return false;
+    }
+    vec_push(v->arena, &v->rules->keys,
+             (Key){arena_copy(v->arena, words, count * sizeof *words), count});
+    hash_fill(set, slot, hash, v->rules->keys.count);
+    return true;
+}
+
+static void check_rounded_use(Validator *v, Id id)
+{
+    uint32_t storage_class = v->inst->op == OpStore ? arg_storage(v, 0) : IR_NOT_A_POINTER;
+    require(v,
+            v->inst->op == OpFConvert ||
+                (fits(v, id, FLOATS | WIDTH_16) && storage_class != IR_NOT_A_POINTER &&
+                 storage_class != StorageClassFunction && storage_class != StorageClassPrivate &&
+                 storage_class != StorageClassWorkgroup),
+            "in a shader, what FPRoundingMode decorates can only be stored as 16-bit floats in a "
+            "buffer or an output");
+}
+
 NOINLINE static void check_watched_use(Validator *v, Id id)
 {
     const Inst *inst = v->inst, *used = ir_inst(v->m, id);
@@ -34,10 +61,17 @@ NOINLINE static void check_watched_use(Validator *v, Id id)
         note_of(v, id)->last_user = v->function;
     } else if (ext_set_is_non_semantic(ir_ext_set(v->m, inst))) {
         return;
+    } else if (has_trait(v, id, IS_CONSTANT)) {
+        forbid_entries(v, HAS_FAST_MATH_DEFAULT,
+                       "FPFastMathDefault excludes NoContraction and the mode Fast");
+    } else if (is_decorated(v, id, DECORATION(FPRoundingMode)) && is_strict(v)) {
+        check_rounded_use(v, id);
     } else if (used->op == OpSampledImage) {
-        require(v, used->parent == inst->parent && inst->op != OpPhi && inst->op != OpSelect,
-                "the result of an OpSampledImage must be used in its own block, and not by a phi "
-                "or select");
+        require(v,
+                used->parent == inst->parent && inst->op != OpPhi && inst->op != OpSelect &&
+                    inst->op != OpReturnValue,
+                "the result of an OpSampledImage must be used in its own block, and not by a phi, "
+                "select or return");
     } else {
         require(v,
                 inst->op == OpStore || inst->op == OpCopyObject || inst->op == OpFConvert ||
@@ -47,31 +81,38 @@ NOINLINE static void check_watched_use(Validator *v, Id id)
     }
 }
 
+static void check_derivative(Validator *v)
+{
+    expect_result(v, FLOATS | WIDTH_16 | WIDTH_32);
+    restrict_stages(v, STAGE_FRAGMENT | STAGES_WORKGROUP,
+                    "derivatives need a fragment shader or a stage with workgroups");
+    if (has_capability(v, CapabilityComputeDerivativeGroupQuadsKHR) ||
+        has_capability(v, CapabilityComputeDerivativeGroupLinearKHR))
+        forbid_entries(v, LACKS_DERIVATIVE_GROUP, "derivatives need a DerivativeGroup mode");
+}
+
 static void check_by_class(Validator *v)
 {
     const Inst *inst = v->inst;
     switch (grammar_instruction(inst->op)->instruction_class) {
     case CLASS_MEMORY: check_memory_rules(v); break;
     case CLASS_IMAGE: check_image_rules(v); break;
+    case CLASS_TENSOR: check_tensor_rules(v); break;
+    case CLASS_PIPE: check_kernel_rules(v); break;
+    case CLASS_GRAPH: reject(v, "a graph cannot be inside a function"); break;
     case CLASS_ATOMIC: check_atomic(v); break;
     case CLASS_BARRIER: check_barrier(v); break;
     case CLASS_GROUP:
     case CLASS_NON_UNIFORM: check_group_rules(v); break;
-    case CLASS_DERIVATIVE:
-        expect_result(v, FLOATS | WIDTH_16 | WIDTH_32);
-        restrict_stages(v, STAGE_FRAGMENT | STAGES_WORKGROUP,
-                        "derivatives need a fragment shader or a stage with workgroups");
-        break;
+    case CLASS_DERIVATIVE: check_derivative(v); break;
     case CLASS_ARITHMETIC:
-        if (inst->op >= FIRST_EXTENSION_OPCODE || contains(v, inst->type, HAS_ENCODED_FLOAT))
+        if (inst->op >= FIRST_EXTENSION_OPCODE || has_trait(v, v->id, FORM_COOPERATIVE))
             check_arithmetic(v);
         break;
-    case CLASS_CONVERSION:
-        if (inst->op == OpBitCastArrayQCOM)
-            check_converted_size(v);
-        check_instruction_rules(v);
+    case CLASS_BIT:
+        if (inst->op >= OpBitFieldInsert && inst->op <= OpBitCount)
+            check_bit_width(v);
         break;
-    case CLASS_BIT: break;
     case CLASS_RESERVED: check_extension_rules(v); break;
     default: check_instruction_rules(v); break;
     }
@@ -87,6 +128,8 @@ static inline void check_local(Validator *v, Id id)
         if (has_trait(v, *ref, IS_WATCHED))
             check_watched_use(v, *ref);
     check_by_class(v);
+    if (v->rules->has_encoded_floats)
+        check_encoded_floats(v);
     if (has_trait(v, id, FORM_POINTER))
         check_pointer_result(v);
     else if (inst->op == OpSampledImage || contains(v, inst->type, v->rules->storage_only))
@@ -107,6 +150,7 @@ static void check_function(Validator *v, Id function, bool after_definition)
         require(v, !after_definition || !m->pristine, "declarations must precede definitions");
 
     v->function = function;
+    v->rules->variable_count = 0;
     ir_foreach_param(m, function, param)
         check_local(v, param);
     ir_foreach(m, function, block) {
@@ -166,6 +210,13 @@ void check_rules(Validator *v)
     }
     Rules rules = {
         .vulkan = m->context->target->api == TARGET_VULKAN,
+        .opencl = m->context->target->api == TARGET_OPENCL ||
+                  m->context->target->api == TARGET_OPENCL_EMBEDDED,
+        .has_special_textures = has_capability(v, CapabilityTextureSampleWeightedQCOM) ||
+                                has_capability(v, CapabilityTextureBlockMatchQCOM) ||
+                                has_capability(v, CapabilityTextureBlockMatch2QCOM) ||
+                                has_capability(v, CapabilityTileShadingQCOM),
+        .local_size_id = ir_find_execution_mode(m, 0, ExecutionModeLocalSizeId),
         .before_legalization = has_flag(v, SPK_BEFORE_HLSL_LEGALIZATION),
         .relaxed_pointers = has_flag(v, SPK_BEFORE_HLSL_LEGALIZATION | SPK_RELAX_LOGICAL_POINTER),
         .reconverges_maximally = ir_find_execution_mode(m, 0, ExecutionModeMaximallyReconvergesKHR),
@@ -195,6 +246,10 @@ void check_rules(Validator *v)
         }
     }
     check_newest(v);
+    if (rules.has_variable_pointers && !m->first_unknown)
+        check_variable_pointers(v);
+    if (has_capability(v, CapabilityGraphARM) && !m->first_unknown)
+        check_graphs(v);
     check_marks(v);
     /* Unknown words may be what an entry point lacks. */
     if (!m->first_unknown && !rules.has_unknown_annotation)

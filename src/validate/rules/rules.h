@@ -31,7 +31,15 @@ enum {
     HAS_BUILT_IN = 1 << 14,
     HAS_LAYOUT = 1 << 15, /* a decoration of explicit layout */
     HAS_INVARIANT = 1 << 16,
-    HAS_32_BITS = 1 << 17
+    HAS_32_BITS = 1 << 17,
+    HAS_MATRIX = 1 << 18,
+    HAS_DESCRIPTOR = 1 << 19,   /* what takes room in a heap */
+    HAS_OTHER_OPAQUE = 1 << 20, /* what not even a struct in a heap can hold */
+    HAS_NO_NULL = 1 << 21,
+    HAS_LOCATION = 1 << 22, /* on a member */
+    HAS_VECTOR_BY_ID = 1 << 23,
+    HAS_SPECIALIZED_VECTOR = 1 << 24,
+    HAS_LONG_VECTOR = 1 << 25 /* of more than 4 components */
 };
 
 /* What an entry point's execution modes allow, as further bits of its Stages. */
@@ -45,7 +53,7 @@ enum {
 /* A bit for each of the decorations with low numbers. The bits above stand for a few others. */
 typedef uint64_t Decorations;
 enum {
-    LOW_DECORATIONS = 56
+    LOW_DECORATIONS = 48
 };
 #define DECORATION(name) (UINT64_C(1) << Decoration##name)
 #define BLOCKS (DECORATION(Block) | DECORATION(BufferBlock))
@@ -55,6 +63,7 @@ enum {
 typedef struct StructNote {
     Decorations *members;
     Decorations of_any_member;
+    uint32_t depth;              /* to which structs nest in it, from 1 */
     struct StructLayout *layout; /* made on first use */
 } StructNote;
 
@@ -81,8 +90,9 @@ typedef struct Note {
         Id root;           /* of a pointer: the variable that it is known to point into */
     };
     union {
-        uint32_t index; /* of a struct or function, into the notes of its kind */
-        Id last_user;   /* of a global variable: a function, or later an entry point */
+        uint32_t index;   /* of a struct, function or debug source, into the notes of its kind */
+        uint32_t version; /* of an imported set */
+        Id last_user;     /* of a global variable: a function, or later an entry point */
     };
 } Note;
 
@@ -92,8 +102,13 @@ typedef enum OpcodeState {
     OPCODE_SETTLED
 } OpcodeState;
 
+typedef struct Key {
+    const uint32_t *words;
+    uint32_t count;
+} Key;
+
 typedef struct Rules {
-    bool vulkan;
+    bool vulkan, opencl;
     bool before_legalization, relaxed_pointers;
     bool reconverges_maximally; /* in some entry point */
     uint32_t addressing, memory_model;
@@ -105,8 +120,15 @@ typedef struct Rules {
     Ruler ruler; /* made on first use */
     HashTable unique_types;
     bool repeats_types, amd_int16, amd_float16; /* extensions that rules ask about often */
-    bool has_calls;
-    Id workgroup_size; /* the constant that is that built-in */
+    bool has_calls, has_variable_pointers, has_encoded_floats;
+    bool has_special_textures; /* for QCOM's image processing or tiles */
+    uint32_t handle_size;      /* in bytes, if OpSamplerImageAddressingModeNV gives it */
+    uint32_t variable_count;   /* of the globals, or of the current function */
+    Id local_size_id;          /* the first mode of that kind */
+    VEC(WordVec) sources;      /* the lengths of their lines */
+    HashTable kernels;         /* the compute entry points, made on first use */
+    VEC(Key) keys;             /* see add_key */
+    Id workgroup_size;         /* the constant that is that built-in */
 
     /* What has been found available, so that each is looked up and reported once. */
     uint8_t *opcodes; /* an OpcodeState for each core instruction of the grammar */
@@ -168,6 +190,78 @@ static inline const char *storage_name(uint32_t storage_class)
     return grammar_enumerant_name(OPERAND_STORAGE_CLASS, storage_class);
 }
 
+static inline bool has_several(uint32_t bits)
+{
+    return bits & (bits - 1);
+}
+
+/* These take any id, or none. Only a plain constant has a value that rules go by. */
+
+static inline bool may_have_value(const Validator *v, Id id, uint64_t value)
+{
+    uint64_t bits;
+    return !ir_const_bits(v->m, id, &bits) || bits == value;
+}
+
+static inline bool may_be_equal(const Validator *v, Id a, Id b)
+{
+    uint64_t bits;
+    return a == b || !ir_const_bits(v->m, a, &bits) || may_have_value(v, b, bits);
+}
+
+static inline bool is_zero(const Validator *v, Id id)
+{
+    uint64_t bits;
+    return ir_const_bits(v->m, id, &bits) && !bits;
+}
+
+/* A length of zero stands for any. */
+static inline bool is_array_of(const Validator *v, Id type, Pattern element, uint32_t length)
+{
+    const Inst *inst = ir_inst(v->m, type);
+    return inst->op == OpTypeArray && fits(v, as_array_type(inst)->element, element) &&
+           (!length || may_have_value(v, as_array_type(inst)->length, length));
+}
+
+/* Zero if that is not known. */
+static inline uint64_t bits_in_array(const Validator *v, Id array)
+{
+    return (uint64_t)ir_element_count(v->m, array) * v->facts[ir_arg(v->m, array, 0)].width;
+}
+
+static inline bool is_block_array(const Validator *v, Id type)
+{
+    return type_is_array(v->m, type) && is_decorated(v, innermost_element(v->m, type), BLOCKS);
+}
+
+/* Unsigned, as a scalar or as two halves. */
+static inline bool is_64_bits(const Validator *v, Id id)
+{
+    return fits(v, id, UINT | WIDTH_64) || fits(v, id, UINT_VECTOR | WIDTH_32 | LANES_2);
+}
+
+static inline bool is_logical(const Validator *v, uint32_t storage_class)
+{
+    return v->rules->addressing == AddressingModelLogical ||
+           (v->rules->addressing == AddressingModelPhysicalStorageBuffer64 &&
+            storage_class != StorageClassPhysicalStorageBuffer);
+}
+
+/* The number that ends the name of the current extended instruction's set. */
+static inline uint32_t set_version(const Validator *v)
+{
+    return note_of(v, as_ext_inst(v->inst)->set)->version;
+}
+
+/* Whether to refuse what needs the Vulkan feature that this SPK_ALLOW flag stands for. */
+static inline bool lacks_feature(const Validator *v, uint32_t flag)
+{
+    return v->rules->vulkan && is_strict(v) && !has_flag(v, flag);
+}
+
+/* Adds a copy of the words to a set, and returns whether they were new. */
+bool add_key(Validator *v, HashTable *set, const uint32_t *words, uint32_t count);
+
 /* A rule that holds in Vulkan alone. Yields whether it is kept. */
 #define vulkan_require(v, condition, ...)                                                          \
     require(v, !(v)->rules->vulkan || (condition), __VA_ARGS__)
@@ -213,12 +307,53 @@ void check_block_layout(Validator *v, Id type, uint32_t storage_class);
 void check_built_in(Validator *v, uint32_t member, uint32_t built_in);
 void check_built_in_use(Validator *v, const Entry *entry, Id variable);
 
-void check_tensor_type(Validator *v);
-void check_stride_id(Validator *v, Id stride);
-void check_constant_data(Validator *v);
-void check_converted_size(Validator *v);
-void check_matrix_product_sizes(Validator *v);
+void check_capability_in_target(Validator *v, uint32_t capability);
+void check_memory_model(Validator *v);
 
+uint32_t check_tensor_type(Validator *v); /* returns its contents */
+void check_tensor_parts(Validator *v);
+void check_tensor_rules(Validator *v);
+void check_graph_type(Validator *v);
+void check_graphs(Validator *v);
+
+void check_cooperative_matrix_type(Validator *v);
+void check_tensor_addressing_type(Validator *v);
+void check_elementwise_matrices(Validator *v);
+void check_matrix_length(Validator *v, uint32_t op, Id type);
+
+/* These return whether the instruction is one of theirs. */
+bool check_cooperative_rules(Validator *v);
+bool check_ray_rules(Validator *v);
+
+bool is_descriptor_type(const Validator *v, Id type);
+void check_layout_id(Validator *v, uint32_t kind, Id value);
+void check_heap_load(Validator *v);
+void check_buffer_pointer(Validator *v);
+void check_untyped_chain(Validator *v);
+
+/* For an instruction that takes what an untyped pointer points to as `type`. */
+void check_untyped_use(Validator *v, Id pointer, Id type);
+
+/* The memory operands at arg `at`, for an access that reads, writes or both through pointers into
+ * `storage_class`. Returns the arg after them. */
+uint32_t check_memory_operands(Validator *v, uint32_t at, uint32_t storage_class, bool reads,
+                               bool writes);
+
+/* Whether a capability allows 8-bit, or else 16-bit, types there. `type` is the variable's. */
+bool may_store_narrow(const Validator *v, uint32_t storage_class, Id type, bool bytes);
+
+/* False if the scope is not known, or in error. */
+bool read_scope(Validator *v, uint32_t index, uint32_t *scope);
+
+void check_variable_pointers(Validator *v);
+void check_variable_pointer(Validator *v, Id pointer);
+void check_image_processing(Validator *v);
+void check_kernel_rules(Validator *v);
+void check_opencl_std(Validator *v);
+void check_clspv_reflection(Validator *v);
+void check_encoded_floats(Validator *v);
+void check_bit_width(Validator *v);
+void check_width_change(Validator *v);
 void check_memory_rules(Validator *v);
 void check_pointer_result(Validator *v);
 void check_no_logical_pointers(Validator *v);

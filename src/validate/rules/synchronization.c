@@ -29,7 +29,7 @@ static bool read_constant(Validator *v, uint32_t index, uint32_t *value)
     return false;
 }
 
-static bool read_scope(Validator *v, uint32_t index, uint32_t *scope)
+bool read_scope(Validator *v, uint32_t index, uint32_t *scope)
 {
     return read_constant(v, index, scope) &&
            require(v, grammar_enumerant(OPERAND_SCOPE, *scope), "%u is not a scope", *scope);
@@ -87,20 +87,25 @@ void check_memory_scope(Validator *v, uint32_t index)
                 "ExecutionModel-07320"));
 }
 
-static void check_vulkan_semantics(Validator *v, uint32_t bits, uint32_t scope_index)
+static void check_vulkan_semantics(Validator *v, uint32_t bits)
 {
-    uint32_t scope;
     require(v, !(bits & MemorySemanticsSequentiallyConsistentMask),
             "SequentiallyConsistent is not allowed" VUID("MemorySemantics-10866"));
     require(v, bits & ORDERS || v->inst->op != OpMemoryBarrier,
             "a memory barrier needs a memory order" VUID("MemorySemantics-10869"));
-    require(v, !(bits & ORDERS) || bits & VULKAN_STORAGE,
-            "a memory order needs a storage class" VUID("MemorySemantics-10870"));
+
     require(v, bits & ORDERS || !(bits & VULKAN_STORAGE),
             "a storage class needs a memory order" VUID("MemorySemantics-10871"));
-    if (bits & ORDERS && ir_const_index(v->m, v->inst->args[scope_index], &scope))
-        require(v, scope != ScopeInvocation,
-                "the scope Invocation cannot have a memory order" VUID("None-04641"));
+}
+
+static void check_order(Validator *v, uint32_t bits, uint32_t scope_index)
+{
+    uint32_t scope;
+    require(v, bits & VULKAN_STORAGE, "a memory order needs a storage class%s",
+            IF_VULKAN(v, "MemorySemantics-10870"));
+    if (ir_const_index(v->m, v->inst->args[scope_index], &scope))
+        require(v, scope != ScopeInvocation, "the scope Invocation cannot have a memory order%s",
+                IF_VULKAN(v, "None-04641"));
 }
 
 /* Returns the bits, or zero if they are not known. */
@@ -131,12 +136,19 @@ static uint32_t check_semantics(Validator *v, uint32_t index, uint32_t scope_ind
             "a store cannot acquire");
     require(v, !(bits & RELEASES) || op != OpAtomicLoad, "a load cannot release");
     if (v->rules->vulkan)
-        check_vulkan_semantics(v, bits, scope_index);
+        check_vulkan_semantics(v, bits);
+    if (order && (v->rules->vulkan || v->rules->memory_model == MemoryModelVulkan))
+        check_order(v, bits, scope_index);
     return bits;
 }
 
 static void check_atomic_storage(Validator *v, uint32_t storage_class)
 {
+    require(v,
+            !v->rules->opencl || storage_class == StorageClassFunction ||
+                storage_class == StorageClassWorkgroup ||
+                storage_class == StorageClassCrossWorkgroup || storage_class == StorageClassGeneric,
+            "OpenCL has no atomics in %s", storage_name(storage_class));
     switch (storage_class) {
     case StorageClassUniform:
     case StorageClassWorkgroup:
@@ -170,7 +182,8 @@ static void check_atomic_type(Validator *v, Id type)
     uint32_t op = v->inst->op, width = v->facts[type].width;
     bool on_floats = op == OpAtomicFAddEXT || op == OpAtomicFMinEXT || op == OpAtomicFMaxEXT;
     bool moves = op == OpAtomicLoad || op == OpAtomicStore || op == OpAtomicExchange;
-    if ((on_floats || moves) && fits(v, type, FLOAT_VECTOR | WIDTH_16)) {
+    if ((on_floats || moves) && fits(v, type, FLOAT_VECTOR | WIDTH_16) &&
+        v->facts[type].lanes != 3) {
         need_capability(v, CapabilityAtomicFloat16VectorNV, "an atomic on a vector");
         return;
     }

@@ -1,11 +1,6 @@
 /* The rules for types and constants. */
 #include "validate/rules/newest.h"
 
-enum {
-    MOST_MEMBERS = 16383,
-    MOST_PARAMETERS = 255
-};
-
 static void check_unique(Validator *v)
 {
     const Inst *inst = v->inst;
@@ -58,6 +53,7 @@ static uint32_t check_float(Validator *v, uint32_t width)
     if (v->inst->count > 1) {
         uint32_t expected = encoding_width(v->inst->args[1]);
         require(v, !expected || width == expected, "the width does not suit the encoding");
+        v->rules->has_encoded_floats = true;
         return HAS_ENCODED_FLOAT;
     }
     if (width == 64)
@@ -68,13 +64,17 @@ static uint32_t check_float(Validator *v, uint32_t width)
     return width == 16 ? HAS_FLOAT16 : width == 64 ? HAS_64_BITS : HAS_32_BITS;
 }
 
-static void check_vector(Validator *v)
+static uint32_t check_vector(Validator *v)
 {
+    uint32_t lanes = v->facts[v->id].lanes, contents = lanes > 4 ? HAS_LONG_VECTOR : 0;
+    if (v->inst->op == OpTypeVectorIdEXT)
+        return contents | HAS_VECTOR_BY_ID | (lanes ? 0 : HAS_SPECIALIZED_VECTOR);
     if (v->inst->args[1] > 4 && !has_capability(v, CapabilityLongVectorEXT) &&
         !has_capability(v, CapabilityVectorAnyINTEL))
         need_capability(v, CapabilityVector16, "a vector of more than 4 components");
     if (has_trait(v, v->inst->args[0], FORM_POINTER))
         need_capability(v, CapabilityMaskedGatherScatterINTEL, "a vector of pointers");
+    return contents;
 }
 
 static uint32_t check_array(Validator *v)
@@ -96,12 +96,14 @@ static uint32_t check_array(Validator *v)
 static uint32_t check_struct(Validator *v)
 {
     const Inst *inst = v->inst;
-    const StructNote *note = struct_note(v, v->id);
+    StructNote *note = struct_note(v, v->id);
     bool block = is_decorated(v, v->id, BLOCKS);
     uint32_t contents = 0, built_ins = 0;
     for (uint32_t i = 0; i < inst->count; i++) {
         Id member = inst->args[i];
         contents |= note_of(v, member)->contents;
+        if (ir_op(v->m, member) == OpTypeStruct)
+            note->depth = MAX(note->depth, struct_note(v, member)->depth);
         built_ins += (note->members[i] & DECORATION(BuiltIn)) != 0;
         require(v, ir_op(v->m, member) != OpTypeStruct || !contains(v, member, HAS_BUILT_IN),
                 "a struct of built-ins cannot be a member of another");
@@ -110,19 +112,24 @@ static uint32_t check_struct(Validator *v)
                        "a runtime array must be the last member of a Block or BufferBlock" VUID(
                            "OpTypeRuntimeArray-04680"));
     }
-    require(v, inst->count <= MOST_MEMBERS, "a struct can have at most %d members", MOST_MEMBERS);
+    check_limit(v, SPK_MAX_STRUCT_MEMBERS, inst->count);
+    check_limit(v, SPK_MAX_STRUCT_DEPTH, ++note->depth);
     require(v, !block || !(contents & HAS_BLOCK), "a block cannot contain another block");
     require(v, !built_ins || built_ins == inst->count,
             "if one member of a struct is a built-in, all must be");
-    bool handles_allowed = has_capability(v, CapabilityBindlessTextureNV) ||
-                           has_capability(v, CapabilityDescriptorHeapEXT);
-    vulkan_require(v, !(contents & HAS_OPAQUE) || handles_allowed || v->rules->before_legalization,
+    bool handles_allowed = has_capability(v, CapabilityBindlessTextureNV);
+    vulkan_require(v,
+                   !(contents & (has_capability(v, CapabilityDescriptorHeapEXT) ? HAS_OTHER_OPAQUE
+                                                                                : HAS_OPAQUE)) ||
+                       handles_allowed || v->rules->before_legalization,
                    "a struct cannot contain an opaque type" VUID("None-04667"));
 
     if (block || note->of_any_member & (DECORATION(Offset) | DECORATION(MatrixStride)))
         contents |= HAS_LAYOUT;
     if (note->of_any_member & DECORATION(Invariant))
         contents |= HAS_INVARIANT;
+    if (note->of_any_member & DECORATION(Location))
+        contents |= HAS_LOCATION;
     return contents | (block ? HAS_BLOCK : 0) | (built_ins ? HAS_BUILT_IN : 0);
 }
 
@@ -161,45 +168,49 @@ static uint32_t check_pointer(Validator *v, uint32_t storage_class)
     return HAS_PHYSICAL_POINTER;
 }
 
-static void check_cooperative_matrix(Validator *v)
-{
-    for (uint32_t i = 1; i < v->inst->count; i++)
-        expect_arg(v, i, INT | CONSTANT);
-    uint32_t scope;
-    if (ir_const_index(v->m, v->inst->args[1], &scope))
-        vulkan_require(v, scope == ScopeWorkgroup || scope == ScopeSubgroup,
-                       "the scope must be Workgroup or Subgroup" VUID("Scope-12243"));
-}
-
 /* Returns what the type adds to the contents of its element. */
 static uint32_t check_type(Validator *v)
 {
     const Inst *inst = v->inst;
     switch (inst->op) {
-    case OpTypeVoid:
-    case OpTypeMatrix:
-    case OpTypeVectorIdEXT: return 0;
+    case OpTypeVoid: return HAS_NO_NULL;
+    case OpTypeMatrix: return HAS_MATRIX;
     case OpTypeBool: return HAS_BOOL;
     case OpTypeInt: return check_int(v, inst->args[0]);
     case OpTypeFloat: return check_float(v, inst->args[0]);
-    case OpTypeVector: check_vector(v); return 0;
+    case OpTypeVector:
+    case OpTypeVectorIdEXT: return check_vector(v);
     case OpTypeArray:
     case OpTypeRuntimeArray: return check_array(v);
     case OpTypeStruct: return check_struct(v);
     case OpTypePointer:
     case OpTypeUntypedPointerKHR: return check_pointer(v, inst->args[0]);
     case OpTypeFunction:
-        require(v, inst->count - 1 <= MOST_PARAMETERS, "a function can have at most %d parameters",
-                MOST_PARAMETERS);
+        check_limit(v, SPK_MAX_FUNCTION_ARGS, REST_COUNT(inst, FunctionType));
         return 0;
     case OpTypeCooperativeMatrixKHR:
-    case OpTypeCooperativeMatrixNV: check_cooperative_matrix(v); return HAS_COOPERATIVE_MATRIX;
-    case OpTypeTensorARM: check_tensor_type(v); return 0;
+    case OpTypeCooperativeMatrixNV: check_cooperative_matrix_type(v); return HAS_COOPERATIVE_MATRIX;
+    case OpTypeTensorLayoutNV:
+    case OpTypeTensorViewNV: check_tensor_addressing_type(v); return 0;
+    case OpTypeTensorARM: return check_tensor_type(v);
+    case OpTypeGraphARM: check_graph_type(v); return 0;
+    case OpTypeSampledImage:
+        check_image_type(v);
+        return HAS_HANDLE | HAS_OPAQUE | HAS_DESCRIPTOR | HAS_OTHER_OPAQUE | HAS_NO_NULL;
     case OpTypeImage:
-    case OpTypeSampledImage: check_image_type(v); return HAS_HANDLE | HAS_OPAQUE;
+        check_image_type(v);
+        /* fall through */
     case OpTypeSampler:
-    case OpTypeAccelerationStructureKHR: return HAS_HANDLE | HAS_OPAQUE;
+    case OpTypeAccelerationStructureKHR:
+        return HAS_HANDLE | HAS_OPAQUE | HAS_DESCRIPTOR | HAS_NO_NULL;
     case OpTypeBufferEXT:
+        require(v,
+                inst->args[0] == StorageClassUniform || inst->args[0] == StorageClassStorageBuffer,
+                "a buffer must be in Uniform or StorageBuffer");
+        return HAS_OPAQUE | HAS_DESCRIPTOR;
+    case OpTypeRayQueryKHR:
+    case OpTypeHitObjectNV:
+    case OpTypeHitObjectEXT: return HAS_OTHER_OPAQUE;
     case OpTypeOpaque:
     case OpTypeEvent:
     case OpTypeDeviceEvent:
@@ -207,7 +218,7 @@ static uint32_t check_type(Validator *v)
     case OpTypeQueue:
     case OpTypePipe:
     case OpTypePipeStorage:
-    case OpTypeNamedBarrier: return HAS_OPAQUE;
+    case OpTypeNamedBarrier: return HAS_OPAQUE | HAS_OTHER_OPAQUE;
     default: return 0;
     }
 }
@@ -250,10 +261,12 @@ static void check_spec_operation(Validator *v, uint32_t op)
     case OpUConvert:
         require(v, is_at_least(v, 4) || has_capability(v, CapabilityKernel) || v->rules->amd_int16,
                 "UConvert in a constant needs SPIR-V 1.4");
-        return;
-    case OpQuantizeToF16: need_capability(v, CapabilityShader, "QuantizeToF16"); return;
+        /* fall through */
     case OpSConvert:
-    case OpFConvert:
+    case OpFConvert: check_width_change(v); return;
+    case OpCooperativeMatrixLengthKHR:
+    case OpCooperativeMatrixLengthNV: check_matrix_length(v, op, ir_arg(v->m, v->id, 1)); return;
+    case OpQuantizeToF16: need_capability(v, CapabilityShader, "QuantizeToF16"); return;
     case OpSNegate:
     case OpIAdd:
     case OpISub:
@@ -265,14 +278,22 @@ static void check_spec_operation(Validator *v, uint32_t op)
     case OpSMod:
     case OpVectorShuffle:
     case OpCompositeExtract:
-    case OpCompositeInsert:
-    case OpCooperativeMatrixLengthKHR:
-    case OpCooperativeMatrixLengthNV: return;
+    case OpCompositeInsert: return;
     default:
         if ((op < OpLogicalEqual || op > OpSLessThanEqual) &&
             (op < OpShiftRightLogical || op > OpNot) && op_is_known(op))
             need_capability(v, CapabilityKernel, "this operation in a constant");
     }
+}
+
+static void check_constant_data(Validator *v)
+{
+    if (!require(v, is_array_of(v, v->inst->type, INT, 0),
+                 "the result must be an array of integers"))
+        return;
+    uint64_t bits = bits_in_array(v, v->inst->type);
+    require(v, !bits || (bits + 31) / 32 == v->inst->count,
+            "the data must have as many words as the array takes");
 }
 
 void check_constant_rules(Validator *v)
@@ -284,15 +305,29 @@ void check_constant_rules(Validator *v)
     case OpConstant:
     case OpSpecConstant: check_literal(v); break;
     case OpConstantNull:
-        require(v, !contains(v, inst->type, HAS_HANDLE | HAS_RUNTIME_ARRAY | HAS_PHYSICAL_POINTER),
+        require(v, !contains(v, inst->type, HAS_NO_NULL | HAS_RUNTIME_ARRAY | HAS_PHYSICAL_POINTER),
                 "type %s has no null value", describe_type(v, inst->type));
+        if (has_trait(v, v->id, FORM_POINTER))
+            check_variable_pointer(v, v->id);
         break;
     case OpConstantComposite:
+    case OpConstantCompositeReplicateEXT:
         ir_foreach_id(inst, ref)
             require(v, !op_is_spec_constant(ir_op(v->m, *ref)),
                     "a plain constant cannot contain the specialization constant %s",
                     ir_describe(v->m, *ref));
+        /* fall through */
+    case OpSpecConstantComposite:
+    case OpSpecConstantCompositeReplicateEXT:
+        if (ir_op(v->m, inst->type) == OpTypeTensorARM)
+            check_tensor_parts(v);
         break;
+    case OpConstantSizeOfEXT:
+        expect_result(v, INT | WIDTH_32 | WIDTH_64);
+        require(v, has_trait(v, inst->args[0], IS_TYPE) && is_descriptor_type(v, inst->args[0]),
+                "the operand must be a descriptor type");
+        break;
+    case OpConstantPipeStorage: check_kernel_rules(v); break;
     case OpConstantSampler:
         require(v, ir_op(v->m, inst->type) == OpTypeSampler, "the result must be a sampler");
         break;

@@ -38,7 +38,7 @@ static void check_booleans(Validator *v, uint32_t storage_class, Id type)
         require(v, false, "a boolean cannot be stored in %s", storage_name(storage_class));
 }
 
-static bool may_store_narrow(const Validator *v, uint32_t storage_class, Id type, bool bytes)
+bool may_store_narrow(const Validator *v, uint32_t storage_class, Id type, bool bytes)
 {
     bool buffer_block = is_decorated(v, innermost_element(v->m, type), DECORATION(BufferBlock));
     switch (storage_class) {
@@ -135,16 +135,52 @@ static void check_vulkan_runtime_array(Validator *v, uint32_t storage_class, Id 
             "RuntimeDescriptorArray" VUID("OpTypeRuntimeArray-04680"));
 }
 
-static bool may_have_layout(const Validator *v, uint32_t storage_class)
+static bool may_have_layout(const Validator *v, uint32_t storage_class, Id type)
 {
     switch (storage_class) {
-    case StorageClassUniformConstant: return has_capability(v, CapabilityDescriptorHeapEXT);
+    case StorageClassUniformConstant: return is_decorated(v, v->id, DECORATION(BuiltIn));
     case StorageClassWorkgroup:
-        return has_capability(v, CapabilityWorkgroupMemoryExplicitLayoutKHR);
+        return has_capability(v, CapabilityWorkgroupMemoryExplicitLayoutKHR) &&
+               is_decorated(v, innermost_element(v->m, type), DECORATION(Block));
     case StorageClassFunction:
     case StorageClassPrivate: return !is_at_least(v, 5) || v->rules->before_legalization;
     default: return true;
     }
+}
+
+static void check_vulkan_vectors(Validator *v, uint32_t storage_class, Id type)
+{
+    bool is_private = storage_class == StorageClassFunction || storage_class == StorageClassPrivate;
+    bool laid_out = is_buffer_storage(storage_class) ||
+                    storage_class == StorageClassShaderRecordBufferKHR ||
+                    (storage_class == StorageClassWorkgroup && contains(v, type, HAS_BLOCK));
+    require(v,
+            is_private || !contains(v, type, HAS_VECTOR_BY_ID) ||
+                has_capability(v, CapabilityLongVectorEXT),
+            "a cooperative vector can be held only in Function or Private");
+    require(v, !laid_out || !contains(v, type, HAS_SPECIALIZED_VECTOR),
+            "a vector of specialized length has no explicit layout" VUID("Function-12294"));
+    require(v,
+            is_private || laid_out || storage_class == StorageClassWorkgroup ||
+                !contains(v, type, HAS_LONG_VECTOR),
+            "a vector of more than 4 components cannot be in %s" VUID("Type-12297"),
+            storage_name(storage_class));
+}
+
+static void check_tile_variable(Validator *v, uint32_t storage_class, Id type)
+{
+    const Inst *inst = ir_inst(v->m, innermost_element(v->m, type));
+    const ImageTypeOperands *image = inst->op == OpTypeImage ? as_image_type(inst) : NULL;
+    if (storage_class == StorageClassTileImageEXT) {
+        require(v, image && image->dim == DimTileImageDataEXT, "TileImageEXT is for tile images");
+        return;
+    }
+    require(v, !image || (image->dim == Dim2D && image->sampled),
+            "a tile attachment must be 2D, with Sampled 1 or 2");
+    require(v,
+            is_decorated(v, v->id, DECORATION(DescriptorSet)) &&
+                is_decorated(v, v->id, DECORATION(Binding)),
+            "a tile attachment needs a DescriptorSet and a Binding");
 }
 
 static void check_vulkan_variable(Validator *v, uint32_t storage_class, Id type)
@@ -154,9 +190,11 @@ static void check_vulkan_variable(Validator *v, uint32_t storage_class, Id type)
         check_vulkan_resource(v, storage_class, type);
     if (contains(v, type, HAS_RUNTIME_ARRAY) && v->inst->op == OpVariable)
         check_vulkan_runtime_array(v, storage_class, type);
-    require(v, !contains(v, type, HAS_LAYOUT) || may_have_layout(v, storage_class),
+    require(v, !contains(v, type, HAS_LAYOUT) || may_have_layout(v, storage_class, type),
             "a type with an explicit layout cannot be used in %s" VUID("None-10684"),
             storage_name(storage_class));
+    if (contains(v, type, HAS_VECTOR_BY_ID | HAS_LONG_VECTOR))
+        check_vulkan_vectors(v, storage_class, type);
     if (interface) {
         require(v, !contains(v, type, HAS_PHYSICAL_POINTER),
                 "an input or output cannot contain a physical pointer" VUID("Input-09557"));
@@ -177,6 +215,10 @@ void check_variable_rules(Validator *v)
     Id type = variable_data_type(v->m, v->id);
     bool is_private = storage_class == StorageClassFunction || storage_class == StorageClassPrivate;
     note_of(v, v->id)->root = v->id;
+    /* Globals come first, so the count is theirs until a function starts it anew. */
+    if (is_strict(v))
+        check_limit(v, v->function ? SPK_MAX_LOCAL_VARIABLES : SPK_MAX_GLOBAL_VARIABLES,
+                    ++v->rules->variable_count);
     require(v,
             storage_class != StorageClassGeneric &&
                 storage_class != StorageClassPhysicalStorageBuffer,
@@ -196,6 +238,9 @@ void check_variable_rules(Validator *v)
         return;
     }
 
+    if (storage_class == StorageClassTileImageEXT ||
+        storage_class == StorageClassTileAttachmentQCOM)
+        check_tile_variable(v, storage_class, type);
     if (contains(v, type, HAS_BOOL))
         check_booleans(v, storage_class, type);
     if (contains(v, type, v->rules->storage_only))
