@@ -10,7 +10,7 @@ function(spvkit_prefix_internal_symbols option)
         file(READ ${source} text)
         string(REGEX REPLACE "[[;]" "=" text "${text}") # both mean something in a CMake list
         string(REGEX MATCHALL "\n[A-Za-z_][A-Za-z0-9_ *]*[(=]" definitions "${text}")
-        list(FILTER definitions EXCLUDE REGEX "[\n ](static|typedef|extern) |[\n *]spk_[a-z_]* ?.$")
+        list(FILTER definitions EXCLUDE REGEX "[\n ](static|typedef|extern) |static_assert|[\n *]spk_[a-z_]* ?.$")
         foreach(definition IN LISTS definitions)
             if(definition MATCHES "[\n *]([a-z][a-z0-9_]*) ?.$")
                 list(APPEND names ${CMAKE_MATCH_1})

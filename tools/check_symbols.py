@@ -37,7 +37,7 @@ def faults_in(build: Path) -> list[str]:
     faults += [
         f"{name} could clash with a user's symbol; see cmake/Symbols.cmake"
         for name, _ in symbols("--extern-only", static)
-        if not name.startswith("spk_")
+        if name.isidentifier() and not name.startswith("spk_")
     ]
     faults += [
         f"{name} is a mutable global"

@@ -33,8 +33,7 @@ typedef struct Survey {
 static uint32_t follow_indices(Stage *stage, const Inst *inst, Id *type)
 {
     uint32_t offset = 0;
-    ir_foreach_index(inst, index)
-    {
+    ir_foreach_index(inst, index) {
         offset += part_offset(stage, *type, *index);
         *type = ir_element_type(stage->m, *type, *index);
     }
