@@ -4,9 +4,15 @@
  * -fexceptions. The unwinder is weak, so that C programs need none. */
 #ifdef __ELF__
 __asm__(".weak _Unwind_Resume, __gcc_personality_v0");
-#define ON_LEAVING(function) __attribute__((cleanup(function)))
+#define ENDS_ON_LEAVING __attribute__((cleanup(end_on_leaving)))
+
+static void end_on_leaving(Context *const *context)
+{
+    if ((*context)->escape)
+        job_end(*context);
+}
 #else
-#define ON_LEAVING(function)
+#define ENDS_ON_LEAVING
 #endif
 
 void job_end(Context *context)
@@ -19,12 +25,6 @@ void job_end(Context *context)
     context->input_name = NULL;
     arena_reset(&context->scratch);
     arena_reset(&context->arena);
-}
-
-static void end_on_leaving(Context *const *context)
-{
-    if ((*context)->escape)
-        job_end(*context);
 }
 
 typedef struct Job {
@@ -48,7 +48,7 @@ spk_status job_run(Context *context, void (*body)(Context *, void *), void *argu
     if (!context || context->escape) /* a second job would free the memory of the first */
         return SPK_INVALID_ARGUMENT;
 
-    Context *running ON_LEAVING(end_on_leaving) = context;
+    Context *running ENDS_ON_LEAVING = context;
     spk_status status = context_try(running, start, &(Job){body, argument});
     if (status == SPK_OK && context->error_count)
         status = SPK_INVALID_INPUT;
