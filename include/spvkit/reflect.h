@@ -12,6 +12,11 @@ extern "C" {
  * the form that docs/reflect.md gives. */
 SPK_API spk_status spk_reflect(spk_context *context, const spk_input *input, spk_buffer *json);
 
+/* Lists the input locations and built-ins that the module's entry points read, as text such as
+ * "0,1,5,builtin:3". --eliminate-dead-output-stores takes it for the stage before. */
+SPK_API spk_status spk_find_live_inputs(spk_context *context, const spk_input *input,
+                                        spk_buffer *list);
+
 #ifdef __cplusplus
 }
 #endif

@@ -3,6 +3,7 @@
 #include "api/job.h"
 #include "api/load.h"
 #include "jobs/reflect/graph.h"
+#include "jobs/reflect/live_inputs.h"
 #include "spvkit/reflect.h"
 #include "spvkit/text.h"
 
@@ -25,6 +26,20 @@ static void reflect(Context *context, void *argument)
 spk_status spk_reflect(spk_context *context, const spk_input *input, spk_buffer *json)
 {
     return job_run(context, reflect, &(ReflectCall){input, .output = json}, json);
+}
+
+static void find_live_inputs(Context *context, void *argument)
+{
+    const ReflectCall *call = argument;
+    job_require(context, call->output, "list");
+    Text text = {.arena = &context->arena};
+    reflect_live_inputs(load_module(context, call->input), &text);
+    job_output(context, call->output, text_string(&text), text.size);
+}
+
+spk_status spk_find_live_inputs(spk_context *context, const spk_input *input, spk_buffer *list)
+{
+    return job_run(context, find_live_inputs, &(ReflectCall){input, .output = list}, list);
 }
 
 static void draw(Context *context, void *argument)

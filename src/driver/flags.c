@@ -44,7 +44,7 @@ static void consider_flags(Spelling *spelling, const Recipe *recipe, bool only_p
     for (uint32_t i = 0; i <= recipe->plugins.count; i++) {
         const Flag *flag = i ? recipe->plugins.data[i - 1].passes : builtin_flags;
         for (; flag->option.name; flag++)
-            if (only_passes ? flag->kind == FLAG_PASS : flag->kind != FLAG_REFUSED)
+            if (!only_passes || flag->kind == FLAG_PASS)
                 spelling_consider(spelling, flag->option.name + (only_passes ? 2 : 0));
     }
 }
@@ -136,7 +136,12 @@ static const ValueType replacement = {"OLD=NEW", "two passes, OLD=NEW", TWO_TEXT
 /* A limit of spirv-opt's, which the passes here do without. */
 static const ValueType ignored_limit = {"N", "a number", .fields = {{.kind = FIELD_REAL}},
                                         .is_optional = true};
-static const ValueType anything = {.fields = {{.kind = FIELD_ANY_TEXT}}, .is_optional = true};
+
+static void set_peeling_threshold(Context *context, Recipe *recipe, const Value *value)
+{
+    (void)context;
+    recipe->peeling_threshold = (uint32_t)value->parts[0].number;
+}
 
 /* clang-format off */
 #define RECIPE(name, list, help) {{name, NULL, help, 0}, FLAG_RECIPE, .flags = (list)},
@@ -148,7 +153,6 @@ static const ValueType anything = {.fields = {{.kind = FIELD_ANY_TEXT}}, .is_opt
     {{"--" name, &(type), help, 0}, FLAG_PASS, .run = (function), .revisit_after = (after)},
 #define ALIAS(name, type, ...) \
     {{"--" name, type, NULL, 0}, FLAG_ALIAS, .flags = (const char *const[]){__VA_ARGS__, NULL}},
-#define REFUSED(name) {{"--" name, &anything, NULL, 0}, .kind = FLAG_REFUSED},
 
 const Flag builtin_flags[] = {
     RECIPE("-O", recipe_for_speed, "Optimize for speed")
@@ -163,6 +167,8 @@ const Flag builtin_flags[] = {
     DIRECTIVE("--point", TEXT_VALUE("NAME"), add_point, "Mark a point for --insert")
     DIRECTIVE("--revisit", TEXT_VALUE("PASS"), add_revisit,
               "Run PASS if the passes since its last run made work for it")
+    DIRECTIVE("--loop-peeling-threshold", NUMBER_VALUE("N", 1, UINT32_MAX), set_peeling_threshold,
+              "Let --loop-peeling add at most N instructions to a function")
 #include "passes/passes.def"
     SWITCH("--preserve-bindings", settings.preserve_bindings, "Keep resources that are not used")
     SWITCH("--preserve-interface", settings.preserve_interface,
@@ -211,9 +217,6 @@ void recipe_add_flag(Context *context, Recipe *recipe, const char *word)
         break;
     case FLAG_SWITCH: *(bool *)((char *)recipe + flag->option.code) = true; break;
     case FLAG_ALIAS: add_builtins(context, recipe, flag->flags); break;
-    case FLAG_REFUSED:
-        fail(context, SPK_INVALID_ARGUMENT,
-             "spirv-opt's %s is not supported; leave it out, or run spirv-opt for that pass", name);
     }
 }
 

@@ -14,8 +14,7 @@ typedef enum FlagKind {
     FLAG_DIRECTIVE,
     FLAG_PASS,
     FLAG_SWITCH,
-    FLAG_ALIAS,  /* spirv-opt's name for some passes here */
-    FLAG_REFUSED /* a pass of spirv-opt's that has no counterpart */
+    FLAG_ALIAS /* spirv-opt's name for some passes here */
 } FlagKind;
 
 typedef struct Flag {

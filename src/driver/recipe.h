@@ -65,8 +65,9 @@ struct spk_recipe {
     VEC(Edit) edits;
     VEC(LoadedPlugin) plugins; /* the first is builtin_plugin */
     PassSettings settings;
-    bool is_standard;    /* one of the standard recipes is among its steps */
-    bool takes_raw_hlsl; /* its input is held to the rules from before legalization */
+    uint32_t peeling_threshold; /* zero for the default */
+    bool is_standard;           /* one of the standard recipes is among its steps */
+    bool takes_raw_hlsl;        /* its input is held to the rules from before legalization */
     bool print_all, time_report, stats;
 };
 

@@ -68,7 +68,8 @@ static Changes run_step(Runner *r, const Step *step)
     uint64_t start = r->recipe->time_report ? clock_cpu() : 0;
     bool ssa_follows = step->pass->run == pass_inline && is_followed_by(r, step, pass_ssa);
     Changes changes = call_pass(step, (Pass){r->m, .settings = r->recipe->settings,
-                                             .growth = &r->growth, .ssa_follows = ssa_follows});
+                                             .growth = &r->growth, .ssa_follows = ssa_follows,
+                                             .peeling_threshold = r->recipe->peeling_threshold});
     if (r->recipe->time_report)
         text_printf(&r->times, "  %-28s %9llu us%s\n", step->name,
                     (unsigned long long)(clock_cpu() - start + 500) / 1000,

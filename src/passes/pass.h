@@ -24,6 +24,7 @@ typedef struct Pass {
     Value value; /* what followed '=' in its flag, parsed by the type that passes.def names */
     Growth *growth;
     bool ssa_follows; /* so its work may as well be done on code that is about to be copied */
+    uint32_t peeling_threshold; /* zero for the default */
 } Pass;
 
 /* What a pass did, by the work that it may have made for others. */

@@ -8,6 +8,9 @@ import harness
 PAGE = (harness.ROOT / "docs/spirv-opt.md").read_text(encoding="utf-8")
 VALUES = {
     "--convert-to-sampled-image": "7:7",
+    "--loop-fission": "8",
+    "--loop-fusion": "8",
+    "--loop-peeling-threshold": "8",
     "--loop-unroll-partial": "2",
     "--max-id-bound": "5000000",
     "--modify-maximal-reconvergence": "add",
@@ -28,7 +31,6 @@ def rows(heading):
 OPTIONS = rows("Recipes and options")
 SAME = rows("Passes of the same name")
 ALIASES = rows("Flags that run another pass")
-REFUSED = rows("Refused")
 
 
 def with_value(flag):
@@ -47,7 +49,7 @@ class Flags(harness.TestCase):
         listed = set(re.findall(r"^  (-[\w-]+)", text, re.MULTILINE)) - {"-h", "--version"}
         in_recipes = {f"--{name}" for name in re.findall(r"^\t\t([\w-]+)", text, re.MULTILINE)}
         self.assertIn("--ccp", listed & in_recipes)
-        documented = [*OPTIONS, *SAME, *ALIASES, *REFUSED]
+        documented = [*OPTIONS, *SAME, *ALIASES]
         self.assertEqual((listed | in_recipes) - set(documented), set())
         self.assertCountEqual(documented, set(documented))
 
@@ -63,15 +65,6 @@ class Flags(harness.TestCase):
         for flag, passes in expected.items():
             with self.subTest(flag):
                 self.assertEqual(steps(with_value(flag)), passes)
-
-    def test_the_rest_are_refused_by_name(self):
-        self.write("a.spv", harness.minimal_module())
-        for flag in REFUSED:
-            for words in ([flag], [f"{flag}=3"], [flag, "3"]):
-                with self.subTest(words):
-                    result = self.spvkit("opt", *words, "a.spv", "-o", "out", status=2)
-                    self.assertIn(f"{flag} is not supported", result.stderr)
-        self.assertEqual(self.files(), ["a.spv"])
 
     def test_values(self):
         self.assertEqual(steps("--scalar-replacement=0"), ["--split-aggregates"])

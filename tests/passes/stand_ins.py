@@ -68,7 +68,8 @@ def outside(module):
 def flags():
     """Those of spirv-opt's passes that spvkit takes."""
     page = (harness.ROOT / "docs/spirv-opt.md").read_text(encoding="utf-8")
-    tables = page[page.index("## Passes of the same name") : page.index("## Refused")]
+    tables = page[page.index("## Passes of the same name") :]
+    tables = re.sub(r"## Passes that spirv-opt has no flag for.*?\n## ", "", tables, flags=re.S)
     forms = dict(reversed(re.findall(r"^\| `(--[\w-]+)(=?)", tables, re.M)))
     del forms["--switch-descriptorset"]  # which moves bindings, and more kinds of them here
     for name, form in forms.items():

@@ -23,13 +23,19 @@ from harness.validator import ENVIRONMENTS, Validator, minor_version
 
 VALUES = {
     "--convert-to-sampled-image": ["0:0 0:1 0:2 1:0 1:1"],
+    "--eliminate-dead-input-components": ["all"],
+    "--eliminate-dead-output-stores": ["0,builtin:8"],
     "--inline": ["size", "legal"],
+    "--loop-fission": ["1"],
+    "--loop-fusion": ["64"],
     "--loop-unroll-partial": ["2"],
     "--modify-maximal-reconvergence": ["add", "remove"],
+    "--move-bindings": ["0:0=9:0"],
     "--nonwritable-propagation": ["arrays"],
     "--set-spec-const-default-value": ["0:1"],
     "--spec": ["0=1"],
     "--ssa": ["resources"],
+    "--strip-debug": ["keep-reflection"],
     "--struct-packing": ["UBO:std140"],
     "--switch-descriptorset": ["0:9"],
 }
@@ -45,6 +51,7 @@ REFUSALS = {
     "--legalize-hlsl": "cannot be made legal|array of arrays of resources",
     "--legalize-multidim-array": "array of arrays of resources",
     "--modify-maximal-reconvergence=add": "cannot be added",
+    "--move-bindings": "cannot be moved",
     "--set-spec-const-default-value": "specialization constant",
     "--spec": "specialization constant",
     "--split-combined-image-sampler": "cannot be split",

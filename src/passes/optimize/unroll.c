@@ -10,6 +10,7 @@
 #include "base/bounds.h"
 #include "edit/clone.h"
 #include "edit/handles.h"
+#include "edit/loop_copies.h"
 #include "edit/loop_exits.h"
 #include "edit/prune.h"
 #include "edit/values.h"
@@ -57,15 +58,6 @@ static bool continues_from_switch(const Cfg *cfg, BlockIndex loop)
     return false;
 }
 
-static uint64_t loop_size(const Cfg *cfg, BlockIndex loop)
-{
-    uint64_t size = 0;
-    for (BlockIndex b = loop; b < cfg->blocks[loop].merge; b++)
-        ir_foreach(cfg->m, cfg->blocks[b].label, id)
-            size += !ir_is_debug_info(cfg->m, ir_inst(cfg->m, id));
-    return size;
-}
-
 /* Unrolling multiplies loops, so only the first is reported. */
 static void report_limit(Unroller *u, Id merge)
 {
@@ -109,7 +101,7 @@ static bool plan_loop(Unroller *u, BlockIndex loop)
     if (u->stuck[loop] && !(u->m->context->flags & SPK_BEFORE_HLSL_LEGALIZATION))
         return false;
 
-    uint64_t size = loop_size(cfg, loop) * (trips + 1);
+    uint64_t size = loop_instruction_count(cfg, loop) * (trips + 1);
     if (u->growth->unrolled + size > LIMIT_UNROLLED_INSTRUCTIONS) {
         if (asked)
             report_limit(u, merge);

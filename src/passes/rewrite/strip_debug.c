@@ -68,6 +68,32 @@ static void strip_imports(Strip *s)
     erase_extension(s, "SPV_KHR_relaxed_extended_instruction");
 }
 
+/* What the host can see: the interface's variables with their types, and specialization constants.
+ */
+static BitSet find_reflected(const Module *m, Arena *arena)
+{
+    BitSet reflected = bitset_make(arena, m->id_count);
+    IdVec types = {0};
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        bool is_visible = op_is_variable(ir_op(m, id)) && !ir_is_own_memory(m, id) &&
+                          ir_storage_of(m, id) != StorageClassWorkgroup;
+        if (is_visible || ir_has_decoration(m, id, DecorationSpecId))
+            bitset_add(&reflected, id);
+        if (is_visible)
+            vec_push(arena, &types, variable_data_type(m, id));
+    }
+    while (types.count) {
+        Id type = vec_pop(&types);
+        if (op_is_type(ir_op(m, type)) && bitset_add(&reflected, type))
+            ir_foreach_id(ir_inst(m, type), ref)
+                vec_push(arena, &types, *ref);
+    }
+    return reflected;
+}
+
+const ValueType kept_names_value = {"keep-reflection", CHOICE_FIELD({"keep-reflection", true}),
+                                    .is_optional = true};
+
 Changes pass_strip_debug(Pass *pass)
 {
     Module *m = pass->m;
@@ -81,8 +107,10 @@ Changes pass_strip_debug(Pass *pass)
     ir_foreach(m, SECTION_SOURCES, id)
         if (!bitset_has(&s.used, id))
             erase(&s, id);
+    BitSet kept = pass->value.parts[0].number ? find_reflected(m, pass->scratch) : (BitSet){0};
     ir_foreach(m, SECTION_NAMES, id)
-        erase(&s, id);
+        if (!bitset_has(&kept, ir_as_annotation(m, id)->target))
+            erase(&s, id);
     ir_foreach(m, SECTION_PROCESSES, id)
         erase(&s, id);
     strip_imports(&s);

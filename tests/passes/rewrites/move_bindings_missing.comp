@@ -1,0 +1,8 @@
+#version 460
+// RUN: --move-bindings=fourth=1:0
+// ERROR: no resource has that name
+layout(binding = 2) buffer First { uint a; } first;
+layout(binding = 5) buffer Second { uint b; };
+layout(binding = 5) buffer Alias { uint c; } alias;
+layout(set = 1, binding = 9) buffer Third { uint d; };
+void main() { first.a = b + alias.c + d; }
