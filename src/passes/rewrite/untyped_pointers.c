@@ -67,6 +67,16 @@ static void convert(Pass *pass, Conversion conversion, uint32_t storage)
     }
 }
 
+/* Debug information can only name a typed variable, so for it this one is gone. */
+static void hide_from_debug_info(Module *m, const Uses *uses, Id variable)
+{
+    Id gone = ir_clone(m, ir_inst(m, variable));
+    uses_foreach(uses, variable, use)
+        if (ir_is_debug_info(m, ir_inst(m, use->user)))
+            ir_inst(m, use->user)->args[use->index] = gone;
+    ir_erase(m, gone);
+}
+
 Changes pass_untype_pointers(Pass *pass)
 {
     Module *m = pass->m;
@@ -87,6 +97,7 @@ Changes pass_untype_pointers(Pass *pass)
             ir_report(m, SPK_WARNING, id, "this variable stays typed, since %s", obstacle);
             continue;
         }
+        hide_from_debug_info(m, &uses, id);
         vec_foreach(const Conversion, conversion, &list)
             convert(pass, *conversion, storage);
         changed = true;

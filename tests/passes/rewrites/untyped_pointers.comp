@@ -1,4 +1,5 @@
 #version 460
+// COMPILE: -gVS
 // RUN: --convert-to-untyped
 // CHECK-DAG: %data = OpUntypedVariableKHR {{.*}} StorageBuffer %Data
 // CHECK-DAG: %push = OpUntypedVariableKHR {{.*}} PushConstant %Push
