@@ -137,12 +137,6 @@ static const ValueType replacement = {"OLD=NEW", "two passes, OLD=NEW", TWO_TEXT
 static const ValueType ignored_limit = {"N", "a number", .fields = {{.kind = FIELD_REAL}},
                                         .is_optional = true};
 
-static void set_peeling_threshold(Context *context, Recipe *recipe, const Value *value)
-{
-    (void)context;
-    recipe->peeling_threshold = (uint32_t)value->parts[0].number;
-}
-
 /* clang-format off */
 #define RECIPE(name, list, help) {{name, NULL, help, 0}, FLAG_RECIPE, .flags = (list)},
 #define DIRECTIVE(name, type, function, help) {{name, type, help, 0}, FLAG_DIRECTIVE, .add = (function)},
@@ -167,8 +161,6 @@ const Flag builtin_flags[] = {
     DIRECTIVE("--point", TEXT_VALUE("NAME"), add_point, "Mark a point for --insert")
     DIRECTIVE("--revisit", TEXT_VALUE("PASS"), add_revisit,
               "Run PASS if the passes since its last run made work for it")
-    DIRECTIVE("--loop-peeling-threshold", NUMBER_VALUE("N", 1, UINT32_MAX), set_peeling_threshold,
-              "Let --loop-peeling add at most N instructions to a function")
 #include "passes/passes.def"
     SWITCH("--preserve-bindings", settings.preserve_bindings, "Keep resources that are not used")
     SWITCH("--preserve-interface", settings.preserve_interface,
@@ -180,6 +172,9 @@ const Flag builtin_flags[] = {
     SWITCH("--print-all", print_all, "Print the module before each pass and at the end")
     SWITCH("--time-report", time_report, "Print the CPU time of each pass")
     SWITCH("--stats", stats, "Print what the module holds before and after")
+    {{"--loop-peeling-threshold", NUMBER_VALUE("N", 1, UINT32_MAX),
+      "Let --loop-peeling add at most N instructions to a function",
+      offsetof(Recipe, peeling_threshold)}, .kind = FLAG_NUMBER},
 #include "driver/aliases.def"
     {.option = {0}},
 };
@@ -216,6 +211,9 @@ void recipe_add_flag(Context *context, Recipe *recipe, const char *word)
         vec_push(recipe->memory, &recipe->steps, (Step){STEP_PASS, name + 2, flag, .value = value});
         break;
     case FLAG_SWITCH: *(bool *)((char *)recipe + flag->option.code) = true; break;
+    case FLAG_NUMBER:
+        *(uint32_t *)((char *)recipe + flag->option.code) = (uint32_t)value.parts[0].number;
+        break;
     case FLAG_ALIAS: add_builtins(context, recipe, flag->flags); break;
     }
 }

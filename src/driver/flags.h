@@ -14,7 +14,8 @@ typedef enum FlagKind {
     FLAG_DIRECTIVE,
     FLAG_PASS,
     FLAG_SWITCH,
-    FLAG_ALIAS /* spirv-opt's name for some passes here */
+    FLAG_NUMBER, /* as a switch, for a uint32_t that is zero unless given */
+    FLAG_ALIAS   /* spirv-opt's name for some passes here */
 } FlagKind;
 
 typedef struct Flag {

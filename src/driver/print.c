@@ -73,6 +73,7 @@ void recipe_list_flags(const Recipe *recipe, Text *text)
     list_flags(text, recipe, builtin_flags, FLAG_DIRECTIVE);
     text_put(text, "\nSwitches:\n");
     list_flags(text, recipe, builtin_flags, FLAG_SWITCH);
+    list_flags(text, recipe, builtin_flags, FLAG_NUMBER);
 }
 
 static const char *describe_step(Arena *arena, const Recipe *recipe, const Step *step)
@@ -90,9 +91,14 @@ void recipe_describe(const Recipe *recipe, Text *text)
 {
     StepVec steps = recipe_plan(text->arena->context, recipe);
     text_put(text, RECIPE_HEADER " " RECIPE_VERSION "\n");
-    for (const Flag *flag = builtin_flags; flag->option.name; flag++)
-        if (flag->kind == FLAG_SWITCH && *(const bool *)((const char *)recipe + flag->option.code))
+    for (const Flag *flag = builtin_flags; flag->option.name; flag++) {
+        const char *field = (const char *)recipe + flag->option.code;
+        if (flag->kind == FLAG_SWITCH && *(const bool *)field)
             text_printf(text, "%s\n", spell(text->arena, recipe, flag));
+        if (flag->kind == FLAG_NUMBER && *(const uint32_t *)field)
+            text_printf(text, "%s=%u\n", spell(text->arena, recipe, flag),
+                        *(const uint32_t *)field);
+    }
     vec_foreach(const Step, step, &steps) {
         flag_file_put(text, describe_step(text->arena, recipe, step));
         text_put_char(text, '\n');

@@ -46,13 +46,14 @@ def outside(module):
         offsets[args[0]] += args[3:] if args[2] == OFFSET else ()
     inner = {args[0]: args[1] for args in found[TYPE_ARRAY] + found[TYPE_RUNTIME_ARRAY]}
     inner |= {args[0]: args[2] for args in found[TYPE_POINTER]}
+    untyped = [(*(args[3:4] or args[:1]), *args[1:3]) for args in found[UNTYPED_VARIABLE]]
     listed = set()
     for args in found[ENTRY_POINT]:
         name_end = next(i for i in range(2, len(args)) if args[i] < 1 << 24)
         listed.update(args[name_end + 1 :])
 
     facts = {f"constant {number}" for (_, kind), number in value.items() if kind == SPEC_ID}
-    for held, variable, storage, *_ in found[VARIABLE] + found[UNTYPED_VARIABLE]:
+    for held, variable, storage, *_ in found[VARIABLE] + untyped:
         if storage in (INPUT, OUTPUT) and variable in listed:
             place = [value.get((variable, kind)) for kind in (BUILT_IN, LOCATION, COMPONENT)]
             facts.add(f"{'input' if storage == INPUT else 'output'} {place}")
