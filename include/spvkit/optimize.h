@@ -26,6 +26,10 @@ SPK_API spk_status spk_recipe_add(spk_context *context, spk_recipe *recipe, cons
 /* Adds the flags in the contents of a recipe file. */
 SPK_API spk_status spk_recipe_read(spk_context *context, spk_recipe *recipe, const spk_input *file);
 
+/* Gives those flags instead, each followed by a NUL, for a program that has some of its own. They
+ * are not checked, and "--NAME VALUE" comes as "--NAME=VALUE". */
+SPK_API spk_status spk_recipe_split(spk_context *context, const spk_input *file, spk_buffer *flags);
+
 /* A plugin's entry function, as SPK_PLUGIN_ENTRY in plugin.h defines it. */
 struct spk_host;
 struct spk_plugin;

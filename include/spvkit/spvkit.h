@@ -6,6 +6,7 @@
 #include "dxil.h"
 #include "link.h"
 #include "optimize.h"
+#include "parse.h"
 #include "pipeline.h"
 #include "reflect.h"
 #include "text.h"

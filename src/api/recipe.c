@@ -1,6 +1,7 @@
 #include "driver/recipe.h"
 #include "api/job.h"
 #include "api/load.h"
+#include "os/flag_file.h"
 
 static void create_recipe(Context *context, void *argument)
 {
@@ -155,4 +156,30 @@ spk_status spk_list_passes(spk_context *context, const spk_recipe *recipe, spk_b
 spk_status spk_recipe_describe(spk_context *context, const spk_recipe *recipe, spk_buffer *text)
 {
     return job_run(context, print_recipe, &(ReadCall){recipe, recipe_describe, text}, text);
+}
+
+typedef struct SplitCall {
+    const spk_input *file;
+    spk_buffer *output;
+} SplitCall;
+
+static void split_file(Context *context, void *argument)
+{
+    const SplitCall *call = argument;
+    job_require(context, call->output, "flags");
+    load_begin(context, call->file);
+    StringVec flags = {0};
+    FileError error =
+        recipe_file_split(&context->arena, call->file->data, call->file->size, &flags);
+    if (error)
+        fail(context, SPK_INVALID_INPUT, "%s", error);
+    Text text = {.arena = &context->arena};
+    for (uint32_t i = 0; i < flags.count; i++)
+        text_append(&text, flags.data[i], strlen(flags.data[i]) + 1);
+    job_output(context, call->output, text.data, text.size);
+}
+
+spk_status spk_recipe_split(spk_context *context, const spk_input *file, spk_buffer *flags)
+{
+    return job_run(context, split_file, &(SplitCall){file, flags}, flags);
 }
