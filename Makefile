@@ -13,8 +13,8 @@ CONFIGURE = cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(G
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo install package tools test dev clean soak fuzz
-.PHONY: bench-build bench bench-growth bench-processes bench-instructions
+.PHONY: all demo install spirv-tools install-spirv-tools package tools test dev clean soak fuzz
+.PHONY: bench-build bench bench-growth bench-processes bench-instructions bench-glslc
 
 all:
 	@$(CONFIGURE)
@@ -25,6 +25,15 @@ demo: all
 
 install: all
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+# The libraries that stand in for SPIRV-Tools'; see docs/spirv-tools.md.
+spirv-tools:
+	@$(CONFIGURE) -DSPVKIT_SPIRV_TOOLS=ON \
+		$(if $(HEADERS),"-DSPVKIT_SPIRV_TOOLS_INCLUDE_DIR=$(abspath $(HEADERS))")
+	@$(COMPILE) --target spvkit_spirv_tools
+
+install-spirv-tools: spirv-tools
+	cmake "-DPREFIX=$(PREFIX)" -DREPLACE=$(REPLACE) -P $(BUILD)/spirv-tools/install.cmake
 
 package: all
 	cd $(BUILD) && cpack
@@ -43,7 +52,7 @@ dev: tools
 	@$(CONFIGURE) -DSPVKIT_BUILD_TESTS=ON -DSPVKIT_WERROR=ON -DSPVKIT_DEBUG_CHECKS=ON
 
 # Benchmarks have a build folder of their own, so that they never measure a build with checks on.
-bench-build bench bench-growth bench-processes bench-instructions: BUILD = build-bench
+bench-build bench bench-growth bench-processes bench-instructions bench-glslc: BUILD = build-bench
 CORPUS ?= $(BUILD)/shaders
 
 bench-build: tools
@@ -62,6 +71,10 @@ bench-processes: bench-build
 
 bench-instructions: bench-build
 	@$(PYTHON) bench/instructions.py $(BUILD) $(CORPUS) $(BENCH_FLAGS)
+
+bench-glslc: bench-build
+	@$(COMPILE) --target spvkit_spirv_tools
+	@$(PYTHON) bench/glslc.py $(BUILD) $(or $(SOURCES),tests/shaders) $(BENCH_FLAGS)
 
 # Random programs, until stopped or for SOAK_FLAGS='--count N'.
 soak: tools

@@ -67,12 +67,12 @@ def include_faults() -> list[str]:
 
 
 def size_faults() -> list[str]:
-    folders = ["bench", "examples", "include", "src", "tests", "tools"]
+    folders = ["bench", "compat", "examples", "include", "src", "tests", "tools"]
     return [
         f"{path.relative_to(ROOT)}: over {MOST_LINES} lines; give each job a file"
         for folder in folders
         for path in sorted((ROOT / folder).rglob("*"))
-        if path.suffix in (".c", ".cpp", ".h", ".py")
+        if path.suffix in (".c", ".cpp", ".h", ".hpp", ".py")
         and ".gen." not in path.name
         and path.read_bytes().count(b"\n") > MOST_LINES
     ]

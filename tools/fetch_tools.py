@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Puts the pinned tools that tests and benchmarks need into .tools/, and changes nothing else.
 
-Usage: fetch_tools.py [PREFIX]...      (default: tools headers layers opencl)
+Usage: fetch_tools.py [PREFIX]...      (default: tools headers shaderc layers opencl)
 
 They come from conda-forge through micromamba, mamba or conda. What is still missing after that is
 unpacked from the distribution's packages where there is apt, which needs no root.
@@ -27,6 +27,7 @@ PINS = {
         "cmocka": "2.0.1",
     },
     "headers": {"spirv-headers": "1.4.350.0", "libvulkan-headers": "1.4.341.0"},
+    "shaderc": {"shaderc": "2026.3", "glslang": "16.6.0", "spirv-tools": "2026.4"},
     "layers": {"vulkan-validation-layers": "1.4.341.0"},
     "opencl": {"pocl-cpu-minimal": "7.1"},
     "lint": {"ruff": "0.16.9", "mypy": "2.3.0"},
@@ -117,7 +118,7 @@ def fill_in_from_distribution() -> None:
 
 
 def main() -> None:
-    prefixes = sys.argv[1:] or ["tools", "headers", "layers", "opencl"]
+    prefixes = sys.argv[1:] or ["tools", "headers", "shaderc", "layers", "opencl"]
     if not set(prefixes) <= set(PINS):
         sys.exit(f"{__doc__}\nThe prefixes are: {' '.join(PINS)}")
     installer = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)

@@ -1,0 +1,98 @@
+// libspirv.h: validating.
+#include "common/targets.hpp"
+#include "core/parse.hpp"
+
+using namespace spvkit;
+
+namespace
+{
+
+bool has(const std::string &text, std::string_view part)
+{
+    return text.find(part) != text.npos;
+}
+
+// Khronos' code tells which part of its validator objected. spvkit's rules are not parted so, and
+// the nearest code follows from what the message is about.
+spv_result_t code_of(const Message &error)
+{
+    static const std::pair<std::string_view, spv_result_t> topics[] = {
+        {"needs an entry point", SPV_ERROR_INVALID_BINARY},
+        {"the capability", SPV_ERROR_INVALID_CAPABILITY},
+        {"the extension", SPV_ERROR_MISSING_EXTENSION},
+        {"needs SPIR-V", SPV_ERROR_WRONG_VERSION},
+        {"is not defined", SPV_ERROR_INVALID_ID},
+        {"OpMemoryModel", SPV_ERROR_INVALID_LAYOUT},
+        {"OpFunctionEnd", SPV_ERROR_INVALID_LAYOUT},
+        {"out of order", SPV_ERROR_INVALID_LAYOUT},
+        {"side a", SPV_ERROR_INVALID_LAYOUT}, // inside or outside a block or function
+        {"side functions", SPV_ERROR_INVALID_LAYOUT},
+        {"selection", SPV_ERROR_INVALID_CFG},
+        {"branch", SPV_ERROR_INVALID_CFG},
+        {"merge block", SPV_ERROR_INVALID_CFG},
+        {"falls through", SPV_ERROR_INVALID_CFG},
+        {"continue", SPV_ERROR_INVALID_CFG},
+        {"bits above", SPV_ERROR_INVALID_VALUE},
+    };
+    for (const auto &[topic, code] : topics)
+        if (has(error.what, topic))
+            return code;
+
+    // Declarations, memory and calls have wrong ids, and computations wrong data.
+    for (const char *part : {"OpType", "Constant", "Variable", "OpFunction", "OpLoad", "OpStore",
+                             "OpCopyMemory", "AccessChain", "OpReturn", "Decorate"})
+        if (has(error.instruction, part))
+            return SPV_ERROR_INVALID_ID;
+    return error.instruction.empty() ? SPV_ERROR_INVALID_ID : SPV_ERROR_INVALID_DATA;
+}
+
+spv_result_t validate(Job &job, const spv_context_t &context, const uint32_t *words, size_t count)
+{
+    spk_input input = job.binary_input(words, count);
+    if (job.succeeded(spk_validate(job.context(), &input, nullptr)))
+        return SPV_SUCCESS;
+
+    // Only the first error is told, and malformed words come before any other.
+    std::vector<Message> found = std::move(job.messages);
+    job.messages.clear();
+    if (!is_well_formed(job, input))
+        return SPV_ERROR_INVALID_BINARY;
+    job.messages = std::move(found);
+    job.messages = {*job.first_error()};
+    if ((word_at(words, 1) >> 8 & 0xFF) > find_target(context.env)->spirv_minor)
+        return SPV_ERROR_WRONG_VERSION;
+    return code_of(job.messages[0]);
+}
+
+} // namespace
+
+spv_result_t spvValidateWithOptions(const spv_const_context context,
+                                    const spv_const_validator_options options,
+                                    const spv_const_binary binary, spv_diagnostic *diagnostic)
+{
+    if (!context)
+        return SPV_ERROR_INVALID_TABLE;
+    if (!binary)
+        return SPV_ERROR_INVALID_POINTER;
+    return or_out_of_memory([&] {
+        Job job(context->env);
+        spv_result_t result = SPV_ERROR_INVALID_VALUE;
+        if (!options || job.set_validator_options(*options))
+            result = validate(job, *context, binary->code, binary->wordCount);
+        job.deliver(context->consumer, Position::in_binary, diagnostic);
+        return result;
+    });
+}
+
+spv_result_t spvValidate(const spv_const_context context, const spv_const_binary binary,
+                         spv_diagnostic *diagnostic)
+{
+    return spvValidateWithOptions(context, nullptr, binary, diagnostic);
+}
+
+spv_result_t spvValidateBinary(const spv_const_context context, const uint32_t *words,
+                               const size_t count, spv_diagnostic *diagnostic)
+{
+    spv_const_binary_t binary = {words, count};
+    return spvValidate(context, &binary, diagnostic);
+}
