@@ -18,6 +18,7 @@ static void add_pair(TypeMatcher *matcher, Id a, Id b)
     uint32_t hash = hash_words(0, WORDS(a, b));
     HashSlot *slot = hash_first(&matcher->places, hash);
     for (; slot->value; slot = hash_next(&matcher->places, slot, hash)) {
+        assert(matcher->pairs.data);
         const TypePair *met = &matcher->pairs.data[slot->value - 1];
         if (met->a == a && met->b == b)
             return;

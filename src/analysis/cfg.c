@@ -57,6 +57,7 @@ static Graph collect_graph(const Module *m, Id function, Arena *arena)
 /* What is searched first ends up last: the merge, the continue target, then the edges backwards. */
 static uint32_t next_unvisited(Graph *g, Node *node, bool follow_merges)
 {
+    assert(g->edges.data);
     while (node->step < node->edge_count + 3) {
         uint32_t step = node->step++;
         uint32_t next = step > 2 ? g->edges.data[node->first_edge + node->edge_count + 2 - step]

@@ -303,6 +303,8 @@ ConstantValue constant_evaluate(const Module *m, Id constant, Arena *arena)
     if (!is_computed(ir_op(m, constant)))
         return leaf_value(m, constant);
     Evaluator e = {.m = m, .arena = arena, .places = hash_make(arena, USUAL_OPERATIONS)};
+    e.results.capacity = USUAL_OPERATIONS;
+    e.results.data = arena_zeroed(arena, Result, USUAL_OPERATIONS);
     IdVec stack = {0};
     vec_push(arena, &stack, constant);
     while (stack.count) {

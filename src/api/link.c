@@ -97,7 +97,6 @@ static spk_link_options link_options(Context *context, const Call *call)
 
 typedef struct Probe {
     const Call *call;
-    const Module *result; /* NULL to ask about the inputs */
     const Target *target;
 } Probe;
 
@@ -106,13 +105,11 @@ static void probe(Context *context, void *argument)
     const Probe *asked = argument;
     context->target = asked->target;
     context->flags &= ~(uint32_t)(SPK_KHRONOS_VALIDATOR | SPK_WARNINGS_AS_ERRORS);
-    if (asked->result && !validate_module(asked->result, VALIDATE_RULES))
-        fail_reported(context, SPK_INVALID_OUTPUT);
-    for (size_t i = 0; !asked->result && i < asked->call->count; i++)
+    for (size_t i = 0; i < asked->call->count; i++)
         load_module(context, &asked->call->inputs[i]);
 }
 
-static bool is_valid(Context *context, Probe asked)
+static bool inputs_are_valid(Context *context, Probe asked)
 {
     return context_try_quietly(context, probe, &asked) == SPK_OK;
 }
@@ -121,15 +118,13 @@ static bool is_valid(Context *context, Probe asked)
  * older one, or if only they are. */
 static bool check_for_vulkan(Context *context, const Call *call, const Module *m)
 {
-    const Target *tried = NULL, *newest = NULL;
-    for (const Target *target = target_table; target->name; target++)
-        newest = target->api == TARGET_VULKAN ? target : newest;
+    const Target *tried = NULL;
     for (const Target *target = target_table; target->name; target++) {
         if (target->api != TARGET_VULKAN || target->spirv_version < m->version)
             continue;
-        if (is_valid(context, (Probe){call, m, target}))
+        if (validate_suits(m, target))
             return true;
-        if (is_valid(context, (Probe){call, NULL, target})) {
+        if (inputs_are_valid(context, (Probe){call, target})) {
             context->target = target;
             validate_module(m, VALIDATE_RULES);
             fail(context, SPK_INVALID_OUTPUT,
@@ -137,7 +132,7 @@ static bool check_for_vulkan(Context *context, const Call *call, const Module *m
                  "if it is meant for something else, give --target-env",
                  target->name);
         }
-        if (!tried && !is_valid(context, (Probe){call, NULL, newest}))
+        if (!tried && !inputs_are_valid(context, (Probe){call, target_newest_vulkan()}))
             break;
         tried = target;
     }

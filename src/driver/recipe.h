@@ -83,7 +83,7 @@ const Flag *recipe_find_pass(const Recipe *recipe, const char *name);
 /* The same, but an unknown one fails the job. */
 const Flag *recipe_expect_pass(Context *context, const Recipe *recipe, const char *name);
 
-void recipe_add_flag(Context *context, Recipe *recipe, const char *flag);
+void recipe_add_flag(Context *context, Recipe *recipe, const char *word);
 void recipe_add_file(Context *context, Recipe *recipe, const spk_input *file);
 
 /* Plugins (plugins.c). A pass shadows a built-in flag, but may not have another plugin's name. */

@@ -37,3 +37,11 @@ const Target *target_find(const char *name)
             return target;
     return NULL;
 }
+
+const Target *target_newest_vulkan(void)
+{
+    const Target *newest = NULL;
+    for (const Target *target = target_table; target->name; target++)
+        newest = target->api == TARGET_VULKAN ? target : newest;
+    return newest;
+}

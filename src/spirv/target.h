@@ -28,4 +28,6 @@ extern const Target target_table[];
 /* NULL if there is none of that name. */
 const Target *target_find(const char *name);
 
+const Target *target_newest_vulkan(void);
+
 #endif

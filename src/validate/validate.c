@@ -22,3 +22,22 @@ bool validate_module(const Module *m, ValidationLevel level)
         fail_reported(context, status);
     return !v.error_count;
 }
+
+typedef struct Question {
+    const Module *m;
+    const Target *target;
+} Question;
+
+static void ask(Context *context, void *argument)
+{
+    const Question *question = argument;
+    context->target = question->target;
+    context->flags &= ~(uint32_t)SPK_WARNINGS_AS_ERRORS;
+    if (!validate_module(question->m, VALIDATE_RULES))
+        fail_reported(context, SPK_INVALID_INPUT);
+}
+
+bool validate_suits(const Module *m, const Target *target)
+{
+    return context_try_quietly(m->context, ask, &(Question){m, target}) == SPK_OK;
+}

@@ -34,4 +34,7 @@ typedef enum ValidationLevel {
  * and on edited ones whose operands are resolved. */
 bool validate_module(const Module *m, ValidationLevel level);
 
+/* Whether it keeps all rules of another target than the context's. Nothing is reported. */
+bool validate_suits(const Module *m, const Target *target);
+
 #endif

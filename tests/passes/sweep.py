@@ -111,7 +111,7 @@ class Sweep:
         return self.cache[key]
 
     def complaints(self, flag, result, environments):
-        if flag == "--upgrade-memory-model":  # which raises the version, and is for Vulkan
+        if flag in ("--upgrade-memory-model", "--amd-ext-to-khr"):  # which raise the version
             minor = minor_version(result)
             environments = [name for name in environments if ENVIRONMENTS[name] >= minor]
             environments = environments or [f"spv1.{minor}"]

@@ -17,11 +17,13 @@ import harness
 import khronos
 
 OTHER_STEPS = ["--merge-return", "--dead-functions", "-Os", "--loop-invariant-code-motion"]
-OTHER_STEPS += ["--loop-unroll-partial=2", "--inline=size"]
+OTHER_STEPS += ["--loop-unroll-partial=2", "--inline=size", "--code-sink", "--loop-unswitch"]
+OTHER_STEPS += ["--loop-peeling", "--loop-fusion=64", "--loop-fission=1"]
 RARE_STEPS = """
     --legalize-hlsl --dead-members --strip-debug --canonicalize-ids --trim-capabilities
     --fold-spec-const-op-composite --remove-unused-interface-variables --fix-func-call-param
     --replace-desc-array-access-using-var-index --nonwritable-propagation --fix-storage-class
+    --workaround-1209 --remove-dont-inline
 """.split()  # noqa: SIM905
 ATTEMPTS = 30
 

@@ -73,7 +73,7 @@ static bool floats_of(const Folder *f, Id constant, double *values)
 static bool holds_in_each_lane(const Folder *f, Id x, Id y,
                                bool (*test)(const Folder *, double, double))
 {
-    double xs[LIMIT_VECTOR_COMPONENTS], ys[LIMIT_VECTOR_COMPONENTS];
+    double xs[LIMIT_VECTOR_COMPONENTS] = {0}, ys[LIMIT_VECTOR_COMPONENTS] = {0};
     bool holds = floats_of(f, x, xs) && floats_of(f, y, ys);
     for (uint32_t i = 0; holds && i < ir_lane_count(f->m, f->inst->type); i++)
         holds = test(f, xs[i], ys[i]);

@@ -28,10 +28,9 @@ static Id fold_abs(Folder *f, Id x)
 static Id fold_repeated_bound(Folder *f, Id x)
 {
     const ExtInstOperands *outer = as_ext_inst(f->inst);
-    size_t bounds_size = (REST_COUNT(f->inst, ExtInstOperands) - 1) * sizeof(Id);
-    const Inst *inner = fold_look(f->m, x);
-    bool same = glsl_op_of(f, x) == outer->number &&
-                memcmp(as_ext_inst(inner)->operands + 1, outer->operands + 1, bounds_size) == 0;
+    bool same = glsl_op_of(f, x) == outer->number;
+    for (uint32_t i = 1; same && i < REST_COUNT(f->inst, ExtInstOperands); i++)
+        same = as_ext_inst(ir_inst(f->m, x))->operands[i] == outer->operands[i];
     return same ? fold_to_value(f, x) : 0;
 }
 

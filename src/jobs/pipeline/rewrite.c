@@ -151,7 +151,7 @@ static void name_holder(const Rewriter *r, const Holder *holder, Id variable)
             put_path(r, &name, piece, base);
         if (!piece->is_unit && piece->count < lanes && lanes <= 4) {
             text_put(&name, vector != last_vector ? "_" : "");
-            text_append(&name, "xyzw" + cell->lane, piece->count);
+            text_append(&name, &"xyzw"[cell->lane], piece -> count);
         }
         last_vector = vector;
     }

@@ -182,14 +182,35 @@ static Changes settle(Module *m, bool changed, ValidationLevel level)
     return CHANGED_VALUES | CHANGED_VARIABLES | CHANGED_USES;
 }
 
+/* Where no target is named, values must not spoil a module for Vulkan. */
+static bool must_stay_fit_for_vulkan(const Module *m)
+{
+    Id id = ir_first(m, SECTION_GLOBALS);
+    while (id && !is_scalar_spec_constant(m, id))
+        id = ir_next(m, id);
+    return id && m->context->target == target_table && !(m->context->flags & SPK_SKIP_VALIDATION) &&
+           validate_suits(m, target_newest_vulkan());
+}
+
+static Changes settle_frozen(Module *m, bool changed, bool was_fit)
+{
+    Changes changes = settle(m, changed, VALIDATE_RULES);
+    if (changed && was_fit && !validate_suits(m, target_newest_vulkan())) {
+        m->context->target = target_newest_vulkan(); /* so that the errors are told */
+        settle(m, changed, VALIDATE_RULES);
+    }
+    return changes;
+}
+
 Changes pass_spec(Pass *pass)
 {
+    bool was_fit = must_stay_fit_for_vulkan(pass->m);
     IdVec constants = set_defaults(pass);
     vec_foreach(const Id, constant, &constants)
         freeze(pass->m, *constant);
     if (constants.count)
         change_each(pass->m, fold_declaration);
-    return settle(pass->m, constants.count != 0, VALIDATE_RULES);
+    return settle_frozen(pass->m, constants.count != 0, was_fit);
 }
 
 static void set_bits(Module *m, Id constant, uint64_t bits)
@@ -231,7 +252,8 @@ Changes pass_set_spec_const_default_value(Pass *pass)
 
 Changes pass_freeze_spec_const(Pass *pass)
 {
-    return settle(pass->m, change_each(pass->m, freeze), VALIDATE_RULES);
+    bool was_fit = must_stay_fit_for_vulkan(pass->m);
+    return settle_frozen(pass->m, change_each(pass->m, freeze), was_fit);
 }
 
 Changes pass_fold_spec_const_op_composite(Pass *pass)

@@ -25,16 +25,27 @@ static bool has_own_layout(const Module *m, Id type)
     return ir_op(m, type) != OpTypeVector && ir_op(m, innermost_element(m, type)) != OpTypeMatrix;
 }
 
+/* The width that such a conversion rounds to is checked against the pointer's type. */
+static bool stores_rounded_value(const Module *m, const Inst *inst)
+{
+    return inst->op == OpStore &&
+           ir_has_decoration(m, as_store(inst)->value, DecorationFPRoundingMode);
+}
+
 /* Returns why the variable, which `list` starts with, has to stay typed, or NULL. */
 static const char *find_conversions(Pass *pass, const Uses *uses, ConversionVec *list)
 {
     const Module *m = pass->m;
+    if (ir_has_decoration(m, innermost_element(m, list->data[0].base_type), DecorationBufferBlock))
+        return "only its type tells that it is no uniform block";
     for (uint32_t i = 0; i < list->count; i++) {
         Id pointer = list->data[i].id, type = ir_pointee_of(m, pointer);
         if (ir_op(m, pointer) == OpArrayLength)
             continue;
         uses_foreach(uses, pointer, use) {
             uint32_t op = ir_op(m, use->user);
+            if (stores_rounded_value(m, ir_inst(m, use->user)))
+                return "a value with a rounding mode is stored in it";
             if (takes_any_pointer(m, use))
                 continue;
             if ((!op_is_access_chain(op) && op != OpCopyObject && op != OpArrayLength) ||
