@@ -94,8 +94,10 @@ class Job
 class Buffer : public spk_buffer
 {
   public:
-    explicit Buffer(const Job &job) : spk_buffer{}, context_(job.context())
+    explicit Buffer(const Job &job) : context_(job.context())
     {
+        data = nullptr;
+        size = 0;
     }
     Buffer(const Buffer &) = delete;
     Buffer &operator=(const Buffer &) = delete;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "client.h"
 
 enum {
@@ -163,7 +164,9 @@ static void trimming_gives_memory_back_and_keeps_settings(void **state)
 {
     Fixture *f = *state;
     spk_set_flags(f->context, SPK_BINARY_INPUT);
+#ifndef ARENA_CHECKED /* such arenas keep nothing */
     assert_true(f->bytes > 16 << 10);
+#endif
     spk_context_trim(f->context);
     assert_true(f->bytes < f->binary.size + 1024);
     assert_int_equal(validate(f, client_shader()), SPK_INVALID_INPUT);

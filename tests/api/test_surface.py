@@ -80,8 +80,6 @@ class Surface(harness.TestCase):
         run("cc", "-std=c99", "-fsyntax-only", "-I", ROOT / "include", self.write("a.c", source))
 
     def test_a_static_disassembler_links_no_pass_and_no_loader(self):
-        if harness.SANITIZED:
-            self.skipTest("a sanitizer's run time brings its own symbols")
         client, source = self.folder / "client", self.write("client.c", DISASSEMBLER)
         run("cc", "-I", ROOT / "include", source, BUILD / "libspvkit.a", "-o", client)
         run(client)
@@ -95,3 +93,6 @@ class Surface(harness.TestCase):
         self.assertGreater(len(found(harness.SPVKIT)), 50)
         self.assertEqual(found(client), set())
         self.assertNotIn("libgcc_s", run("objdump", "-p", client).text)
+
+    if harness.SANITIZED:  # a sanitizer's run time brings its own symbols
+        del test_a_static_disassembler_links_no_pass_and_no_loader
