@@ -18,6 +18,12 @@ static inline BlockIndex loop_latch(const Cfg *cfg, BlockIndex loop)
                                            : 0;
 }
 
+/* The LoopControl mask of a loop. */
+static inline uint32_t loop_control(const Cfg *cfg, BlockIndex loop)
+{
+    return ir_as_loop_merge(cfg->m, cfg_terminator(cfg, loop)->prev)->control;
+}
+
 /* Whether the block is in the continue construct of any loop around it. */
 bool construct_in_continue(const Cfg *cfg, BlockIndex block);
 

@@ -1,6 +1,7 @@
 #include "analysis/counted_loop.h"
 
 #include "analysis/constructs.h"
+#include "analysis/cost.h"
 #include "analysis/decorations.h"
 #include "ir/ir.h"
 
@@ -131,13 +132,9 @@ static uint32_t last_use(const Module *m, const IdVec *code, uint32_t made)
 
 uint32_t loop_register_estimate(const Module *m, const IdVec *code)
 {
-    uint32_t freed[LONGEST_LIST + 1] = {0}, held = 0, most = 0;
-    for (uint32_t i = 0; i < code->count; i++) {
-        Id type = ir_type_of(m, code->data[i]);
-        uint32_t size = !type || ir_is_pointer_type(m, type) ? 0 : ir_lane_count(m, type);
-        freed[last_use(m, code, i)] += size;
-        held = held + size - freed[i];
-        most = MAX(most, held);
-    }
-    return most;
+    LiveRange ranges[LONGEST_LIST];
+    for (uint32_t i = 0; i < code->count; i++)
+        ranges[i] = (LiveRange){i, last_use(m, code, i),
+                                cost_of_components(m, ir_type_of(m, code->data[i]))};
+    return cost_of_live_ranges(ranges, code->count, &m->context->scratch);
 }

@@ -4,10 +4,6 @@
 #include "analysis/types.h"
 #include "ir/ir.h"
 
-enum {
-    COSTLY = 4
-};
-
 static bool is_safe_to_load(const MemoryFacts *memory, Id pointer)
 {
     uint32_t storage = ir_storage_of(memory->m, pointer);
@@ -24,48 +20,32 @@ static bool is_safe_divisor(const Module *m, Id divisor)
            bits != low_bits(ir_scalar_width(m, ir_type_of(m, divisor)));
 }
 
-static uint32_t glsl_cost(uint32_t op)
-{
-    bool simple = op <= GlslDegrees || (op >= GlslFMin && op <= GlslStep) || op == GlslFma ||
-                  (op >= GlslNMin && op <= GlslNClamp);
-    return simple ? 1 : COSTLY;
-}
-
-uint32_t speculation_cost(const MemoryFacts *memory, Id id)
+bool speculation_is_safe(const MemoryFacts *memory, Id id)
 {
     const Module *m = memory->m;
     const Inst *inst = ir_inst(m, id);
     if (effects_on(m, id) & (DECORATION_PROMISES | DECORATION_FORBIDS_EDITS))
-        return COST_FORBIDDEN;
+        return false;
     switch (inst->op) {
     case OpCompositeExtract:
     case OpCompositeInsert:
     case OpCompositeConstruct:
     case OpVectorShuffle:
-    case OpBitcast: return type_allows_phi(m, inst->type) ? 0 : COST_FORBIDDEN;
+    case OpBitcast: return type_allows_phi(m, inst->type);
     case OpAccessChain:
-    case OpInBoundsAccessChain: return pointer_is_in_bounds(m, id) ? 0 : COST_FORBIDDEN;
+    case OpInBoundsAccessChain: return pointer_is_in_bounds(m, id);
     case OpLoad:
         return !HAS_OPERAND(inst, LoadOperands, access) &&
-                       is_safe_to_load(memory, as_load(inst)->pointer)
-                   ? 1
-                   : COST_FORBIDDEN;
+               is_safe_to_load(memory, as_load(inst)->pointer);
     case OpUDiv:
     case OpSDiv:
     case OpUMod:
     case OpSRem:
-    case OpSMod:
-        return is_safe_divisor(m, ir_resolve(m, as_binary(inst)->right)) ? COSTLY : COST_FORBIDDEN;
-    case OpMatrixTimesMatrix:
-    case OpMatrixTimesVector:
-    case OpVectorTimesMatrix: return 2 * COSTLY;
+    case OpSMod: return is_safe_divisor(m, ir_resolve(m, as_binary(inst)->right));
     default:
-        if (ir_is_debug_info(m, inst))
-            return 0;
         /* A handle has to stay in the block that consumes it. */
-        if (ir_effect(m, inst) != EFFECT_PURE || (inst->type && ir_is_opaque_type(m, inst->type)))
-            return COST_FORBIDDEN;
-        return inst->op == OpExtInst ? glsl_cost(as_ext_inst(inst)->number) : 1;
+        return ir_is_debug_info(m, inst) ||
+               (ir_effect(m, inst) == EFFECT_PURE && !ir_is_opaque_type(m, inst->type));
     }
 }
 

@@ -10,17 +10,7 @@
 #include "analysis/cfg.h"
 #include "analysis/memory.h"
 
-enum {
-    COST_FORBIDDEN = 1 << 16
-};
-
-/* Roughly in simple operations; COST_FORBIDDEN if it is not safe. */
-uint32_t speculation_cost(const MemoryFacts *memory, Id id);
-
-static inline bool speculation_is_safe(const MemoryFacts *memory, Id id)
-{
-    return speculation_cost(memory, id) < COST_FORBIDDEN;
-}
+bool speculation_is_safe(const MemoryFacts *memory, Id id);
 
 /* What is sure to run may run early without being speculated. For each block this gives the first
  * one whose end always leads to its start, or zero. */

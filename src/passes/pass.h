@@ -9,13 +9,8 @@
 #include "base/options.h"
 #include "edit/builder.h"
 #include "edit/entry_lists.h"
+#include "edit/unroll.h"
 #include "ir/ir.h"
-
-/* What counts against the limits on unrolling, over all steps of a recipe. */
-typedef struct Growth {
-    uint64_t unrolled, trips_counted;
-    bool is_reported;
-} Growth;
 
 typedef struct Pass {
     Module *m;
@@ -43,6 +38,7 @@ typedef uint32_t Changes; /* zero: the module is as it was */
 #define PASS_WITH(function, flag, type, revisit_after, help)                                       \
     Changes function(Pass *pass);                                                                  \
     extern const ValueType type;
+#include "edit/unroll.h"
 #include "passes/passes.def"
 #undef PASS
 #undef PASS_WITH

@@ -54,7 +54,7 @@ class Extremes(harness.TestCase):
             layout(binding = 0) buffer Data {{ float v[]; }};
             void main() {{ {loops} v[i0] += v[i4]; }}"""
         module = harness.compile_glsl(source)
-        result = self.spvkit("opt", "-O", "-", "-o", "-", stdin=module)
+        result = self.spvkit("opt", "--ssa", "--simplify", "--unroll", "-", "-o", "-", stdin=module)
         self.assertEqual(result.stderr.count("warning"), 1)
         self.assertIn("unrolling stops at 262144", result.stderr)
         self.assertLess(len(result.stdout), 262144 * 24)

@@ -1,6 +1,11 @@
-/* Replaces an `if` by selects when its arms do a little harmless arithmetic and nothing else.
+/* Replaces an `if` by selects when its arms are harmless and cost less than the branch does.
  * Constructs are taken in the order that they end, so an inner one is flat before its outer one is
- * looked at. */
+ * looked at.
+ *
+ * A uniform branch costs little and skips an arm for good, so only the cheapest of those go. Most
+ * ifs are decided either way without knowing which kind they are, so uniformity is worked out in a
+ * second round, and only if the first left one in doubt. */
+#include "analysis/cost.h"
 #include "analysis/speculation.h"
 #include "base/bounds.h"
 #include "edit/prune.h"
@@ -9,40 +14,60 @@
 #include "passes/pass.h"
 
 enum {
-    MOST_COST = 12, /* about what a branch that diverges costs on a GPU */
-    MOST_COST_WHEN_ASKED = 256
+    MOST_COST_WHEN_ASKED = 1024,
+    FORBIDDEN = COST_MOST
 };
 
 typedef struct Converter {
     Module *m;
     Arena *scratch;
     MemoryFacts memory;
+    Uniformity uniformity;
+    bool knows_uniformity, is_in_doubt;
 } Converter;
 
-static uint32_t cost_of_arm(const Converter *c, Id arm, Id merge)
+/* It stops counting above `most`. */
+static uint32_t cost_of_arm(const Converter *c, Id arm, Id merge, uint32_t most)
 {
     const Module *m = c->m;
     if (arm == merge)
         return 0;
     Id terminator = ir_terminator(m, arm);
     if (ir_op(m, terminator) != OpBranch || ir_as_branch(m, terminator)->target != merge)
-        return COST_FORBIDDEN;
+        return FORBIDDEN;
     uint32_t cost = 0;
-    for (Id id = ir_first(m, arm); id != terminator && cost < COST_FORBIDDEN; id = ir_next(m, id))
-        cost += speculation_cost(&c->memory, id);
+    for (Id id = ir_first(m, arm); id != terminator && cost <= most; id = ir_next(m, id))
+        cost += speculation_is_safe(&c->memory, id) ? cost_of(m, id) : FORBIDDEN;
     return cost;
 }
 
+/* A phi is a move in an arm, so selects only add to the cost where there are many. */
 static uint32_t cost_of_selects(const Module *m, Id merge)
 {
     uint32_t cost = 0;
     ir_foreach_phi(m, merge, phi) {
         Id type = ir_type_of(m, phi);
-        bool plain = ir_op(m, type) != OpTypeMatrix && type_allows_arithmetic(m, type) &&
-                     !(effects_on(m, phi) & DECORATION_FORBIDS_EDITS);
-        cost = MIN(cost + (plain ? 1 : COST_FORBIDDEN), (uint32_t)COST_FORBIDDEN);
+        if (ir_op(m, type) == OpTypeMatrix || !type_allows_arithmetic(m, type) ||
+            effects_on(m, phi) & DECORATION_FORBIDS_EDITS || cost >= FORBIDDEN)
+            return FORBIDDEN;
+        cost += cost_of_components(m, type);
     }
-    return cost;
+    return cost / 2;
+}
+
+static bool is_worth_it(Converter *c, BlockIndex header, const Inst *branch, Id merge)
+{
+    const ConditionalOperands *arms = as_conditional(branch);
+    bool is_asked =
+        ir_as_selection_merge(c->m, branch->prev)->control & SelectionControlFlattenMask;
+    uint32_t most = is_asked ? MOST_COST_WHEN_ASKED : cost_of_branch(DIVERGENT);
+    uint32_t cost = cost_of_arm(c, arms->if_true, merge, most) +
+                    cost_of_arm(c, arms->if_false, merge, most) + cost_of_selects(c->m, merge);
+    if (cost > most || is_asked || cost <= cost_of_branch(UNIFORM_DYNAMICALLY))
+        return cost <= most;
+    c->is_in_doubt = true;
+    return c->knows_uniformity &&
+           cost <= cost_of_branch(uniformity_of_value(&c->uniformity, arms->condition, header));
 }
 
 static void hoist_arm(Module *m, Id arm, Id before)
@@ -122,15 +147,24 @@ static bool convert_if(Converter *c, const Cfg *cfg, BlockIndex b)
             (arm->label != arms[i] || arm->pred_count != 1 || arm->merge_of || arm->continue_of))
             return false;
     }
-    uint32_t cost =
-        cost_of_arm(c, arms[0], merge) + cost_of_arm(c, arms[1], merge) + cost_of_selects(m, merge);
-    if (arms[0] == arms[1] ||
-        cost > (control & SelectionControlFlattenMask ? MOST_COST_WHEN_ASKED : MOST_COST))
+    if (arms[0] == arms[1] || !is_worth_it(c, block->merge_of, branch, merge))
         return false;
     flatten(m, header, merge, arms);
     if (!block->continue_of)
         absorb(m, header, merge);
     return true;
+}
+
+static bool convert_ifs(Converter *c, const Cfg *cfg)
+{
+    bool changed = false;
+    for (BlockIndex b = CFG_ENTRY + 1; b <= cfg->count; b++) {
+        ir_fetch_ahead(c->m, cfg->blocks[b].label);
+        changed |= convert_if(c, cfg, b);
+    }
+    if (changed)
+        ir_resolve_labels(c->m, cfg->function);
+    return changed;
 }
 
 static Changes convert_in_function(void *state, Id function)
@@ -140,12 +174,14 @@ static Changes convert_in_function(void *state, Id function)
         return 0;
     bool changed = false;
     Cfg cfg = pruned_cfg(c->m, function, &changed);
-    for (BlockIndex b = CFG_ENTRY + 1; b <= cfg.count; b++) {
-        ir_fetch_ahead(c->m, cfg.blocks[b].label);
-        changed |= convert_if(c, &cfg, b);
+    c->knows_uniformity = c->is_in_doubt = false;
+    changed |= convert_ifs(c, &cfg);
+    if (c->is_in_doubt) {
+        cfg = cfg_of(c->m, function);
+        uniformity_analyse(&c->uniformity, &cfg, c->scratch);
+        c->knows_uniformity = true;
+        changed |= convert_ifs(c, &cfg);
     }
-    if (changed)
-        ir_resolve_labels(c->m, function);
     return changed ? CHANGED_VALUES | CHANGED_BRANCHES : 0;
 }
 
@@ -153,6 +189,7 @@ Changes pass_if_convert(Pass *pass)
 {
     if (!any_function(pass->m, has_branches))
         return 0;
-    Converter c = {pass->m, pass->scratch, memory_facts(pass->m, pass->scratch)};
+    Converter c = {pass->m, pass->scratch, .memory = memory_facts(pass->m, pass->scratch)};
+    c.uniformity = uniformity_make(&c.memory);
     return pass_each_function(pass, convert_in_function, &c);
 }

@@ -1,319 +1,244 @@
-/* Unrolls the loops that are marked Unroll and have a known trip count, and any loop whose body
- * runs only once.
+/* Chooses the loops to unroll: any whose body runs only once, and of those marked Unroll either all
+ * or the ones where it pays. A loop that stays keeps its hint, for the driver.
  *
- * The cloner lays the iterations one after another, and decides their tests as it goes. If breaks
- * are left, the loop stays around them and runs once, so that they are valid whatever their depth.
- * A loop inside another is unrolled in the next round, when what it counts to may have become a
- * constant. */
+ * What pays is forecast without copying anything. A value is *known* if each copy will have a
+ * constant for it: the counters, and all that is computed from them and from constants alone. Known
+ * values cost nothing afterwards, and they gain something where they decide a branch or index what
+ * could be in registers. A nest is judged as a whole, and only if every loop in it would go. */
+#include "analysis/constants.h"
 #include "analysis/constructs.h"
-#include "analysis/trip_count.h"
+#include "analysis/cost.h"
 #include "base/bounds.h"
-#include "edit/clone.h"
-#include "edit/handles.h"
-#include "edit/loop_copies.h"
-#include "edit/loop_exits.h"
-#include "edit/prune.h"
-#include "edit/values.h"
 #include "passes/applies.h"
 #include "passes/pass.h"
 
 enum {
-    MOST_ROUNDS = 16
+    SMALL_RESULT = 48,   /* instructions, for a nest in which nothing folds */
+    LARGE_RESULT = 2048, /* and for one in which something does */
+    BRANCH_SIZE = 7,     /* a selection's labels, merge and branches */
+    DEEPEST_STEP = 4,
+    DEEPEST_NEST = 8
 };
 
-typedef struct Plan {
-    Id header;
-    uint32_t trips;
-} Plan;
+typedef enum Aim {
+    UNROLL_ALL,
+    UNROLL_FOR_SPEED,
+    UNROLL_FOR_SIZE
+} Aim;
 
-typedef struct Unroller {
-    Module *m;
-    Arena *scratch;
-    FloatFreedoms floats;
-    Cloner cloner;
-    Growth *growth;
-    uint32_t factor; /* for partial unrolling; zero for full */
-    BitSet refused;  /* headers of the loops that are too large */
-    Cfg cfg;
-    const bool *stuck; /* for each block; found on first need */
-    VEC(Plan) plans;
-} Unroller;
+typedef struct Forecast {
+    const Module *m;
+    Aim aim;
+    IndexMap known; /* a value is, if this holds the number of the forecast */
+    uint32_t number;
+} Forecast;
 
-/* The loop being unrolled. */
-typedef struct Loop {
-    BlockIndex header, latch, merge;
-    IdVec phis, merge_phis;
-    Id *values;             /* of the header's phis, in the iteration that is to come */
-    WordVec *merge_entries; /* for each phi of the merge block, the entries so far */
-    uint32_t exits;         /* the edges to the merge block so far */
-    bool breaks;            /* whether any of them needs the loop around it */
-} Loop;
+/* For one loop with all that is inside it. */
+typedef struct Outcome {
+    uint64_t size_before, size_after;
+    bool folds;
+} Outcome;
 
-/* A `continue` becomes a break from a switch around its iteration, so it cannot be in a switch. */
-static bool continues_from_switch(const Cfg *cfg, BlockIndex loop)
+static bool is_known(const Forecast *f, Id value)
 {
-    cfg_foreach_pred(cfg, cfg->blocks[loop].continue_target, pred)
-        if (construct_in_switch(cfg, pred, loop))
-            return true;
-    return false;
+    return ir_is_constant(f->m, value) || map_get(&f->known, value) == f->number;
 }
 
-/* Unrolling multiplies loops, so only the first is reported. */
-static void report_limit(Unroller *u, Id merge)
+/* Whether a value comes from `counter` and known values alone. */
+static bool is_step(const Forecast *f, Id value, Id counter, uint32_t depth)
 {
-    if (!u->growth->is_reported)
-        ir_report(u->m, SPK_WARNING, merge,
-                  "this loop is not unrolled, and others may not be: unrolling stops at %d "
-                  "instructions or iterations in a module",
-                  LIMIT_UNROLLED_INSTRUCTIONS);
-    u->growth->is_reported = true;
-}
-
-static uint32_t count_trips(Unroller *u, BlockIndex loop, Id merge, bool asked)
-{
-    if (u->factor)
-        return asked ? u->factor - 1 : TRIP_COUNT_UNKNOWN;
-    /* Unasked, the second copy must end at once: at a test that comes first in the loop. */
-    if (!asked)
-        return trip_count(&u->floats, &u->cfg, loop, 1, &(uint64_t){0});
-    if (u->growth->trips_counted < LIMIT_UNROLLED_INSTRUCTIONS)
-        return trip_count(&u->floats, &u->cfg, loop, LIMIT_UNROLLED_ITERATIONS,
-                          &u->growth->trips_counted);
-    report_limit(u, merge);
-    return TRIP_COUNT_UNKNOWN;
-}
-
-static bool plan_loop(Unroller *u, BlockIndex loop)
-{
-    const Cfg *cfg = &u->cfg;
-    Id header = cfg->blocks[loop].label, merge = ir_merge_inst(u->m, header);
-    uint32_t control = ir_as_loop_merge(u->m, merge)->control;
-    bool asked = control & LoopControlUnrollMask;
-    if (control & LoopControlDontUnrollMask || !cfg_is_reachable(cfg, loop_latch(cfg, loop)) ||
-        bitset_has(&u->refused, header) || continues_from_switch(cfg, loop))
-        return false;
-    uint32_t trips = count_trips(u, loop, merge, asked);
-    if (trips == TRIP_COUNT_UNKNOWN ||
-        (!asked && trips && cfg->blocks[loop_latch(cfg, loop)].succ_count > 1))
-        return false;
-
-    u->stuck = u->stuck ? u->stuck : loops_find_unclosable(cfg, u->scratch);
-    if (u->stuck[loop] && !(u->m->context->flags & SPK_BEFORE_HLSL_LEGALIZATION))
-        return false;
-
-    uint64_t size = loop_instruction_count(cfg, loop) * (trips + 1);
-    if (u->growth->unrolled + size > LIMIT_UNROLLED_INSTRUCTIONS) {
-        if (asked)
-            report_limit(u, merge);
-        bitset_add(&u->refused, header);
-        return false;
-    }
-    u->growth->unrolled += size;
-    vec_push(u->scratch, &u->plans, (Plan){header, trips});
-    return true;
-}
-
-/* What a header's phi holds on entry, which is the phi itself if that depends on the way in. */
-static Id entry_value(const Module *m, Id phi, Id latch)
-{
-    Id value = 0;
-    ir_foreach_entry(ir_inst(m, phi), entry)
-        if (entry->from != latch)
-            value = !value || value == entry->value ? entry->value : phi;
-    return value_traits(m, phi) & TRAIT_NON_UNIFORM && !ir_is_constant(m, value) ? phi : value;
-}
-
-static Loop describe_loop(Unroller *u, BlockIndex header)
-{
-    Module *m = u->m;
-    const Cfg *cfg = &u->cfg;
-    Loop loop = {
-        .header = header, .latch = loop_latch(cfg, header), .merge = cfg->blocks[header].merge};
-    ir_foreach_phi(m, cfg->blocks[header].label, phi)
-        vec_push(u->scratch, &loop.phis, phi);
-    ir_foreach_phi(m, cfg->blocks[loop.merge].label, phi)
-        vec_push(u->scratch, &loop.merge_phis, phi);
-    loop.merge_entries = arena_zeroed(u->scratch, WordVec, loop.merge_phis.count);
-    loop.values = arena_array(u->scratch, Id, loop.phis.count);
-    for (uint32_t i = 0; i < loop.phis.count; i++)
-        loop.values[i] = u->factor
-                             ? loop.phis.data[i]
-                             : entry_value(m, loop.phis.data[i], cfg->blocks[loop.latch].label);
-    return loop;
-}
-
-static void note_exits(Unroller *u, Loop *loop)
-{
-    const Module *m = u->m;
-    const Cfg *cfg = &u->cfg;
-    cfg_foreach_pred(cfg, loop->merge, pred) {
-        Id from = cloner_edge(&u->cloner, pred, loop->merge);
-        loop->exits += from != 0;
-        loop->breaks |=
-            from && (ir_op(m, ir_terminator(m, from)) != OpBranch ||
-                     (pred != loop->header && cfg->blocks[pred].header != loop->header));
-    }
-    for (uint32_t i = 0; i < loop->merge_phis.count; i++) {
-        ir_foreach_entry(ir_inst(m, loop->merge_phis.data[i]), entry) {
-            Id from = cloner_edge(&u->cloner, cfg_index(cfg, entry->from), loop->merge);
-            if (from)
-                words_append(u->scratch, &loop->merge_entries[i],
-                             WORDS(cloner_lookup(&u->cloner, entry->value), from));
-        }
-    }
-}
-
-/* Fills `start` with an iteration. Returns the block for the next, or zero if none can follow. */
-static Id copy_iteration(Unroller *u, Loop *loop, Id start)
-{
-    Module *m = u->m;
-    Cloner *cloner = &u->cloner;
-    Builder at = builder_at_end(m, start);
-    at.traits = TRAIT_NON_UNIFORM;
-    cloner_reset(cloner);
-    for (uint32_t i = 0; i < loop->phis.count; i++) {
-        Id phi = loop->phis.data[i], value = loop->values[i];
-        if (value_traits(m, phi) & ~value_traits(m, value) & TRAIT_NON_UNIFORM &&
-            !ir_is_constant(m, value))
-            value = build(&at, OpCopyObject, ir_type_of(m, phi), WORDS(value));
-        cloner_substitute(cloner, phi, value);
-    }
-    Id next = clone_blocks(cloner, loop->header, loop->merge, start);
-    note_exits(u, loop);
-    for (uint32_t i = 0; next && i < loop->phis.count; i++)
-        loop->values[i] = cloner_lookup(
-            cloner, ir_phi_value(ir_inst(m, loop->phis.data[i]), u->cfg.blocks[loop->latch].label));
-    return next;
-}
-
-/* Leaves the header with its phis and a branch to the first iteration. */
-static void clear_header(Module *m, Id header, Id first)
-{
-    for (Id id = ir_first(m, header); id != ir_terminator(m, header); id = ir_next(m, id))
-        if (ir_op(m, id) != OpPhi)
-            ir_erase(m, id);
-    ir_set_branch(m, header, first);
-}
-
-/* The new continue target follows the last iteration. Only partial unrolling comes to it. */
-static void keep_loop(Unroller *u, const Loop *loop, Id end)
-{
-    Module *m = u->m;
-    Id header = u->cfg.blocks[loop->header].label, latch = ir_add_block(m, u->cfg.function, 0);
-    if (end)
-        ir_add(m, end, OpBranch, 0, WORDS(latch));
-    ir_add(m, latch, OpBranch, 0, WORDS(header));
-    for (uint32_t i = 0; u->factor && end && i < loop->phis.count; i++)
-        ir_phi_add(m, loop->phis.data[i], loop->values[i], latch);
-    Builder b = builder_before(m, ir_terminator(m, header));
-    build(&b, OpLoopMerge, 0,
-          WORDS(u->cfg.blocks[loop->merge].label, latch, LoopControlDontUnrollMask));
-}
-
-static void unroll_loop(Unroller *u, const Plan *plan)
-{
-    Module *m = u->m;
-    const Cfg *cfg = &u->cfg;
-    Loop loop = describe_loop(u, cfg_index(cfg, plan->header));
-    Id first = ir_add_block(m, cfg->function, 0), end = first;
-    for (uint32_t i = 0; end && i <= plan->trips; i++)
-        end = copy_iteration(u, &loop, end);
-
-    clear_header(m, plan->header, first);
-    BlockIndex continue_target = cfg->blocks[loop.header].continue_target;
-    if (end || loop.exits != 1 || loop.breaks ||
-        construct_has_jump_to(cfg, loop.header, continue_target))
-        keep_loop(u, &loop, end);
-    for (uint32_t i = 0; i < loop.merge_phis.count; i++) {
-        WordVec *entries = &loop.merge_entries[i];
-        ir_foreach_entry(ir_inst(m, loop.merge_phis.data[i]), entry)
-            if (cfg_index(cfg, entry->from) >= loop.merge) /* the next loop's back edge */
-                words_append(u->scratch, entries, WORDS(entry->value, entry->from));
-        ir_rewrite(m, loop.merge_phis.data[i], OpPhi, entries->data, entries->count);
-    }
-}
-
-/* A header's two-way branch into the body needs a selection of its own once it heads no loop. */
-static bool branches_into_body(const Cfg *cfg, BlockIndex header)
-{
-    cfg_foreach_succ(cfg, header, succ)
-        if (succ == cfg->blocks[header].merge)
+    if (value == counter || is_known(f, value))
+        return true;
+    const Id *operands;
+    uint32_t count = depth ? constant_operands(f->m, ir_inst(f->m, value), &operands) : 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_step(f, operands[i], counter, depth - 1))
             return false;
-    return cfg->blocks[header].succ_count > 1;
+    return count != 0;
 }
 
-static bool unroll_outermost_loops(Unroller *u, Id function, bool *pruned)
+static bool is_counter(const Forecast *f, Id phi, Id latch)
 {
-    Module *m = u->m;
-    IdVec forked = {0};
-    u->plans.count = 0;
-    u->stuck = NULL;
-    u->cfg = pruned_cfg(m, function, pruned);
-    for (BlockIndex b = 1; b <= u->cfg.count; b++) {
-        if (!cfg_is_loop_header(&u->cfg, b) || u->cfg.blocks[b].merge <= b || !plan_loop(u, b))
-            continue;
-        if (branches_into_body(&u->cfg, b))
-            vec_push(u->scratch, &forked, u->cfg.blocks[b].label);
-        b = u->cfg.blocks[b].merge - 1;
-    }
-    if (!u->plans.count)
-        return false;
-    vec_foreach(const Id, header, &forked)
-        ir_split_loop_header(m, *header);
-    u->cfg = cfg_of(m, function);
-
-    bool *flagged = arena_zeroed(u->scratch, bool, u->cfg.count + 1);
-    vec_foreach(Plan, plan, &u->plans)
-        flagged[cfg_index(&u->cfg, plan->header)] = true;
-    loops_close(m, &u->cfg, flagged, u->scratch);
-    cloner_enter_function(&u->cloner, &u->cfg, u->scratch);
-    vec_foreach(Plan, plan, &u->plans)
-        unroll_loop(u, plan);
-    vec_foreach(Plan, plan, &u->plans) {
-        BlockIndex header = cfg_index(&u->cfg, plan->header);
-        for (BlockIndex b = header + 1; b < u->cfg.blocks[header].merge; b++)
-            ir_erase(m, u->cfg.blocks[b].label);
-    }
-    prune_after_branch_changes(m, function);
+    ir_foreach_entry(ir_inst(f->m, phi), entry)
+        if (entry->from == latch ? !is_step(f, entry->value, phi, DEEPEST_STEP)
+                                 : !is_known(f, entry->value))
+            return false;
     return true;
 }
 
-static Changes unroll(Pass *pass, uint32_t factor)
+static bool has_known_operands(const Forecast *f, const Inst *inst)
+{
+    const Id *operands;
+    uint32_t count = constant_operands(f->m, inst, &operands);
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_known(f, operands[i]))
+            return false;
+    return count != 0;
+}
+
+/* Whether a chain is into a variable that can be in registers once its indices are constants. */
+static bool picks_a_register(const Forecast *f, const Inst *chain)
+{
+    bool varies = false;
+    ir_foreach_index(chain, index) {
+        if (!is_known(f, *index))
+            return false;
+        varies |= !ir_is_constant(f->m, *index);
+    }
+    Id root = pointer_root(f->m, as_chain(chain)->base), type = ir_pointee_of(f->m, root);
+    uint32_t storage = ir_storage_of(f->m, root);
+    return varies &&
+           (storage == StorageClassFunction || storage == StorageClassInput ||
+            storage == StorageClassOutput) &&
+           (ir_op(f->m, type) == OpTypeStruct || ir_element_count(f->m, type));
+}
+
+/* How many instructions each copy of this one leaves. */
+static uint32_t forecast_instruction(Forecast *f, Id id, bool *folds)
+{
+    const Module *m = f->m;
+    const Inst *inst = ir_inst(m, id);
+    if (inst->op == OpBranch || op_is_merge(inst->op))
+        return 0;
+    if (inst->op == OpBranchConditional || inst->op == OpSwitch) {
+        bool is_decided = is_known(f, as_choice(inst)->selector);
+        *folds |= is_decided && ir_op(m, inst->prev) == OpSelectionMerge;
+        return is_decided ? 0 : BRANCH_SIZE;
+    }
+    if (has_known_operands(f, inst)) {
+        map_set(&f->known, id, f->number);
+        *folds |= ir_op(m, ir_scalar_type(m, inst->type)) == OpTypeFloat &&
+                  cost_of(m, id) >= COST_TRANSCENDENTAL;
+        return 0;
+    }
+    if (op_is_access_chain(inst->op))
+        *folds |= picks_a_register(f, inst);
+    else if (inst->op == OpVectorExtractDynamic || inst->op == OpVectorInsertDynamic)
+        *folds |= is_known(f, inst->args[inst->count - 1]);
+    uint32_t size = 1;
+    if (f->aim == UNROLL_FOR_SIZE) /* a known operand may be a new constant */
+        ir_foreach_id(inst, ref)
+            size += map_get(&f->known, *ref) == f->number;
+    return size;
+}
+
+/* Whether the test at the top of a loop will be decided in each copy of the loops around it. */
+static bool has_known_test(const Forecast *f, const Cfg *cfg, BlockIndex loop)
+{
+    const Inst *test = cfg_terminator(cfg, loop + (cfg->blocks[loop].succ_count == 1));
+    return test->op == OpBranchConditional && ir_op(f->m, test->prev) != OpSelectionMerge &&
+           is_known(f, as_conditional(test)->condition);
+}
+
+static bool is_marked(const Cfg *cfg, BlockIndex loop)
+{
+    return loop_control(cfg, loop) & LoopControlUnrollMask;
+}
+
+static bool tests_last(const Cfg *cfg, BlockIndex loop)
+{
+    return cfg->blocks[loop_latch(cfg, loop)].succ_count > 1;
+}
+
+static void forecast_block(Forecast *f, const Cfg *cfg, BlockIndex b, Outcome *copy)
+{
+    copy->size_before++;
+    ir_foreach(f->m, cfg->blocks[b].label, id) {
+        if (ir_is_debug_info(f->m, ir_inst(f->m, id)))
+            continue;
+        copy->size_before++;
+        if (!cfg_is_loop_header(cfg, b) || ir_op(f->m, id) != OpPhi)
+            copy->size_after += forecast_instruction(f, id, &copy->folds);
+        else if (is_counter(f, id, cfg->blocks[loop_latch(cfg, b)].label))
+            map_set(&f->known, id, f->number);
+    }
+}
+
+/* Whether unrolling pays for this loop and each one inside it. It adds to `total`. */
+static bool pays(Unroller *u, BlockIndex loop, uint32_t trips, uint32_t depth, Outcome *total)
+{
+    Forecast *f = u->state;
+    const Cfg *cfg = &u->cfg;
+    Outcome copy = {0};
+    for (BlockIndex b = loop; b < cfg->blocks[loop].merge; b++) {
+        if (b == loop || !cfg_is_loop_header(cfg, b)) {
+            forecast_block(f, cfg, b, &copy);
+            continue;
+        }
+        if (!depth || !is_marked(cfg, b) || !unroller_takes(u, b))
+            return false;
+        /* One that counts up to an outer counter is taken to run as often as that does. */
+        uint32_t inner = unroller_count_trips(u, b);
+        bool is_guess = inner == TRIP_COUNT_UNKNOWN;
+        if ((is_guess && f->aim == UNROLL_FOR_SIZE) ||
+            !pays(u, b, is_guess ? trips : inner, depth - 1, &copy) ||
+            (is_guess && !has_known_test(f, cfg, b)))
+            return false;
+        b = cfg->blocks[b].merge - 1;
+    }
+    uint64_t size = copy.size_after * (trips + tests_last(cfg, loop));
+    uint64_t allowed = f->aim == UNROLL_FOR_SIZE ? 0 : copy.folds ? LARGE_RESULT : SMALL_RESULT;
+    total->size_before += copy.size_before;
+    total->size_after += size;
+    total->folds |= copy.folds;
+    return size <= MAX(copy.size_before, allowed);
+}
+
+/* The second copy must end at once: at a test that comes first in the loop. */
+static uint32_t trips_if_it_runs_once(Unroller *u, BlockIndex loop)
+{
+    return trip_count(&u->floats, &u->cfg, loop, !tests_last(&u->cfg, loop), &(uint64_t){0});
+}
+
+static uint32_t choose_for_aim(Unroller *u, BlockIndex loop)
+{
+    Forecast *f = u->state;
+    if (!is_marked(&u->cfg, loop))
+        return trips_if_it_runs_once(u, loop);
+    uint32_t trips = unroller_count_trips(u, loop);
+    f->number++;
+    if (f->aim == UNROLL_ALL || trips == TRIP_COUNT_UNKNOWN ||
+        pays(u, loop, trips, DEEPEST_NEST, &(Outcome){0}))
+        return trips;
+    return trips_if_it_runs_once(u, loop);
+}
+
+static Changes unroll(Pass *pass, LoopChoice choose, void *state, bool is_partial)
 {
     Module *m = pass->m;
     if (!ir_is_structured(m) || !any_function(m, ir_has_loop))
         return 0;
-    Unroller u = {.m = m,
-                  .scratch = pass->scratch,
-                  .floats = float_freedoms(m),
-                  .cloner = cloner_make(m),
-                  .growth = pass->growth,
-                  .factor = factor,
-                  .refused = {{.arena = pass->scratch}}};
+    Unroller u = unroller_make(m, pass->growth, choose, state);
+    u.is_partial = is_partial;
     bool changed = false, pruned = false;
-    ir_foreach_function(m, function) {
-        uint32_t rounds = 0;
-        while (rounds < MOST_ROUNDS && ir_is_editable(m, function) && ir_has_loop(m, function) &&
-               unroll_outermost_loops(&u, function, &pruned))
-            rounds++;
-        if (rounds)
-            handles_localize(m, function);
-        changed |= rounds != 0;
-    }
+    ir_foreach_editable(m, function)
+        changed |= unroll_loops(&u, function, &pruned);
     return changed ? CHANGED_ALL : pruned ? CHANGED_BRANCHES : 0;
 }
 
+const ValueType unroll_value = {
+    "speed|size", CHOICE_FIELD({"speed", UNROLL_FOR_SPEED}, {"size", UNROLL_FOR_SIZE}),
+    .is_optional = true};
+
 Changes pass_unroll(Pass *pass)
 {
-    return unroll(pass, 0);
+    Forecast f = {.m = pass->m,
+                  .aim = pass->value.text ? (Aim)pass->value.parts[0].number : UNROLL_ALL,
+                  .known = {.arena = pass->m->arena}};
+    return unroll(pass, choose_for_aim, &f, false);
 }
 
 const ValueType unroll_factor_value = {
     "FACTOR", .fields = {{FIELD_INTEGER, .least = 1, .most = LIMIT_UNROLLED_ITERATIONS}}};
 
 /* Each copy keeps its exit test, so the trip count need not be known. */
+static uint32_t choose_by_factor(Unroller *u, BlockIndex loop)
+{
+    return is_marked(&u->cfg, loop) ? *(const uint32_t *)u->state - 1 : TRIP_COUNT_UNKNOWN;
+}
+
 Changes pass_unroll_partially(Pass *pass)
 {
     uint32_t factor = (uint32_t)pass->value.parts[0].number;
-    return factor > 1 ? unroll(pass, factor) : 0;
+    return factor > 1 ? unroll(pass, choose_by_factor, &factor, true) : 0;
 }

@@ -3,16 +3,20 @@
  * The search starts at each vector that is constructed from scalars and works back through their
  * operands (superword-level parallelism, after Larsen and Amarasinghe). Scalars that one operation
  * computes in one block form a pack. Packs that feed each other stand or fall together, by the
- * instructions that they save in total.
+ * instructions that they save in total. They also fall if they would need more registers: a GPU
+ * computes a lane at a time anyway, so four long expressions side by side only hold four times the
+ * values.
  *
  * A pack becomes construct, operation, extracts; simplification then cancels the extracts of one
  * against the constructs of the next. */
+#include "analysis/cost.h"
 #include "edit/values.h"
 #include "passes/pass.h"
 
 enum {
     MOST_LANES = 4,
-    MOST_PHI_ARGS = 16
+    MOST_PHI_ARGS = 16,
+    SPARE_REGISTERS = MOST_LANES /* as one step of a vector holds a second vector */
 };
 
 typedef struct Pack {
@@ -21,14 +25,17 @@ typedef struct Pack {
     uint32_t swapped; /* the lanes whose two operands line up better the other way round */
     Id last;          /* the lane that comes last, where the vector operation goes */
     uint32_t group;   /* union-find parent */
+    uint32_t next;    /* of its group, plus one; the list starts at the root */
     int32_t gain;     /* of the group, in its root */
 } Pack;
 
 typedef struct Scalar {
     uint32_t position;
     uint32_t first_use; /* the position of the first user that is no phi */
+    uint32_t last_use;
     uint32_t uses, packed_uses;
-    uint32_t pack; /* plus one */
+    uint32_t range; /* its index among the live ranges of the group in hand, if it has one */
+    uint32_t pack;  /* plus one */
 } Scalar;
 
 typedef struct Vectorizer {
@@ -255,6 +262,63 @@ static void follow_construct(Vectorizer *v, const Inst *construct)
     }
 }
 
+/* The values that a group makes and uses, as they live now and as they would. */
+typedef struct Pressure {
+    IdVec values;
+    VEC(LiveRange) before, after;
+} Pressure;
+
+static LiveRange *range_after(Vectorizer *v, Pressure *p, Id value)
+{
+    Scalar *scalar = &v->scalars[value];
+    if (scalar->range >= p->values.count || p->values.data[scalar->range] != value) {
+        LiveRange range = {scalar->position, scalar->last_use,
+                           cost_of_components(v->m, ir_type_of(v->m, value))};
+        scalar->range = p->values.count;
+        vec_push(v->scratch, &p->values, value);
+        vec_push(v->scratch, &p->before, range);
+        vec_push(v->scratch, &p->after, range);
+    }
+    return &p->after.data[scalar->range];
+}
+
+/* Each lane moves down to the last, and takes the use of its operands along. */
+static void add_pressure(Vectorizer *v, const Pack *pack, Pressure *p)
+{
+    uint32_t place = v->scalars[pack->last].position;
+    for (uint32_t i = 0; i < pack->count && ir_op(v->m, pack->last) != OpPhi; i++) {
+        range_after(v, p, pack->lanes[i])->from = place;
+        ir_foreach_id(ir_inst(v->m, pack->lanes[i]), operand) {
+            LiveRange *range = v->scalars[*operand].position ? range_after(v, p, *operand) : NULL;
+            if (range)
+                range->to = MAX(range->to, place);
+        }
+    }
+}
+
+static void drop_groups_that_need_registers(Vectorizer *v)
+{
+    Pack *packs = v->packs.data;
+    for (uint32_t i = 0; i < v->packs.count; i++) {
+        uint32_t root = group_of(v, i);
+        if (root != i) {
+            packs[i].next = packs[root].next;
+            packs[root].next = i + 1;
+        }
+    }
+    Pressure p = {0};
+    for (uint32_t root = 0; root < v->packs.count; root++) {
+        if (packs[root].group != root || packs[root].gain <= 0)
+            continue;
+        p.values.count = p.before.count = p.after.count = 0;
+        for (uint32_t i = root + 1; i; i = packs[i - 1].next)
+            add_pressure(v, &packs[i - 1], &p);
+        if (cost_of_live_ranges(p.after.data, p.after.count, v->scratch) >
+            cost_of_live_ranges(p.before.data, p.before.count, v->scratch) + SPARE_REGISTERS)
+            packs[root].gain = 0;
+    }
+}
+
 static Id build_operand(Builder *b, const Pack *pack, uint32_t index)
 {
     Id lanes[MOST_LANES] = {0};
@@ -317,6 +381,7 @@ static void count_uses(Vectorizer *v, Id function, IdVec *debug_values)
         ir_foreach_id(inst, ref) {
             Scalar *used = &v->scalars[*ref];
             used->uses++;
+            used->last_use = position;
             if (inst->op != OpPhi)
                 used->first_use = MIN(used->first_use, position);
         }
@@ -364,6 +429,7 @@ Changes pass_vectorize(Pass *pass)
             add_gain(&v, i, scalar->packed_uses < scalar->uses ? -1 : 0);
         }
     }
+    drop_groups_that_need_registers(&v);
     Changes changes = 0;
     for (uint32_t i = 0; i < v.packs.count; i++) {
         if (v.packs.data[group_of(&v, i)].gain > 0) {
