@@ -15,6 +15,7 @@ MAKEFLAGS += --no-print-directory
 
 .PHONY: all demo install spirv-tools install-spirv-tools package tools test dev clean soak fuzz
 .PHONY: bench-build bench bench-growth bench-processes bench-instructions bench-glslc
+.PHONY: bench-gpu
 
 all:
 	@$(CONFIGURE)
@@ -53,6 +54,7 @@ dev: tools
 
 # Benchmarks have a build folder of their own, so that they never measure a build with checks on.
 bench-build bench bench-growth bench-processes bench-instructions bench-glslc: BUILD = build-bench
+bench-gpu: BUILD = build-bench
 CORPUS ?= $(BUILD)/shaders
 
 bench-build: tools
@@ -62,6 +64,10 @@ bench-build: tools
 bench: bench-build
 	@$(COMPILE) --target bench_compare
 	@$(BUILD)/bench_compare $(BENCH_FLAGS) $(CORPUS)
+
+bench-gpu: bench-build
+	@$(COMPILE) --target bench_gpu_compile
+	@$(PYTHON) bench/gpu/optimizer.py $(BUILD) $(CORPUS) $(BENCH_FLAGS)
 
 bench-growth: bench-build
 	@$(PYTHON) bench/growth.py $(BUILD) $(BENCH_FLAGS)

@@ -11,6 +11,16 @@ set_target_properties(bench_measure bench_nothing bench_replace PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 set(peer ${SPVKIT_TOOLS}/tools)
+find_path(SPVKIT_VULKAN_HEADERS vulkan/vulkan.h HINTS ${SPVKIT_TOOLS}/headers/include)
+find_library(SPVKIT_VULKAN_LOADER vulkan HINTS ${peer}/lib)
+if(SPVKIT_VULKAN_HEADERS AND SPVKIT_VULKAN_LOADER)
+    add_executable(bench_gpu_compile gpu/compile.c)
+    target_compile_definitions(bench_gpu_compile PRIVATE _POSIX_C_SOURCE=200809L)
+    target_include_directories(bench_gpu_compile SYSTEM PRIVATE ${SPVKIT_VULKAN_HEADERS})
+    target_link_libraries(bench_gpu_compile PRIVATE ${SPVKIT_VULKAN_LOADER})
+    set_target_properties(bench_gpu_compile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
 find_library(SPVKIT_PEER_CORE SPIRV-Tools PATHS ${peer}/lib NO_DEFAULT_PATH)
 find_library(SPVKIT_PEER_OPT SPIRV-Tools-opt PATHS ${peer}/lib NO_DEFAULT_PATH)
 find_library(SPVKIT_PEER_LINK SPIRV-Tools-link PATHS ${peer}/lib NO_DEFAULT_PATH)

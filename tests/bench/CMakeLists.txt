@@ -1,0 +1,1 @@
+spvkit_add_tests()
