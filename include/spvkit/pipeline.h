@@ -3,6 +3,7 @@
 #define SPVKIT_PIPELINE_H
 
 #include "optimize.h"
+#include "reflect.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,7 +19,8 @@ enum {
     SPK_PIPELINE_NO_ALPHA_TO_COVERAGE = 1 << 6,
     /* As for a line of a manifest: a required flag that has no effect is only a warning, and a
      * specialization that no stage has is not even that. */
-    SPK_PIPELINE_ONE_OF_MANY = 1 << 7
+    SPK_PIPELINE_ONE_OF_MANY = 1 << 7,
+    SPK_PIPELINE_NO_FRAGMENT = 1 << 8 /* no shader follows the last that is given */
 };
 
 /* The value of an attribute that the geometry does not supply, in place of (0, 0, 0, 1). */
@@ -76,6 +78,89 @@ SPK_API void spk_prepared_destroy(spk_prepared *prepared);
 SPK_API spk_status spk_pipeline_finish(spk_context *context, const spk_prepared *const *modules,
                                        size_t count, const spk_pipeline_options *options,
                                        spk_buffer *outputs, spk_buffer *table, spk_buffer *report);
+
+/* The report as structures, which grow as those of reflect.h do. A mask of stages is a
+ * VkShaderStageFlags. */
+#define SPK_PIPELINE_REPORT_REVISION 1
+
+typedef struct spk_stage_totals {
+    uint32_t input_locations, output_locations, bindings, instructions;
+} spk_stage_totals;
+
+/* As much of a scalar or vector as lies in one location. */
+typedef struct spk_slot {
+    const char *name;
+    const spk_type *type; /* of a scalar */
+    uint32_t location;
+    uint32_t component, components; /* counted in 32 bits */
+    uint32_t index;                 /* 1 for the second source of blending */
+    uint32_t flags;                 /* SPK_VARYING_* */
+} spk_slot;
+
+typedef struct spk_binding {
+    const char *name;
+    uint32_t set, binding;
+    spk_resource_kind kind;
+    uint32_t count; /* zero if it is unbounded */
+    uint32_t stages;
+} spk_binding;
+
+typedef struct spk_set_layout {
+    const spk_binding *const *bindings; /* ascending */
+    size_t binding_count;
+    uint32_t set;
+} spk_set_layout;
+
+typedef struct spk_push_range {
+    uint32_t stages, offset, size;
+} spk_push_range;
+
+typedef struct spk_stage_report {
+    const char *input_name, *entry_point;
+    uint32_t model; /* the execution model */
+    uint32_t stage; /* its VkShaderStageFlagBits */
+    const spk_stage_totals *before, *after;
+    const spk_slot *const *inputs;
+    size_t input_count;
+    const spk_slot *const *outputs;
+    size_t output_count;
+    const spk_binding *const *bindings; /* one for each variable in use */
+    size_t binding_count;
+    const spk_push_range *push_constants; /* the block, or NULL */
+
+    /* Beside the input. These bindings have no names. */
+    const uint32_t *removed_attributes;
+    size_t removed_attribute_count;
+    const spk_binding *const *removed_bindings;
+    size_t removed_binding_count;
+    const spk_binding *const *gained_bindings;
+    size_t gained_binding_count;
+    int gained_push_constants;
+} spk_stage_report;
+
+typedef struct spk_pipeline_report {
+    uint32_t revision;                     /* SPK_PIPELINE_REPORT_REVISION of the library */
+    const spk_stage_report *const *stages; /* in the order that they run */
+    size_t stage_count;
+
+    /* The least pipeline layout for all stages. Sets ascend, and empty ones are left out. */
+    const spk_set_layout *const *set_layouts;
+    size_t set_layout_count;
+    const spk_push_range *const *push_ranges;
+    size_t push_range_count;
+} spk_pipeline_report;
+
+/* As spk_pipeline and spk_pipeline_finish. The report holds all that it points at, and may outlive
+ * the context. It is NULL after a failure. */
+SPK_API spk_status spk_pipeline_with_report(spk_context *context, const spk_input *inputs,
+                                            size_t count, const spk_pipeline_options *options,
+                                            spk_buffer *outputs, spk_pipeline_report **report);
+SPK_API spk_status spk_pipeline_finish_with_report(spk_context *context,
+                                                   const spk_prepared *const *modules, size_t count,
+                                                   const spk_pipeline_options *options,
+                                                   spk_buffer *outputs,
+                                                   spk_pipeline_report **report);
+SPK_API void spk_pipeline_report_destroy(spk_pipeline_report *report);
 
 #ifdef __cplusplus
 }

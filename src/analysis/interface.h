@@ -4,6 +4,7 @@
 #define SPVKIT_ANALYSIS_INTERFACE_H
 
 #include "ir/module.h"
+#include "spvkit/reflect.h"
 
 enum {
     INTERFACE_NONE = 0x7FFFFFFF,
@@ -13,14 +14,14 @@ enum {
 
 /* Decorations of the variable, or of a member that the slot is in. */
 typedef enum SlotFlag {
-    SLOT_FLAT = 1 << 0,
-    SLOT_NO_PERSPECTIVE = 1 << 1,
-    SLOT_CENTROID = 1 << 2,
-    SLOT_SAMPLE = 1 << 3,
-    SLOT_PER_VERTEX = 1 << 4,
-    SLOT_PATCH = 1 << 5,
-    SLOT_PER_PRIMITIVE = 1 << 6,
-    SLOT_INVARIANT = 1 << 7,
+    SLOT_FLAT = SPK_VARYING_FLAT,
+    SLOT_NO_PERSPECTIVE = SPK_VARYING_NO_PERSPECTIVE,
+    SLOT_CENTROID = SPK_VARYING_CENTROID,
+    SLOT_SAMPLE = SPK_VARYING_SAMPLE,
+    SLOT_PER_VERTEX = SPK_VARYING_PER_VERTEX,
+    SLOT_PATCH = SPK_VARYING_PATCH,
+    SLOT_PER_PRIMITIVE = SPK_VARYING_PER_PRIMITIVE,
+    SLOT_INVARIANT = SPK_VARYING_INVARIANT,
     SLOT_INTERPOLATION =
         SLOT_FLAT | SLOT_NO_PERSPECTIVE | SLOT_CENTROID | SLOT_SAMPLE | SLOT_PER_VERTEX
 } SlotFlag;

@@ -1,6 +1,7 @@
 #include "jobs/pipeline/pipeline.h"
 #include "api/job.h"
 #include "api/load.h"
+#include "api/result.h"
 
 /* One allocation: the arrays and the name follow the structure. */
 struct spk_prepared {
@@ -16,6 +17,7 @@ typedef struct PipelineCall {
     size_t count;
     const spk_pipeline_options *given;
     spk_buffer *outputs, *table, *report;
+    spk_pipeline_report **described;
     spk_prepared **result;
 
     spk_pipeline_options options;
@@ -23,20 +25,21 @@ typedef struct PipelineCall {
     Usages *before;
 } PipelineCall;
 
+static bool wants_report(const PipelineCall *call)
+{
+    return call->table || call->report || call->described;
+}
+
 static void start(Context *context, PipelineCall *call)
 {
     spk_pipeline_options *options = &call->options;
     job_options(context, options, sizeof *options, call->given);
-    job_check_flags(context, options->flags | options->required_flags, SPK_PIPELINE_ONE_OF_MANY);
+    job_check_flags(context, options->flags | options->required_flags, SPK_PIPELINE_NO_FRAGMENT);
     job_require_strings(context, options->entry_points, options->entry_point_count, "entry_points");
     job_require_strings(context, options->specializations, options->specialization_count,
                         "specializations");
     if (options->vertex_default_count)
         job_require(context, options->vertex_defaults, "vertex_defaults");
-    if (options->recipe && options->recipe->settings.preserve_interface)
-        fail(context, SPK_INVALID_ARGUMENT,
-             "a pipeline's interfaces cannot be preserved; --keep-locations keeps what stays in "
-             "its place");
     if (!call->count || call->count > PIPELINE_MOST_STAGES)
         fail(context, SPK_INVALID_ARGUMENT, "a pipeline has 1 to %u modules, not %zu",
              (unsigned)PIPELINE_MOST_STAGES, call->count);
@@ -56,8 +59,8 @@ static void load_and_specialize(Context *context, PipelineCall *call)
     }
     for (size_t i = 0; i < call->count; i++) {
         call->modules[i] = load_module(context, &call->inputs[i]);
-        if (call->table || call->report || call->result || options->vertex_default_count)
-            call->before[i] = pipeline_measure(call->modules[i]);
+        if (wants_report(call) || call->result || options->vertex_default_count)
+            call->before[i] = usages_measure(call->modules[i]);
     }
     for (size_t k = 0; k < options->specialization_count; k++) {
         bool is_used = false;
@@ -106,6 +109,32 @@ static Pipeline *select_stages(Context *context, const PipelineCall *call, bool 
     return pipeline;
 }
 
+static void output_text(Context *context, const spk_pipeline_report *report,
+                        void (*write)(const spk_pipeline_report *, Text *), spk_buffer *output)
+{
+    Text text = {.arena = &context->arena};
+    write(report, &text);
+    job_output(context, output, text.data, text.size);
+}
+
+static void output_reports(Context *context, const PipelineCall *call, const Pipeline *pipeline)
+{
+    Arena *memory = &context->arena;
+    if (call->described) {
+        *call->described = result_create(context, sizeof **call->described);
+        memory = result_memory(*call->described);
+    }
+    spk_pipeline_report report = pipeline_report_stages(pipeline, call->before, memory);
+    if (call->described || call->report)
+        pipeline_report_layout(context, &report, memory);
+    if (call->described)
+        **call->described = report;
+    if (call->table)
+        output_text(context, &report, pipeline_write_table, call->table);
+    if (call->report)
+        output_text(context, &report, pipeline_write_json, call->report);
+}
+
 static void run_pipeline(Context *context, void *argument)
 {
     PipelineCall *call = argument;
@@ -123,15 +152,8 @@ static void run_pipeline(Context *context, void *argument)
             check_output(call->modules[i]);
         output_module(call->modules[i], &call->outputs[i]);
     }
-
-    Text table = {.arena = &context->arena}, json = {.arena = &context->arena};
-    if (call->table || call->report)
-        pipeline_report(pipeline, call->before, call->table ? &table : NULL,
-                        call->report ? &json : NULL);
-    if (call->table)
-        job_output(context, call->table, table.data, table.size);
-    if (call->report)
-        job_output(context, call->report, json.data, json.size);
+    if (wants_report(call))
+        output_reports(context, call, pipeline);
 }
 
 static spk_status run_with_outputs(spk_context *context, PipelineCall *call)
@@ -141,11 +163,17 @@ static spk_status run_with_outputs(spk_context *context, PipelineCall *call)
         call->outputs[i] = (spk_buffer){0};
     if (call->table)
         *call->table = (spk_buffer){0};
+    if (call->described)
+        *call->described = NULL;
     spk_status status = job_run(context, run_pipeline, call, call->report);
     if (status != SPK_OK && context) {
         for (size_t i = 0; i < count; i++)
             spk_buffer_free(context, &call->outputs[i]);
         spk_buffer_free(context, call->table);
+    }
+    if (status != SPK_OK && call->described) {
+        result_destroy(*call->described);
+        *call->described = NULL;
     }
     return status;
 }
@@ -164,6 +192,27 @@ spk_status spk_pipeline_finish(spk_context *context, const spk_prepared *const *
 {
     return run_with_outputs(
         context, &(PipelineCall){NULL, modules, count, options, outputs, table, .report = report});
+}
+
+spk_status spk_pipeline_with_report(spk_context *context, const spk_input *inputs, size_t count,
+                                    const spk_pipeline_options *options, spk_buffer *outputs,
+                                    spk_pipeline_report **report)
+{
+    return run_with_outputs(
+        context, &(PipelineCall){inputs, NULL, count, options, outputs, .described = report});
+}
+
+spk_status spk_pipeline_finish_with_report(spk_context *context, const spk_prepared *const *modules,
+                                           size_t count, const spk_pipeline_options *options,
+                                           spk_buffer *outputs, spk_pipeline_report **report)
+{
+    return run_with_outputs(
+        context, &(PipelineCall){NULL, modules, count, options, outputs, .described = report});
+}
+
+void spk_pipeline_report_destroy(spk_pipeline_report *report)
+{
+    result_destroy(report);
 }
 
 static void check(Context *context, void *argument)

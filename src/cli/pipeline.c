@@ -34,6 +34,8 @@ const Option pipeline_request_options[] = {
      SPK_PIPELINE_KNOWN_VERTEX_INPUTS},
     {"--vertex-default", &vertex_default, "the value of one that it does not (default: 0,0,0,1)",
      0},
+    {"--no-fragment", NULL, "no shader follows the last stage given, as in a shadow pass",
+     SPK_PIPELINE_NO_FRAGMENT},
     {"--color-attachments", &color_locations,
      "the locations that have an attachment, as in 0,2 or none",
      SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS},

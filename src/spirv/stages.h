@@ -64,6 +64,9 @@ uint32_t stage_model(StageKind kind);
 /* Such as "vertex" or "tessellation control". */
 const char *stage_name(StageKind kind);
 
+/* Its VkShaderStageFlagBits; zero if Vulkan has none. */
+uint32_t stage_vulkan_bit(StageKind kind);
+
 /* The set of that stage alone; empty for a model that the grammar lacks. */
 static inline Stages stage_of(uint32_t model)
 {

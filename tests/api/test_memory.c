@@ -155,6 +155,17 @@ JOB(list_symbols, spk_list_symbols(context, input, output))
 JOB(link_modules, spk_link(context, input, 1, NULL, output))
 JOB(reflect, spk_reflect(context, input, output))
 
+static spk_status create_reflection(spk_context *context, spk_buffer *output, void *user)
+{
+    (void)user;
+    spk_input input = client_shader();
+    spk_reflection *reflection;
+    spk_status status = spk_reflection_create(context, &input, &reflection);
+    assert_true((status == SPK_OK) == (reflection != NULL));
+    spk_reflection_destroy(reflection);
+    return status == SPK_OK ? spk_reflect(context, &input, output) : status;
+}
+
 static spk_status make_variant(spk_context *context, spk_buffer *output, void *user)
 {
     (void)user;
@@ -185,6 +196,13 @@ static spk_status optimize_pipeline(spk_context *context, spk_buffer *output, vo
     spk_buffer table = {0}, report = {0};
     spk_status status =
         spk_pipeline_prepare(context, &(spk_input){text, sizeof text - 1, "both"}, NULL, &prepared);
+    spk_pipeline_report *described = NULL;
+    if (status == SPK_OK)
+        status = spk_pipeline_finish_with_report(context, &(const spk_prepared *){prepared}, 1,
+                                                 NULL, output, &described);
+    assert_true((status == SPK_OK) == (described != NULL));
+    spk_pipeline_report_destroy(described);
+    spk_buffer_free(context, output);
     if (status == SPK_OK)
         status = spk_pipeline_finish(context, &(const spk_prepared *){prepared}, 1, NULL, output,
                                      &table, &report);
@@ -254,11 +272,14 @@ TEST(verifying)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STARVE(optimize),     STARVE(run_a_plugin),      STARVE(list_passes),
-        STARVE(assemble),     STARVE(disassemble),       STARVE(draw_cfg),
-        STARVE(validate),     STARVE(reflect),           STARVE(translate_dxil),
-        STARVE(make_library), STARVE(list_symbols),      STARVE(link_modules),
-        STARVE(make_variant), STARVE(optimize_pipeline), cmocka_unit_test(verifying),
+        STARVE(optimize),          STARVE(run_a_plugin),
+        STARVE(list_passes),       STARVE(assemble),
+        STARVE(disassemble),       STARVE(draw_cfg),
+        STARVE(validate),          STARVE(reflect),
+        STARVE(create_reflection), STARVE(translate_dxil),
+        STARVE(make_library),      STARVE(list_symbols),
+        STARVE(link_modules),      STARVE(make_variant),
+        STARVE(optimize_pipeline), cmocka_unit_test(verifying),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

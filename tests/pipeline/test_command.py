@@ -178,7 +178,6 @@ class OnePipeline(PipelineCase):
             (["--vertex-default", "1=1"], 2, "needs --vertex-inputs"),
             (["--spec", "1=2"], 2, "takes true or false"),
             (["--spec", "9=1", "--werror"], 1, "no stage has the specialization constant"),
-            (["--preserve-interface"], 2, "--keep-locations"),
         ]:
             with self.subTest(words):
                 command = ["pipeline", "vert.spv", "frag.spv", *words, "--out-dir", "out"]
@@ -199,6 +198,7 @@ class OnePipeline(PipelineCase):
             ("vert.spv --move-uniforms", "'--move-uniforms' has no effect: no stage passes"),
             ("frag.spv --fill-missing", "'--fill-missing' has no effect: no stage passes"),
             ("frag.spv --exact", "'--exact' has no effect: no stage passes"),
+            (f"{both} --no-fragment", "'--no-fragment' has no effect: a fragment stage is given"),
         ]:
             for mode in ("--out-dir=out", "--check"):
                 with self.subTest(line=line, mode=mode):

@@ -6,11 +6,13 @@
 #include "spvkit/pipeline.h"
 
 /* The stage whose inputs these are is at INPUTS. A NULL stage is the application, which
- * supplies the vertex attributes and takes the colors at the locations that are declared. */
+ * supplies the vertex attributes and takes the colors at the locations that are declared. After
+ * any other stage than the fragment stage it is the rasterizer, with no shader to follow. */
 typedef struct Boundary {
     Stage *stages[DIRECTION_COUNT];
     const spk_pipeline_options *options;
     Arena *arena;
+    bool pins_attributes; /* those that are supplied stay, read or not */
 } Boundary;
 
 static inline PortSet *boundary_side(const Boundary *boundary, Direction direction)
@@ -26,7 +28,8 @@ static inline bool boundary_is_rasterized(const Boundary *boundary)
 static inline bool pipeline_supplies_attribute(const spk_pipeline_options *options,
                                                uint32_t location)
 {
-    return location < 64 && options->vertex_inputs >> location & 1;
+    return !(options->flags & SPK_PIPELINE_KNOWN_VERTEX_INPUTS) ||
+           (location < 64 && options->vertex_inputs >> location & 1);
 }
 
 /* What a step leaves for the passes to do in a stage. */

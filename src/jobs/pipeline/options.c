@@ -57,6 +57,9 @@ void pipeline_check_options(const Pipeline *p, const Usages *before)
            p->options->flags & SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS, "--no-alpha-to-coverage",
            "without --color-attachments every color stays");
 
+    expect(p, SPK_PIPELINE_NO_FRAGMENT, pipeline_may_end_without_fragment(p), "--no-fragment",
+           has_colors ? "a fragment stage is given"
+                      : "the last stage given needs another after it");
     expect(p, SPK_PIPELINE_KNOWN_VERTEX_INPUTS, first->model == ExecutionModelVertex,
            "--vertex-inputs", "no vertex stage is given");
     expect_defaults_to_apply(p, before);

@@ -13,7 +13,10 @@ typedef VEC(Boundary) BoundaryVec;
 
 static Boundary boundary_between(const Pipeline *p, Stage *producer, Stage *consumer)
 {
-    return (Boundary){{[OUTPUTS] = producer, [INPUTS] = consumer}, p->options, &p->context->arena};
+    return (Boundary){{[OUTPUTS] = producer, [INPUTS] = consumer},
+                      p->options,
+                      &p->context->arena,
+                      .pins_attributes = !producer && pipeline_settings(p).preserve_interface};
 }
 
 static BoundaryVec find_boundaries(Pipeline *p)
@@ -142,12 +145,14 @@ void pipeline_optimize(Pipeline *p)
     Stage *first = p->stages, *last = p->stages + p->stage_count - 1;
     uint32_t flags = p->options->flags;
     Boundary attributes = boundary_between(p, NULL, first);
-    Boundary colors = boundary_between(p, last, NULL);
+    Boundary end = boundary_between(p, last, NULL);
     BoundaryVec boundaries = find_boundaries(p);
 
-    if (last->model == ExecutionModelFragment && flags & SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS) {
-        take_step(p, &colors, boundary_unroll);
-        take_step(p, &colors, boundary_prune);
+    if (last->model == ExecutionModelFragment
+            ? flags & SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS
+            : flags & SPK_PIPELINE_NO_FRAGMENT && pipeline_may_end_without_fragment(p)) {
+        take_step(p, &end, boundary_unroll);
+        take_step(p, &end, boundary_prune);
     }
     if (first->model == ExecutionModelVertex)
         take_step(p, &attributes, boundary_unroll);

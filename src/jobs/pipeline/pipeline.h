@@ -5,6 +5,7 @@
 
 #include "driver/recipe.h"
 #include "jobs/pipeline/boundary.h"
+#include "jobs/pipeline/usage.h"
 
 enum {
     PIPELINE_MOST_STAGES = 5
@@ -30,40 +31,29 @@ static inline PassSettings pipeline_settings(const Pipeline *pipeline)
     return recipe ? recipe->settings : (PassSettings){0};
 }
 
+/* Whether the last stage that is given can be the last before rasterization. */
+static inline bool pipeline_may_end_without_fragment(const Pipeline *pipeline)
+{
+    return stage_of(pipeline->stages[pipeline->stage_count - 1].model) &
+           (STAGE_VERTEX | STAGE_EVALUATION | STAGE_GEOMETRY | STAGE_MESH_EXT);
+}
+
 /* These two fail the job on a mismatch. The second expects modules that were optimized alone. */
 void pipeline_check(Pipeline *pipeline);
 void pipeline_optimize(Pipeline *pipeline);
 
 /* Reports (report.c) */
 
-/* A descriptor, or with NEED_ATTRIBUTE for its set a vertex attribute. */
-typedef struct Need {
-    uint32_t set, number;
-} Need;
-
-#define NEED_ATTRIBUTE UINT32_MAX
-
-/* What an entry point costs. */
-typedef struct Usage {
-    uint32_t model, name_hash;
-    uint32_t instructions, bindings;
-    uint32_t locations[DIRECTION_COUNT];
-    uint32_t first_need, need_count;
-} Usage;
-
-/* For each graphics entry point of a module. */
-typedef struct Usages {
-    VEC(Usage) entry_points;
-    VEC(Need) needs;
-} Usages;
-
-Usages pipeline_measure(const Module *m);
-
 /* Here and below, `before` has one for each module as it was read. */
 bool pipeline_declared_attribute(const Pipeline *pipeline, const Usages *before, uint32_t location);
 
-/* Either text may be NULL. */
-void pipeline_report(Pipeline *pipeline, const Usages *before, Text *table, Text *json);
+/* All that it points at is in `result`. The second fills in the rest (layout.c). */
+spk_pipeline_report pipeline_report_stages(const Pipeline *p, const Usages *before, Arena *result);
+void pipeline_report_layout(Context *context, spk_pipeline_report *report, Arena *result);
+
+/* report_text.c */
+void pipeline_write_table(const spk_pipeline_report *report, Text *table);
+void pipeline_write_json(const spk_pipeline_report *report, Text *text);
 
 /* Fails the job on an option that can have no effect on these stages (options.c). */
 void pipeline_check_options(const Pipeline *pipeline, const Usages *before);

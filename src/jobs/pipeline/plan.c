@@ -129,7 +129,7 @@ static void seed_units(Plan *plan, Direction direction)
 
 static bool is_plain_data(const Boundary *boundary, uint32_t built_in)
 {
-    if (boundary_is_rasterized(boundary))
+    if (!boundary->stages[INPUTS] || boundary_is_rasterized(boundary))
         return built_in == BuiltInPrimitiveId;
     return built_in <= BuiltInCullDistance || built_in == BuiltInLayer ||
            built_in == BuiltInViewportIndex;
@@ -143,6 +143,12 @@ static bool shades_samples(const Cell *cell)
             decoration_effects(DecorationBuiltIn, &cell->built_in, 1) & DECORATION_KEEPS_ALIVE);
 }
 
+static bool is_pinned_attribute(const Boundary *boundary, const Cell *cell)
+{
+    return boundary->pins_attributes &&
+           pipeline_supplies_attribute(boundary->options, (cell - cell->lane)->location);
+}
+
 static void seed_inputs(Plan *plan)
 {
     const PortSet *side = plan->sides[INPUTS];
@@ -151,7 +157,8 @@ static void seed_inputs(Plan *plan)
     bool had_samples = false, has_samples = false;
     for (uint32_t i = 0; i < side->cells.count; i++) {
         const Cell *cell = &side->cells.data[i];
-        bool is_kept = cell->is_read || (cell_is_built_in(cell) && cell->member == IR_NO_MEMBER);
+        bool is_kept = cell->is_read || (cell_is_built_in(cell) && cell->member == IR_NO_MEMBER) ||
+                       is_pinned_attribute(boundary, cell);
         plan->fates[INPUTS][i].is_kept = is_kept;
         if (shades_samples(cell)) {
             had_samples = true;
@@ -193,7 +200,7 @@ static void seed_outputs(Plan *plan)
         const Port *port = &side->ports.data[cell->port];
         Fate *fate = &plan->fates[OUTPUTS][i];
         if (cell_is_built_in(cell))
-            fate->is_kept = !boundary->stages[INPUTS] || !is_plain_data(boundary, cell->built_in);
+            fate->is_kept = !is_plain_data(boundary, cell->built_in);
         else if (stage->model == ExecutionModelFragment)
             seed_color(plan, cell, fate);
         else if (cell->location >= open_from)

@@ -1,249 +1,141 @@
-/* What a pipeline cost before, and what it needs now: a table for people and JSON for engines. */
-#include "analysis/globals.h"
-#include "analysis/resources.h"
-#include "analysis/type_json.h"
+/* What each stage cost before, and what it needs now, as the public structures. */
+#include "analysis/describe.h"
 #include "jobs/pipeline/pipeline.h"
 
-enum {
-    FORMAT_VERSION = 1
-};
+typedef struct Needs {
+    const Usages *all;
+    Usage usage;
+} Needs;
 
-/* Those that an entry point statically uses, which includes what it lists. */
-static IdVec variables_of(const Module *m, Id entry_point)
+static Needs needs_before(const Pipeline *p, const Stage *stage, const Usages *before)
 {
-    EntryPointView entry = ir_view_entry_point(m, entry_point);
-    IdVec roots = {0}, variables = {0};
-    vec_push(m->arena, &roots, entry.function);
-    words_append(m->arena, &roots, entry.interface, entry.interface_count);
-    GlobalUses uses = global_uses_build(m, m->arena);
-    global_uses_reach(&uses, roots.data, roots.count, &variables);
-    return variables;
-}
-
-static bool has_need(const Usages *usages, const Usage *usage, Need need)
-{
-    for (uint32_t i = usage->first_need; i < usage->first_need + usage->need_count; i++)
-        if (usages->needs.data[i].set == need.set && usages->needs.data[i].number == need.number)
-            return true;
-    return false;
-}
-
-static bool add_need(const Module *m, Usages *usages, Usage *usage, Need need)
-{
-    if (has_need(usages, usage, need))
-        return false;
-    vec_push(m->arena, &usages->needs, need);
-    usage->need_count++;
-    return true;
-}
-
-static void count_locations(const Module *m, Id entry_point, Direction direction, Usages *usages,
-                            Usage *usage)
-{
-    SlotVec slots = {0};
-    interface_slots(m, entry_point, direction == INPUTS ? StorageClassInput : StorageClassOutput,
-                    m->arena, &slots);
-    BitSet seen = bitset_make(m->arena, 0);
-    vec_foreach(const InterfaceSlot, slot, &slots) {
-        if (slot->location >= INTERFACE_MOST_LOCATIONS ||
-            !bitset_add(&seen, 2 * slot->location + (slot->index || slot->flags & SLOT_PATCH)))
-            continue;
-        usage->locations[direction]++;
-        if (direction == INPUTS && usage->model == ExecutionModelVertex)
-            add_need(m, usages, usage, (Need){NEED_ATTRIBUTE, slot->location});
-    }
-}
-
-static Usage measure(const Module *m, Id entry_point, const IdVec *variables, Usages *usages)
-{
-    EntryPointView entry = ir_view_entry_point(m, entry_point);
-    Usage usage = {entry.model, hash_bytes(entry.name, strlen(entry.name)),
-                   .first_need = usages->needs.count};
-    IdVec functions = functions_of_entry_point(m, entry_point, m->arena);
-    vec_foreach(const Id, function, &functions)
-        usage.instructions += ir_count_instructions(m, *function);
-    count_locations(m, entry_point, INPUTS, usages, &usage);
-    count_locations(m, entry_point, OUTPUTS, usages, &usage);
-    Descriptor descriptor;
-    vec_foreach(const Id, variable, variables)
-        if (descriptor_view(m, *variable, &descriptor))
-            usage.bindings +=
-                add_need(m, usages, &usage, (Need){descriptor.set, descriptor.binding});
-    return usage;
-}
-
-Usages pipeline_measure(const Module *m)
-{
-    Usages usages = {0};
-    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
-        if (!(stage_of(ir_view_entry_point(m, id).model) & STAGES_GRAPHICS))
-            continue;
-        IdVec variables = variables_of(m, id);
-        Usage usage = measure(m, id, &variables, &usages);
-        vec_push(m->arena, &usages.entry_points, usage);
-    }
-    return usages;
-}
-
-typedef struct Outcome {
-    const Stage *stage;
-    IdVec variables;
-    const Usages *old_needs;
-    Usages new_needs;
-    Usage before, after;
-} Outcome;
-
-static Outcome find_outcome(const Pipeline *p, const Stage *stage, const Usages *before)
-{
-    Outcome o = {stage, variables_of(stage->m, stage->entry_point), .old_needs = before};
-    o.after = measure(stage->m, stage->entry_point, &o.variables, &o.new_needs);
-    for (uint32_t i = 0; i < p->module_count; i++)
-        if (p->modules[i] == stage->m)
-            o.old_needs = &before[i];
-    vec_foreach(const Usage, usage, &o.old_needs->entry_points)
-        if (usage->model == o.after.model && usage->name_hash == o.after.name_hash)
-            o.before = *usage;
-    return o;
+    uint32_t i = 0;
+    while (p->modules[i] != stage->m)
+        i++;
+    return (Needs){&before[i], usages_find(&before[i], stage)};
 }
 
 bool pipeline_declared_attribute(const Pipeline *pipeline, const Usages *before, uint32_t location)
 {
-    Outcome first = find_outcome(pipeline, pipeline->stages, before);
-    return has_need(first.old_needs, &first.before, (Need){NEED_ATTRIBUTE, location});
+    Needs first = needs_before(pipeline, pipeline->stages, before);
+    return usage_has_need(first.all, &first.usage, NEED_ATTRIBUTE, location);
 }
 
-static void put_row(Text *table, const Outcome *o)
+static const spk_stage_totals *make_totals(Arena *result, const Usage *usage)
 {
-    text_printf(table, "%-23s %4u -> %-4u %4u -> %-4u %4u -> %-4u %7u -> %u\n",
-                stage_name(stage_kind(o->stage->model)), o->before.locations[INPUTS],
-                o->after.locations[INPUTS], o->before.locations[OUTPUTS],
-                o->after.locations[OUTPUTS], o->before.bindings, o->after.bindings,
-                o->before.instructions, o->after.instructions);
-}
-
-static void put_counts(Json *json, const char *key, const Usage *usage)
-{
-    json_begin_line_object(json, key);
-    json_unsigned(json, "input_locations", usage->locations[INPUTS]);
-    json_unsigned(json, "output_locations", usage->locations[OUTPUTS]);
-    json_unsigned(json, "bindings", usage->bindings);
-    json_unsigned(json, "instructions", usage->instructions);
-    json_end_object(json);
+    return DESCRIPTION(result, spk_stage_totals, usage->locations[INPUTS],
+                       usage->locations[OUTPUTS], usage->bindings, usage->instructions);
 }
 
 /* An item for each vector in each location, since that is how a pipeline's state is given. */
-static void put_slots(Reflector *r, const char *key, const Stage *stage, uint32_t storage)
+static const spk_slot *const *list_slots(Describer *d, const Stage *stage, uint32_t storage,
+                                         size_t *count)
 {
+    const Module *m = d->m;
     SlotVec slots = {0};
-    interface_slots(r->m, stage->entry_point, storage, r->arena, &slots);
-    json_begin_array(&r->json, key);
+    VEC(const spk_slot *) list = {0};
+    interface_slots(m, stage->entry_point, storage, m->arena, &slots);
     vec_foreach(const InterfaceSlot, slot, &slots) {
         if (slot->built_in != INTERFACE_NONE)
             continue;
-        json_begin_line_object(&r->json, NULL);
-        if (slot->member == IR_NO_MEMBER)
-            reflect_name(r, slot->variable, IR_NO_MEMBER);
-        else
-            reflect_name(r, interface_type(r->m, stage->model, slot->variable), slot->member);
-        json_unsigned(&r->json, "location", slot->location);
-        json_unsigned(&r->json, "component", slot->component);
-        json_unsigned(&r->json, "components", slot->component_count);
-        reflect_type(r, ir_scalar_type(r->m, slot->type));
-        reflect_slot_flags(r, slot);
-        json_end_object(&r->json);
+        Id named = slot->member == IR_NO_MEMBER ? slot->variable
+                                                : interface_type(m, stage->model, slot->variable);
+        vec_push(d->result, &list,
+                 DESCRIPTION(d->result, spk_slot, describe_name(d, named, slot->member),
+                             describe_data_type(d, ir_scalar_type(m, slot->type)), slot->location,
+                             slot->component, slot->component_count, slot->index, slot->flags));
     }
-    json_end_array(&r->json);
+    *count = list.count;
+    return list.data;
 }
 
-static void put_resources(Reflector *r, const IdVec *variables)
+static void add_resources(const Describer *d, const IdVec *variables, spk_stage_report *report)
 {
-    Json *json = &r->json;
-    Descriptor descriptor;
-    Id push_constants = 0;
-    json_begin_array(json, "bindings");
+    VEC(const spk_binding *) bindings = {0};
     vec_foreach(const Id, variable, variables) {
-        if (ir_storage_of(r->m, *variable) == StorageClassPushConstant)
-            push_constants = *variable;
-        if (!descriptor_view(r->m, *variable, &descriptor))
-            continue;
-        json_begin_line_object(json, NULL);
-        reflect_name(r, *variable, IR_NO_MEMBER);
-        json_unsigned(json, "set", descriptor.set);
-        json_unsigned(json, "binding", descriptor.binding);
-        json_string(json, "kind", descriptor_kind_name(descriptor.kind));
-        json_optional(json, "count", descriptor.count, descriptor.count);
-        json_end_object(json);
-    }
-    json_end_array(json);
-    if (push_constants) {
-        json_begin_line_object(json, "push_constants");
-        reflect_block_range(r, push_constants);
-        json_end_object(json);
-    } else {
-        json_string(json, "push_constants", NULL);
-    }
-}
-
-static void put_removed(Json *json, const char *key, const Outcome *o, bool attributes)
-{
-    json_begin_line_array(json, key);
-    for (uint32_t i = 0; i < o->before.need_count; i++) {
-        Need need = o->old_needs->needs.data[o->before.first_need + i];
-        if ((need.set == NEED_ATTRIBUTE) != attributes || has_need(&o->new_needs, &o->after, need))
-            continue;
-        if (attributes) {
-            json_unsigned(json, NULL, need.number);
-            continue;
+        Descriptor descriptor;
+        if (ir_storage_of(d->m, *variable) == StorageClassPushConstant) {
+            spk_push_range *range = DESCRIPTION(d->result, spk_push_range, .stages = report->stage);
+            describe_block_range(d->m, *variable, &range->offset, &range->size);
+            report->push_constants = range;
+        } else if (descriptor_view(d->m, *variable, &descriptor)) {
+            vec_push(d->result, &bindings,
+                     DESCRIPTION(d->result, spk_binding, describe_name(d, *variable, IR_NO_MEMBER),
+                                 descriptor.set, descriptor.binding,
+                                 describe_resource_kind(descriptor.kind), descriptor.count,
+                                 report->stage));
         }
-        json_begin_object(json, NULL);
-        json_unsigned(json, "set", need.set);
-        json_unsigned(json, "binding", need.number);
-        json_end_object(json);
     }
-    json_end_array(json);
+    report->bindings = bindings.data;
+    report->binding_count = bindings.count;
 }
 
-static void put_stage(Json *json, const Outcome *o)
+/* The need at that place of `ours`, unless `theirs` has it too. */
+static const Need *need_apart(const Needs *ours, uint32_t index, const Needs *theirs)
 {
-    const Stage *stage = o->stage;
+    const Need *need = &ours->all->needs.data[ours->usage.first_need + index];
+    return usage_has_need(theirs->all, &theirs->usage, need->set, need->number) ? NULL : need;
+}
+
+static const spk_binding *const *list_bindings_apart(Arena *result, const Needs *ours,
+                                                     const Needs *theirs, size_t *count)
+{
+    VEC(const spk_binding *) list = {0};
+    for (uint32_t i = 0; i < ours->usage.need_count; i++) {
+        const Need *need = need_apart(ours, i, theirs);
+        if (need && need->set != NEED_ATTRIBUTE)
+            vec_push(result, &list,
+                     DESCRIPTION(result, spk_binding, NULL, need->set, need->number,
+                                 describe_resource_kind(need->kind), need->count,
+                                 stage_vulkan_bit(stage_kind(ours->usage.model))));
+    }
+    *count = list.count;
+    return list.data;
+}
+
+static void add_changes(Arena *result, const Needs *before, const Needs *after,
+                        spk_stage_report *report)
+{
+    WordVec attributes = {0};
+    for (uint32_t i = 0; i < before->usage.need_count; i++) {
+        const Need *need = need_apart(before, i, after);
+        if (need && need->set == NEED_ATTRIBUTE)
+            vec_push(result, &attributes, need->number);
+    }
+    report->removed_attributes = attributes.data;
+    report->removed_attribute_count = attributes.count;
+    report->removed_bindings =
+        list_bindings_apart(result, before, after, &report->removed_binding_count);
+    report->gained_bindings =
+        list_bindings_apart(result, after, before, &report->gained_binding_count);
+    report->gained_push_constants =
+        after->usage.has_push_constants && !before->usage.has_push_constants;
+}
+
+static const spk_stage_report *report_stage(const Stage *stage, Needs before, Arena *result)
+{
     const Module *m = stage->m;
-    Reflector r = {m, m->arena, *json, {0}, {.arena = m->arena}};
-    json_begin_object(&r.json, NULL);
-    json_string(&r.json, "stage", grammar_enumerant_name(OPERAND_EXECUTION_MODEL, stage->model));
-    json_string(&r.json, "module", m->name);
-    json_string(&r.json, "entry_point", ir_view_entry_point(m, stage->entry_point).name);
-    put_counts(&r.json, "before", &o->before);
-    put_counts(&r.json, "after", &o->after);
-    put_slots(&r, "inputs", stage, StorageClassInput);
-    put_slots(&r, "outputs", stage, StorageClassOutput);
-    put_resources(&r, &o->variables);
-    if (stage->model == ExecutionModelVertex)
-        put_removed(&r.json, "removed_attributes", o, true);
-    put_removed(&r.json, "removed_bindings", o, false);
-    json_end_object(&r.json);
-    *json = r.json;
+    Describer d = describer_make(m, result);
+    IdVec variables = usage_variables(m, stage->entry_point);
+    Usages now = {0};
+    Needs after = {&now, usage_measure(m, stage->entry_point, &variables, &now)};
+    spk_stage_report *report = DESCRIPTION(
+        result, spk_stage_report, describe_text(&d, m->name),
+        describe_text(&d, ir_view_entry_point(m, stage->entry_point).name), stage->model,
+        stage_vulkan_bit(stage_kind(stage->model)), .before = make_totals(result, &before.usage),
+        .after = make_totals(result, &after.usage));
+    report->inputs = list_slots(&d, stage, StorageClassInput, &report->input_count);
+    report->outputs = list_slots(&d, stage, StorageClassOutput, &report->output_count);
+    add_resources(&d, &variables, report);
+    add_changes(result, &before, &after, report);
+    return report;
 }
 
-void pipeline_report(Pipeline *pipeline, const Usages *before, Text *table, Text *json)
+spk_pipeline_report pipeline_report_stages(const Pipeline *p, const Usages *before, Arena *result)
 {
-    Json writer = {.text = json};
-    if (table)
-        text_printf(table, "%-26s %-12s %-11s %-13s %s\n", "stage", "inputs", "outputs", "bindings",
-                    "instructions");
-    if (json) {
-        json_begin_object(&writer, NULL);
-        json_unsigned(&writer, "version", FORMAT_VERSION);
-        json_begin_array(&writer, "stages");
-    }
-    for (uint32_t i = 0; i < pipeline->stage_count; i++) {
-        Outcome outcome = find_outcome(pipeline, &pipeline->stages[i], before);
-        if (table)
-            put_row(table, &outcome);
-        if (json)
-            put_stage(&writer, &outcome);
-    }
-    if (json) {
-        json_end_array(&writer);
-        json_end_object(&writer);
-    }
+    const spk_stage_report **stages = arena_array(result, const spk_stage_report *, p->stage_count);
+    for (uint32_t i = 0; i < p->stage_count; i++)
+        stages[i] = report_stage(&p->stages[i], needs_before(p, &p->stages[i], before), result);
+    return (spk_pipeline_report){SPK_PIPELINE_REPORT_REVISION, stages,
+                                 .stage_count = p->stage_count};
 }

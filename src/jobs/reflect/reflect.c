@@ -1,72 +1,84 @@
+/* Structs are numbered as they are first met, and that order is part of the stored format. */
 #include "jobs/reflect/reflect.h"
 
+#include "analysis/describe.h"
 #include "analysis/interface.h"
 #include "analysis/layout.h"
-#include "analysis/resources.h"
-#include "analysis/type_json.h"
-#include "base/numerals.h"
 #include "ir/ir.h"
+#include "spirv/stages.h"
 
-enum {
-    FORMAT_VERSION = 1
-};
+typedef VEC(const spk_varying *) VaryingVec;
+typedef VEC(const spk_symbol *) SymbolVec;
 
-typedef struct Resources {
+typedef struct Reflector {
+    const Module *m;
+    Arena *result;
+    Describer describer;
+
+    /* Entry points refer to these, so they are there before they are filled in. */
     VEC(Descriptor) descriptors;
     IdVec push_constants;
-} Resources;
+    spk_resource *resources;
+    spk_push_block *blocks;
+} Reflector;
 
-static void put_enumerant(Reflector *r, const char *key, OperandKind kind, uint32_t value)
+static const char *name_of(const Reflector *r, Id target)
 {
-    if (grammar_enumerant(kind, value))
-        json_string(&r->json, key, grammar_enumerant_name(kind, value));
-    else
-        json_string(&r->json, key, arena_printf(r->arena, "%u", value));
+    return describe_name(&r->describer, target, IR_NO_MEMBER);
 }
 
-static void put_access(Reflector *r, uint32_t marks)
+static uint32_t access_of(uint32_t marks)
 {
-    static const char *const names[] = {"none", "read", "write", "read_write"};
-    json_string(&r->json, "access", names[!!(marks & ACCESS_READ) + 2 * !!(marks & ACCESS_WRITE)]);
+    return (marks & ACCESS_READ ? SPK_ACCESS_READ : 0u) |
+           (marks & ACCESS_WRITE ? SPK_ACCESS_WRITE : 0u) |
+           (marks & ACCESS_ATOMIC ? SPK_ACCESS_ATOMIC : 0u) |
+           (marks & ACCESS_COMPARE ? SPK_ACCESS_COMPARE : 0u);
 }
 
-static void put_header(Reflector *r)
+static void add_header(const Reflector *r, spk_reflection *reflection)
 {
     const Module *m = r->m;
-    json_unsigned(&r->json, "version", FORMAT_VERSION);
-    json_string(&r->json, "spirv_version",
-                arena_printf(r->arena, "%u.%u", m->version >> 16 & 0xFF, m->version >> 8 & 0xFF));
-    json_begin_line_array(&r->json, "capabilities");
+    WordVec capabilities = {0};
+    StringVec extensions = {0};
     ir_foreach(m, SECTION_CAPABILITIES, id)
-        put_enumerant(r, NULL, OPERAND_CAPABILITY, ir_arg(m, id, 0));
-    json_end_array(&r->json);
-    json_begin_line_array(&r->json, "extensions");
+        vec_push(r->result, &capabilities, ir_arg(m, id, 0));
     ir_foreach(m, SECTION_EXTENSIONS, id)
-        json_string(&r->json, NULL, ir_string_arg(ir_inst(m, id), 0));
-    json_end_array(&r->json);
+        vec_push(r->result, &extensions,
+                 describe_text(&r->describer, ir_string_arg(ir_inst(m, id), 0)));
+    reflection->capabilities = capabilities.data;
+    reflection->capability_count = capabilities.count;
+    reflection->extensions = extensions.data;
+    reflection->extension_count = extensions.count;
 }
 
-static void put_placement(Reflector *r, const InterfaceSlot *slot, Id type)
+/* Entry points */
+
+static spk_varying *make_varying(Reflector *r, const InterfaceSlot *slot, Id type)
 {
+    spk_varying *varying =
+        DESCRIPTION(r->result, spk_varying, .type = describe_data_type(&r->describer, type),
+                    .built_in = SPK_ABSENT, .location = SPK_ABSENT, .index = slot->index,
+                    .flags = slot->flags, .arrayed = SPK_ABSENT);
     if (slot->built_in != INTERFACE_NONE) {
-        put_enumerant(r, "built_in", OPERAND_BUILT_IN, slot->built_in);
+        varying->built_in = slot->built_in;
     } else if (slot->location != INTERFACE_NONE) {
-        json_unsigned(&r->json, "location", slot->location);
-        json_unsigned(&r->json, "component", slot->component);
-        json_unsigned(&r->json, "location_count", interface_location_count(r->m, type));
+        varying->location = slot->location;
+        varying->component = slot->component;
+        varying->location_count = interface_location_count(r->m, type);
     }
-    reflect_slot_flags(r, slot);
+    return varying;
 }
 
 /* A block's members are placed one by one, so each is an item; any other variable is one. */
-static void put_interface_variable(Reflector *r, uint32_t model, Id variable, const Flow *access)
+static void add_varyings(Reflector *r, uint32_t model, Id variable, const Flow *access,
+                         VaryingVec *varyings)
 {
     const Module *m = r->m;
     SlotVec slots = {0};
-    if (!interface_add_slots(m, model, variable, r->arena, &slots))
+    if (!interface_add_slots(m, model, variable, m->arena, &slots))
         ir_report(m, SPK_WARNING, variable, "cannot tell all the locations that this takes");
     if (!slots.count)
-        vec_push(r->arena, &slots,
+        vec_push(m->arena, &slots,
                  (InterfaceSlot){.built_in = INTERFACE_NONE, .location = INTERFACE_NONE});
     Id whole = interface_type(m, model, variable);
     bool is_block =
@@ -76,291 +88,263 @@ static void put_interface_variable(Reflector *r, uint32_t model, Id variable, co
         if (slot != slots.data && (!is_block || slot->member == slot[-1].member))
             continue;
         uint32_t member = is_block ? slot->member : IR_NO_MEMBER;
-        Id type = member == IR_NO_MEMBER ? whole : ir_arg(m, whole, member);
-        json_begin_line_object(&r->json, NULL);
-        reflect_name(r, is_block ? whole : variable, member);
+        spk_varying *varying =
+            make_varying(r, slot, member == IR_NO_MEMBER ? whole : ir_arg(m, whole, member));
+        varying->name = describe_name(&r->describer, is_block ? whole : variable, member);
+        varying->is_block_member = is_block;
         if (is_block)
-            json_string(&r->json, "block", ir_name(m, whole, IR_NO_MEMBER));
-        put_placement(r, slot, type);
-        reflect_type(r, type);
+            varying->block = describe_text(&r->describer, ir_name(m, whole, IR_NO_MEMBER));
         if (interface_is_arrayed(m, model, variable))
-            json_unsigned(&r->json, "arrayed", type_default_length(m, ir_pointee_of(m, variable)));
-        json_bool(&r->json, "used", flow_marks(access, variable, member) != 0);
-        json_end_object(&r->json);
+            varying->arrayed = type_default_length(m, ir_pointee_of(m, variable));
+        varying->is_used = flow_marks(access, variable, member) != 0;
+        vec_push(r->result, varyings, varying);
     }
 }
 
-static void put_interface(Reflector *r, const char *key, const EntryPointView *entry,
-                          uint32_t storage_class, const Flow *access)
+static const spk_varying *const *list_varyings(Reflector *r, const EntryPointView *entry,
+                                               uint32_t storage_class, const Flow *access,
+                                               size_t *count)
 {
-    BitSet seen = bitset_make(r->arena, 0);
-    json_begin_array(&r->json, key);
+    BitSet seen = bitset_make(&r->m->context->scratch, 0);
+    VaryingVec varyings = {0};
     for (uint32_t i = 0; i < entry->interface_count; i++)
         if (ir_storage_of(r->m, entry->interface[i]) == storage_class &&
             bitset_add(&seen, entry->interface[i]))
-            put_interface_variable(r, entry->model, entry->interface[i], access);
-    json_end_array(&r->json);
+            add_varyings(r, entry->model, entry->interface[i], access, &varyings);
+    *count = varyings.count;
+    return varyings.data;
 }
 
-static void put_modes(Reflector *r, Id function)
+static const spk_execution_mode *make_mode(const Reflector *r, const Inst *inst)
+{
+    uint32_t first = OPERAND_INDEX(ModeOperands, values), count = REST_COUNT(inst, ModeOperands);
+    uint64_t *operands = arena_array(r->result, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        operands[i] = inst->args[first + i];
+        if (ir_arg_is_id(inst, first + i) &&
+            !constant_default_bits(r->m, inst->args[first + i], &operands[i]))
+            operands[i] = UINT64_MAX;
+    }
+    return DESCRIPTION(r->result, spk_execution_mode, operands, count, as_mode(inst)->mode);
+}
+
+static void add_modes(const Reflector *r, Id function, spk_entry_point *described)
 {
     const Module *m = r->m;
-    json_begin_array(&r->json, "modes");
-    ir_foreach(m, SECTION_EXECUTION_MODES, id) {
-        const Inst *inst = ir_inst(m, id);
-        if (as_mode(inst)->function != function)
-            continue;
-        json_begin_line_object(&r->json, NULL);
-        put_enumerant(r, "name", OPERAND_EXECUTION_MODE, as_mode(inst)->mode);
-        json_begin_array(&r->json, "operands");
-        for (uint32_t i = OPERAND_INDEX(ModeOperands, values); i < inst->count; i++) {
-            uint64_t value = inst->args[i];
-            bool is_known =
-                !ir_arg_is_id(inst, i) || constant_default_bits(m, inst->args[i], &value);
-            json_optional(&r->json, NULL, is_known, value);
-        }
-        json_end_array(&r->json);
-        json_end_object(&r->json);
-    }
-    json_end_array(&r->json);
+    VEC(const spk_execution_mode *) modes = {0};
+    ir_foreach(m, SECTION_EXECUTION_MODES, id)
+        if (ir_as_mode(m, id)->function == function)
+            vec_push(r->result, &modes, make_mode(r, ir_inst(m, id)));
+    described->modes = modes.data;
+    described->mode_count = modes.count;
 }
 
-static void put_workgroup_size(Reflector *r, Id entry_point)
+static void add_workgroup_size(const Reflector *r, Id entry_point, spk_entry_point *described)
 {
     WorkgroupSize workgroup;
-    if (!workgroup_size(r->m, entry_point, &workgroup))
-        return;
-    json_begin_line_array(&r->json, "workgroup_size");
-    for (uint32_t i = 0; i < 3; i++)
-        json_unsigned(&r->json, NULL, workgroup.size[i]);
-    json_end_array(&r->json);
-    json_begin_line_array(&r->json, "workgroup_size_spec_ids");
-    for (uint32_t i = 0; i < 3; i++)
-        reflect_spec_id(r, NULL, workgroup.constants[i]);
-    json_end_array(&r->json);
+    described->has_workgroup_size = workgroup_size(r->m, entry_point, &workgroup);
+    if (!described->has_workgroup_size)
+        workgroup = (WorkgroupSize){0};
+    for (uint32_t i = 0; i < COUNT_OF(workgroup.size); i++) {
+        described->workgroup_size[i] = workgroup.size[i];
+        described->workgroup_size_spec_ids[i] =
+            describe_decoration(r->m, workgroup.constants[i], DecorationSpecId);
+    }
 }
 
 /* From SPIR-V 1.4, a variable that an entry point lists is in use whatever its code does. */
-static void put_used_resources(Reflector *r, const Resources *resources,
-                               const EntryPointView *entry, Flow *access)
+static void add_used_resources(const Reflector *r, const EntryPointView *entry, Flow *access,
+                               spk_entry_point *described)
 {
+    VEC(const spk_resource_use *) uses = {0};
+    VEC(const spk_push_block *) blocks = {0};
     for (uint32_t i = 0; i < entry->interface_count; i++)
         flow_mark(access, entry->interface[i], ACCESS_NAMED);
-    json_begin_array(&r->json, "descriptors");
-    for (uint32_t i = 0; i < resources->descriptors.count; i++) {
-        uint32_t marks = flow_marks(access, resources->descriptors.data[i].variable, IR_NO_MEMBER);
-        if (!marks)
-            continue;
-        json_begin_line_object(&r->json, NULL);
-        json_unsigned(&r->json, "index", i);
-        put_access(r, marks);
-        json_end_object(&r->json);
+    for (uint32_t i = 0; i < r->descriptors.count; i++) {
+        uint32_t marks = flow_marks(access, r->descriptors.data[i].variable, IR_NO_MEMBER);
+        if (marks)
+            vec_push(r->result, &uses,
+                     DESCRIPTION(r->result, spk_resource_use, &r->resources[i], access_of(marks)));
     }
-    json_end_array(&r->json);
-    json_begin_line_array(&r->json, "push_constants");
-    for (uint32_t i = 0; i < resources->push_constants.count; i++)
-        if (flow_marks(access, resources->push_constants.data[i], IR_NO_MEMBER))
-            json_unsigned(&r->json, NULL, i);
-    json_end_array(&r->json);
+    for (uint32_t i = 0; i < r->push_constants.count; i++)
+        if (flow_marks(access, r->push_constants.data[i], IR_NO_MEMBER))
+            vec_push(r->result, &blocks, &r->blocks[i]);
+    described->descriptors = uses.data;
+    described->descriptor_count = uses.count;
+    described->push_constants = blocks.data;
+    described->push_constant_count = blocks.count;
 }
 
-static void put_entry_point(Reflector *r, const Resources *resources, Id entry_point)
+static const spk_entry_point *make_entry_point(Reflector *r, Id entry_point)
 {
     Arena *scratch = &r->m->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     EntryPointView entry = ir_view_entry_point(r->m, entry_point);
     Flow access = access_analyze(r->m, entry_point, scratch);
-    json_begin_object(&r->json, NULL);
-    json_string(&r->json, "name", entry.name);
-    put_enumerant(r, "stage", OPERAND_EXECUTION_MODEL, entry.model);
-    put_workgroup_size(r, entry_point);
-    put_modes(r, entry.function);
-    put_interface(r, "inputs", &entry, StorageClassInput, &access);
-    put_interface(r, "outputs", &entry, StorageClassOutput, &access);
-    put_used_resources(r, resources, &entry, &access);
-    json_end_object(&r->json);
+    spk_entry_point *e =
+        DESCRIPTION(r->result, spk_entry_point, describe_text(&r->describer, entry.name),
+                    entry.model, .stage = stage_vulkan_bit(stage_kind(entry.model)));
+    add_workgroup_size(r, entry_point, e);
+    add_modes(r, entry.function, e);
+    e->inputs = list_varyings(r, &entry, StorageClassInput, &access, &e->input_count);
+    e->outputs = list_varyings(r, &entry, StorageClassOutput, &access, &e->output_count);
+    add_used_resources(r, &entry, &access, e);
     arena_release(scratch, mark);
+    return e;
 }
 
-static void put_image(Reflector *r, const Descriptor *descriptor)
+static void add_entry_points(Reflector *r, spk_reflection *reflection)
 {
-    const ImageType *image = &descriptor->image;
-    uint32_t index;
-    if (ir_decoration_value(r->m, descriptor->variable, IR_NO_MEMBER,
-                            DecorationInputAttachmentIndex, &index))
-        json_unsigned(&r->json, "input_attachment_index", index);
-    json_begin_line_object(&r->json, "image");
-    put_enumerant(r, "dimension", OPERAND_DIM, image->dim);
-    json_bool(&r->json, "arrayed", image->arrayed);
-    json_bool(&r->json, "multisampled", image->multisampled);
-    json_bool(&r->json, "depth", image->depth == 1);
-    put_enumerant(r, "format", OPERAND_IMAGE_FORMAT, image->format);
-    reflect_type(r, image->sampled_type);
-    json_end_object(&r->json);
+    VEC(const spk_entry_point *) entry_points = {0};
+    ir_foreach(r->m, SECTION_ENTRY_POINTS, id)
+        vec_push(r->result, &entry_points, make_entry_point(r, id));
+    reflection->entry_points = entry_points.data;
+    reflection->entry_point_count = entry_points.count;
 }
 
-static void put_descriptor(Reflector *r, const Descriptor *descriptor, const Flow *access)
+/* Resources */
+
+static void find_resources(Reflector *r)
 {
     const Module *m = r->m;
-    uint32_t marks = flow_marks(access, descriptor->variable, IR_NO_MEMBER);
-    json_begin_object(&r->json, NULL);
-    reflect_name(r, descriptor->variable, IR_NO_MEMBER);
-    json_optional(&r->json, "set",
-                  ir_has_decoration(m, descriptor->variable, DecorationDescriptorSet),
-                  descriptor->set);
-    json_optional(&r->json, "binding", descriptor->has_binding, descriptor->binding);
-    json_string(&r->json, "kind", descriptor_kind_name(descriptor->kind));
-    json_optional(&r->json, "count", descriptor->count, descriptor->count);
-    Id length = type_length_constant(m, variable_data_type(m, descriptor->variable));
-    if (op_is_spec_constant(ir_op(m, length)))
-        reflect_spec_id(r, "count_spec_id", length);
-    put_access(r, marks);
-    if (marks & ACCESS_ATOMIC)
-        json_bool(&r->json, "atomic", true);
-    if (marks & ACCESS_COMPARE)
-        json_bool(&r->json, "compare", true);
-    reflect_type(r, descriptor->type);
-    if (ir_op(m, descriptor->type) == OpTypeStruct)
-        json_unsigned(&r->json, "size", layout_size(m, descriptor->type, (MemberLayout){0}));
-    if (descriptor->image.sampled_type)
-        put_image(r, descriptor);
-    json_end_object(&r->json);
-}
-
-static void put_push_constants(Reflector *r, Id variable)
-{
-    json_begin_line_object(&r->json, NULL);
-    reflect_name(r, variable, IR_NO_MEMBER);
-    reflect_block_range(r, variable);
-    reflect_type(r, variable_data_type(r->m, variable));
-    json_end_object(&r->json);
-}
-
-static void put_float(Reflector *r, const char *key, uint32_t width, uint64_t bits)
-{
-    FloatFormat format = float_format(width);
-    FloatClass kind = float_classify(format, bits);
-    if (kind == FLOAT_NAN || kind == FLOAT_INFINITE) {
-        bool is_negative = bits & float_sign_bit(format);
-        json_string(&r->json, key,
-                    kind == FLOAT_NAN ? "NaN"
-                    : is_negative     ? "-Infinity"
-                                      : "Infinity");
-        return;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        Descriptor descriptor;
+        if (descriptor_view(m, id, &descriptor))
+            vec_push(m->arena, &r->descriptors, descriptor);
+        else if (op_is_variable(ir_op(m, id)) && ir_storage_of(m, id) == StorageClassPushConstant)
+            vec_push(m->arena, &r->push_constants, id);
     }
-    Text digits = {.arena = r->arena};
-    numeral_put_shortest(&digits, format, bits);
-    json_literal(&r->json, key, text_string(&digits));
+    r->resources = arena_array(r->result, spk_resource, r->descriptors.count);
+    r->blocks = arena_array(r->result, spk_push_block, r->push_constants.count);
 }
 
-static void put_spec_constant(Reflector *r, Id constant)
+static spk_resource make_resource(Reflector *r, uint32_t index, const Flow *access)
 {
     const Module *m = r->m;
-    const Inst *type = ir_inst(m, ir_type_of(m, constant));
-    uint32_t width = ir_scalar_width(m, ir_type_of(m, constant));
-    uint64_t bits;
-    json_begin_line_object(&r->json, NULL);
-    reflect_name(r, constant, IR_NO_MEMBER);
-    reflect_spec_id(r, "id", constant);
-    reflect_type(r, ir_type_of(m, constant));
-    if (!constant_default_bits(m, constant, &bits))
-        json_string(&r->json, "default", NULL);
-    else if (type->op == OpTypeBool)
-        json_bool(&r->json, "default", bits);
-    else if (ir_is_ieee_float(m, ir_type_of(m, constant)) &&
-             (width == 16 || width == 32 || width == 64))
-        put_float(r, "default", width, bits);
-    else if (type->op == OpTypeInt && as_int_type(type)->is_signed && width)
-        json_signed(&r->json, "default", sign_extend(bits, width));
-    else
-        json_unsigned(&r->json, "default", bits);
-    json_end_object(&r->json);
+    const Descriptor *descriptor = &r->descriptors.data[index];
+    const ImageType *image = &descriptor->image;
+    Id variable = descriptor->variable;
+    Id length = type_length_constant(m, variable_data_type(m, variable));
+    spk_resource resource = {.name = name_of(r, variable),
+                             .type = describe_data_type(&r->describer, descriptor->type),
+                             .index = index,
+                             .set = describe_decoration(m, variable, DecorationDescriptorSet),
+                             .binding = describe_decoration(m, variable, DecorationBinding),
+                             .kind = describe_resource_kind(descriptor->kind),
+                             .count = descriptor->count,
+                             .is_count_specialized = op_is_spec_constant(ir_op(m, length)),
+                             .count_spec_id = describe_decoration(m, length, DecorationSpecId),
+                             .access = access_of(flow_marks(access, variable, IR_NO_MEMBER)),
+                             .input_attachment_index =
+                                 describe_decoration(m, variable, DecorationInputAttachmentIndex)};
+    if (resource.type->structure)
+        resource.size = layout_size(m, descriptor->type, (MemberLayout){0});
+    if (image->sampled_type)
+        resource.image = DESCRIPTION(r->result, spk_image,
+                                     describe_data_type(&r->describer, image->sampled_type),
+                                     image->dim, image->format, image->arrayed != 0,
+                                     image->multisampled != 0, image->depth == 1);
+    return resource;
 }
 
-static void put_symbol(Reflector *r, Id id, bool imports)
+static void add_descriptors(Reflector *r, spk_reflection *reflection)
+{
+    Flow access = access_analyze(r->m, 0, r->m->arena);
+    const spk_resource **list = arena_array(r->result, const spk_resource *, r->descriptors.count);
+    for (uint32_t i = 0; i < r->descriptors.count; i++) {
+        r->resources[i] = make_resource(r, i, &access);
+        list[i] = &r->resources[i];
+    }
+    reflection->descriptors = list;
+    reflection->descriptor_count = r->descriptors.count;
+}
+
+static void add_push_constants(Reflector *r, spk_reflection *reflection)
+{
+    uint32_t count = r->push_constants.count;
+    const spk_push_block **list = arena_array(r->result, const spk_push_block *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Id variable = r->push_constants.data[i];
+        spk_push_block *block = &r->blocks[i];
+        *block = (spk_push_block){
+            name_of(r, variable),
+            describe_data_type(&r->describer, variable_data_type(r->m, variable)), .index = i};
+        describe_block_range(r->m, variable, &block->offset, &block->size);
+        list[i] = block;
+    }
+    reflection->push_constants = list;
+    reflection->push_constant_count = count;
+}
+
+static void add_spec_constants(Reflector *r, spk_reflection *reflection)
 {
     const Module *m = r->m;
+    VEC(const spk_spec_constant *) constants = {0};
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        if (!op_is_spec_constant(ir_op(m, id)) || !ir_has_decoration(m, id, DecorationSpecId))
+            continue;
+        uint64_t bits;
+        bool is_known = constant_default_bits(m, id, &bits);
+        vec_push(r->result, &constants,
+                 DESCRIPTION(r->result, spk_spec_constant, name_of(r, id),
+                             describe_data_type(&r->describer, ir_type_of(m, id)),
+                             is_known ? bits : 0, is_known,
+                             describe_decoration(m, id, DecorationSpecId)));
+    }
+    reflection->spec_constants = constants.data;
+    reflection->spec_constant_count = constants.count;
+}
+
+/* Linkage */
+
+static void add_symbol(Reflector *r, Id id, bool imports, SymbolVec *symbols)
+{
+    const Module *m = r->m;
+    Describer *d = &r->describer;
     const char *name;
     uint32_t linkage = ir_linkage(m, id, &name);
     if (linkage == IR_NO_LINKAGE || (linkage == LinkageTypeImport) != imports)
         return;
-    bool is_function = ir_op(m, id) == OpFunction;
-    json_begin_line_object(&r->json, NULL);
-    json_string(&r->json, "name", name);
-    json_string(&r->json, "kind", is_function ? "function" : "variable");
-    put_enumerant(r, "linkage", OPERAND_LINKAGE_TYPE, linkage);
-    if (is_function) {
-        json_begin_object(&r->json, "result");
-        reflect_type(r, ir_type_of(m, id));
-        json_end_object(&r->json);
-        json_begin_array(&r->json, "parameters");
-        ir_foreach_param(m, id, param) {
-            json_begin_object(&r->json, NULL);
-            reflect_name(r, param, IR_NO_MEMBER);
-            reflect_type(r, ir_type_of(m, param));
-            json_end_object(&r->json);
-        }
-        json_end_array(&r->json);
-    } else {
-        reflect_type(r, ir_type_of(m, id));
-    }
-    json_end_object(&r->json);
+    spk_symbol *symbol = DESCRIPTION(r->result, spk_symbol, describe_text(d, name),
+                                     describe_data_type(d, ir_type_of(m, id)), .linkage = linkage,
+                                     .is_function = ir_op(m, id) == OpFunction);
+    VEC(const spk_member *) parameters = {0};
+    if (symbol->is_function)
+        ir_foreach_param(m, id, param)
+            vec_push(r->result, &parameters,
+                     DESCRIPTION(r->result, spk_member, name_of(r, param),
+                                 describe_data_type(d, ir_type_of(m, param)),
+                                 .offset = SPK_ABSENT));
+    symbol->parameters = parameters.data;
+    symbol->parameter_count = parameters.count;
+    vec_push(r->result, symbols, symbol);
 }
 
-static void put_symbols(Reflector *r, const char *key, bool imports)
+static const spk_symbol *const *list_symbols(Reflector *r, bool imports, size_t *count)
 {
-    json_begin_array(&r->json, key);
+    SymbolVec symbols = {0};
     ir_foreach(r->m, SECTION_GLOBALS, id)
-        put_symbol(r, id, imports);
+        add_symbol(r, id, imports, &symbols);
     ir_foreach_function(r->m, function)
-        put_symbol(r, function, imports);
-    json_end_array(&r->json);
+        add_symbol(r, function, imports, &symbols);
+    *count = symbols.count;
+    return symbols.data;
 }
 
-static Resources find_resources(const Module *m)
+spk_reflection reflect_module(const Module *m, Arena *result)
 {
-    Resources resources = {0};
-    ir_foreach(m, SECTION_GLOBALS, id) {
-        Descriptor descriptor;
-        if (descriptor_view(m, id, &descriptor))
-            vec_push(m->arena, &resources.descriptors, descriptor);
-        else if (op_is_variable(ir_op(m, id)) && ir_storage_of(m, id) == StorageClassPushConstant)
-            vec_push(m->arena, &resources.push_constants, id);
-    }
-    return resources;
-}
-
-void reflect_module(const Module *m, Text *text)
-{
-    Reflector *r = &(Reflector){m, m->arena, {.text = text}, {0}, ir_map(m, m->arena)};
-    Resources resources = find_resources(m);
-    json_begin_object(&r->json, NULL);
-    put_header(r);
-
-    json_begin_array(&r->json, "entry_points");
-    ir_foreach(m, SECTION_ENTRY_POINTS, id)
-        put_entry_point(r, &resources, id);
-    json_end_array(&r->json);
-
-    Flow access = access_analyze(m, 0, m->arena);
-    json_begin_array(&r->json, "descriptors");
-    vec_foreach(const Descriptor, descriptor, &resources.descriptors)
-        put_descriptor(r, descriptor, &access);
-    json_end_array(&r->json);
-
-    json_begin_array(&r->json, "push_constants");
-    vec_foreach(const Id, variable, &resources.push_constants)
-        put_push_constants(r, *variable);
-    json_end_array(&r->json);
-
-    json_begin_array(&r->json, "spec_constants");
-    ir_foreach(m, SECTION_GLOBALS, id)
-        if (op_is_spec_constant(ir_op(m, id)) && ir_has_decoration(m, id, DecorationSpecId))
-            put_spec_constant(r, id);
-    json_end_array(&r->json);
-
-    put_symbols(r, "imports", true);
-    put_symbols(r, "exports", false);
-    reflect_structs(r);
-    json_end_object(&r->json);
+    Reflector r = {m, result, .describer = describer_make(m, result)};
+    spk_reflection reflection = {SPK_REFLECTION_REVISION, .spirv_version = m->version};
+    find_resources(&r);
+    add_header(&r, &reflection);
+    add_entry_points(&r, &reflection);
+    add_descriptors(&r, &reflection);
+    add_push_constants(&r, &reflection);
+    add_spec_constants(&r, &reflection);
+    reflection.imports = list_symbols(&r, true, &reflection.import_count);
+    reflection.exports = list_symbols(&r, false, &reflection.export_count);
+    describe_structs(&r.describer);
+    reflection.structs = (const spk_struct *const *)r.describer.structs.data;
+    reflection.struct_count = r.describer.structs.count;
+    return reflection;
 }

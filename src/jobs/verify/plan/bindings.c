@@ -3,6 +3,7 @@
  * Variables that have the same set and binding share their contents. The modules are then given
  * dense bindings in set 0, so that any numbers work on any device, and so does a binding that
  * holds several kinds of descriptor, as a Direct3D heap does. */
+#include "analysis/describe.h"
 #include "ir/ir.h"
 #include "jobs/verify/plan/plan.h"
 
@@ -34,18 +35,6 @@ typedef struct Group {
 } Group;
 
 typedef VEC(Group) GroupVec;
-
-static const VkDescriptorType descriptor_types[] = {
-    [DESCRIPTOR_SAMPLER] = VK_DESCRIPTOR_TYPE_SAMPLER,
-    [DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-    [DESCRIPTOR_SAMPLED_IMAGE] = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
-    [DESCRIPTOR_STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
-    [DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
-    [DESCRIPTOR_STORAGE_TEXEL_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
-    [DESCRIPTOR_UNIFORM_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-    [DESCRIPTOR_STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-    [DESCRIPTOR_INPUT_ATTACHMENT] = VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT,
-    [DESCRIPTOR_ACCELERATION_STRUCTURE] = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR};
 
 static Family family_of(const Descriptor *descriptor)
 {
@@ -354,7 +343,7 @@ static void bind_group(Plan *plan, const Group *group)
             set_decoration(user->stage->m, user->descriptor.variable, DecorationBinding,
                            plan->workload.bindings.count);
         }
-        binding.type = descriptor_types[kind];
+        binding.type = (VkDescriptorType)describe_resource_kind((DescriptorKind)kind);
         vec_push(plan->arena, &plan->workload.bindings, binding);
     }
 }

@@ -5,16 +5,7 @@
 
 VkShaderStageFlagBits stage_bit(StageKind kind)
 {
-    static const VkShaderStageFlagBits bits[RUNNABLE_KINDS] = {
-        [KIND_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
-        [KIND_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-        [KIND_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
-        [KIND_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
-        [KIND_TASK] = VK_SHADER_STAGE_TASK_BIT_EXT,
-        [KIND_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT,
-        [KIND_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
-        [KIND_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT};
-    return bits[kind];
+    return (VkShaderStageFlagBits)stage_vulkan_bit(kind);
 }
 
 void side_analyze(Side *side)
