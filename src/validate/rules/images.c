@@ -131,7 +131,7 @@ void check_image_type(Validator *v)
 
 static void need_derivatives(Validator *v)
 {
-    forbid_entries(v, LACKS_DERIVATIVE_GROUP | (ALL_STAGES & ~(STAGE_FRAGMENT | STAGES_WORKGROUP)),
+    forbid_entries(v, LACKS_DERIVATIVE_GROUP | (ALL_STAGES & ~STAGES_WITH_DERIVATIVES),
                    "an implicit level of detail needs a fragment shader or a DerivativeGroup mode");
 }
 

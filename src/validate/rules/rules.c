@@ -84,8 +84,8 @@ NOINLINE static void check_watched_use(Validator *v, Id id)
 static void check_derivative(Validator *v)
 {
     expect_result(v, FLOATS | WIDTH_16 | WIDTH_32);
-    restrict_stages(v, STAGE_FRAGMENT | STAGES_WORKGROUP,
-                    "derivatives need a fragment shader or a stage with workgroups");
+    restrict_stages(v, STAGES_WITH_DERIVATIVES,
+                    "derivatives need a fragment shader, or a compute, TaskEXT or MeshEXT one");
     if (has_capability(v, CapabilityComputeDerivativeGroupQuadsKHR) ||
         has_capability(v, CapabilityComputeDerivativeGroupLinearKHR))
         forbid_entries(v, LACKS_DERIVATIVE_GROUP, "derivatives need a DerivativeGroup mode");

@@ -200,9 +200,9 @@ static uint32_t check_type(Validator *v)
     case OpTypeImage:
         check_image_type(v);
         /* fall through */
-    case OpTypeSampler:
-    case OpTypeAccelerationStructureKHR:
-        return HAS_HANDLE | HAS_OPAQUE | HAS_DESCRIPTOR | HAS_NO_NULL;
+    case OpTypeSampler: return HAS_HANDLE | HAS_OPAQUE | HAS_DESCRIPTOR | HAS_NO_NULL;
+    case OpTypeAccelerationStructureKHR: /* spirv-val lets a struct hold one, and DXC makes such */
+        return HAS_HANDLE | HAS_DESCRIPTOR | HAS_NO_NULL;
     case OpTypeBufferEXT:
         require(v,
                 inst->args[0] == StorageClassUniform || inst->args[0] == StorageClassStorageBuffer,
@@ -237,6 +237,8 @@ void check_type_rules(Validator *v)
     uint32_t contents = check_type(v);
     if (inst->op != OpTypeStruct && inst->op != OpTypeTensorARM)
         contents |= note_of(v, ir_element_type(v->m, v->id, 0))->contents;
+    if (inst->op == OpTypeNodePayloadArrayAMDX) /* its payloads lie elsewhere */
+        contents &= ~(uint32_t)HAS_LAYOUT;
     note_of(v, v->id)->contents = contents;
     if (!type_is_array(v->m, v->id) && inst->op != OpTypeStruct &&
         inst->op != OpTypeNodePayloadArrayAMDX && !has_trait(v, v->id, FORM_POINTER))
