@@ -1,21 +1,27 @@
-/* A pointer argument has to be a variable or a parameter. This passes a part of a local variable
- * through a variable of its own, copied in before the call and out after it. */
+/* A pointer argument has to be a variable or a parameter. This passes a part of a variable
+ * through a local variable of its own, copied in before the call and out after it. */
 #include "edit/values.h"
 #include "passes/pass.h"
 
 static bool fix_call(Module *m, Id function, Id id)
 {
     const Inst *call = ir_inst(m, id);
+    Id signature = ir_as_function(m, as_call(call)->callee)->signature;
+    const Id *parameter = ir_as_function_type(m, signature)->params;
     Builder before = builder_before(m, id), after = before;
     bool changed = false;
     after.before = call->next;
     for (Id *argument = as_call(call)->arguments; argument != call->args + call->count;
          argument++) {
         Id part = *argument;
-        if (!op_is_access_chain(ir_op(m, part)) || ir_storage_of(m, part) != StorageClassFunction)
+        /* In raw HLSL, a part of a buffer may be given for a Function pointer. */
+        Id wanted = *parameter++;
+        if (!op_is_access_chain(ir_op(m, part)) || ir_op(m, wanted) != OpTypePointer ||
+            ir_as_pointer_type(m, wanted)->storage != StorageClassFunction ||
+            ir_as_pointer_type(m, wanted)->pointee != ir_pointee_of(m, part))
             continue;
         Id copy = *argument = value_add_variable(m, function, ir_pointee_of(m, part));
-        ir_inst(m, copy)->type = ir_type_of(m, part);
+        ir_inst(m, copy)->type = wanted;
         build_store(&before, copy, build_load(&before, part));
         build_store(&after, part, build_load(&after, copy));
         changed = true;

@@ -145,7 +145,11 @@ static void add_operands(Module *m, Id id, uint32_t position, Addition addition,
 static void add_memory_operands(Module *m, Id id, uint32_t position, Addition addition)
 {
     const uint32_t earlier = MemoryAccessAlignedMask | MemoryAccessMakePointerAvailableMask;
-    add_operands(m, id, position, addition, count_bits(ir_arg(m, id, position) & earlier));
+    uint32_t mask = ir_arg(m, id, position);
+    /* DXC's inline SPIR-V has operands of the Vulkan model before the module has that model. */
+    if (mask & addition.bits & ACCESS_BITS_WITH_VALUES)
+        addition.scope = 0;
+    add_operands(m, id, position, addition, count_bits(mask & earlier));
 }
 
 static bool may_be_non_private(const Module *m, Id pointer)
@@ -187,7 +191,9 @@ static void upgrade_texel_access(Upgrade *u, Id id, uint32_t position, bool writ
         addition.bits |=
             ImageOperandsNonPrivateTexelMask |
             (writes ? ImageOperandsMakeTexelAvailableMask : ImageOperandsMakeTexelVisibleMask);
-        addition.scope = ScopeQueueFamily;
+        bool has_scope = ir_arg(u->m, id, position) &
+                         (ImageOperandsMakeTexelAvailableMask | ImageOperandsMakeTexelVisibleMask);
+        addition.scope = has_scope ? 0 : ScopeQueueFamily;
     }
     add_operands(u->m, id, position, addition, ir_inst(u->m, id)->count);
 }
