@@ -1,6 +1,7 @@
 #include "api/load.h"
 
 #include "api/job.h"
+#include "edit/debug_info.h"
 #include "edit/repair.h"
 #include "edit/repair_linkage.h"
 #include "validate/khronos.h"
@@ -18,6 +19,10 @@ Module *load_module_at(Context *context, const spk_input *input, ValidationLevel
     if (level != VALIDATE_STRICTLY)
         repair_linkage(m);
     repair_module(m);
+    /* DXC leaves this to a pass that it runs after all others. */
+    if (level != VALIDATE_STRICTLY &&
+        context->flags & (SPK_SKIP_VALIDATION | SPK_BEFORE_HLSL_LEGALIZATION))
+        debug_mark_forward_references(m);
     if (original && !m->pristine) {
         words = binary_write(m);
         original = words.data;

@@ -2,6 +2,7 @@
 #include "analysis/spec_keys.h"
 #include "driver/recipe.h"
 #include "driver/statistics.h"
+#include "edit/debug_info.h"
 #include "edit/handles.h"
 #include "edit/pointers.h"
 #include "format/binary/binary.h"
@@ -87,8 +88,10 @@ static void finish_step(const Runner *r, uint32_t index, bool has_changed)
     bool is_checked =
         r->changes[index] && !step->pass->plugin && context_checks_each_step(r->m->context);
     bool is_handed_on = index + 1 == r->steps.count || (step[1].pass && step[1].pass->plugin);
-    if (has_changed && (is_checked || is_handed_on))
+    if (has_changed && (is_checked || is_handed_on)) {
         pointers_hide_negative_indices(r->m);
+        debug_mark_forward_references(r->m);
+    }
     if (is_checked && !validate_module(r->m, VALIDATE_RULES))
         fail(r->m->context, SPK_INVALID_OUTPUT, "the module is not valid after the pass '%s'",
              step->name);

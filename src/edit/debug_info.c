@@ -192,3 +192,44 @@ uint32_t debug_inlined_location(InlineSite *site, uint32_t location)
     map_set(&site->locations, location, m->locations.count - 1);
     return m->locations.count - 1;
 }
+
+static bool refers_forward(const Module *m, const Inst *inst, const BitSet *earlier)
+{
+    ir_foreach_id(inst, ref) {
+        Id section = ir_parent(m, *ref);
+        /* Either opcode may name a function. */
+        if ((section == SECTION_FUNCTIONS && inst->op != OpExtInst) ||
+            (section == SECTION_GLOBALS && !bitset_has(earlier, *ref)))
+            return true;
+    }
+    return false;
+}
+
+bool debug_mark_forward_references(Module *m)
+{
+    static const char extension[] = "SPV_KHR_relaxed_extended_instruction";
+    if (!debug_is_imported(m))
+        return false;
+    Arena *scratch = &m->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    BitSet earlier = bitset_make(scratch, m->id_count);
+    bool changed = false, is_needed = false;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        Inst *inst = ir_inst(m, id);
+        if (ir_is_debug_info(m, inst) && ext_set_is_non_semantic(ir_ext_set(m, inst))) {
+            Op op = refers_forward(m, inst, &earlier) ? OpExtInstWithForwardRefsKHR : OpExtInst;
+            changed |= inst->op != op;
+            inst->op = (uint16_t)op;
+            is_needed |= op != OpExtInst;
+        }
+        bitset_add(&earlier, id);
+    }
+    arena_release(scratch, mark);
+    if (is_needed && !ir_find_extension(m, extension)) {
+        ir_add_extension(m, extension);
+        changed = true;
+    }
+    if (changed)
+        m->pristine = false;
+    return changed;
+}

@@ -36,6 +36,10 @@ Id debug_described_global(const Module *m, const Inst *inst);
 /* Makes debug instructions outside functions name DebugInfoNone for what was erased. */
 void debug_forget_erased(Module *m);
 
+/* Gives the opcode OpExtInstWithForwardRefsKHR to just the non-semantic debug instructions that
+ * need it, and declares its extension if any does. Returns whether that changed anything. */
+bool debug_mark_forward_references(Module *m);
+
 /* Gives inlined code locations whose scopes say where it was inlined. */
 typedef struct InlineSite {
     Module *m;
