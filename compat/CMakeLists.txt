@@ -10,6 +10,7 @@ if(NOT TARGET spvkit_static)
 endif()
 get_target_property(version spvkit_objects COMPILE_DEFINITIONS)
 list(FILTER version INCLUDE REGEX ^SPVKIT_VERSION=)
+set(khronos_version 2026.4) # the release whose behaviour these libraries follow
 set(output ${spvkit_BINARY_DIR}/spirv-tools)
 find_package(Threads REQUIRED)
 include(cmake/Headers.cmake)
@@ -22,14 +23,18 @@ foreach(kind ARCHIVE LIBRARY RUNTIME)
     set(CMAKE_${kind}_OUTPUT_DIRECTORY ${output})
 endforeach()
 
+# Hosts give these as options, and DXC in MSVC's spelling for every compiler.
+string(REGEX MATCHALL "[-/]D[^; ]+" definitions "${SPIRV_TOOLS_EXTRA_DEFINITIONS}")
+list(TRANSFORM definitions REPLACE "^[-/]D" "")
+
 foreach(part common core opt link)
     file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)
     add_library(spvkit_compat_${part} OBJECT ${sources})
     target_include_directories(spvkit_compat_${part}
-        PRIVATE . include ${root}/include ${CMAKE_CURRENT_BINARY_DIR})
+        BEFORE PRIVATE . include ${root}/include ${CMAKE_CURRENT_BINARY_DIR})
     target_include_directories(spvkit_compat_${part} SYSTEM PRIVATE ${SPVKIT_SPIRV_TOOLS_INCLUDE_DIR})
     target_compile_definitions(spvkit_compat_${part}
-        PRIVATE ${version} ${SPIRV_TOOLS_EXTRA_DEFINITIONS} _CRT_SECURE_NO_WARNINGS)
+        PRIVATE ${version} KHRONOS_VERSION="v${khronos_version}" ${definitions} _CRT_SECURE_NO_WARNINGS)
     # Hosts often turn exceptions off for all that they add.
     target_compile_options(spvkit_compat_${part} PRIVATE $<IF:$<BOOL:${MSVC}>,/EHs,-fexceptions>)
     set(${part} $<TARGET_OBJECTS:spvkit_compat_${part}>)

@@ -18,13 +18,17 @@ if(NOT is_new_enough)
 needed. ${remedy}")
 endif()
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers}/libspirv.h)
 file(READ ${headers}/libspirv.h text)
 string(REGEX MATCHALL "\n  SPV_(OPERAND_TYPE|EXT_INST_TYPE|FP_ENCODING)_[A-Z0-9_]+" names "${text}")
 list(TRANSFORM names REPLACE "\n  SPV_(.*)" "ENUMERATOR(\\1)\n")
 string(JOIN "" names ${names})
 file(CONFIGURE OUTPUT enumerators.def CONTENT "${names}")
 
-# DXC and shaderc look for the headers below this.
-get_filename_component(above_headers ${SPVKIT_SPIRV_TOOLS_INCLUDE_DIR} DIRECTORY)
-set(spirv-tools_SOURCE_DIR ${above_headers} CACHE INTERNAL "")
+# Hosts look into SPIRV-Tools' source folder: for the headers, and shaderc for a version, which must
+# be on the third line of CHANGES with a date.
+set(spirv-tools_SOURCE_DIR ${CMAKE_CURRENT_BINARY_DIR}/source CACHE INTERNAL "")
+foreach(name libspirv.h libspirv.hpp linker.hpp optimizer.hpp)
+    configure_file(${headers}/${name} source/include/spirv-tools/${name} COPYONLY)
+endforeach()
+file(CONFIGURE OUTPUT source/CHANGES
+     CONTENT "The release that spvkit's libraries follow\n\nv${khronos_version} 2026-07-09\n")

@@ -2,7 +2,6 @@
 # built, and one for install.cmake. Both find the libraries from their own place.
 
 include(GNUInstallDirs)
-set(khronos_version 2026.4.1)
 list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE system_libraries)
 if(NOT WIN32)
     list(APPEND system_libraries -pthread)

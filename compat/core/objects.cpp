@@ -7,10 +7,7 @@
 
 using namespace spvkit;
 
-// The release whose behaviour these libraries follow. Hosts parse it, and key their caches by the
-// details, which therefore name ours.
-#define KHRONOS_VERSION "v2026.4"
-
+// Hosts parse the version, and key their caches by the details, which therefore name ours.
 const char *spvSoftwareVersionString()
 {
     return KHRONOS_VERSION;

@@ -84,7 +84,12 @@ class Packages(harness.TestCase):
     def test_a_subdirectory_gives_the_targets(self):
         """Building would compile all of spvkit again, so this stops at generating."""
         (self.folder / "SPIRV-Tools").symlink_to(ROOT / "compat")
-        self.configure(f"-DFOLDER={self.folder}/SPIRV-Tools", f"-DSPVKIT_TOOLS={TOOLS}")
+        flags = [f"-DFOLDER={self.folder}/SPIRV-Tools", f"-DSPVKIT_TOOLS={TOOLS}"]
+        self.configure(*flags, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+        build = self.folder / "build"
+        self.assertIn(" -DFROM_THE_HOST=1 ", (build / "compile_commands.json").read_text())
+        changes = (build / "spirv-tools/source/CHANGES").read_text()  # which shaderc reads
+        self.assertRegex(changes.splitlines()[2], r"^v\d+\.\d+ \d{4}-\d\d-\d\d$")
 
     def test_installing_overwrites_only_its_own_files_unasked(self):
         self.install()
