@@ -17,7 +17,8 @@ enum {
     OURS,
     PEER,
     LARGEST_INPUTS = 5, /* how many the peak memory is taken over */
-    WORST_SHOWN = 3
+    WORST_SHOWN = 3,
+    LEAST_SPEEDUP = 20 /* inputs under it are counted */
 };
 
 typedef struct Row {
@@ -189,10 +190,16 @@ static void print_totals(const RowVec *rows, const char *peer_name, int side_cou
     print_line("peak memory (MB)", memory, side_count, 1);
 }
 
-static void print_worst(RowVec *rows)
+static void print_spread(RowVec *rows)
 {
     uint32_t shown = MIN(rows->count, WORST_SHOWN);
     sort_rows(rows, speedup);
+    uint32_t slow = 0;
+    while (slow < rows->count && rows->data[slow].key < LEAST_SPEEDUP)
+        slow++;
+    printf("  median input: %.1fx the peer's speed; %u of %u are under %dx\n",
+           (rows->data[(rows->count - 1) / 2].key + rows->data[rows->count / 2].key) / 2, slow,
+           rows->count, LEAST_SPEEDUP);
     for (const Row *row = rows->data; row < rows->data + shown; row++)
         printf("  least gain: %.1fx the peer's speed on %s\n", row->key, row->input->name);
     sort_rows(rows, shrinkage);
@@ -228,6 +235,6 @@ bool compare(Bench *bench, const Comparison *comparison)
         print_table(&rows);
     print_totals(&rows, comparison->peer_name, side_count, memory);
     if (side_count > PEER)
-        print_worst(&rows);
+        print_spread(&rows);
     return succeeded;
 }

@@ -3,8 +3,22 @@
 #include "spirv/grammar.h"
 
 enum {
-    MOST_DEBUG_SETS = 16
+    MOST_DEBUG_SETS = 16,
+    CALIBRATION_RUNS = 1000
 };
+
+static uint64_t clock_cost;
+
+uint64_t sample_calibrate(void)
+{
+    clock_cost = UINT64_MAX;
+    for (int i = 0; i < CALIBRATION_RUNS; i++) {
+        uint64_t start = clock_cpu();
+        uint64_t cost = clock_cpu() - start;
+        clock_cost = MIN(clock_cost, cost);
+    }
+    return clock_cost;
+}
 
 void sample_start(Sample *sample)
 {
@@ -14,6 +28,7 @@ void sample_start(Sample *sample)
 void sample_stop(Sample *sample)
 {
     sample->nanoseconds += clock_cpu();
+    sample->nanoseconds -= MIN(sample->nanoseconds, clock_cost);
     /* A virtual machine's CPU clock can stand still, and zero means a failure to some jobs. */
     sample->nanoseconds = MAX(sample->nanoseconds, 1);
 }
