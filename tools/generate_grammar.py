@@ -28,6 +28,7 @@ BANNER = """\
 """
 NAME_PAGE = 4000  # Below the longest string literal that C11 guarantees.
 MASK_BITS = 32
+SHAPE_LIMIT = 512
 NO_VERSION = 0xFF
 QUANTIFIERS = {"": "ONE", "?": "OPTIONAL", "*": "REPEATED"}
 CATEGORIES = {
@@ -189,6 +190,7 @@ class Tables:
         self.requirements: list[int] = []
         self.runs: dict[tuple[Any, ...], int] = {}
         self.instructions: list[str] = []
+        self.shapes: dict[str, str] = {}
         self.enumerants: list[str] = []
         self.spellings: list[str] = []
 
@@ -256,6 +258,9 @@ class Tables:
         args = operands[has_type + has_result :]
         fewest, most, mask = self.fixed_layout(args)
         group = upper_snake(entry.get("class", "Extension"))
+        self.shapes[entry["opname"]] = (
+            f"{{{mask:#x}, {has_type + has_result}, {fewest}, {most}, CLASS_{group}}}"
+        )
         self.instructions.append(
             f"{{{self.name(entry['opname'])}, {mask:#x}, {entry['opcode']}, "
             f"{self.operand_list(args)}, {int(has_type)}, {int(has_result)}, {fewest}, {most}, "
@@ -336,6 +341,8 @@ def make_tables(core: Json, extended: list[Json]) -> str:
     tables.instructions.append(f"{{.name = {tables.name('OpUnknown')}, .fewest_args = 0xff}}")
     core_range = tables.add_instruction_set(core["instructions"])
     indices = [f"[{e['opname']}] = {i + 1}" for i, e in enumerate(core["instructions"])]
+    known = {e["opcode"]: tables.shapes[e["opname"]] for e in core["instructions"]}
+    shapes = [known.get(opcode, "{.fewest_args = 0xff}") for opcode in range(SHAPE_LIMIT)]
     sets = [
         f"[EXT_SET_{ext_set.constant}] = {{{tables.name(ext_set.import_name)}, "
         f"{tables.add_instruction_set(grammar['instructions'])}}}"
@@ -349,6 +356,7 @@ def make_tables(core: Json, extended: list[Json]) -> str:
         "uint32_t grammar_requirements[]": [str(value) for value in tables.requirements],
         "GrammarInstruction grammar_instructions[]": tables.instructions,
         "uint16_t grammar_opcode_indices[OPCODE_LIMIT]": indices,
+        f"GrammarShape grammar_shapes[{SHAPE_LIMIT}]": shapes,
         "GrammarEnumerant grammar_enumerants[]": tables.enumerants,
         "GrammarSpelling grammar_spellings[]": tables.spellings,
         "GrammarKind grammar_kinds[OPERAND_KIND_COUNT]": kinds,

@@ -15,6 +15,7 @@
 #define COLD __attribute__((cold))
 #define MAY_ALIAS __attribute__((may_alias))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PREFETCH(address) __builtin_prefetch(address)
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
@@ -29,6 +30,7 @@
 #define COLD
 #define MAY_ALIAS
 #define LIKELY(condition) (condition)
+#define UNLIKELY(condition) (condition)
 #define PREFETCH(address) (void)(address)
 #define PRINTF_LIKE(string, first)
 #endif

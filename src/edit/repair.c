@@ -44,7 +44,8 @@ static void drop_misapplied_decorations(Module *m)
     BitSet seen = {{.arena = m->arena}};
     ir_foreach(m, SECTION_DECORATIONS, id) {
         const Inst *inst = ir_inst(m, id);
-        if (inst->op == OpDecorate && is_misapplied(m, id))
+        if (inst->op == OpDecorate && inst->args[1] == DecorationLinkageAttributes &&
+            is_misapplied(m, id))
             vec_push(m->arena, &misapplied, id);
         for (uint32_t i = 1; inst->op == OpGroupDecorate && i < inst->count; i++)
             if (bitset_add(&seen, inst->args[i]))

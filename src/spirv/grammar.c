@@ -6,8 +6,10 @@ const GrammarEnumerant *grammar_enumerant(OperandKind kind, uint32_t value)
     const GrammarEnumerant *entries = &grammar_enumerants[range->first];
     /* Values are sorted and distinct, so an entry's index is at most its value. */
     uint32_t low = 0, high = value < range->count ? value + 1 : range->count;
-    if (high && entries[high - 1].value == value)
-        return &entries[high - 1];
+    /* Most often no value is left out between it and that entry. */
+    uint32_t distance = high ? entries[high - 1].value - value : 0;
+    if (distance < high && entries[high - 1 - distance].value == value)
+        return &entries[high - 1 - distance];
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         if (entries[middle].value < value)

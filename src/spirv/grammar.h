@@ -9,6 +9,7 @@ enum {
     SPIRV_MAGIC = 0x07230203,
     SPIRV_HEADER_WORDS = 5,
     FIRST_EXTENSION_OPCODE = 4096,
+    SHAPE_LIMIT = 512,
     GRAMMAR_NO_VERSION = 0xFF
 };
 
@@ -52,6 +53,14 @@ typedef struct GrammarInstruction {
     Availability availability;
 } GrammarInstruction;
 
+/* What the reader and the writer need of that, for the opcodes below SHAPE_LIMIT. */
+typedef struct GrammarShape {
+    uint32_t id_mask;
+    uint8_t result_word;             /* 0 if there is none, and 2 after a type */
+    uint8_t fewest_args, fixed_args; /* UINT8_MAX and 0 for an unknown opcode */
+    uint8_t instruction_class;
+} GrammarShape;
+
 typedef struct GrammarEnumerant {
     uint32_t name, value;
     uint16_t first_operand; /* of the parameters that follow it */
@@ -86,6 +95,7 @@ extern const GrammarOperand grammar_operands[];
 extern const uint32_t grammar_requirements[];
 extern const GrammarInstruction grammar_instructions[]; /* the first stands for unknown opcodes */
 extern const uint16_t grammar_opcode_indices[OPCODE_LIMIT];
+extern const GrammarShape grammar_shapes[SHAPE_LIMIT];
 extern const GrammarEnumerant grammar_enumerants[];
 extern const GrammarSpelling grammar_spellings[];
 extern const GrammarKind grammar_kinds[OPERAND_KIND_COUNT];

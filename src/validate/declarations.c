@@ -1,6 +1,6 @@
 /* The essential checks outside functions: types, constants, variables and what names them. */
 #include "base/bounds.h"
-#include "validate/patterns.h"
+#include "validate/plain.h"
 
 static uint8_t saturate(uint32_t count)
 {
@@ -300,6 +300,32 @@ void check_global(Validator *v, Id id)
         v->facts[id] = check_unsound_global(v);
 }
 
+/* Zero traits mean that the global takes the full check. */
+static ALWAYS_INLINE Fact plain_global_fact(const Site *s, const Inst *inst)
+{
+    if (inst->op == OpTypePointer) {
+        const Fact *pointee = &s->facts[inst->args[1]];
+        if ((pointee->traits & (IS_TYPE | FORM_POINTER)) == IS_TYPE)
+            return (Fact){.depth = pointee->depth, .traits = IS_TYPE | FORM_POINTER, .lanes = 1};
+    } else if (inst->op == OpConstant) {
+        Fact fact = value_fact(s->facts, inst->type, 0, UINT32_MAX);
+        fact.traits |= IS_CONSTANT;
+        if (inst->count == 1 && is_type_within(s, inst->type, INT | FLOAT) && fact.width <= 32)
+            return fact;
+    } else if (is_plain_variable(s, inst, false)) {
+        return value_fact(s->facts, inst->type, 0, UINT32_MAX);
+    }
+    return (Fact){0};
+}
+
+#ifndef NDEBUG
+static bool is_found_in_full(Validator *v, Id id, const Fact *fact)
+{
+    check_global(v, id);
+    return memcmp(&v->facts[id], fact, sizeof *fact) == 0;
+}
+#endif
+
 void check_globals(Validator *v)
 {
     const Module *m = v->m;
@@ -313,8 +339,18 @@ void check_globals(Validator *v)
     if (ir_has_capability(m, CapabilityMemoryAccessAliasingINTEL))
         ir_foreach(m, SECTION_DECORATIONS, id)
             v->facts[id].traits = IS_DEFINED;
-    ir_foreach(m, SECTION_GLOBALS, id)
-        check_global(v, id);
+    const Site site = {m, v->facts, 0};
+    const Inst *inst;
+    for (Id id = ir_first(m, SECTION_GLOBALS); id; id = inst->next) {
+        inst = ir_inst(m, id);
+        Fact fact = plain_global_fact(&site, inst);
+        if (!fact.traits || site.facts[id].traits) {
+            check_global(v, id);
+            continue;
+        }
+        assert(is_found_in_full(v, id, &fact));
+        site.facts[id] = fact;
+    }
 }
 
 /* These sections come first in a file, and so may refer to anything that exists. */
@@ -351,11 +387,11 @@ static void check_member_index(Validator *v, Id target, uint32_t member)
                 member);
 }
 
-static inline void check_annotation(Validator *v, Id id)
+NOINLINE static void check_annotation(Validator *v, Id id)
 {
     const Inst *inst = validator_enter(v, id);
-    if (inst->op == OpDecorate || inst->op == OpName || !inst->count ||
-        ir_is_erased(v->m, inst->args[0]) || (inst->id_mask != 1 && !check_references(v)))
+    if (!inst->count || ir_is_erased(v->m, inst->args[0]) ||
+        (inst->id_mask != 1 && !check_references(v)))
         return;
     switch (inst->op) {
     case OpMemberName:
@@ -367,6 +403,23 @@ static inline void check_annotation(Validator *v, Id id)
             check_member_index(v, inst->args[i], inst->args[i + 1]);
         break;
     default: break;
+    }
+}
+
+static void check_annotations(Validator *v, Section section)
+{
+    const Module *m = v->m;
+    const Inst *inst;
+    for (Id id = ir_first(m, section); id; id = inst->next) {
+        inst = ir_inst(m, id);
+        if (inst->op == OpName || inst->op == OpDecorate)
+            continue;
+        if ((inst->op == OpMemberName || inst->op == OpMemberDecorate) && inst->id_mask == 1) {
+            const Inst *type = ir_inst(m, as_annotation(inst)->target);
+            if (type->op == OpTypeStruct && as_annotation(inst)->member < type->count)
+                continue;
+        }
+        check_annotation(v, id);
     }
 }
 
@@ -384,8 +437,6 @@ void check_preamble(Validator *v)
             require(v, ir_op(m, function) == OpFunction, "%s is not a function",
                     ir_describe(m, function));
     }
-    ir_foreach(m, SECTION_NAMES, id)
-        check_annotation(v, id);
-    ir_foreach(m, SECTION_DECORATIONS, id)
-        check_annotation(v, id);
+    check_annotations(v, SECTION_NAMES);
+    check_annotations(v, SECTION_DECORATIONS);
 }

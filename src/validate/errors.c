@@ -44,7 +44,7 @@ const char *describe_type(const Validator *v, Id type)
                         type_text(v->m, type, STYLE_EXPANDED));
 }
 
-bool check_limit(Validator *v, spk_limit limit, uint32_t count)
+bool reject_over_limit(Validator *v, spk_limit limit)
 {
     static const char *const what[] = {
         [SPK_MAX_STRUCT_MEMBERS] = "members in a struct",
@@ -56,6 +56,5 @@ bool check_limit(Validator *v, spk_limit limit, uint32_t count)
         [SPK_MAX_CONTROL_FLOW_NESTING_DEPTH] = "levels of control flow",
         [SPK_MAX_ACCESS_CHAIN_INDEXES] = "indices in an access chain",
         [SPK_MAX_ID_BOUND] = "ids"};
-    uint32_t most = v->m->context->limits[limit];
-    return require(v, count <= most, "there can be at most %u %s", most, what[limit]);
+    return reject(v, "there can be at most %u %s", v->m->context->limits[limit], what[limit]);
 }

@@ -1,10 +1,14 @@
 /* The essential checks of functions: their types, blocks, branches and phis. */
-#include "validate/patterns.h"
+#include "validate/plain.h"
 
 typedef struct Body {
     Cfg cfg;
     IdVec phis;
     Id *last_phi; /* for each block: the phi that still expects an entry from it */
+
+    /* Of the block being checked. */
+    bool in_entry;
+    Id last_leader; /* its newest phi or variable */
 } Body;
 
 static bool check_header(Validator *v, Id function)
@@ -31,7 +35,7 @@ static bool check_header(Validator *v, Id function)
                    count, type->count - 1u);
 }
 
-static bool check_label(Validator *v, Id label)
+static inline bool check_label(Validator *v, Id label)
 {
     const Inst *inst = ir_inst(v->m, label);
     return require(v, inst->op == OpLabel && inst->parent == v->function,
@@ -108,41 +112,70 @@ static bool leads_block(const Validator *v, Id *last_leader)
     return true;
 }
 
+/* Returns whether the instruction has a result that its users can be checked against. */
+NOINLINE static bool check_instruction(Validator *v, Body *body, Id id)
+{
+    const Inst *inst = validator_enter(v, id);
+    if (inst->type && !has_trait(v, inst->type, IS_TYPE)) {
+        check_type_operand(v, inst->type);
+        v->facts[id].traits = IS_UNSOUND;
+        return false;
+    }
+    if (inst->op == OpPhi) {
+        if (require(v, !body->in_entry, "the first block cannot have a phi") &&
+            require(v, leads_block(v, &body->last_leader), "phis must come first in their block"))
+            vec_push(v->arena, &body->phis, id);
+    } else if (op_is_merge(inst->op)) {
+        require(v, inst->next == ir_terminator(v->m, inst->parent),
+                "a merge instruction must come just before its block's terminator");
+    } else if (op_is_terminator(inst->op)) {
+        check_terminator(v);
+    } else {
+        if (inst->op == OpConstantPipeStorage)
+            advise(v, false, "a constant may not be inside a function");
+        if (op_is_variable(inst->op))
+            require(v, body->in_entry && leads_block(v, &body->last_leader),
+                    "variables must come first in a function's first block");
+        if (check_operands(v))
+            check_operation(v);
+    }
+    return true;
+}
+
+#ifndef NDEBUG
+static bool passes_in_full(Validator *v, Body *body, Id id)
+{
+    return v->error_count || (check_instruction(v, body, id) && !v->error_count);
+}
+#endif
+
 static void check_block(Validator *v, Body *body, Id label)
 {
     const Module *m = v->m;
     BlockIndex index = cfg_index(&body->cfg, label);
     const CfgBlock *block = &body->cfg.blocks[index];
-    uint32_t position = v->position = v->function_position + block->dom_first;
-    Id last_leader = 0;
+    v->position = v->function_position + block->dom_first;
+    const Site site = {m, v->facts, v->position};
+    const uint32_t size = block->dom_size;
+    body->in_entry = index == CFG_ENTRY;
+    body->last_leader = 0;
+
+    Id id = ir_first(m, label);
     const Inst *inst;
-    for (Id id = ir_first(m, label); id; id = inst->next) {
-        inst = validator_enter(v, id);
-        if (inst->type && !has_trait(v, inst->type, IS_TYPE)) {
-            check_type_operand(v, inst->type);
-            v->facts[id].traits = IS_UNSOUND;
+    for (; body->in_entry && is_plain_variable(&site, inst = ir_inst(m, id), true);
+         id = inst->next) {
+        assert(passes_in_full(v, body, id));
+        site.facts[id] = value_fact(site.facts, inst->type, site.position, size);
+        body->last_leader = id;
+    }
+    for (; id; id = inst->next) {
+        inst = ir_inst(m, id);
+        if (is_plain_code(&site, inst))
+            assert(passes_in_full(v, body, id));
+        else if (!check_instruction(v, body, id))
             continue;
-        }
-        if (inst->op == OpPhi) {
-            if (require(v, index != CFG_ENTRY, "the first block cannot have a phi") &&
-                require(v, leads_block(v, &last_leader), "phis must come first in their block"))
-                vec_push(v->arena, &body->phis, id);
-        } else if (op_is_merge(inst->op)) {
-            require(v, inst->next == ir_terminator(m, label),
-                    "a merge instruction must come just before its block's terminator");
-        } else if (op_is_terminator(inst->op)) {
-            check_terminator(v);
-        } else {
-            if (inst->op == OpConstantPipeStorage)
-                advise(v, false, "a constant may not be inside a function");
-            if (op_is_variable(inst->op))
-                require(v, index == CFG_ENTRY && leads_block(v, &last_leader),
-                        "variables must come first in a function's first block");
-            if (check_operands(v))
-                check_operation(v);
-        }
         if (inst->type)
-            define_value(v, position, block->dom_size);
+            site.facts[id] = value_fact(site.facts, inst->type, site.position, size);
     }
 }
 

@@ -65,7 +65,7 @@ static void check_interpolant(Validator *v)
 #define INT_3   {INTS, {LIKE_RESULT, LIKE_RESULT, LIKE_RESULT}, NULL}
 /* clang-format on */
 
-static const Signature signatures[] = {
+const Signature glsl_signatures[GLSL_SIGNATURE_COUNT] = {
     [GlslRound] = FLOAT_1,
     [GlslRoundEven] = FLOAT_1,
     [GlslTrunc] = FLOAT_1,
@@ -153,6 +153,6 @@ static const Signature signatures[] = {
 void check_glsl_operation(Validator *v)
 {
     uint32_t number = ir_glsl_op(v->m, v->inst);
-    if (number && number < COUNT_OF(signatures))
-        expect_signature(v, &signatures[number], FIRST);
+    if (number && number < GLSL_SIGNATURE_COUNT)
+        expect_signature(v, &glsl_signatures[number], FIRST);
 }

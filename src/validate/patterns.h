@@ -70,6 +70,19 @@ typedef struct Signature {
     void (*check)(Validator *v);
 } Signature;
 
+enum {
+    GLSL_SIGNATURE_COUNT = GlslNClamp + 1
+};
+extern const Signature glsl_signatures[GLSL_SIGNATURE_COUNT];
+
+/* Whether it asks no more than that all operands have the result's type, which is floats. */
+static inline bool maps_floats(const Signature *signature)
+{
+    const Pattern *operands = signature->operands;
+    return signature->result == FLOATS && !signature->check &&
+           (operands[0] | operands[1] | operands[2] | operands[3]) == SAME;
+}
+
 /* Whether a type, or a value's type, fits a pattern that refers to nothing else. */
 static inline bool fits(const Validator *v, Id id, Pattern pattern)
 {

@@ -79,8 +79,8 @@ static inline const Inst *validator_enter(Validator *v, Id id)
 }
 
 /* Reports an error in the current instruction, unless it has just had one. Returns false. */
-bool reject(Validator *v, const char *format, ...) PRINTF_LIKE(2, 3);
-bool reject_at(Validator *v, Id id, const char *format, ...) PRINTF_LIKE(3, 4);
+COLD bool reject(Validator *v, const char *format, ...) PRINTF_LIKE(2, 3);
+COLD bool reject_at(Validator *v, Id id, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Yields the condition. The message's arguments are evaluated only if it is false. */
 #define require(v, condition, ...) as_checked((condition) || (reject(v, __VA_ARGS__), false))
@@ -97,8 +97,13 @@ static inline bool as_checked(bool passed)
     return passed;
 }
 
+COLD bool reject_over_limit(Validator *v, spk_limit limit);
+
 /* Holds a count to the context's limit on it. */
-bool check_limit(Validator *v, spk_limit limit, uint32_t count);
+static inline bool check_limit(Validator *v, spk_limit limit, uint32_t count)
+{
+    return count <= v->m->context->limits[limit] || reject_over_limit(v, limit);
+}
 
 /* A type in words, such as "%7 (vector of 3 float32)". */
 const char *describe_type(const Validator *v, Id type);
@@ -143,12 +148,16 @@ static inline bool is_frozen(const Validator *v, Id function)
     return v->m->first_unknown && bitset_has(&v->m->frozen, function);
 }
 
-/* Makes the current instruction a value of its type, usable at `size` positions from `first`. */
+/* A value of that type, usable at `size` positions from `first`. */
+static inline Fact value_fact(const Fact *facts, Id type, uint32_t first, uint32_t size)
+{
+    uint16_t traits = (uint16_t)(facts[type].traits ^ (IS_TYPE | IS_VALUE));
+    return (Fact){type, {first}, size, traits, facts[type].width, facts[type].lanes};
+}
+
 static inline void define_value(Validator *v, uint32_t first, uint32_t size)
 {
-    const Fact *type = &v->facts[v->inst->type];
-    uint16_t traits = (uint16_t)(type->traits ^ (IS_TYPE | IS_VALUE));
-    v->facts[v->id] = (Fact){v->inst->type, {first}, size, traits, type->width, type->lanes};
+    v->facts[v->id] = value_fact(v->facts, v->inst->type, first, size);
 }
 
 /* Operands (operands.c). False means that the instruction must not be looked into further. */

@@ -44,7 +44,7 @@ Section binary_fixed_section(uint32_t op)
     }
 }
 
-static void append(Reader *r, Id container, Id id, Inst *inst)
+static inline void append(Reader *r, Id container, Id id, Inst *inst)
 {
     ir_link_last(r->m, container, ir_children(r->m, container), id, inst);
 }
@@ -86,13 +86,6 @@ static uint32_t take_location(Reader *r)
     return r->location;
 }
 
-static void end_block(Reader *r)
-{
-    r->block = 0;
-    r->marks = (Location){0};
-    r->location = 0;
-}
-
 /* An unknown opcode may be a terminator. */
 static void close_open_block(Reader *r)
 {
@@ -124,7 +117,7 @@ static void place_in_function(Reader *r, Id id, Inst *inst)
         ir_inst(m, ir_params(m, r->function))->location = inst->location;
         inst->op = IR_ERASED;
         r->function = 0;
-        end_block(r);
+        reader_end_block(r);
         return;
     default:
         /* spirv-val accepts that one constant in a block, and nowhere else. */
@@ -134,7 +127,7 @@ static void place_in_function(Reader *r, Id id, Inst *inst)
             reader_fail(r, "is outside any block");
         append(r, r->block, id, inst);
         if (op_is_terminator(inst->op))
-            end_block(r);
+            reader_end_block(r);
     }
 }
 
@@ -268,7 +261,8 @@ void reader_chain_annotations(Reader *r)
         chain(m, id);
     ir_foreach(m, SECTION_DECORATIONS, id) {
         DecorationView view;
-        if (ir_view_decoration(m, id, &view))
+        uint32_t op = ir_op(m, id);
+        if (op == OpDecorate || op == OpMemberDecorate || ir_view_decoration(m, id, &view))
             chain(m, id);
         else
             has_groups = true;

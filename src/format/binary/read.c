@@ -1,8 +1,8 @@
 /* Decoding words into records. One scan numbers the instructions, so that the second can turn
  * every id, forward references included, into a dense Id in place. */
 #include "format/binary/reader.h"
+#include "format/binary/simple.h"
 #include "ir/preamble.h"
-#include "ir/storage.h"
 
 static uint32_t instruction_index(const Reader *r)
 {
@@ -29,8 +29,7 @@ void reader_fail(const Reader *r, const char *format, ...)
     fail_reported(r->context, SPK_INVALID_INPUT);
 }
 
-/* For what the quick test in number_instructions does not pass. */
-NOINLINE static void check_unusual_instruction(Reader *r, uint32_t offset)
+static void number_instruction(Reader *r, uint32_t offset, Id id)
 {
     const uint32_t *words = &r->words.data[offset];
     uint32_t op = *words & 0xFFFF, length = *words >> 16;
@@ -49,28 +48,46 @@ NOINLINE static void check_unusual_instruction(Reader *r, uint32_t offset)
     uint32_t result = words[1 + grammar->has_type];
     if (!result || result >= r->bound)
         reader_fail(r, "defines %%%u, which is outside the id bound %u", result, r->bound);
-    reader_fail(r, "defines %%%u a second time", result);
+    if (r->ids[result])
+        reader_fail(r, "defines %%%u a second time", result);
+    r->ids[result] = id;
 }
 
-/* Returns how many instructions there are. One without a result counts as defining %0, which spares
- * a branch that cannot be predicted. */
+/* Numbers the instructions from `*words` on, up to the end or an unusual one. One without a result
+ * counts as defining %0, which spares a branch that cannot be predicted. */
+NOINLINE static Id number_usual_instructions(const Reader *r, const uint32_t **words, Id id)
+{
+    const uint32_t *at = *words, bound = r->bound;
+    const GrammarShape *shapes = grammar_shapes;
+    Id *ids = r->ids;
+    for (size_t left = r->words.count - (size_t)(at - r->words.data); left; id++) {
+        size_t length = *at >> 16, op = *at & 0xFFFF;
+        if (UNLIKELY(op >= SHAPE_LIMIT) || UNLIKELY(shapes[op].fewest_args == UINT8_MAX))
+            break;
+        size_t place = shapes[op].result_word;
+        if (UNLIKELY(length > left) || UNLIKELY(length <= place))
+            break;
+        uint32_t if_result = 0u - (place != 0), result = at[place] & if_result;
+        if (UNLIKELY(result >= bound) || UNLIKELY(ids[result]) || UNLIKELY(!at[place]))
+            break;
+        ids[result] = id & if_result;
+        at += length;
+        left -= length;
+    }
+    *words = at;
+    return id;
+}
+
+/* Returns how many instructions there are. */
 static uint32_t number_instructions(Reader *r)
 {
-    const uint32_t *words = r->words.data;
-    const size_t word_count = r->words.count, bound = r->bound;
-    Id *ids = r->ids, id = SECTION_END;
-    for (size_t offset = SPIRV_HEADER_WORDS, length; offset < word_count; offset += length) {
-        const GrammarInstruction *grammar = grammar_instruction(words[offset] & 0xFFFF);
-        uint32_t has_result = grammar->has_result, last = grammar->has_type + has_result;
-        length = words[offset] >> 16;
-        if (length > word_count - offset || length <= last || grammar == grammar_instructions)
-            check_unusual_instruction(r, (uint32_t)offset);
-        uint32_t result = words[offset + last] & (0u - has_result);
-        if (result >= bound || result < has_result || ids[result])
-            check_unusual_instruction(r, (uint32_t)offset);
-        ids[result] = id++ & (0u - has_result);
+    const uint32_t *words = r->words.data + SPIRV_HEADER_WORDS;
+    for (Id id = SECTION_END;; id++, words += *words >> 16) {
+        id = number_usual_instructions(r, &words, id);
+        if (words == r->words.data + r->words.count)
+            return id - SECTION_END;
+        number_instruction(r, (uint32_t)(words - r->words.data), id);
     }
-    return id - SECTION_END;
 }
 
 /* An early reference to nothing is most often to a function that a truncated file has lost. */
@@ -119,7 +136,9 @@ static void decode_args(Reader *r, Id id, Inst *inst)
             reader_fail(r, "takes its instruction from %%%u, which is no OpExtInstImport", source);
     }
 
-    WalkResult result = ir_classify(m, inst);
+    bool is_usual = classify_preamble(inst);
+    assert(!is_usual || agrees_with_grammar(m, inst));
+    WalkResult result = is_usual ? WALK_END : ir_classify(m, inst);
     /* Later revisions of an extension may add optional operands. */
     if (result == WALK_UNKNOWN || (result == WALK_EXTRA && inst->op >= FIRST_EXTENSION_OPCODE))
         vec_push(m->arena, &r->unknown, id);
@@ -161,8 +180,9 @@ static void keep_source_ids(const Reader *r)
     Module *m = r->m;
     m->source_ids = ir_map(m, m->arena);
     uint32_t *sources = m->source_ids.values;
-    for (uint32_t source = r->bound; source-- > 0;)
-        sources[r->ids[source]] = source;
+    const Id *ids = r->ids;
+    for (size_t source = r->bound; source-- > 0;)
+        sources[ids[source]] = (uint32_t)source;
 }
 
 Module *binary_read(Context *context, Words words)

@@ -28,9 +28,16 @@ typedef struct Reader {
 /* Fails the job, naming the instruction that is being read. */
 NORETURN void reader_fail(const Reader *r, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Decodes the ordinary instructions from `id` on that go where the one before them went. Returns
- * the first that it left. */
+/* Decodes the ordinary instructions from `id` on that go where the one before them went, or in the
+ * blocks that follow. Returns the first that it left. */
 Id reader_decode_run(Reader *r, Id id);
+
+static inline void reader_end_block(Reader *r)
+{
+    r->block = 0;
+    r->marks = (Location){0};
+    r->location = 0;
+}
 
 /* Puts a decoded instruction into its section, function or block, checking the layout. */
 void reader_place(Reader *r, Id id, Inst *inst);

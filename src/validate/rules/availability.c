@@ -2,19 +2,24 @@
 #include "spirv/operands.h"
 #include "validate/rules/rules.h"
 
-static void check_capabilities(Validator *v, const Availability *availability, const char *name)
+NOINLINE static void reject_capabilities(Validator *v, const Availability *availability,
+                                         const char *name)
 {
-    for (uint32_t i = 0; i < availability->capability_count; i++)
-        if (has_capability(v, availability_capability(availability, i)))
-            return;
-    if (!availability->capability_count || v->rules->has_unknown_capability)
-        return;
     Text names = {.arena = v->arena};
     for (uint32_t i = 0; i < availability->capability_count; i++)
         text_printf(
             &names, "%s%s", i ? " or " : "",
             grammar_enumerant_name(OPERAND_CAPABILITY, availability_capability(availability, i)));
     reject(v, "%s needs the capability %s", name, text_string(&names));
+}
+
+static void check_capabilities(Validator *v, const Availability *availability, const char *name)
+{
+    for (uint32_t i = 0; i < availability->capability_count; i++)
+        if (has_capability(v, availability_capability(availability, i)))
+            return;
+    if (availability->capability_count && !v->rules->has_unknown_capability)
+        reject_capabilities(v, availability, name);
 }
 
 static bool check_not_removed(Validator *v, const Availability *availability, const char *name)
@@ -46,13 +51,15 @@ static void check_version(Validator *v, const Availability *availability, const 
     bool in_core = availability->first_minor != GRAMMAR_NO_VERSION;
     if (in_core ? is_at_least(v, availability->first_minor) : !availability->extension_count)
         return;
+    for (uint32_t i = 0; i < availability->extension_count; i++)
+        if (ir_find_extension(v->m, availability_extension(availability, i)))
+            return;
     Text needs = {.arena = v->arena};
     if (in_core)
         text_printf(&needs, "SPIR-V 1.%u", availability->first_minor);
     for (uint32_t i = 0; i < availability->extension_count; i++) {
         const char *extension = availability_extension(availability, i);
-        if (ir_find_extension(v->m, extension) ||
-            (!is_strict(v) && has_promoted_extension(v, extension)))
+        if (!is_strict(v) && has_promoted_extension(v, extension))
             return;
         text_printf(&needs, "%sthe extension %s", needs.size ? " or " : "", extension);
     }
@@ -154,6 +161,9 @@ NOINLINE static OpcodeState check_opcode(Validator *v, uint32_t op)
         (!availability->capability_count || op == OpTerminateInvocation))
         check_version(v, availability, op_name(op));
 
+    if (grammar->operand_count <= grammar->fixed_args &&
+        grammar->id_mask == low_bits(grammar->fixed_args))
+        return OPCODE_SETTLED; /* all are ids */
     for (uint32_t i = 0; i < grammar->operand_count; i++)
         if (is_enumeration((OperandKind)grammar_operands[grammar->first_operand + i].kind))
             return OPCODE_HAS_ENUMERANTS;
@@ -171,7 +181,9 @@ void check_availability_slow(Validator *v)
     /* The commonest have one enumerant in a known place. */
     if (inst->op == OpVariable || inst->op == OpTypePointer) {
         check_enumerant(v, OPERAND_STORAGE_CLASS, inst->args[0]);
-    } else {
+    } else if (inst->op == OpCapability) {
+        check_enumerant(v, OPERAND_CAPABILITY, inst->args[0]);
+    } else if (inst->op != OpFunction || inst->args[0] != FunctionControlNoneMask) {
         const GrammarInstruction *grammar = grammar_instruction(inst->op);
         check_enumerants(v, grammar->first_operand, grammar->operand_count, 0);
     }
@@ -247,15 +259,19 @@ static void check_import(Validator *v)
             "a non-semantic set needs SPIR-V 1.6 or the extension SPV_KHR_non_semantic_info");
 }
 
-/* Most decorations are of a kind that was seen before, and have only a number after it. */
-static bool is_settled_decoration(const Validator *v)
+/* Most decorations have a number after their kind, a built-in or nothing. */
+static bool check_usual_decoration(Validator *v)
 {
     const Inst *inst = v->inst;
     if (inst->op != OpDecorate && inst->op != OpMemberDecorate)
         return false;
-    uint32_t kind = inst->args[inst->op == OpDecorate ? 1 : 2];
-    return kind <= DecorationXfbStride && kind != DecorationBuiltIn &&
-           v->rules->low_enumerants[OPERAND_DECORATION] >> kind & 1;
+    const uint32_t *kind = &inst->args[inst->op == OpDecorate ? 1 : 2];
+    if (*kind > DecorationXfbStride)
+        return false;
+    check_enumerant(v, OPERAND_DECORATION, *kind);
+    if (*kind == DecorationBuiltIn)
+        check_enumerant(v, OPERAND_BUILT_IN, kind[1]);
+    return true;
 }
 
 /* Nothing goes wrong where these are broken, and older compilers break them. */
@@ -321,7 +337,7 @@ void check_declared_features(Validator *v)
     }
     ir_foreach(m, SECTION_DECORATIONS, id) {
         const Inst *inst = validator_enter(v, id);
-        if (is_settled_decoration(v) || (inst->count && ir_is_erased(m, inst->args[0])))
+        if ((inst->count && ir_is_erased(m, inst->args[0])) || check_usual_decoration(v))
             continue;
         check_availability(v);
         if (is_strict(v))

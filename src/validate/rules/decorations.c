@@ -28,6 +28,12 @@
     (DECORATION(Invariant) | DECORATION(Constant) | DECORATION(Location) | DECORATION(Index) |     \
      DECORATION(Binding) | DECORATION(DescriptorSet) | DECORATION(InputAttachmentIndex))
 
+/* These go with each other. */
+#define SOCIABLE                                                                                   \
+    (DECORATION(Block) | DECORATION(Offset) | DECORATION(ColMajor) | DECORATION(MatrixStride) |    \
+     DECORATION(Binding) | DECORATION(DescriptorSet) | DECORATION(Location) | DECORATION(Flat) |   \
+     DECORATION(NonWritable) | DECORATION(NonReadable))
+
 static const char *decoration_name(uint32_t kind)
 {
     return grammar_enumerant_name(OPERAND_DECORATION, kind);
@@ -394,7 +400,8 @@ void check_decorations(Validator *v)
         require(v, !(*all & bit) || has_group, "%s is applied more than once%s",
                 decoration_name(view.kind), member_phrase(v, view.member));
         has_repeat |= (*all & bit) != 0;
-        if (*all || bit & (DECORATION(Coherent) | DECORATION(Volatile) | ON_STRUCTS))
+        if ((*all || bit & (DECORATION(Coherent) | DECORATION(Volatile) | ON_STRUCTS)) &&
+            (*all | bit) & ~SOCIABLE)
             check_company(v, *all | bit);
         *all |= bit;
         const Inst *decoration = ir_inst(v->m, id);

@@ -1,7 +1,7 @@
 /* Execution modes: which stages each is for, and which a stage must have. */
 #include "validate/rules/rules.h"
 
-static const Inst *find_function_mode(const Validator *v, Id function, uint32_t mode)
+static inline const Inst *find_function_mode(const Validator *v, Id function, uint32_t mode)
 {
     vec_foreach(Id, id, &function_note(v, function)->modes)
         if (ir_arg(v->m, *id, 1) == mode)

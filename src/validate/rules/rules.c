@@ -2,6 +2,7 @@
 #include "validate/rules/rules.h"
 
 #include "validate/rules/newest.h"
+#include "validate/rules/plain.h"
 
 bool need_capability(Validator *v, uint32_t capability, const char *what)
 {
@@ -118,15 +119,20 @@ static void check_by_class(Validator *v)
     }
 }
 
-static inline void check_local(Validator *v, Id id)
+static inline void check_watched_uses(Validator *v, const Inst *inst)
 {
-    const Inst *inst = validator_enter(v, id);
-    check_availability(v);
-    if (inst->annotations)
-        check_decorations(v);
     ir_foreach_id(inst, ref)
         if (has_trait(v, *ref, IS_WATCHED))
             check_watched_use(v, *ref);
+}
+
+NOINLINE static void check_local(Validator *v, Id id)
+{
+    const Inst *inst = validator_enter(v, id);
+    check_availability(v);
+    if (may_have_decorations(v, inst))
+        check_decorations(v);
+    check_watched_uses(v, inst);
     check_by_class(v);
     if (v->rules->has_encoded_floats)
         check_encoded_floats(v);
@@ -136,12 +142,39 @@ static inline void check_local(Validator *v, Id id)
         v->facts[id].traits |= IS_WATCHED;
 }
 
+#ifndef NDEBUG
+static bool passes_in_full(Validator *v, Id id, void (*check)(Validator *, Id))
+{
+    if (v->error_count)
+        return true;
+    check(v, id);
+    return !v->error_count;
+}
+#endif
+
+static void check_locals(Validator *v, Id container)
+{
+    const Module *m = v->m;
+    const Inst *inst;
+    for (Id id = ir_first(m, container); id; id = inst->next) {
+        inst = ir_inst(m, id);
+        if (may_have_decorations(v, inst) || v->rules->has_encoded_floats ||
+            !pass_plain_code(v, id, inst)) {
+            check_local(v, id);
+            continue;
+        }
+        check_watched_uses(v, validator_enter(v, id));
+        assert(passes_in_full(v, id, check_local));
+    }
+}
+
 static void check_function(Validator *v, Id function, bool after_definition)
 {
     const Module *m = v->m;
     validator_enter(v, function);
     check_availability(v);
-    check_decorations(v);
+    if (may_have_decorations(v, v->inst))
+        check_decorations(v);
     bool imported = is_decorated(v, function, DECORATION(LinkageAttributes)) &&
                     ir_linkage(m, function, NULL) == LinkageTypeImport;
     if (ir_entry_block(m, function))
@@ -151,20 +184,18 @@ static void check_function(Validator *v, Id function, bool after_definition)
 
     v->function = function;
     v->rules->variable_count = 0;
-    ir_foreach_param(m, function, param)
-        check_local(v, param);
+    check_locals(v, ir_params(m, function));
     ir_foreach(m, function, block) {
         if (validator_enter(v, block)->annotations)
             check_decorations(v);
-        ir_foreach(m, block, id)
-            check_local(v, id);
+        check_locals(v, block);
     }
     if (v->rules->reconverges_maximally && ir_entry_block(m, function))
         check_reconvergence(v);
     v->function = 0;
 }
 
-static void check_global_rules(Validator *v, Id id)
+NOINLINE static void check_global_rules(Validator *v, Id id)
 {
     const Inst *inst = validator_enter(v, id);
     if (v->m->first_unknown && (has_trait(v, id, IS_UNSOUND) || !op_is_known(inst->op)))
@@ -175,7 +206,7 @@ static void check_global_rules(Validator *v, Id id)
         StructNote note = {.members = arena_zeroed(v->arena, Decorations, inst->count)};
         vec_push(v->arena, &v->rules->structs, note);
     }
-    if (inst->annotations)
+    if (may_have_decorations(v, inst))
         check_decorations(v);
     if (has_trait(v, id, IS_TYPE) || inst->op == OpTypeForwardPointer) {
         check_type_rules(v);
@@ -234,8 +265,13 @@ void check_rules(Validator *v)
     }
 
     check_declared_features(v);
-    ir_foreach(m, SECTION_GLOBALS, id)
-        check_global_rules(v, id);
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (inst->annotations || m->first_unknown || !pass_plain_global(v, id, inst))
+            check_global_rules(v, id);
+        else
+            assert(passes_in_full(v, id, check_global_rules));
+    }
     bool after_definition = false;
     ir_foreach(m, SECTION_FUNCTIONS, id) {
         if (ir_op(m, id) != OpFunction) {

@@ -298,6 +298,15 @@ static inline void check_availability(Validator *v)
         check_availability_slow(v);
 }
 
+/* False if it has a name at most. */
+static inline bool may_have_decorations(const Validator *v, const Inst *inst)
+{
+    if (!inst->annotations)
+        return false;
+    const Inst *newest = ir_inst(v->m, inst->annotations);
+    return newest->op != OpName || newest->annotations;
+}
+
 void check_decorations(Validator *v);
 void check_type_rules(Validator *v);
 void check_constant_rules(Validator *v);
