@@ -17,7 +17,11 @@ enum {
     SPK_DXIL_BASE_INSTANCE = 1 << 4,  /* SV_InstanceID leaves out the draw's base */
     SPK_DXIL_SORT_LOCATIONS = 1 << 5, /* by semantic, in every stage */
     SPK_DXIL_UNKNOWN_IMAGE_FORMATS = 1 << 6,
-    SPK_DXIL_MAXIMAL_RECONVERGENCE = 1 << 7
+    SPK_DXIL_MAXIMAL_RECONVERGENCE = 1 << 7,
+
+    /* Departs from Direct3D where dxc -spirv does. Without it, POSITION_W, BASE_VERTEX,
+     * BASE_INSTANCE and UNKNOWN_IMAGE_FORMATS always hold. */
+    SPK_DXIL_DXC_DEFAULTS = 1 << 8
 };
 
 typedef enum spk_dxil_role {

@@ -188,6 +188,13 @@ typedef struct spk_spec_constant {
     uint32_t id;
 } spk_spec_constant;
 
+/* What the module needs of a device beyond its capabilities. docs/dxil.md lists the names. */
+typedef struct spk_requirement {
+    const char *name;
+    const char *entry_point; /* NULL if it is for all */
+    int32_t least, most;     /* both zero if it has no range */
+} spk_requirement;
+
 /* An import or an export. */
 typedef struct spk_symbol {
     const char *name;
@@ -219,6 +226,8 @@ typedef struct spk_reflection {
     size_t export_count;
     const spk_struct *const *structs;
     size_t struct_count;
+    const spk_requirement *const *requirements;
+    size_t requirement_count;
 } spk_reflection;
 
 /* The result holds all that it points at. Any number of threads may read it, and it may outlive the

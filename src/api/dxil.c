@@ -16,7 +16,7 @@ static void translate(Context *context, void *argument)
     spk_dxil_options options;
     job_options(context, &options, sizeof options, call->options);
     job_require(context, call->output, "output");
-    job_check_flags(context, options.flags, SPK_DXIL_MAXIMAL_RECONVERGENCE);
+    job_check_flags(context, options.flags, SPK_DXIL_DXC_DEFAULTS);
     load_begin(context, call->input);
 
     Module *m = dxil_translate(context, &options, call->input->data, call->input->size);

@@ -32,13 +32,15 @@ static const Option binding_options[] = {
 static const Option options[] = {
     {"-fvk-stage-io-order", &io_order, "number locations in decl (the default) or alpha order", 0},
     {"-fvk-invert-y", NULL, "negate the y of SV_Position outputs", SPK_DXIL_INVERT_Y},
-    {"-fvk-use-dx-position-w", NULL, "give pixel shaders Direct3D's SV_Position.w",
+    {"--dxc-defaults", NULL, "depart from Direct3D's results where dxc -spirv does",
+     SPK_DXIL_DXC_DEFAULTS},
+    {"-fvk-use-dx-position-w", NULL, "with --dxc-defaults, keep Direct3D's SV_Position.w",
      SPK_DXIL_POSITION_W},
-    {"-fvk-support-nonzero-base-vertex", NULL, "leave the draw's base out of SV_VertexID",
+    {"-fvk-support-nonzero-base-vertex", NULL, "with --dxc-defaults, keep Direct3D's SV_VertexID",
      SPK_DXIL_BASE_VERTEX},
-    {"-fvk-support-nonzero-base-instance", NULL, "leave the draw's base out of SV_InstanceID",
-     SPK_DXIL_BASE_INSTANCE},
-    {"-fspv-use-unknown-image-format", NULL, "do not guess storage images' formats",
+    {"-fvk-support-nonzero-base-instance", NULL,
+     "with --dxc-defaults, keep Direct3D's SV_InstanceID", SPK_DXIL_BASE_INSTANCE},
+    {"-fspv-use-unknown-image-format", NULL, "with --dxc-defaults, guess no image's format",
      SPK_DXIL_UNKNOWN_IMAGE_FORMATS},
     {"-fspv-enable-maximal-reconvergence", NULL, "use SPV_KHR_maximal_reconvergence",
      SPK_DXIL_MAXIMAL_RECONVERGENCE},
@@ -133,15 +135,17 @@ const Command dxil_command = {
     .usage = "[-O] IN -o OUT\n"
              "[-O] IN... --out-dir DIR",
     .description =
-        "Translates DXIL of shader models 6.0 to 6.8 into a validated module with the bindings and "
-        "locations that dxc -spirv -fvk-use-dx-layout gives. A library becomes a module for "
-        "'spvkit link'. -O, or any other flag of 'spvkit opt', runs on the result.\n"
+        "Translates DXIL of shader models 6.0 to 6.9 into a validated module that computes what "
+        "the shader does on Direct3D, with the bindings and locations that dxc -spirv "
+        "-fvk-use-dx-layout gives. 'spvkit reflect' lists what that takes of a device. A library "
+        "becomes a module for 'spvkit link'. -O, or any other flag of 'spvkit opt', runs on the "
+        "result.\n"
         "An input is a DXIL container or its bitcode, - for standard input, or a folder, of which "
         "every .dxil and .cso file is taken.",
     .examples =
         "spvkit dxil shader.dxil -o translated.spv\n"
         "spvkit dxil -O --target-env vulkan1.3 -fvk-t-shift 16 all shader.dxil -o translated.spv",
     .options = {binding_options, options},
-    .shared_options = OPTIONS_BATCH | OPTIONS_JOB | OPTIONS_RECIPE,
+    .shared_options = OPTIONS_BATCH | OPTIONS_JOB | OPTIONS_FEATURES | OPTIONS_RECIPE,
     .run = run,
 };

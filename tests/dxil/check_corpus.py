@@ -13,7 +13,7 @@ from pathlib import Path
 
 import harness
 
-OUT_OF_SCOPE = re.compile(r"work graphs|sampler feedback|shader model 6\.9|unknown opcode")
+OUT_OF_SCOPE = re.compile(r"work graphs|sampler feedback|unknown opcode")
 LINKAGE_CAPABILITY = bytes([17, 0, 2, 0, 5, 0, 0, 0])
 
 

@@ -19,7 +19,7 @@ static void record(void *user, spk_dxil_binding *binding)
              binding->register_type, binding->name, binding->binding);
     if (binding->role == SPK_DXIL_REGISTER)
         binding->binding += binding->register_type == 't' ? 1 : 0;
-    if (binding->image_format == ImageFormatRgba32f)
+    if (strcmp(binding->name, "Unplaced") == 0)
         binding->image_format = recorder->format;
 }
 

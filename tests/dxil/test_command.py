@@ -1,6 +1,7 @@
 """`spvkit dxil`: its options, the forms of input that it takes, and those that it refuses."""
 
 import json
+import re
 import struct
 
 import harness
@@ -121,7 +122,8 @@ class Bindings(harness.TestCase):
 
 class Switches(harness.TestCase):
     def test_each_makes_its_change(self):
-        plain = harness.disassemble(translate(SWITCHES).stdout)
+        plain = harness.disassemble(translate(SWITCHES, "--dxc-defaults").stdout)
+        usual = harness.disassemble(translate(SWITCHES).stdout)
         for flag, pattern in {
             "-fvk-invert-y": r"(%\w+) = OpFNegate(?s:.*)OpCompositeConstruct %v4float %\w+ \1 ",
             "-fvk-use-dx-position-w": r"(%\w+) = OpCompositeExtract .* 3\n.*OpFDiv .* %float_1 \1",
@@ -132,10 +134,12 @@ class Switches(harness.TestCase):
             "-fspv-enable-maximal-reconvergence": r"MaximallyReconvergesKHR",
         }.items():
             with self.subTest(flag):
-                module = translate(SWITCHES, flag).stdout
+                module = translate(SWITCHES, "--dxc-defaults", flag).stdout
                 harness.validate(module, env="vulkan1.3")
                 self.assertRegex(harness.disassemble(module), pattern)
                 self.assertNotRegex(plain, pattern)
+                is_default = any(word in flag for word in ["position-w", "base", "image-format"])
+                self.assertEqual(bool(re.search(pattern, usual)), is_default)
 
     def test_older_targets(self):
         for env in ["vulkan1.1", "vulkan1.2"]:
@@ -205,7 +209,10 @@ class Inputs(harness.TestCase):
             (b"", "not DXIL"),
             (harness.minimal_module(), "not DXIL"),
             (HLSL / "texture/sampler_feedback.dxil", r"WriteSamplerFeedback .*sampler feedback"),
-            (HLSL / "arith/native_vectors_sm69.dxil", r"RawBufferVectorLoad .*shader model 6\.9"),
+            (
+                HLSL / "texture/gather_raw_and_compare_channels.dxil",
+                "GatherCmpGreen is not supported",
+            ),
         ]:
             with self.subTest(cause):
                 self.write("in.dxil", data)

@@ -1,4 +1,4 @@
-"""tests/hlsl translates to valid modules with the interface and behaviour of DXC's own."""
+"""With --dxc-defaults, tests/hlsl gives valid modules that look and run like DXC's own."""
 
 import json
 import shutil
@@ -10,13 +10,14 @@ from check_corpus import reference_of, validate
 import harness
 
 HLSL = harness.ROOT / "tests/hlsl"
-OUT_OF_SCOPE = {"native_vectors_sm69", "sampler_feedback"}
+OUT_OF_SCOPE = {"gather_raw_and_compare_channels", "sampler_feedback"}
 SOURCES = [path for path in sorted(HLSL.glob("*/*.dxil")) if path.stem not in OUT_OF_SCOPE]
 
 # Running all takes too long; check_corpus.py does that. These touch each part of the translator.
 RUN = """arith/bit_scan arith/bit_count_reverse_16_and_64 arith/bool_compare_select
     arith/convert_32bit arith/dot_packed arith/float_classify arith/int64_operators
-    arith/int_signed arith/matrix_elements.od arith/min_precision flow/noinline_functions
+    arith/int_signed arith/matrix_elements.od arith/min_precision arith/native_vectors_sm69
+    flow/noinline_functions
     flow/loop_several_exits flow/nested_three_levels_mixed_exits flow/short_circuit_shared_arms
     flow/switch_default_in_middle flow/switch_in_loop_continue.zi memory/atomics_buffers
     memory/byte_address_templated memory/cbuffer_16_and_64_bit memory/counter_increment_decrement
@@ -51,7 +52,7 @@ class Corpus(harness.TestCase):
     def setUpClass(cls):
         cls.results = Path(tempfile.mkdtemp(prefix="spvkit-"))
         cls.addClassCleanup(shutil.rmtree, cls.results)
-        harness.spvkit("dxil", *SOURCES, "--out-dir", cls.results)
+        harness.spvkit("dxil", "--dxc-defaults", *SOURCES, "--out-dir", cls.results)
 
     def result_of(self, source):
         return self.results / f"{source.stem}.spv"

@@ -3,6 +3,7 @@ that has the expected values, or works them out plainly. The first line of an .h
 flags that DXC made its .dxil with."""
 
 import collections
+import json
 import re
 
 import harness
@@ -40,7 +41,9 @@ class Running(harness.TestCase):
 
     def test_64_bit_texels_are_pairs_of_integers(self):
         self.verify("wide_texels.comp")
-        formats = re.findall(r"OpTypeImage .* (\w+)", text_of(SHADERS / "wide_texels.dxil"))
+        formats = re.findall(
+            r"OpTypeImage .* (\w+)", text_of(SHADERS / "wide_texels.dxil", "--dxc-defaults")
+        )
         self.assertEqual(formats, ["Rg32ui", "Rgba32ui", "Rg32ui"])
 
     def test_offsets(self):
@@ -109,10 +112,66 @@ class Annotations(harness.TestCase):
         )
 
     def test_image_formats_are_those_of_dxc(self):
-        module = harness.spvkit("dxil", SHADERS / "formats.dxil", "-o", "-").stdout
+        module = harness.spvkit(
+            "dxil", "--dxc-defaults", SHADERS / "formats.dxil", "-o", "-"
+        ).stdout
         harness.validate(module, env="vulkan1.3")
         formats = re.findall(r"OpTypeImage .* (\w+)", harness.disassemble(module))
         self.assertEqual(formats, ["R64i", "R64ui", "Rg16f"])
+
+    def test_guards_come_with_the_mode_that_keeps_them(self):
+        def widths(*flags):
+            text = text_of(SHADERS / "special_floats.dxil", *flags)
+            return re.findall(r"OpExecutionMode .* SignedZeroInfNanPreserve (\d+)", text)
+
+        self.assertEqual(widths(), ["16", "32", "64"])
+        self.assertEqual(widths("--no-d3d-guards"), [])
+
+    def test_only_what_a_group_may_pass_data_through_is_coherent(self):
+        def coherent(name, *flags):
+            text = text_of(SHADERS / f"{name}.dxil", *flags)
+            return set(re.findall(r"OpDecorate %([A-Za-z]+)\w* Coherent", text))
+
+        self.assertEqual(coherent("uav_neighbour_after_barrier"), {"Shared"})
+        self.assertEqual(coherent("uav_neighbour_after_barrier", "--dxc-defaults"), set())
+        self.assertEqual(coherent("needs"), {"Images"})
+
+    def test_only_atomics_have_a_format(self):
+        text = text_of(SHADERS / "needs.dxil")
+        images = re.findall(r"OpTypeImage %(\w+) 2D 2 0 0 2 (\w+)", text)
+        self.assertCountEqual(
+            images, [("uint", "R32ui"), ("uint", "Unknown"), ("float", "Unknown")]
+        )
+        self.assertIn("OpDecorate %Read NonWritable", text)
+
+    def test_reflect_lists_what_the_device_needs(self):
+        module = harness.spvkit("dxil", "-O", SHADERS / "needs.dxil", "-o", "-").stdout
+        harness.validate(module, env="vulkan1.3")
+        self.assertCountEqual(
+            json.loads(harness.spvkit("reflect", "-", stdin=module).text)["requirements"],
+            [
+                {"name": "robustBufferAccess2"},
+                {"name": "robustImageAccess2"},
+                {"name": "residentBuffers"},
+                {"name": "standardSampleLocations"},
+                {"name": "texelGatherOffset", "least": -32, "most": 31},
+                {"name": "subgroupSize", "least": 16, "most": 32, "entry_point": "main"},
+            ],
+        )
+
+    def test_a_hit_object_that_is_still_in_use_is_not_overwritten(self):
+        module = harness.spvkit("dxil", "-O", SHADERS / "hit_objects.dxil", "-o", "-").stdout
+        harness.validate(module, env="vulkan1.3")
+        text = harness.disassemble(module)
+        bodies = dict(re.findall(r"(?s)%(\w+) = OpFunction (.*?)OpFunctionEnd", text))
+        single, nearest = bodies["single"], bodies["nearest"]
+        (only,) = set(re.findall(r"Op\w*HitObject\w+EXT (?:%[a-z]\w* )?(%\d+)", single))
+        self.assertIn(f"{only} = OpVariable", single)
+        (target,) = re.findall(r"OpHitObjectTraceRayEXT (%\w+)", nearest)
+        (slot,) = re.findall(rf"{target} = OpAccessChain \S+ \S+ (\S+)", nearest)
+        self.assertRegex(nearest, rf"{slot} = OpExtInst %uint \S+ FindILsb")
+        rebound = r"(?s)(OpHitObjectSetShaderBindingTableRecordIndexEXT.*?OpHitObjectExecute.*?){2}"
+        self.assertRegex(nearest, rebound)
 
     def test_read_only_buffers_are_non_writable(self):
         text = text_of(HLSL / "basic/cs_copy.dxil")

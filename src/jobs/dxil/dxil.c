@@ -68,10 +68,15 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
     Arena *arena = &context->arena;
     if (size > LIMIT_INPUT_BYTES)
         fail(context, SPK_LIMIT_EXCEEDED, "the input is larger than %d bytes", LIMIT_INPUT_BYTES);
+    uint32_t flags = options->flags;
+    if (!(flags & SPK_DXIL_DXC_DEFAULTS))
+        flags |= SPK_DXIL_POSITION_W | SPK_DXIL_BASE_VERTEX | SPK_DXIL_BASE_INSTANCE |
+                 SPK_DXIL_UNKNOWN_IMAGE_FORMATS;
     const DxilProgram *program = dxil_read_program(context, arena, data, size);
     Translator t = {.context = context,
                     .arena = arena,
                     .options = options,
+                    .flags = flags,
                     .program = program,
                     .module = program->module,
                     .m = create_module(context, size),
@@ -92,7 +97,7 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
         dx_translate_entry(&t, entry);
     dx_translate_functions(&t);
     dx_complete_entries(&t);
-    dx_mark_aliases(&t);
+    dx_decorate_resources(&t);
     finish(t.m);
     return t.m;
 }

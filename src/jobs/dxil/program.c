@@ -54,6 +54,7 @@ enum {
     UAV_IS_ORDERED = 9,
     RESOURCE_TAG_COMPONENT = 0,
     RESOURCE_TAG_STRIDE = 1,
+    UAV_TAG_IS_REORDER_COHERENT = 4,
     CBV_TAG_IS_TEXTURE_BUFFER = 0
 };
 
@@ -61,7 +62,8 @@ enum {
     ANNOTATION_IS_UAV = 1 << 12,
     ANNOTATION_IS_ORDERED = 1 << 13,
     ANNOTATION_IS_COHERENT = 1 << 14,
-    ANNOTATION_HAS_COUNTER = 1 << 15
+    ANNOTATION_HAS_COUNTER = 1 << 15,
+    ANNOTATION_IS_REORDER_COHERENT = 1 << 16
 };
 
 enum {
@@ -322,7 +324,8 @@ static DxilResource read_resource(const DxilProgram *program, DxilClass resource
         resource.size = number_of(dxil_tagged(module, tags, RESOURCE_TAG_STRIDE));
     }
     if (resource_class == DXIL_UAV) {
-        resource.is_coherent = dxil_number(module, node, UAV_IS_COHERENT);
+        resource.is_coherent = dxil_number(module, node, UAV_IS_COHERENT) ||
+                               number_of(dxil_tagged(module, tags, UAV_TAG_IS_REORDER_COHERENT));
         resource.has_counter = dxil_number(module, node, UAV_HAS_COUNTER);
         resource.is_ordered = dxil_number(module, node, UAV_IS_ORDERED);
     }
@@ -361,7 +364,8 @@ DxilResource dxil_annotated_resource(const DxilProgram *program, const LlvmValue
                              .resource_class = basic & ANNOTATION_IS_UAV ? DXIL_UAV : DXIL_SRV,
                              .shape = checked_shape(program, basic & 0xFF),
                              .is_ordered = basic & ANNOTATION_IS_ORDERED,
-                             .is_coherent = basic & ANNOTATION_IS_COHERENT};
+                             .is_coherent =
+                                 basic & (ANNOTATION_IS_COHERENT | ANNOTATION_IS_REORDER_COHERENT)};
     if (resource.shape <= DXIL_TYPED_BUFFER) {
         resource.component = dxil_component(detail & 0xFF);
         resource.component_count = detail >> 8 & 0xFF;

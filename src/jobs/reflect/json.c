@@ -240,11 +240,26 @@ static void put_struct(Json *json, const spk_struct *structure)
     json_end_object(json);
 }
 
+static void put_requirement(Json *json, const spk_requirement *requirement)
+{
+    json_begin_line_object(json, NULL);
+    json_string(json, "name", requirement->name);
+    if (requirement->least || requirement->most) {
+        json_signed(json, "least", requirement->least);
+        json_signed(json, "most", requirement->most);
+    }
+    if (requirement->entry_point)
+        json_string(json, "entry_point", requirement->entry_point);
+    json_end_object(json);
+}
+
 void reflect_write_json(const spk_reflection *r, Text *text)
 {
     Json *json = &(Json){.text = text};
     json_begin_object(json, NULL);
     put_header(json, r);
+    if (r->requirement_count)
+        PUT_ALL(json, "requirements", r->requirements, r->requirement_count, put_requirement);
     PUT_ALL(json, "entry_points", r->entry_points, r->entry_point_count, put_entry_point);
     PUT_ALL(json, "descriptors", r->descriptors, r->descriptor_count, put_resource);
     PUT_ALL(json, "push_constants", r->push_constants, r->push_constant_count, put_push_block);

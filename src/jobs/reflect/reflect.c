@@ -4,6 +4,7 @@
 #include "analysis/describe.h"
 #include "analysis/interface.h"
 #include "analysis/layout.h"
+#include "analysis/requirements.h"
 #include "ir/ir.h"
 #include "spirv/stages.h"
 
@@ -49,6 +50,9 @@ static void add_header(const Reflector *r, spk_reflection *reflection)
     reflection->capability_count = capabilities.count;
     reflection->extensions = extensions.data;
     reflection->extension_count = extensions.count;
+    RequirementVec requirements = requirements_of(m, r->result);
+    reflection->requirements = requirements.data;
+    reflection->requirement_count = requirements.count;
 }
 
 /* Entry points */

@@ -129,7 +129,7 @@ void dx_assign_bindings(Translator *t)
                   .taken = arena_array(t->arena, Taken, 2 * (size_t)t->resources->all.count)};
     a.by_binding = hash_make(t->arena, t->resources->all.count);
     vec_foreach(Resource *, resource, &t->resources->all)
-        (*resource)->format = dx_guess_format(t, *resource);
+        (*resource)->format = dx_default_format(t, *resource);
     for (uint32_t number = SPK_DXIL_REGISTER; number <= SPK_DXIL_COUNTER_HEAP; number++) {
         spk_dxil_role role = (spk_dxil_role)number;
         bool is_counter = role == SPK_DXIL_COUNTER || role == SPK_DXIL_COUNTER_HEAP;

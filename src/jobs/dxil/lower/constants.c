@@ -40,6 +40,7 @@ static Id lower_composite(Translator *t, const LlvmValue *value)
 static Id evaluate_arithmetic(Translator *t, const LlvmValue *value)
 {
     Id result = dx_arithmetic(t, value);
+    dx_info(t, value)->lanes = NULL; /* they may be of this block alone */
     return ir_is_constant(t->m, result) ? result : ir_const_null(t->m, dx_type_of(t, result));
 }
 

@@ -1,3 +1,4 @@
+#include "analysis/requirements.h"
 #include "base/floats.h"
 #include "jobs/dxil/lower/translator.h"
 
@@ -30,6 +31,11 @@ void dx_name(Translator *t, Id target, const char *name)
 {
     if (name && *name)
         ir_set_name(t->m, target, IR_NO_MEMBER, name);
+}
+
+void dx_require_feature(Translator *t, const char *name)
+{
+    requirement_add(t->m, (spk_requirement){.name = name});
 }
 
 Id *dx_shared_variable(Translator *t, StorageClass storage, uint32_t key, Id type)
@@ -70,6 +76,14 @@ Id dx_element(Translator *t, Id composite, Id index)
     if (ir_op(t->m, type) == OpTypeVector)
         return dx_emit(t, OpVectorExtractDynamic, element, composite, index);
     return dx_load(t, dx_local_holding(t, composite), index);
+}
+
+Id dx_select(Translator *t, Id condition, Id if_true, Id if_false)
+{
+    if (t->m->version < VERSION(1, 4))
+        condition = build_vector(&t->b, (Id[]){condition, condition, condition, condition},
+                                 ir_lanes_of(t->m, if_true));
+    return build_select(&t->b, condition, if_true, if_false);
 }
 
 Id dx_load(Translator *t, Id base, Id index)

@@ -1,15 +1,12 @@
 /* Entry points: their functions, execution modes and lists of variables. */
 #include "analysis/calls.h"
 #include "analysis/globals.h"
+#include "analysis/requirements.h"
 #include "jobs/dxil/lower/library.h"
 #include "jobs/dxil/lower/operations.h"
 #include "jobs/dxil/lower/resources.h"
 #include "jobs/dxil/lower/signature.h"
 #include "jobs/dxil/mangling.h"
-
-enum {
-    PARTITIONING_POWER_OF_TWO = 2
-};
 
 typedef struct StageInfo {
     ExecutionModel model;
@@ -100,9 +97,7 @@ static void add_tessellation_modes(Translator *t, Id function, const DxilEntry *
                   WORDS(0, ExecutionModeIsolines, ExecutionModeTriangles, ExecutionModeQuads));
     if (entry->stage != DXIL_HULL)
         return;
-    if (entry->partitioning == PARTITIONING_POWER_OF_TWO)
-        report(t->context, SPK_WARNING,
-               "Vulkan has no pow2 partitioning, so '%s' gets integer partitioning", entry->name);
+    /* Direct3D's tessellator takes pow2 for integer too: it is the shader that rounds. */
     add_mode_from(t, function, entry->partitioning,
                   WORDS(0, ExecutionModeSpacingEqual, ExecutionModeSpacingEqual,
                         ExecutionModeSpacingFractionalOdd, ExecutionModeSpacingFractionalEven));
@@ -117,9 +112,9 @@ static void add_group_modes(Translator *t, Id function, const DxilEntry *entry)
     const uint32_t *size = entry->group_size;
     ir_add_mode(t->m, function, ExecutionModeLocalSize, size[0], size[1], size[2]);
     if (entry->least_wave_size)
-        report(t->context, SPK_NOTE,
-               "'%s' needs a subgroup size from %u to %u, which is pipeline state in Vulkan",
-               entry->name, entry->least_wave_size, entry->most_wave_size);
+        requirement_add(t->m, (spk_requirement){
+                                  "subgroupSize", mangling_plain_name(t->arena, entry->name),
+                                  (int32_t)entry->least_wave_size, (int32_t)entry->most_wave_size});
     if (entry->stage != DXIL_MESH)
         return;
     add_mode_from(t, function, entry->output_topology,
@@ -139,10 +134,14 @@ static void add_float_modes(Translator *t, Id function, const DxilEntry *entry)
                     preserves ? ExecutionModeDenormPreserve : ExecutionModeDenormFlushToZero, 32);
     }
     /* All that -Gis leaves in DXIL is that no arithmetic is fast. */
-    bool is_strict = t->has_precise_arithmetic && !t->has_fast_arithmetic;
-    if (is_strict || t->tests_for_special_floats) {
+    uint32_t widths = t->special_float_widths;
+    if (!t->has_fast_arithmetic || (dx_guards(t) && !dx_follows_dxc(t)))
+        widths |= t->precise_float_widths;
+    for (uint32_t width = 16; width <= 64; width *= 2) {
+        if (!(widths & width))
+            continue;
         ir_require(t->m, CapabilitySignedZeroInfNanPreserve);
-        ir_add_mode(t->m, function, ExecutionModeSignedZeroInfNanPreserve, 32);
+        ir_add_mode(t->m, function, ExecutionModeSignedZeroInfNanPreserve, width);
     }
 }
 

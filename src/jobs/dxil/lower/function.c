@@ -1,7 +1,9 @@
 /* Translates a function's body block for block. Phis go through local variables, so that the
  * structurizer is free to move edges; they become phis again when the module is complete. */
+#include "jobs/dxil/lower/hit_objects.h"
 #include "jobs/dxil/lower/library.h"
 #include "jobs/dxil/lower/operations.h"
+#include "jobs/dxil/lower/resources.h"
 #include "jobs/dxil/lower/signature.h"
 #include "jobs/dxil/structure/structurize.h"
 
@@ -36,7 +38,7 @@ static void prepare(Translator *t, Body *body)
              value = value->next) {
             ValueInfo *info = dx_info(t, value);
             info->id = info->variable = 0;
-            info->members = NULL;
+            info->members = info->lanes = NULL;
             for (uint32_t i = 0; value->kind == LLVM_PHI && i < value->operand_count; i++) {
                 PhiCopy copy = {value, value->operands[i], body->copies[value->literals[i]]};
                 if (copy.value->kind != LLVM_UNDEF)
@@ -75,48 +77,11 @@ static void set_location(Translator *t, Body *body, const LlvmValue *value)
 
 static Id translate_select(Translator *t, const LlvmValue *value)
 {
+    if (value->type->kind == LLVM_VECTOR)
+        return dx_vector_instruction(t, value);
     Id condition = dx_value(t, value->operands[2]),
        if_true = dx_alternative(t, value, value->operands[0]);
-    return build_select(&t->b, condition, if_true, dx_alternative(t, value, value->operands[1]));
-}
-
-static Id vector_operand(Translator *t, const LlvmValue *value, uint32_t index)
-{
-    dx_check(t, value->operands[index]->type->kind == LLVM_VECTOR,
-             "a vector operation has no vector");
-    return dx_value(t, value->operands[index]);
-}
-
-static Id insert_element(Translator *t, const LlvmValue *value)
-{
-    Id type = dx_type(t, value->type), vector = dx_typed_value(t, value->operands[0], type);
-    Id element = dx_typed_value(t, value->operands[1], dx_type(t, value->type->element));
-    Id index = dx_value(t, value->operands[2]);
-    uint32_t position;
-    if (ir_const_index(t->m, index, &position))
-        return position < value->type->count
-                   ? dx_emit(t, OpCompositeInsert, type, element, vector, position)
-                   : vector;
-    if (ir_op(t->m, type) == OpTypeVector)
-        return dx_emit(t, OpVectorInsertDynamic, type, vector, element, index);
-    Id copy = dx_local_holding(t, vector);
-    build_store(&t->b, build_access_chain(&t->b, copy, &index, 1), element);
-    return build_load(&t->b, copy);
-}
-
-static Id shuffle(Translator *t, const LlvmValue *value)
-{
-    Id first = vector_operand(t, value, 0), second = vector_operand(t, value, 1);
-    const LlvmValue *mask = value->operands[2];
-    uint32_t length = value->operands[0]->type->count, count = value->type->count;
-    dx_check(t, count <= 16 && mask->type->count == count, "a shuffle's mask is not valid");
-    Id lanes[16];
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t lane =
-            mask->kind == LLVM_DATA ? (uint32_t)mask->literals[i] : dxil_constant_member(mask, i);
-        lanes[i] = dx_element(t, lane < length ? first : second, dx_uint(t, lane % length));
-    }
-    return build(&t->b, OpCompositeConstruct, dx_type(t, value->type), lanes, count);
+    return dx_select(t, condition, if_true, dx_alternative(t, value, value->operands[1]));
 }
 
 static Id access_aggregate(Translator *t, const LlvmValue *value)
@@ -151,6 +116,10 @@ static Id call_function(Translator *t, const LlvmValue *call)
         Id *arg = &args[i + 1];
         if (argument->type->kind != LLVM_POINTER) {
             *arg = dx_value(t, argument);
+            continue;
+        }
+        if (dx_is_resource_variable(t, argument)) {
+            *arg = dx_local_holding(t, dx_handles_at(t, argument));
             continue;
         }
         *arg = dx_whole_variable(t, argument);
@@ -188,17 +157,14 @@ static Id translate_instruction(Translator *t, const LlvmValue *value)
     case LLVM_COMPARE:
     case LLVM_CAST: return dx_arithmetic(t, value);
     case LLVM_SELECT: return translate_select(t, value);
-    case LLVM_EXTRACT_ELEMENT: {
-        Id vector = vector_operand(t, value, 0);
-        return dx_element(t, vector, dx_value(t, value->operands[1]));
-    }
-    case LLVM_INSERT_ELEMENT: return insert_element(t, value);
-    case LLVM_SHUFFLE: return shuffle(t, value);
+    case LLVM_EXTRACT_ELEMENT:
+    case LLVM_INSERT_ELEMENT:
+    case LLVM_SHUFFLE: return dx_vector_instruction(t, value);
     case LLVM_EXTRACT_VALUE:
     case LLVM_INSERT_VALUE: return access_aggregate(t, value);
     case LLVM_PHI: return build_load(&t->b, phi_variable(t, value));
     case LLVM_LOAD:
-        if (dx_info(t, dx_base_of(t, value->operands[0]))->resource)
+        if (dx_is_resource_variable(t, value->operands[0]))
             return 0;
         return dx_load_memory(t, value->operands[0]);
     case LLVM_STORE:
@@ -322,6 +288,7 @@ void dx_translate_body(Translator *t, const LlvmFunction *source, Id function)
     t->source = source;
     prepare(t, &body);
     dx_begin_function(t, function);
+    dx_plan_hit_objects(t);
     body.labels[0] = t->b.block;
     vec_push(t->arena, &body.queue, 0);
     for (uint32_t i = 0; i < body.queue.count; i++)

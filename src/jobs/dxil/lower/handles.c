@@ -6,7 +6,9 @@ enum {
     KEY_ID,
     KEY_REGISTER,
     KEY_PROPERTIES,
-    MAX_HANDLE_STEPS = 64
+    MAX_HANDLE_STEPS = 64,
+    MAX_PASSED_HANDLES = 4096,
+    HEAP_KEY = 1
 };
 
 /* The members of CreateHandleFromBinding's first argument. */
@@ -37,6 +39,7 @@ static Resource *add_resource(Translator *t, DxilResource declared)
 {
     Resource *resource = arena_zeroed(t->arena, Resource, 1);
     resource->declared = declared;
+    resource->number = t->resources->all.count;
     vec_push(t->arena, &t->resources->all, resource);
     return resource;
 }
@@ -109,44 +112,113 @@ static Resource *declared_resource(Translator *t, const LlvmValue *origin)
     return resource;
 }
 
+bool dx_is_resource_variable(Translator *t, const LlvmValue *pointer)
+{
+    const LlvmValue *base = dx_base_of(t, pointer);
+    return base->kind == LLVM_GLOBAL && dx_info(t, base)->resource;
+}
+
 void dx_note_handle_value(Translator *t, const LlvmValue *handle)
 {
     ResourceTable *table = t->resources;
     const LlvmValue *properties = NULL, *origin = origin_of(t, handle, &properties);
-    Resource *resource = declared_resource(t, origin);
+    Resource *resource = handle->type->kind == LLVM_POINTER
+                             ? dx_info(t, dx_base_of(t, handle))->resource
+                             : declared_resource(t, origin);
     table->stores_heap_handles |= dx_opcode(origin) == DxCreateHandleFromHeap;
-    if (resource) {
-        table->stores_mixed_handles |= table->stored_resource && table->stored_resource != resource;
-        table->stored_resource = resource;
+    if (resource && !resource->is_stored) {
+        resource->is_stored = true;
+        vec_push(t->arena, &table->stored, resource);
     }
 }
 
-static Resource *find_resource(Translator *t, const LlvmValue *handle)
+/* The resources that one handle may name. */
+typedef struct Search {
+    const LlvmValue *properties;
+    ResourceVec found;
+    const LlvmValue *choices[MAX_HANDLE_STEPS]; /* the phis and selects that were followed */
+    uint32_t choice_count;
+    bool is_open; /* it may be any that is stored */
+} Search;
+
+static bool fits_properties(const Translator *t, const Resource *resource,
+                            const LlvmValue *properties)
 {
-    const ResourceTable *table = t->resources;
+    if (!properties)
+        return true;
+    const DxilResource *own = &resource->declared,
+                       wanted = dxil_annotated_resource(t->program, properties);
+    return own->shape == wanted.shape &&
+           (own->resource_class == DXIL_UAV) == (wanted.resource_class == DXIL_UAV) &&
+           (own->shape != DXIL_STRUCTURED_BUFFER || own->size == wanted.size) &&
+           (!dx_is_image(resource) || own->component.is_float == wanted.component.is_float);
+}
+
+static void add_found(Translator *t, Search *search, Resource *resource)
+{
+    vec_foreach(Resource *const, found, &search->found)
+        if (*found == resource)
+            return;
+    vec_push(t->arena, &search->found, resource);
+}
+
+static void follow(Translator *t, Search *search, const LlvmValue *handle)
+{
     const LlvmValue *properties = NULL, *origin = origin_of(t, handle, &properties);
     Resource *resource = declared_resource(t, origin);
-    if (resource)
-        return resource;
-    if (dx_opcode(origin) == DxCreateHandleFromHeap ||
-        (table->stores_heap_handles && !table->stored_resource))
-        return heap_resource(t, properties);
-    if (!table->stored_resource || table->stores_mixed_handles || table->stores_heap_handles)
-        dx_unsupported(
-            t, "a handle may name one of several resources, which Vulkan cannot choose between; "
-               "link a lib_6_x library with dxc -link first");
-    return table->stored_resource;
+    if (resource) {
+        add_found(t, search, resource);
+    } else if (dx_opcode(origin) == DxCreateHandleFromHeap) {
+        add_found(t, search, heap_resource(t, search->properties));
+    } else if (origin->kind == LLVM_PHI || origin->kind == LLVM_SELECT) {
+        for (uint32_t i = 0; i < search->choice_count; i++)
+            if (search->choices[i] == origin)
+                return;
+        if (search->choice_count < MAX_HANDLE_STEPS)
+            search->choices[search->choice_count++] = origin;
+        else
+            search->is_open = true;
+    } else {
+        search->is_open |= origin->kind > LLVM_ZERO;
+    }
+}
+
+ResourceVec dx_resources_of(Translator *t, const LlvmValue *handle)
+{
+    Search search = {0};
+    origin_of(t, handle, &search.properties);
+    follow(t, &search, handle);
+    for (uint32_t i = 0; i < search.choice_count; i++)
+        for (uint32_t j = 0; j < search.choices[i]->operand_count; j++)
+            if (dx_is_handle(search.choices[i]->operands[j]->type))
+                follow(t, &search, search.choices[i]->operands[j]);
+    if (search.is_open) {
+        vec_foreach(Resource *const, stored, &t->resources->stored)
+            if (fits_properties(t, *stored, search.properties))
+                add_found(t, &search, *stored);
+        if (t->resources->stores_heap_handles)
+            add_found(t, &search, heap_resource(t, search.properties));
+    }
+    if (!search.found.count)
+        dx_unsupported(t, "a handle is used that is never given a resource");
+    if (search.found.count == 1)
+        dx_info(t, handle)->resource = search.found.data[0];
+    return search.found;
 }
 
 Resource *dx_resource_of(Translator *t, const LlvmValue *handle)
 {
-    ValueInfo *info = dx_info(t, handle);
-    if (!info->resource)
-        info->resource = find_resource(t, handle);
-    return info->resource;
+    Resource *known = dx_info(t, handle)->resource;
+    return known ? known : dx_resources_of(t, handle).data[0];
 }
 
-/* A handle's own value is its index, so an index that was a handle could lead round in a circle. */
+uint32_t dx_resource_key(const Resource *resource)
+{
+    return resource->is_in_heap ? HEAP_KEY : resource->number + HEAP_KEY + 1;
+}
+
+/* A handle's own value holds its index, so an index that was a handle could lead round in a circle.
+ */
 static const LlvmValue *as_index(Translator *t, const LlvmValue *value)
 {
     dx_check(t, value->type->kind == LLVM_INTEGER, "the index of a resource is not an integer");
@@ -180,6 +252,15 @@ static Descriptor element_of_library_array(Translator *t, const LlvmValue *point
     return descriptor;
 }
 
+/* Of a handle that is not made here. */
+static Id chosen_value(Translator *t, const LlvmValue *origin)
+{
+    Id type = ir_type_vector(t->m, t->u32, 2);
+    Id value = origin->kind <= LLVM_ZERO ? ir_const_null(t->m, type) : dx_info(t, origin)->id;
+    dx_check(t, dx_type_of(t, value) == type, "a handle is used before it is defined");
+    return value;
+}
+
 static Descriptor descriptor_at(Translator *t, const LlvmValue *handle)
 {
     const LlvmValue *properties = NULL, *origin = origin_of(t, handle, &properties);
@@ -188,11 +269,8 @@ static Descriptor descriptor_at(Translator *t, const LlvmValue *handle)
     if (dx_opcode(origin) == DxCreateHandleFromHeap)
         return (Descriptor){dx_typed_value(t, as_index(t, operands[1]), t->u32),
                             operands[3]->bits != 0};
-    if (!resource) {
-        Id index = origin->kind <= LLVM_ZERO ? dx_uint(t, 0) : dx_info(t, origin)->id;
-        dx_check(t, dx_type_of(t, index) == t->u32, "a handle is used before it is defined");
-        return (Descriptor){index, true};
-    }
+    if (!resource)
+        return (Descriptor){build_extract(&t->b, chosen_value(t, origin), HANDLE_INDEX), true};
     if (origin->kind == LLVM_LOAD)
         return element_of_library_array(t, operands[0]);
     uint32_t last = origin->operand_count - 1;
@@ -201,9 +279,41 @@ static Descriptor descriptor_at(Translator *t, const LlvmValue *handle)
     return (Descriptor){index, operands[last]->bits != 0};
 }
 
+static Id pack_handle(Translator *t, uint32_t key, Id index)
+{
+    return build_vector(&t->b, WORDS(dx_uint(t, key), index));
+}
+
 Id dx_handle_value(Translator *t, const LlvmValue *handle)
 {
-    return descriptor_at(t, handle).index;
+    const LlvmValue *properties = NULL, *origin = origin_of(t, handle, &properties);
+    const Resource *resource = declared_resource(t, origin);
+    if (!resource && dx_opcode(origin) != DxCreateHandleFromHeap)
+        return chosen_value(t, origin);
+    return pack_handle(t, resource ? dx_resource_key(resource) : HEAP_KEY,
+                       descriptor_at(t, handle).index);
+}
+
+static Id handles_from(Translator *t, uint32_t key, Id first, const LlvmType *type)
+{
+    if (type->kind != LLVM_ARRAY)
+        return pack_handle(t, key, first);
+    if (!type->count || type->count > MAX_PASSED_HANDLES || resources_in(type) > MAX_PASSED_HANDLES)
+        dx_unsupported(t, "an array of more than %d resources is passed to a function",
+                       MAX_PASSED_HANDLES);
+    Id *elements = arena_array(t->arena, Id, type->count);
+    for (uint32_t i = 0; i < type->count; i++) {
+        Id index =
+            build_binary_with(&t->b, OpIAdd, first, (uint64_t)i * resources_in(type->element));
+        elements[i] = handles_from(t, key, index, type->element);
+    }
+    return build(&t->b, OpCompositeConstruct, dx_type(t, type), elements, type->count);
+}
+
+Id dx_handles_at(Translator *t, const LlvmValue *pointer)
+{
+    return handles_from(t, dx_resource_key(dx_info(t, dx_base_of(t, pointer))->resource),
+                        element_of_library_array(t, pointer).index, pointer->type->element);
 }
 
 Descriptor dx_descriptor_of(Translator *t, const LlvmValue *handle)

@@ -150,25 +150,40 @@ static void store_units(Translator *t, const Address *address, uint32_t componen
     }
 }
 
-/* A vector is loaded whole if more than one of its lanes is needed. */
-static void load_members(Translator *t, DxCall *call, const Address *address)
+/* Sets the numbers that `mask` has of the four from `first` on. A vector of the layout is loaded
+ * whole if more than one of its lanes is needed. */
+static void load_four(Translator *t, const Address *address, Id type, Id *numbers, uint32_t first,
+                      uint32_t mask)
 {
     Id vector = 0;
     uint32_t vector_member = 0;
-    for (uint32_t used = call->used & 0xF; used; used &= used - 1) {
-        uint32_t i = lowest_bit_index(used), later = used & (used - 1);
+    for (; mask; mask &= mask - 1) {
+        uint32_t i = first + lowest_bit_index(mask), later = mask & (mask - 1);
+        if (address->first_unit) {
+            numbers[i] = build_reinterpret(&t->b, type, load_units(t, address, i));
+            continue;
+        }
         const LayoutSlot *slot = slot_of(t, address, i);
         if (vector_member != slot->member)
             vector = 0;
         if (!vector && later &&
-            slot_of(t, address, lowest_bit_index(later))->member == slot->member) {
+            slot_of(t, address, first + lowest_bit_index(later))->member == slot->member) {
             vector = build_load(&t->b, pointer_to_slot(t, address, slot, true));
             vector_member = slot->member;
         }
         Id value = vector ? build_extract(&t->b, vector, slot->lane)
                           : build_load(&t->b, pointer_to_slot(t, address, slot, false));
-        call->members[i] = build_reinterpret(&t->b, call->type, value);
+        numbers[i] = build_reinterpret(&t->b, type, value);
     }
+}
+
+/* Vulkan cannot ask whether a part of a buffer has memory. */
+static void set_status(Translator *t, DxCall *call, uint32_t member)
+{
+    if (!(call->used >> member & 1))
+        return;
+    dx_require_feature(t, "residentBuffers");
+    call->members[member] = dx_uint(t, DX_STATUS_MAPPED);
 }
 
 Id dx_op_load_buffer(Translator *t, DxCall *call)
@@ -176,18 +191,30 @@ Id dx_op_load_buffer(Translator *t, DxCall *call)
     const Resource *resource = dx_resource_of(t, call->operands[0]);
     if (dx_is_image(resource))
         return dx_load_texel(t, call, call->args + 1, 0);
-    if (call->used >> DX_STATUS_MEMBER & 1)
-        call->members[DX_STATUS_MEMBER] = dx_uint(t, DX_STATUS_MAPPED);
+    set_status(t, call, DX_STATUS_MEMBER);
     if (resource->declared.shape == DXIL_TEXTURE_BUFFER)
         return dx_op_load_row(t, call);
     Address address = address_of(t, call->operands[0], call->args + 1, call->type, false);
-    if (!address.first_unit) {
-        load_members(t, call, &address);
-        return 0;
-    }
-    for (uint32_t i = 0; i < 4; i++)
-        if (call->used >> i & 1)
-            call->members[i] = build_reinterpret(&t->b, call->type, load_units(t, &address, i));
+    load_four(t, &address, call->type, call->members, 0, call->used & 0xF);
+    return 0;
+}
+
+static uint32_t mask_from(uint32_t first, uint32_t count)
+{
+    return (uint32_t)low_bits(MIN(count - first, 4));
+}
+
+Id dx_op_load_vector(Translator *t, DxCall *call)
+{
+    const LlvmType *type = call->value->type->members[0];
+    Address address = address_of(t, call->operands[0], call->args + 1, call->type, false);
+    Id *lanes = dx_new_lanes(t, type);
+    uint32_t count = MAX(type->count, 1);
+    for (uint32_t first = 0; first < count; first += 4)
+        load_four(t, &address, call->type, lanes, first, mask_from(first, count));
+    call->members[0] =
+        type->count ? build(&t->b, OpCompositeConstruct, dx_type(t, type), lanes, count) : *lanes;
+    set_status(t, call, 1);
     return 0;
 }
 
@@ -204,6 +231,26 @@ static Id fill_word(Translator *t, const Address *address, const LlvmType *type,
     return dx_extend(t, type, value, !is_unsigned);
 }
 
+static void store_four(Translator *t, const Address *address, const Id *numbers, uint32_t first,
+                       uint32_t mask)
+{
+    while (mask) {
+        uint32_t lane = lowest_bit_index(mask), i = first + lane, count = 1;
+        if (address->first_unit) {
+            store_units(t, address, i, numbers[i]);
+        } else {
+            const LayoutSlot *slot = slot_of(t, address, i);
+            bool is_whole = slot->lane == 0 && (~(mask >> lane) & low_bits(slot->lane_count)) == 0;
+            count = is_whole ? slot->lane_count : 1;
+            Id value = build_vector(&t->b, numbers + i, count),
+               pointer = pointer_to_slot(t, address, slot, is_whole);
+            build_store(&t->b, pointer,
+                        build_reinterpret(&t->b, ir_pointee_of(t->m, pointer), value));
+        }
+        mask &= ~(uint32_t)low_bits(lane + count);
+    }
+}
+
 Id dx_op_store_buffer(Translator *t, DxCall *call)
 {
     Id *values = call->args + 3;
@@ -211,24 +258,23 @@ Id dx_op_store_buffer(Translator *t, DxCall *call)
         return dx_store_texel(t, call, call->args + 1, 3, 0);
     Address address =
         address_of(t, call->operands[0], call->args + 1, dx_type_of(t, values[0]), false);
-    uint32_t mask = call->args[7] & 0xF;
     for (uint32_t i = 0; i < 4; i++)
         values[i] = fill_word(t, &address, call->operands[3 + i]->type, values[i]);
-    for (uint32_t i = 0; i < 4; i++) {
-        if (!(mask >> i & 1))
-            continue;
-        if (address.first_unit) {
-            store_units(t, &address, i, values[i]);
-            continue;
-        }
-        const LayoutSlot *slot = slot_of(t, &address, i);
-        bool is_whole = slot->lane == 0 && (~(mask >> i) & low_bits(slot->lane_count)) == 0;
-        uint32_t count = is_whole ? slot->lane_count : 1;
-        Id value = build_vector(&t->b, values + i, count),
-           pointer = pointer_to_slot(t, &address, slot, is_whole);
-        build_store(&t->b, pointer, build_reinterpret(&t->b, ir_pointee_of(t->m, pointer), value));
-        i += count - 1;
-    }
+    store_four(t, &address, values, 0, call->args[7] & 0xF);
+    return 0;
+}
+
+Id dx_op_store_vector(Translator *t, DxCall *call)
+{
+    const LlvmValue *vector = call->operands[3];
+    const LlvmType *number = llvm_scalar(vector->type);
+    Address address = address_of(t, call->operands[0], call->args + 1, dx_type(t, number), false);
+    Id *lanes = dx_new_lanes(t, vector->type);
+    uint32_t count = MAX(vector->type->count, 1);
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = fill_word(t, &address, number, dx_lane(t, vector, i));
+    for (uint32_t first = 0; first < count; first += 4)
+        store_four(t, &address, lanes, first, mask_from(first, count));
     return 0;
 }
 

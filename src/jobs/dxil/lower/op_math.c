@@ -17,7 +17,7 @@ Id dx_op_saturate(Translator *t, DxCall *call)
 Id dx_op_classify(Translator *t, DxCall *call)
 {
     Id value = call->args[0];
-    dx_check(t, call->operands[0]->type->kind == LLVM_FLOAT, "an integer is classified as a float");
+    dx_check(t, call->number->kind == LLVM_FLOAT, "an integer is classified as a float");
     uint64_t mask = dx_width_of(t, value) == 16   ? 0x7C00
                     : dx_width_of(t, value) == 32 ? 0x7F800000
                                                   : UINT64_C(0x7FF) << 52;
@@ -47,6 +47,38 @@ Id dx_op_dot(Translator *t, DxCall *call)
        right = build_vector(&t->b, call->args + length, length);
     Builder b = dx_float_builder(t, call->value);
     return build(&b, OpDot, call->type, WORDS(left, right));
+}
+
+/* Four lanes at a time, which is what SPIR-V multiplies. */
+Id dx_op_dot_vectors(Translator *t, DxCall *call)
+{
+    Builder b = dx_float_builder(t, call->value);
+    uint32_t length = call->operands[0]->type->count;
+    Id sum = 0;
+    for (uint32_t first = 0; first < length; first += 4) {
+        uint32_t count = MIN(length - first, 4);
+        Id factors[2];
+        for (uint32_t side = 0; side < 2; side++) {
+            Id lanes[4];
+            for (uint32_t i = 0; i < count; i++)
+                lanes[i] = dx_lane(t, call->operands[side], first + i);
+            factors[side] = build_vector(&t->b, lanes, count);
+        }
+        Id product = build(&b, count == 1 ? OpFMul : OpDot, call->type, factors, 2);
+        sum = sum ? build_binary(&b, OpFAdd, sum, product) : product;
+    }
+    return sum;
+}
+
+Id dx_op_reduce_vector(Translator *t, DxCall *call)
+{
+    Op op = (Op)call->detail;
+    if (call->type == t->boolean)
+        op = op == OpBitwiseAnd ? OpLogicalAnd : OpLogicalOr;
+    Id result = dx_lane(t, call->operands[0], 0);
+    for (uint32_t i = 1; i < call->operands[0]->type->count; i++)
+        result = build_binary(&t->b, op, result, dx_lane(t, call->operands[0], i));
+    return result;
 }
 
 Id dx_op_dot_halves(Translator *t, DxCall *call)
@@ -89,7 +121,7 @@ Id dx_op_reverse_bits(Translator *t, DxCall *call)
         Id low = build_unary(&t->b, OpBitReverse, words[1]);
         return build_reinterpret(&t->b, call->type, build_vector(&t->b, WORDS(low, high)));
     }
-    uint32_t unused = 32 - call->operands[0]->type->width;
+    uint32_t unused = 32 - call->number->width;
     return build_convert(&t->b, call->type,
                          build_binary_with(&t->b, OpShiftRightLogical, high, unused), false);
 }
@@ -130,8 +162,7 @@ Id dx_op_find_high_bit(Translator *t, DxCall *call)
     Id position = split_words(t, value, is_signed, words) == 1
                       ? dx_glsl(t, is_signed ? GlslFindSMsb : GlslFindUMsb, words[0])
                       : search_both_words(t, GlslFindUMsb, GlslSMax, words);
-    Id from_top =
-        build_binary(&t->b, OpISub, dx_uint(t, call->operands[0]->type->width - 1), position);
+    Id from_top = build_binary(&t->b, OpISub, dx_uint(t, call->number->width - 1), position);
     return build_select(&t->b, build_compare_with(&t->b, OpIEqual, position, UINT32_MAX), position,
                         from_top);
 }
@@ -219,8 +250,7 @@ Id dx_op_pack_bytes(Translator *t, DxCall *call)
 
 Id dx_op_cast(Translator *t, DxCall *call)
 {
-    return dx_cast(t, (LlvmCast)call->detail, call->operands[0]->type, call->value->type,
-                   call->args[0]);
+    return dx_cast(t, (LlvmCast)call->detail, call->number, call->value->type, call->args[0]);
 }
 
 Id dx_op_make_double(Translator *t, DxCall *call)
@@ -245,6 +275,7 @@ Id dx_op_pack_half(Translator *t, DxCall *call)
     Id value = call->args[0], bits = dx_float_to_half(t, value);
     if (!dx_guards(t))
         return bits;
+    dx_keep_special_floats(t, value);
     Id rounded = dx_glsl(t, GlslFAbs, dx_half_to_float(t, bits));
     Id grew = build_compare(&t->b, OpFOrdGreaterThan, rounded, dx_glsl(t, GlslFAbs, value));
     return build_select(&t->b, grew, build_binary_with(&t->b, OpISub, bits, 1), bits);

@@ -4,6 +4,7 @@
 
 enum {
     RAY_FLAGS_SKIP_GEOMETRY = RayFlagsSkipTrianglesKHRMask | RayFlagsSkipAABBsKHRMask,
+    QUERY_ALLOWS_MICROMAPS = 1,
     QUERY_FLAGS_KEY = 0x100 /* tells the table of flags from other private variables */
 };
 
@@ -15,8 +16,7 @@ Id dx_payload_variable(Translator *t, StorageClass storage, Id type)
     return *variable;
 }
 
-/* DXIL passes any memory, and SPIR-V a variable of a storage class of its own. */
-static Id copy_payload_in(Translator *t, StorageClass storage, const LlvmValue *pointer)
+Id dx_copy_to_payload(Translator *t, StorageClass storage, const LlvmValue *pointer)
 {
     Id value = dx_load_memory(t, pointer);
     Id variable = dx_payload_variable(t, storage, dx_type_of(t, value));
@@ -24,32 +24,48 @@ static Id copy_payload_in(Translator *t, StorageClass storage, const LlvmValue *
     return variable;
 }
 
-static void require_for_ray_flags(Translator *t, Id flags)
+/* SPV_KHR_opacity_micromap would also ask for an execution mode. */
+static void require_micromaps(Translator *t)
 {
-    uint64_t bits;
+    ir_add_capability(t->m, CapabilityRayTracingOpacityMicromapEXT);
+    ir_add_extension(t->m, "SPV_EXT_opacity_micromap");
+}
+
+void dx_require_for_ray_flags(Translator *t, Id flags)
+{
+    uint64_t bits = 0;
     if (!ir_const_bits(t->m, flags, &bits) || bits & RAY_FLAGS_SKIP_GEOMETRY)
         /* Without ir_require: the extension that is in use has it. */
         ir_add_capability(t->m, CapabilityRayTraversalPrimitiveCullingKHR);
+    if (bits & RayFlagsForceOpacityMicromap2StateEXTMask)
+        require_micromaps(t);
+}
+
+void dx_trace(Translator *t, const DxCall *call, Id hit_object)
+{
+    const Id *args = call->args;
+    ir_require(t->m, CapabilityRayTracingKHR);
+    dx_require_for_ray_flags(t, args[1]);
+    Id payload = dx_copy_to_payload(t, StorageClassRayPayloadKHR, call->operands[14]);
+    Id scene = dx_load_descriptor(t, call->operands[0]);
+    Id origin = build_vector(&t->b, args + 6, 3), direction = build_vector(&t->b, args + 10, 3);
+    const Id operands[] = {hit_object, scene,  args[1], args[2],   args[3],  args[4],
+                           args[5],    origin, args[9], direction, args[13], payload};
+    build(&t->b, hit_object ? OpHitObjectTraceRayEXT : OpTraceRayKHR, 0, operands + !hit_object,
+          COUNT_OF(operands) - !hit_object);
+    dx_store_memory(t, call->operands[14], build_load(&t->b, payload));
 }
 
 Id dx_op_trace_ray(Translator *t, DxCall *call)
 {
-    const Id *args = call->args;
-    ir_require(t->m, CapabilityRayTracingKHR);
-    require_for_ray_flags(t, args[1]);
-    Id payload = copy_payload_in(t, StorageClassRayPayloadKHR, call->operands[14]);
-    Id scene = dx_load_descriptor(t, call->operands[0]);
-    Id origin = build_vector(&t->b, args + 6, 3), direction = build_vector(&t->b, args + 10, 3);
-    dx_emit(t, OpTraceRayKHR, 0, scene, args[1], args[2], args[3], args[4], args[5], origin,
-            args[9], direction, args[13], payload);
-    dx_store_memory(t, call->operands[14], build_load(&t->b, payload));
+    dx_trace(t, call, 0);
     return 0;
 }
 
 Id dx_op_call_shader(Translator *t, DxCall *call)
 {
     ir_require(t->m, CapabilityRayTracingKHR);
-    Id data = copy_payload_in(t, StorageClassCallableDataKHR, call->operands[1]);
+    Id data = dx_copy_to_payload(t, StorageClassCallableDataKHR, call->operands[1]);
     dx_emit(t, OpExecuteCallableKHR, 0, call->args[0], data);
     dx_store_memory(t, call->operands[1], build_load(&t->b, data));
     return 0;
@@ -58,7 +74,7 @@ Id dx_op_call_shader(Translator *t, DxCall *call)
 Id dx_op_report_hit(Translator *t, DxCall *call)
 {
     ir_require(t->m, CapabilityRayTracingKHR);
-    copy_payload_in(t, StorageClassHitAttributeKHR, call->operands[2]);
+    dx_copy_to_payload(t, StorageClassHitAttributeKHR, call->operands[2]);
     return dx_emit(t, OpReportIntersectionKHR, t->boolean, call->args[0], call->args[1]);
 }
 
@@ -79,12 +95,14 @@ static Id query_type(Translator *t)
 Id dx_op_allocate_query(Translator *t, DxCall *call)
 {
     ValueInfo *info = dx_info(t, call->value);
+    if (call->args[1] & QUERY_ALLOWS_MICROMAPS)
+        require_micromaps(t);
     if (!t->has_dynamic_queries)
         info->variable = ir_add_local(t->m, t->function, query_type(t));
     return dx_uint(t, info->query_index);
 }
 
-static Id query_object(Translator *t, const DxCall *call)
+Id dx_query_object(Translator *t, const DxCall *call)
 {
     if (!t->has_dynamic_queries)
         return dx_info(t, call->operands[0])->variable;
@@ -115,9 +133,9 @@ static Id flags_of_query(Translator *t, Id handle)
 Id dx_op_start_query(Translator *t, DxCall *call)
 {
     const Id *args = call->args;
-    Id query = query_object(t, call), scene = dx_load_descriptor(t, call->operands[1]);
+    Id query = dx_query_object(t, call), scene = dx_load_descriptor(t, call->operands[1]);
     Id flags = build_binary(&t->b, OpBitwiseOr, flags_of_query(t, args[0]), args[2]);
-    require_for_ray_flags(t, flags);
+    dx_require_for_ray_flags(t, flags);
     Id origin = build_vector(&t->b, args + 4, 3), direction = build_vector(&t->b, args + 8, 3);
     dx_emit(t, OpRayQueryInitializeKHR, 0, query, scene, flags, args[3], origin, args[7], direction,
             args[11]);
@@ -127,7 +145,7 @@ Id dx_op_start_query(Translator *t, DxCall *call)
 /* `intersection` is zero for what is asked of the query as a whole. */
 static Id ask_query(Translator *t, const DxCall *call, Id intersection)
 {
-    const Id args[] = {query_object(t, call), intersection};
+    const Id args[] = {dx_query_object(t, call), intersection};
     Id type = call->type;
     if (call->count > 1)
         type = ir_type_vector(t->m, t->f32,
@@ -157,6 +175,6 @@ Id dx_op_query_committed(Translator *t, DxCall *call)
 
 Id dx_op_commit_procedural(Translator *t, DxCall *call)
 {
-    dx_emit(t, OpRayQueryGenerateIntersectionKHR, 0, query_object(t, call), call->args[1]);
+    dx_emit(t, OpRayQueryGenerateIntersectionKHR, 0, dx_query_object(t, call), call->args[1]);
     return 0;
 }

@@ -182,17 +182,18 @@ static Barrier describe_barrier(const DxCall *call)
     enum {
         SEMANTIC_SYNC = 1,
         SEMANTIC_GROUP = 2,
-        SEMANTIC_DEVICE = 4
+        SEMANTIC_DEVICE = 4,
+        SEMANTIC_REORDER = 8 /* across a point where rays are regrouped, perhaps on other cores */
     };
     uint32_t mode = call->args[0], semantics = call->args[1];
     if (call->opcode == DxBarrier)
         return (Barrier){mode & MODE_SYNC, mode & (MODE_DEVICE_UAV | MODE_GROUP_UAV),
                          mode & MODE_GROUPSHARED, mode & MODE_DEVICE_UAV};
     uint32_t memory = call->opcode == DxBarrierByMemoryHandle ? MEMORY_UAV : call->args[0];
-    if (!(semantics & (SEMANTIC_GROUP | SEMANTIC_DEVICE)))
+    if (!(semantics & (SEMANTIC_GROUP | SEMANTIC_DEVICE | SEMANTIC_REORDER)))
         memory = 0;
     return (Barrier){semantics & SEMANTIC_SYNC, memory & MEMORY_UAV, memory & MEMORY_GROUPSHARED,
-                     semantics & SEMANTIC_DEVICE};
+                     semantics & (SEMANTIC_DEVICE | SEMANTIC_REORDER)};
 }
 
 Id dx_op_barrier(Translator *t, DxCall *call)

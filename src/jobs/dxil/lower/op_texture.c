@@ -1,4 +1,5 @@
 /* Textures and typed buffers. */
+#include "analysis/requirements.h"
 #include "jobs/dxil/lower/operations.h"
 #include "jobs/dxil/lower/resources.h"
 
@@ -6,6 +7,8 @@ enum {
     SAMPLE_COORDINATES = 2, /* where these arguments start */
     SAMPLE_OFFSETS = 6,
     SAMPLE_EXTRAS = 9,
+    OFFSET_BITS = 4,
+    GATHER_OFFSET_BITS = 6,
     MOST_SAMPLES = 16,
     SAMPLE_POSITIONS_KEY = 0x200 /* tells the table from other private variables */
 };
@@ -67,19 +70,36 @@ static void add_optional(ImageArgs *args, uint32_t bit, Id operand)
     add_word(args, operand);
 }
 
-/* As signed integers, or zero if there is none. */
-static Id offset_vector(Translator *t, const Image *image, const Id *offsets)
+/* Direct3D takes the low bits of an offset, with a sign. */
+static Id wrap_offset(Translator *t, Id offset, uint32_t bits)
 {
-    uint32_t axes = image->shape->axes;
+    Id zero = dx_uint(t, 0);
+    return dx_emit(t, OpBitFieldSExtract, t->u32, offset, zero, dx_uint(t, bits));
+}
+
+/* As signed integers, or zero if there is none. */
+static Id offset_vector(Translator *t, const Image *image, const Id *offsets, uint32_t bits)
+{
+    if (image->shape->dim == DimCube)
+        return 0;
     Id components[3];
     bool has_any = false;
-    for (uint32_t i = 0; i < axes; i++)
-        has_any |= !fold_is_int(t->m, offsets[i], 0);
-    if (!has_any || image->shape->dim == DimCube)
-        return 0;
-    for (uint32_t i = 0; i < axes; i++)
-        components[i] = build_reinterpret(&t->b, ir_type_int(t->m, 32, true), offsets[i]);
-    return build_vector(&t->b, components, axes);
+    for (uint32_t i = 0; i < image->shape->axes; i++) {
+        components[i] =
+            build_reinterpret(&t->b, ir_type_int(t->m, 32, true), wrap_offset(t, offsets[i], bits));
+        has_any |= !fold_is_int(t->m, components[i], 0);
+    }
+    return has_any ? build_vector(&t->b, components, image->shape->axes) : 0;
+}
+
+static void add_offset(Translator *t, ImageArgs *args, Id offset)
+{
+    if (ir_is_constant(t->m, offset)) {
+        add_optional(args, ImageOperandsConstOffsetMask, offset);
+    } else if (offset) {
+        ir_require(t->m, CapabilityImageGatherExtended);
+        add_optional(args, ImageOperandsOffsetMask, offset);
+    }
 }
 
 /* Emits the sparse form of the instruction if its status is used, and returns the texel. */
@@ -125,21 +145,55 @@ static Id query_level(Translator *t, const Image *image, Id sampled, const Id *c
     return build_extract(&t->b, levels, !is_clamped);
 }
 
-/* Vulkan samples only at constant offsets. Others move the coordinates, by texels of `level`. */
-static void move_coordinates(Translator *t, const Image *image, Id *coordinates, Id offset,
-                             Id level)
+static bool takes_derivatives(const DxCall *call)
 {
-    Id last =
-        build_binary_with(&t->b, OpISub, dx_emit(t, OpImageQueryLevels, t->u32, image->id), 1);
-    level =
-        dx_emit(t, OpConvertFToU, t->u32, dx_glsl(t, GlslNMax, level, dx_float_like(t, level, 0)));
-    Id size = query_size(t, image, dx_glsl(t, GlslUMin, level, last));
-    for (uint32_t axis = 0; axis < image->shape->axes; axis++) {
-        Id texels = dx_emit(t, OpConvertSToF, t->f32, build_lane(&t->b, offset, axis));
-        Id extent = dx_emit(t, OpConvertUToF, t->f32, build_lane(&t->b, size, axis));
-        coordinates[axis] = build_binary(&t->b, OpFAdd, coordinates[axis],
-                                         build_binary(&t->b, OpFDiv, texels, extent));
+    return call->opcode == DxSample || call->opcode == DxSampleBias ||
+           call->opcode == DxSampleCmp || call->opcode == DxSampleCmpBias;
+}
+
+void dx_take_gradients(Translator *t, DxCall *call)
+{
+    if (!takes_derivatives(call))
+        return;
+    uint32_t compares = call->detail & SAMPLE_COMPARE ? 1 : 0;
+    uint32_t axes = dx_image_shape(t, dx_resource_of(t, call->operands[0]))->axes;
+    Id *extras = call->args + SAMPLE_EXTRAS + compares, clamp = call->args[call->count - 1];
+    Id scale = call->detail & SAMPLE_BIAS ? dx_glsl(t, GlslExp2, extras[0]) : 0;
+    ir_require(t->m, CapabilityDerivativeControl);
+    dx_use_quads(t);
+    for (uint32_t i = 0; i < 2 * axes; i++) {
+        Id slope = dx_emit(t, i < axes ? OpDPdxCoarse : OpDPdyCoarse, t->f32,
+                           call->args[SAMPLE_COORDINATES + i % axes]);
+        extras[i / axes * 3 + i % axes] = scale ? build_binary(&t->b, OpFMul, slope, scale) : slope;
     }
+    extras[6] = clamp;
+    call->count = (uint32_t)(extras + 7 - call->args);
+    call->opcode = compares ? DxSampleCmpGrad : DxSampleGrad;
+    call->detail = (call->detail & ~(uint32_t)SAMPLE_BIAS) | SAMPLE_GRADIENT;
+}
+
+static Id sample_at_offset(Translator *t, DxCall *call, uint32_t which, const void *axis)
+{
+    call->args[SAMPLE_OFFSETS + *(const uint32_t *)axis] = dx_uint(t, which);
+    return dx_op_sample(t, call);
+}
+
+/* Without maintenance8, Vulkan samples only at constant offsets. Moving the coordinates is no way
+ * round that: the sampler decides which levels are read, and each has texels of its own size. */
+static Id sample_at_each_offset(Translator *t, DxCall *call, uint32_t axis)
+{
+    uint32_t values[1 << OFFSET_BITS];
+    for (uint32_t i = 0; i < COUNT_OF(values); i++)
+        values[i] = i;
+    if (!t->has_offset_switches)
+        report(t->context, SPK_NOTE,
+               "a sample at a computed offset is repeated for each offset; for a device with "
+               "maintenance8, --allow-offset-texture-operand makes it one instruction");
+    t->has_offset_switches = true;
+    dx_take_gradients(t, call);
+    Id selector = build_binary_with(&t->b, OpBitwiseAnd, call->args[SAMPLE_OFFSETS + axis],
+                                    low_bits(OFFSET_BITS));
+    return dx_switch(t, call, selector, values, COUNT_OF(values), sample_at_offset, &axis);
 }
 
 Id dx_op_sample(Translator *t, DxCall *call)
@@ -149,20 +203,22 @@ Id dx_op_sample(Translator *t, DxCall *call)
          {OpImageSampleExplicitLod, OpImageSparseSampleExplicitLod}},
         {{OpImageSampleDrefImplicitLod, OpImageSparseSampleDrefImplicitLod},
          {OpImageSampleDrefExplicitLod, OpImageSparseSampleDrefExplicitLod}}};
+    const ImageShape *shape = dx_image_shape(t, dx_resource_of(t, call->operands[0]));
+    for (uint32_t axis = 0; axis < shape->axes; axis++)
+        if (!ir_is_constant(t->m, call->args[SAMPLE_OFFSETS + axis]) &&
+            !(t->context->flags & SPK_ALLOW_OFFSET_TEXTURE_OPERAND))
+            return sample_at_each_offset(t, call, axis);
     uint32_t form = call->detail;
-    bool compares = form & SAMPLE_COMPARE;
-    bool is_explicit = form & (SAMPLE_LEVEL | SAMPLE_LEVEL_ZERO | SAMPLE_GRADIENT);
+    bool compares = form & SAMPLE_COMPARE, is_explicit = !takes_derivatives(call);
     if (!is_explicit)
         dx_use_quads(t);
     Image image = load_image(t, call->operands[0]);
     Id sampled = with_sampler(t, &image, call->operands[1]);
-    Id *coordinates = call->args + SAMPLE_COORDINATES;
+    const Id *coordinates = call->args + SAMPLE_COORDINATES;
     const Id *extras = call->args + SAMPLE_EXTRAS + compares;
-    Id level = form & SAMPLE_LEVEL ? extras[0] : is_explicit ? ir_const_float(t->m, 0) : 0;
-    Id offset = offset_vector(t, &image, call->args + SAMPLE_OFFSETS);
+    Id offset = offset_vector(t, &image, call->args + SAMPLE_OFFSETS, OFFSET_BITS);
     if (offset && !ir_is_constant(t->m, offset))
-        move_coordinates(t, &image, coordinates, offset,
-                         level ? level : query_level(t, &image, sampled, coordinates, true));
+        dx_require_feature(t, "maintenance8");
 
     ImageArgs args = {
         .words = {sampled, build_vector(&t->b, coordinates, image.shape->coordinates)}, .count = 2};
@@ -171,13 +227,13 @@ Id dx_op_sample(Translator *t, DxCall *call)
     if (form & SAMPLE_BIAS)
         add_optional(&args, ImageOperandsBiasMask, extras[0]);
     if (form & (SAMPLE_LEVEL | SAMPLE_LEVEL_ZERO))
-        add_optional(&args, ImageOperandsLodMask, level);
+        add_optional(&args, ImageOperandsLodMask,
+                     form & SAMPLE_LEVEL ? extras[0] : ir_const_float(t->m, 0));
     if (form & SAMPLE_GRADIENT) {
         add_optional(&args, ImageOperandsGradMask, build_vector(&t->b, extras, image.shape->axes));
         add_word(&args, build_vector(&t->b, extras + 3, image.shape->axes));
     }
-    if (ir_is_constant(t->m, offset))
-        add_optional(&args, ImageOperandsConstOffsetMask, offset);
+    add_offset(t, &args, offset);
     if (form & SAMPLE_CLAMP && !fold_is_int(t->m, call->args[call->count - 1], 0)) {
         ir_require(t->m, CapabilityMinLod);
         add_optional(&args, ImageOperandsMinLodMask, call->args[call->count - 1]);
@@ -189,6 +245,14 @@ Id dx_op_sample(Translator *t, DxCall *call)
     return 0;
 }
 
+/* Whether it is within the range that every device has. */
+static bool is_short_offset(const Translator *t, Id offset)
+{
+    uint64_t bits;
+    return ir_const_bits(t->m, offset, &bits) &&
+           sign_extend(bits, GATHER_OFFSET_BITS) == sign_extend(bits, OFFSET_BITS);
+}
+
 static Id gather_channel(Translator *t, DxCall *call, const Image *image, uint32_t channel)
 {
     bool compares = call->opcode == DxTextureGatherCmp;
@@ -198,14 +262,10 @@ static Id gather_channel(Translator *t, DxCall *call, const Image *image, uint32
     add_word(&args,
              build_vector(&t->b, call->args + SAMPLE_COORDINATES, image->shape->coordinates));
     add_word(&args, compares ? call->args[9] : dx_uint(t, channel));
-    Id offset =
-        image->shape->dim == DimCube ? 0 : offset_vector(t, image, call->args + SAMPLE_OFFSETS);
-    if (ir_is_constant(t->m, offset)) {
-        add_optional(&args, ImageOperandsConstOffsetMask, offset);
-    } else if (offset) {
-        ir_require(t->m, CapabilityImageGatherExtended);
-        add_optional(&args, ImageOperandsOffsetMask, offset);
-    }
+    const Id *offsets = call->args + SAMPLE_OFFSETS;
+    if (!is_short_offset(t, offsets[0]) || !is_short_offset(t, offsets[1]))
+        requirement_add(t->m, (spk_requirement){"texelGatherOffset", NULL, -32, 31});
+    add_offset(t, &args, offset_vector(t, image, offsets, GATHER_OFFSET_BITS));
     return read_image(t, call, compares ? OpImageDrefGather : OpImageGather,
                       compares ? OpImageSparseDrefGather : OpImageSparseGather,
                       texel_type(t, image), &args);
@@ -216,12 +276,11 @@ Id dx_op_gather(Translator *t, DxCall *call)
     Image image = load_image(t, call->operands[0]);
     bool is_raw = call->opcode == DxTextureGatherRaw;
     uint32_t channel = is_raw ? 0 : call->args[8];
-    if (channel && call->opcode == DxTextureGatherCmp && !t->has_warned_of_gather) {
-        report(t->context, SPK_WARNING,
-               "Vulkan compares only the red channel in a gather, so "
-               "GatherCmpGreen, GatherCmpBlue and GatherCmpAlpha use that one");
-        t->has_warned_of_gather = true;
-    }
+    if (channel && call->opcode == DxTextureGatherCmp)
+        dx_unsupported(t, "GatherCmp%s is not supported: Vulkan compares only the red channel",
+                       channel == 1   ? "Green"
+                       : channel == 2 ? "Blue"
+                                      : "Alpha");
     Id texels = gather_channel(t, call, &image, channel);
     if (!is_raw || ir_scalar_width(t->m, call->type) != 64) {
         dx_set_members(t, call, texels, is_signed(&image));
@@ -246,6 +305,8 @@ Id dx_op_calculate_level(Translator *t, DxCall *call)
 static Id texel_position(Translator *t, const ImageShape *shape, const Id *coordinates)
 {
     dx_check(t, shape->dim != DimCube, "a cube is accessed by texel");
+    if (shape->dim != DimBuffer)
+        dx_require_feature(t, "robustImageAccess2");
     return build_vector(&t->b, coordinates, shape->coordinates);
 }
 
@@ -276,7 +337,8 @@ Id dx_op_load_texture(Translator *t, DxCall *call)
     const ImageShape *shape = dx_image_shape(t, dx_resource_of(t, call->operands[0]));
     Id *coordinates = call->args + 2;
     for (uint32_t axis = 0; axis < shape->axes; axis++)
-        coordinates[axis] = build_binary(&t->b, OpIAdd, coordinates[axis], call->args[5 + axis]);
+        coordinates[axis] = build_binary(&t->b, OpIAdd, coordinates[axis],
+                                         wrap_offset(t, call->args[5 + axis], OFFSET_BITS));
     return dx_load_texel(t, call, coordinates, call->args[1]);
 }
 
@@ -314,7 +376,7 @@ Id dx_texel_pointer(Translator *t, const LlvmValue *handle, const Id *coordinate
 {
     Access access = dx_access(t, handle);
     Id position = texel_position(t, dx_image_shape(t, access.resource), coordinates);
-    Id image = dx_pointer_into(t, &access, VIEW_MAIN, NULL, 0);
+    Id image = dx_pointer_into(t, &access, dx_atomic_view(access.resource), NULL, 0);
     Id texel = ir_as_image_type(t->m, ir_pointee_of(t->m, image))->texel;
     Id type = ir_type_pointer(t->m, StorageClassImage, texel);
     Builder b = dx_builder(t, value_traits(t->m, image) & TRAIT_NON_UNIFORM);
@@ -368,6 +430,7 @@ static Id sample_position_table(Translator *t)
 
 static Id sample_position(Translator *t, DxCall *call, Id count, Id index)
 {
+    dx_require_feature(t, "standardSampleLocations");
     Id exists = build_compare(&t->b, OpULessThan, index, count);
     exists = build_binary(&t->b, OpLogicalAnd, exists,
                           build_compare_with(&t->b, OpULessThanEqual, count, MOST_SAMPLES));
@@ -392,6 +455,7 @@ Id dx_op_target_sample_count(Translator *t, DxCall *call)
         t->sample_count = ir_add(t->m, SECTION_GLOBALS, OpSpecConstant, t->u32, WORDS(1));
         ir_decorate_with(t->m, t->sample_count, DecorationSpecId, 0);
         dx_name(t, t->sample_count, "RenderTargetSampleCount");
+        dx_require_feature(t, "renderTargetSampleCount");
         report(t->context, SPK_NOTE,
                "set specialization constant 0 to the render target's sample count");
     }

@@ -111,7 +111,7 @@ Id dx_op_wave_arithmetic(Translator *t, DxCall *call)
     Reduction reduction = (Reduction)(call->args[1] + (is_on_bits ? REDUCE_AND : 0));
     Id value = call->args[0];
     if (dx_type_of(t, value) != t->boolean)
-        value = dx_extend(t, call->operands[0]->type, value, is_signed);
+        value = dx_extend(t, call->number, value, is_signed);
     WithoutHelpers region = exclude_helpers(t, call->type, value);
     return include_helpers(t, region,
                            reduce(t, reduction, (GroupOperation)call->detail, value, is_signed));
@@ -141,16 +141,26 @@ static void end_group_loop(Translator *t, GroupLoop loop)
     t->b.block = end;
 }
 
-Id dx_op_wave_match(Translator *t, DxCall *call)
+static Id lanes_that_match(Translator *t, Id key)
 {
-    Id key = call->args[0];
     key = build_convert(&t->b,
                         dx_number_type(t, false, dx_width_of(t, key) ? dx_width_of(t, key) : 32),
                         key, false);
-    WithoutHelpers region = exclude_helpers(t, mask_type(t), 0);
     GroupLoop loop = begin_group_loop(t, key);
     Id mask = group_op(t, OpGroupNonUniformBallot, mask_type(t), &loop.is_in_turn, 1);
     end_group_loop(t, loop);
+    return mask;
+}
+
+Id dx_op_wave_match(Translator *t, DxCall *call)
+{
+    const LlvmValue *keys = call->operands[0];
+    WithoutHelpers region = exclude_helpers(t, mask_type(t), 0);
+    Id mask = 0;
+    for (uint32_t i = 0; i < MAX(keys->type->count, 1); i++) {
+        Id matches = lanes_that_match(t, dx_extend(t, call->number, dx_lane(t, keys, i), false));
+        mask = mask ? build_binary(&t->b, OpBitwiseAnd, mask, matches) : matches;
+    }
     dx_set_members(t, call, include_helpers(t, region, mask), false);
     return 0;
 }

@@ -37,8 +37,9 @@ typedef struct DxCall {
     LlvmValue *const *operands;      /* those after the opcode */
     uint32_t args[DX_MAX_ARGUMENTS]; /* the same, as the signature asks for them */
     uint32_t count;
-    Id type;       /* of the result, or of its first member */
-    uint32_t used; /* the members that the handler must set */
+    const LlvmType *number; /* the type of the first operand, or of its lanes */
+    Id type;                /* of the result, or of its first member */
+    uint32_t used;          /* the members that the handler must set */
     Id *members;
 } DxCall;
 
@@ -50,6 +51,20 @@ void dx_check_operation(const Translator *t, const LlvmValue *call);
 
 Id dx_translate_operation(Translator *t, const LlvmValue *value);
 
+/* Emits one case of an operation. `call` is its own copy. */
+typedef Id DxCase(Translator *t, DxCall *call, uint32_t which, const void *user);
+
+/* Emits the operation once for each of the selector's values, of which the first stands for any
+ * other too. Gives the results to `call`, as a handler does. Derivatives must be taken before. */
+Id dx_switch(Translator *t, DxCall *call, Id selector, const uint32_t *values, uint32_t count,
+             DxCase *emit, const void *user);
+
+/* Runs the handler for each resource that the call's handles may name (choices.c). */
+Id dx_for_chosen_resources(Translator *t, DxCall *call, Id (*handler)(Translator *, DxCall *));
+
+/* Turns a sample that takes derivatives into one that is given them. Leaves any other call. */
+void dx_take_gradients(Translator *t, DxCall *call);
+
 /* Sets each member that is used from a component of `vector`, which may also be one number. */
 void dx_set_members(Translator *t, DxCall *call, Id vector, bool is_signed);
 
@@ -58,6 +73,17 @@ Id dx_indexed_by_arguments(Translator *t, Id value, const Id *indices, uint32_t 
 
 /* The one variable of this storage class and type. */
 Id dx_payload_variable(Translator *t, StorageClass storage, Id type);
+
+/* Copies memory to that variable, since DXIL passes any and SPIR-V one of its own class. */
+Id dx_copy_to_payload(Translator *t, StorageClass storage, const LlvmValue *pointer);
+
+/* Emits OpTraceRayKHR, or with a hit object OpHitObjectTraceRayEXT. */
+void dx_trace(Translator *t, const DxCall *call, Id hit_object);
+
+void dx_require_for_ray_flags(Translator *t, Id flags);
+
+/* The ray query that is the call's first operand. */
+Id dx_query_object(Translator *t, const DxCall *call);
 
 /* A built-in input in the type that Vulkan gives it. */
 Id dx_built_in_variable(Translator *t, BuiltIn built_in);

@@ -30,7 +30,8 @@ static bool is_writable(const Resource *resource)
     return resource->declared.resource_class == DXIL_UAV;
 }
 
-ImageFormat dx_guess_format(const Translator *t, const Resource *resource)
+/* The format that the HLSL type suggests. Direct3D's atomics take no other. */
+static ImageFormat typical_format(const Resource *resource, bool for_atomics)
 {
     /* By width, kind of number and component count. */
     static const uint8_t formats[2][3][5] = {
@@ -43,18 +44,35 @@ ImageFormat dx_guess_format(const Translator *t, const Resource *resource)
     const DxilResource *declared = &resource->declared;
     DxilComponent component = declared->component;
     uint32_t kind = component.is_float ? 0 : component.is_signed ? 1 : 2;
-    if (!dx_is_image(resource) || (!is_writable(resource) && declared->shape != DXIL_TYPED_BUFFER))
-        return ImageFormatUnknown;
     if (resource->has_64_bit_atomics)
         return component.is_signed ? ImageFormatR64i : ImageFormatR64ui;
-    if (resource->has_atomics)
+    if (for_atomics)
         return (ImageFormat)formats[0][kind][1];
-    if (dx_has_flag(t, SPK_DXIL_UNKNOWN_IMAGE_FORMATS) || declared->component_count > 4)
+    if (declared->component_count > 4)
         return ImageFormatUnknown;
     return (ImageFormat)formats[component.width == 16][kind][declared->component_count];
 }
 
-static void require_for_image(Translator *t, const Resource *resource, const ImageShape *shape)
+ImageFormat dx_default_format(const Translator *t, const Resource *resource)
+{
+    const DxilResource *declared = &resource->declared;
+    if (!dx_is_image(resource) || (!is_writable(resource) && declared->shape != DXIL_TYPED_BUFFER))
+        return ImageFormatUnknown;
+    if (!dx_has_flag(t, SPK_DXIL_UNKNOWN_IMAGE_FORMATS))
+        return typical_format(resource, resource->has_atomics);
+    bool may_have_others = declared->is_array && (resource->is_read || resource->is_written);
+    return resource->has_64_bit_atomics || (resource->has_atomics && !may_have_others)
+               ? typical_format(resource, true)
+               : ImageFormatUnknown;
+}
+
+ResourceView dx_atomic_view(const Resource *resource)
+{
+    return resource->format == ImageFormatUnknown ? VIEW_ATOMIC : VIEW_MAIN;
+}
+
+static void require_for_image(Translator *t, const Resource *resource, const ImageShape *shape,
+                              ImageFormat format)
 {
     bool is_storage = is_writable(resource);
     if (shape->dim == Dim1D)
@@ -67,24 +85,24 @@ static void require_for_image(Translator *t, const Resource *resource, const Ima
         ir_require(t->m, CapabilityStorageImageMultisample);
     if (shape->is_multisampled && is_storage && shape->is_arrayed)
         ir_require(t->m, CapabilityImageMSArray);
-    const Availability *needs =
-        &grammar_enumerant(OPERAND_IMAGE_FORMAT, resource->format)->availability;
+    const Availability *needs = &grammar_enumerant(OPERAND_IMAGE_FORMAT, format)->availability;
     if (needs->capability_count)
         ir_require(t->m, (Capability)availability_capability(needs, 0));
 }
 
-static Id image_type(Translator *t, const Resource *resource)
+static Id image_type(Translator *t, const Resource *resource, ResourceView view)
 {
     const ImageShape *shape = dx_image_shape(t, resource);
-    require_for_image(t, resource, shape);
+    ImageFormat format = view == VIEW_ATOMIC ? typical_format(resource, true) : resource->format;
+    require_for_image(t, resource, shape, format);
     DxilComponent component = resource->declared.component;
     component.is_float &= component.width < 64; /* a double is read as two integers */
     component.width = resource->has_64_bit_atomics ? 64 : 32;
     Id texel = dx_component_type(t, component);
-    return ir_intern(
-        t->m, OpTypeImage, 0,
-        WORDS(texel, shape->dim, DEPTH_UNKNOWN, shape->is_arrayed, shape->is_multisampled,
-              is_writable(resource) ? IMAGE_STORAGE : IMAGE_SAMPLED, resource->format));
+    return ir_intern(t->m, OpTypeImage, 0,
+                     WORDS(texel, shape->dim, DEPTH_UNKNOWN, shape->is_arrayed,
+                           shape->is_multisampled,
+                           is_writable(resource) ? IMAGE_STORAGE : IMAGE_SAMPLED, format));
 }
 
 static Id block_of(Translator *t, Id member)
@@ -103,6 +121,11 @@ static Id block_of_array(Translator *t, Id element, uint32_t stride, uint32_t le
                       length ? 2 : 1);
     ir_decorate_with(t->m, array, DecorationArrayStride, stride);
     return block_of(t, array);
+}
+
+Id dx_block_of_words(Translator *t)
+{
+    return block_of_array(t, t->u32, 4, 0);
 }
 
 static Id buffer_type(Translator *t, Resource *resource, ResourceView view)
@@ -141,7 +164,7 @@ static Id descriptor_type(Translator *t, Resource *resource, ResourceView view,
         return ir_intern(t->m, OpTypeSampler, 0, NULL, 0);
     if (declared->shape == DXIL_ACCELERATION_STRUCTURE)
         return ir_intern(t->m, OpTypeAccelerationStructureKHR, 0, NULL, 0);
-    return image_type(t, resource);
+    return image_type(t, resource, view);
 }
 
 static Id declare(Translator *t, Resource *resource, ResourceView view)
@@ -169,6 +192,9 @@ static Id declare(Translator *t, Resource *resource, ResourceView view)
         ir_add_decoration(t->m, variable, DecorationNonWritable);
     if (!is_counter && (declared->is_coherent || declared->is_ordered))
         ir_add_decoration(t->m, variable, DecorationCoherent);
+    if (!is_counter &&
+        (storage != StorageClassUniformConstant || declared->shape == DXIL_TYPED_BUFFER))
+        dx_require_feature(t, "robustBufferAccess2");
     if (declared->is_ordered)
         bitset_add(&t->resources->ordered_variables, variable);
     return variable;
@@ -240,20 +266,82 @@ Id dx_load_descriptor(Translator *t, const LlvmValue *handle)
     return build_load(&b, pointer);
 }
 
-void dx_mark_aliases(Translator *t)
+/* What happens to the memory of a resource, through any variable. */
+typedef struct Traffic {
+    bool is_read, is_written, has_atomics;
+} Traffic;
+
+static void add_traffic(Traffic *traffic, const Resource *resource)
+{
+    traffic->is_read |= resource->is_read;
+    traffic->is_written |= resource->is_written;
+    traffic->has_atomics |= resource->has_atomics;
+}
+
+/* In Direct3D a thread sees, after a barrier, what its group wrote. In Vulkan only if the variable
+ * is Coherent, or both accesses are atomic. */
+static bool may_carry_data_in_group(Traffic traffic)
+{
+    return traffic.is_read + traffic.is_written + traffic.has_atomics > 1;
+}
+
+static bool has_groups(const Translator *t)
+{
+    vec_foreach(const DxilEntry, entry, &t->program->entries)
+        if (entry->group_size[0])
+            return true;
+    return false;
+}
+
+/* A device that cannot read, or write, images without a format asks for these. */
+static void decorate_unused_directions(Translator *t, Id variable, Traffic traffic)
+{
+    if (!traffic.is_read && !traffic.has_atomics)
+        ir_add_decoration(t->m, variable, DecorationNonReadable);
+    if (!traffic.is_written && !traffic.has_atomics)
+        ir_add_decoration(t->m, variable, DecorationNonWritable);
+}
+
+/* Variables that share a binding may be the same memory. In a library any buffer may come to,
+ * since other modules give it other types. */
+static void decorate_aliases(Translator *t, const Resource *resource, bool will_be_linked)
+{
+    const Id *views = resource->variables;
+    uint32_t count = 0;
+    for (uint32_t view = VIEW_MAIN; view < VIEW_COUNTER; view++)
+        count += views[view] != 0;
+    bool has_aliases = is_writable(resource) && (count > 1 || resource->is_in_heap);
+    for (uint32_t view = VIEW_MAIN; view < VIEW_COUNT; view++) {
+        if (!views[view])
+            continue;
+        bool is_buffer = ir_storage_of(t->m, views[view]) != StorageClassUniformConstant;
+        if (has_aliases || (will_be_linked && is_buffer))
+            ir_add_decoration(t->m, views[view], DecorationAliased);
+    }
+}
+
+void dx_decorate_resources(Translator *t)
 {
     bool will_be_linked = ir_has_capability(t->m, CapabilityLinkage);
-    vec_foreach(Resource *, entry, &t->resources->all) {
-        const Id *views = (*entry)->variables;
-        uint32_t count =
-            (views[VIEW_MAIN] != 0) + (views[VIEW_16_BITS] != 0) + (views[VIEW_64_BITS] != 0);
-        bool has_aliases = is_writable(*entry) && (count > 1 || (*entry)->is_in_heap);
-        for (uint32_t view = VIEW_MAIN; view < VIEW_COUNT; view++) {
-            if (!views[view])
-                continue;
-            bool is_buffer = ir_storage_of(t->m, views[view]) != StorageClassUniformConstant;
-            if (has_aliases || (will_be_linked && is_buffer))
-                ir_add_decoration(t->m, views[view], DecorationAliased);
-        }
+    bool needs_coherence = !dx_follows_dxc(t) && (will_be_linked || has_groups(t));
+    Traffic in_heap = {0};
+    vec_foreach(Resource *const, entry, &t->resources->all)
+        if ((*entry)->is_in_heap && is_writable(*entry))
+            add_traffic(&in_heap, *entry);
+    vec_foreach(Resource *const, entry, &t->resources->all) {
+        const Resource *resource = *entry;
+        decorate_aliases(t, resource, will_be_linked);
+        if (!is_writable(resource))
+            continue;
+        Traffic traffic = resource->is_in_heap ? in_heap : (Traffic){0};
+        add_traffic(&traffic, resource);
+        if (will_be_linked)
+            traffic.is_read = traffic.is_written = true;
+        for (uint32_t view = VIEW_MAIN; view < VIEW_COUNTER; view++)
+            if (resource->variables[view] && needs_coherence && may_carry_data_in_group(traffic))
+                ir_add_decoration(t->m, resource->variables[view], DecorationCoherent);
+        Id main = resource->variables[VIEW_MAIN];
+        if (main && dx_is_image(resource) && resource->format == ImageFormatUnknown)
+            decorate_unused_directions(t, main, traffic);
     }
 }

@@ -1,10 +1,8 @@
 /* LLVM's arithmetic, comparisons and casts, with what Direct3D defines beyond SPIR-V. */
+#include <math.h>
+
 #include "base/floats.h"
 #include "jobs/dxil/lower/translator.h"
-
-enum {
-    MAX_LANES = 16 /* a matrix */
-};
 
 Id dx_extend(Translator *t, const LlvmType *type, Id value, bool is_signed)
 {
@@ -34,6 +32,12 @@ Builder dx_float_builder(Translator *t, const LlvmValue *source)
     bool is_relaxed = type->width < ir_scalar_width(t->m, dx_type(t, type));
     return dx_builder(t, (source->flags & LLVM_IS_PRECISE ? TRAIT_NO_CONTRACTION : 0) |
                              (is_relaxed ? TRAIT_RELAXED : 0));
+}
+
+void dx_keep_special_floats(Translator *t, Id value)
+{
+    if (!dx_follows_dxc(t) && !ir_is_constant(t->m, value))
+        t->special_float_widths |= dx_width_of(t, value);
 }
 
 Id dx_divide_unsigned(Translator *t, Op op, Id dividend, Id divisor)
@@ -123,10 +127,16 @@ static Id float_compare(Translator *t, uint64_t predicate, Id left, Id right)
                                    OpFUnordNotEqual,
                                    0};
     dx_check(t, predicate <= LLVM_FLOAT_TRUE, "a comparison is unknown");
+    /* `x != x` and `abs(x) == INFINITY` are tests too. */
+    if (left == right || fold_is_float(t->m, right, INFINITY) ||
+        fold_is_float(t->m, right, -INFINITY))
+        dx_keep_special_floats(t, left);
     if (ops[predicate])
         return build_compare(&t->b, (Op)ops[predicate], left, right);
     if (predicate == LLVM_FLOAT_FALSE || predicate == LLVM_FLOAT_TRUE)
         return ir_const_bool(t->m, predicate == LLVM_FLOAT_TRUE);
+    dx_keep_special_floats(t, left);
+    dx_keep_special_floats(t, right);
     Id left_is_nan = dx_emit(t, OpIsNan, t->boolean, left);
     Id either =
         build_binary(&t->b, OpLogicalOr, left_is_nan, dx_emit(t, OpIsNan, t->boolean, right));
@@ -156,8 +166,11 @@ static Id float_to_integer(Translator *t, Id type, Id value, bool is_signed)
     Op op = is_signed ? OpConvertFToS : OpConvertFToU;
     if (!dx_guards(t))
         return dx_emit(t, op, type, value);
-    if (dx_width_of(t, value) == 16)
+    dx_keep_special_floats(t, value);
+    if (dx_width_of(t, value) == 16) {
         value = build_convert(&t->b, t->f32, value, false);
+        dx_keep_special_floats(t, value);
+    }
     uint32_t magnitude_bits = ir_scalar_width(t->m, type) - is_signed;
     uint64_t half_limit = (low_bits(magnitude_bits) >> 1) + 1;
     double limit = 2 * (double)half_limit;
@@ -254,12 +267,10 @@ Id dx_arithmetic(Translator *t, const LlvmValue *value)
     if (type->kind != LLVM_VECTOR)
         return scalar_arithmetic(t, value, left, right);
 
-    if (type->count > MAX_LANES)
-        dx_unsupported(t, "long vectors are not supported (shader model 6.9)");
-    Id lanes[MAX_LANES];
+    Id *lanes = dx_new_lanes(t, value->type);
     for (uint32_t i = 0; i < type->count; i++) {
-        Id lane = build_extract(&t->b, left, i);
-        lanes[i] = scalar_arithmetic(t, value, lane, right ? build_extract(&t->b, right, i) : 0);
+        Id lane = dx_lane(t, value->operands[0], i);
+        lanes[i] = scalar_arithmetic(t, value, lane, right ? dx_lane(t, value->operands[1], i) : 0);
     }
-    return build(&t->b, OpCompositeConstruct, dx_type(t, value->type), lanes, type->count);
+    return dx_from_lanes(t, value, lanes);
 }

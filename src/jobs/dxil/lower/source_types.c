@@ -97,6 +97,8 @@ static Id source_struct(Translator *t, Boundary boundary)
         return info->source_type;
     if (dx_is_handle(type))
         dx_unsupported(t, "a resource is passed between libraries; link them with dxc -link first");
+    if (dx_is_hit_object(type))
+        dx_unsupported(t, "a hit object is passed between libraries");
     Id own = dx_type(t, type), *members = arena_array(t->arena, Id, type->count);
     bool is_same = true;
     for (uint32_t i = 0; i < type->count; i++) {

@@ -18,10 +18,12 @@
 typedef struct Resource Resource;
 typedef struct ResourceTable ResourceTable;
 typedef struct Interface Interface;
+typedef struct HitObjects HitObjects;
 
 enum {
     DX_ALL_MEMBERS = 0xFF,
-    DX_MAX_MEMBERS = 8 /* of the struct that an operation returns */
+    DX_MAX_MEMBERS = 8, /* of the struct that an operation returns */
+    DX_MAX_LANES = 1024
 };
 
 /* What is known about one LlvmValue. */
@@ -29,6 +31,7 @@ typedef struct ValueInfo {
     Id id;              /* its value; the variable of a global or alloca; a function */
     Id variable;        /* through which a phi gets its value; a ray query's object */
     Id *members;        /* of an operation's result, in place of `id` */
+    Id *lanes;          /* of a vector that was made lane by lane, besides `id` */
     Resource *resource; /* of a handle, or a library's resource variable */
     uint32_t query_index;
     uint8_t used_members;
@@ -42,6 +45,7 @@ typedef struct TypeInfo {
     Id source_type; /* of a struct, at a library's boundary */
     const LlvmMetadata *annotation;
     uint64_t size;
+    uint8_t hit_objects_plus_one; /* zero until they are counted */
     bool has_loose_bits; /* it holds an integer in more bits than that has; known with `id` */
 } TypeInfo;
 
@@ -55,6 +59,7 @@ typedef struct Translator {
     Context *context;
     Arena *arena;
     const spk_dxil_options *options;
+    uint32_t flags; /* those of the options, and those that they imply */
     const DxilProgram *program;
     const LlvmModule *module;
     Module *m;
@@ -69,15 +74,20 @@ typedef struct Translator {
     Id initializer;                    /* runs a library's static initializers, once */
     IndexMap file_strings;             /* from the metadata of a file's name */
     Id sample_count;                   /* of the render target */
-    bool has_warned_of_gather;
+    bool has_offset_switches;
     BitSet functions_with_quads; /* that take derivatives or read other lanes of a quad */
 
     /* What decides whether a driver may assume that floats are finite. */
-    bool tests_for_special_floats, has_precise_arithmetic, has_fast_arithmetic;
+    uint32_t special_float_widths; /* of 16, 32 and 64, those whose NaNs and infinities matter */
+    uint32_t precise_float_widths;
+    bool has_fast_arithmetic;
 
     /* If any ray query is chosen at run time, all are elements of one array. */
     WordVec query_flags;
     bool has_dynamic_queries;
+
+    bool has_hit_objects;
+    bool rebinds_hit_objects; /* one may have another shader table index than it was made with */
 
     /* The function being translated. */
     Builder b;
@@ -86,6 +96,7 @@ typedef struct Translator {
     const LlvmValue *instruction;
     DxilStage stage;      /* DXIL_LIBRARY where that is unknown */
     Interface *interface; /* NULL unless it belongs to one entry point */
+    HitObjects *hit_objects;
 } Translator;
 
 static inline ValueInfo *dx_info(const Translator *t, const LlvmValue *value)
@@ -95,12 +106,18 @@ static inline ValueInfo *dx_info(const Translator *t, const LlvmValue *value)
 
 static inline bool dx_has_flag(const Translator *t, uint32_t flag)
 {
-    return t->options->flags & flag;
+    return t->flags & flag;
 }
 
 static inline bool dx_guards(const Translator *t)
 {
     return !dx_has_flag(t, SPK_DXIL_NO_D3D_GUARDS);
+}
+
+/* Where dxc -spirv departs from Direct3D, and has no switch of its own for it. */
+static inline bool dx_follows_dxc(const Translator *t)
+{
+    return dx_has_flag(t, SPK_DXIL_DXC_DEFAULTS);
 }
 
 /* Ends the job, naming the function and source line if they are known. */
@@ -116,10 +133,16 @@ static inline void dx_check(const Translator *t, bool condition, const char *oth
 
 void dx_name(Translator *t, Id target, const char *name);
 
+/* Notes what the device must have, by its name in docs/dxil.md. */
+void dx_require_feature(Translator *t, const char *name);
+
 /* The one variable with this storage class, key and type. Zero until the caller sets it. */
 Id *dx_shared_variable(Translator *t, StorageClass storage, uint32_t key, Id type);
 
 /* Types and values (values.c) */
+
+/* The bits that a number of this width is held in. */
+uint32_t dx_held_width(const Translator *t, uint32_t width);
 
 Id dx_number_type(Translator *t, bool is_float, uint32_t width);
 Id dx_component_type(Translator *t, DxilComponent component);
@@ -136,11 +159,21 @@ uint64_t dx_size_of(Translator *t, const LlvmType *type);
 /* The member of a struct that has this byte, or else the last. Makes `offset` relative to it. */
 uint32_t dx_member_at(Translator *t, const LlvmType *type, uint64_t *offset);
 
+/* Each of these is held as a pair of integers. */
 bool dx_is_handle(const LlvmType *type);
+bool dx_is_hit_object(const LlvmType *type);
+
 Id dx_value(Translator *t, const LlvmValue *value);
 
 /* The same, for a value that must have that type. */
 Id dx_typed_value(Translator *t, const LlvmValue *value, Id type);
+
+/* One lane of a vector of any length. A number is its own every lane. */
+Id dx_lane(Translator *t, const LlvmValue *value, uint32_t lane);
+
+/* Room for the lanes of a vector, and the value of an instruction that has them. */
+Id *dx_new_lanes(Translator *t, const LlvmType *vector);
+Id dx_from_lanes(Translator *t, const LlvmValue *value, Id *lanes);
 
 /* For dx_value (constants.c). It sets the value's id. */
 Id dx_constant(Translator *t, const LlvmValue *root);
@@ -183,6 +216,9 @@ Id dx_float_like(Translator *t, Id model, double value);
 /* An element of a vector or array, by an index that need not be constant. */
 Id dx_element(Translator *t, Id composite, Id index);
 
+/* One condition chooses all of a number or vector. */
+Id dx_select(Translator *t, Id condition, Id if_true, Id if_false);
+
 /* Loads an element of a variable. */
 Id dx_load(Translator *t, Id base, Id index);
 
@@ -217,6 +253,9 @@ Id dx_float_to_half(Translator *t, Id value);
 /* For LLVM_BINARY, LLVM_COMPARE and LLVM_CAST, on scalars or vectors. */
 Id dx_arithmetic(Translator *t, const LlvmValue *value);
 
+/* Asks for the float mode without which a driver may drop a test of `value` for NaN or infinity. */
+void dx_keep_special_floats(Translator *t, Id value);
+
 /* For float arithmetic that is precise or of minimum precision, as `source` is. */
 Builder dx_float_builder(Translator *t, const LlvmValue *source);
 
@@ -246,6 +285,11 @@ Id dx_whole_variable(Translator *t, const LlvmValue *pointer);
 
 /* `comparand` is only for OpAtomicCompareExchange. */
 Id dx_atomic(Translator *t, Op op, Id pointer, Id value, Id comparand);
+
+/* Vectors (vectors.c) */
+
+/* For LLVM_EXTRACT_ELEMENT, LLVM_INSERT_ELEMENT, LLVM_SHUFFLE, and LLVM_SELECT of vectors. */
+Id dx_vector_instruction(Translator *t, const LlvmValue *value);
 
 /* Functions (survey.c, function.c, entry.c) */
 

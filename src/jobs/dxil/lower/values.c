@@ -3,7 +3,7 @@
 
 #define MAX_OBJECT_SIZE UINT32_MAX
 
-static uint32_t held_width(const Translator *t, uint32_t width)
+uint32_t dx_held_width(const Translator *t, uint32_t width)
 {
     return width == 16 && t->program->has_native_16_bits ? 16 : width <= 32 ? 32 : 64;
 }
@@ -16,7 +16,7 @@ Id dx_number_type(Translator *t, bool is_float, uint32_t width)
 
 Id dx_component_type(Translator *t, DxilComponent component)
 {
-    uint32_t width = held_width(t, component.width);
+    uint32_t width = dx_held_width(t, component.width);
     Id type = dx_number_type(t, component.is_float, width);
     return component.is_signed ? ir_type_int(t->m, width, true) : type;
 }
@@ -26,12 +26,17 @@ bool dx_is_handle(const LlvmType *type)
     return type->kind == LLVM_STRUCT && strcmp(type->name, "dx.types.Handle") == 0;
 }
 
+bool dx_is_hit_object(const LlvmType *type)
+{
+    return type->kind == LLVM_STRUCT && strcmp(type->name, "dx.types.HitObject") == 0;
+}
+
 static Id lower_type(Translator *t, const LlvmType *type, bool with_integers);
 
 static Id lower_struct(Translator *t, const LlvmType *type, bool with_integers)
 {
-    if (dx_is_handle(type))
-        return t->u32;
+    if (dx_is_handle(type) || dx_is_hit_object(type))
+        return ir_type_vector(t->m, t->u32, 2);
     Id *members = arena_array(t->arena, Id, type->count);
     for (uint32_t i = 0; i < type->count; i++)
         members[i] = lower_type(t, type->members[i], with_integers);
@@ -49,9 +54,11 @@ static Id lower_new_type(Translator *t, const LlvmType *type, bool with_integers
         if (type->width == 1)
             return t->boolean;
         return dx_number_type(t, type->kind == LLVM_FLOAT && !with_integers,
-                              held_width(t, type->width));
+                              dx_held_width(t, type->width));
     case LLVM_VECTOR:
     case LLVM_ARRAY: {
+        dx_check(t, type->kind == LLVM_ARRAY || type->count <= DX_MAX_LANES,
+                 "a vector is too long");
         Id element = lower_type(t, type->element, with_integers);
         if (type->kind == LLVM_VECTOR && type->count > 1 && type->count <= 4)
             return ir_type_vector(t->m, element, type->count);
@@ -67,7 +74,7 @@ static bool has_loose_bits(const Translator *t, const LlvmType *type)
 {
     if (llvm_is_number(type))
         return type->kind == LLVM_INTEGER && type->width > 1 &&
-               type->width < held_width(t, type->width);
+               type->width < dx_held_width(t, type->width);
     bool has_any = false;
     for (uint32_t i = 0; i < (type->kind == LLVM_STRUCT ? type->count : 1); i++)
         has_any |= t->types[llvm_member(type, i)->id].has_loose_bits;
@@ -105,7 +112,7 @@ uint64_t dx_size_of(Translator *t, const LlvmType *type)
     else if (llvm_is_composite(type))
         size = dx_size_of(t, type->element) * type->count;
     else
-        size = held_width(t, type->width) / 8;
+        size = dx_held_width(t, type->width) / 8;
     if (size > MAX_OBJECT_SIZE)
         fail(t->context, SPK_LIMIT_EXCEEDED, "a variable is larger than 4 GB");
     return t->types[type->id].size = size ? size : 4;
@@ -140,4 +147,29 @@ Id dx_typed_value(Translator *t, const LlvmValue *value, Id type)
     Id id = dx_value(t, value);
     dx_check(t, dx_type_of(t, id) == type, "an operand has the wrong type");
     return id;
+}
+
+Id dx_lane(Translator *t, const LlvmValue *value, uint32_t lane)
+{
+    Id whole = dx_value(t, value);
+    if (value->type->kind != LLVM_VECTOR)
+        return whole;
+    dx_check(t, lane < value->type->count, "vectors differ in length");
+    const Id *lanes = dx_info(t, value)->lanes;
+    return lanes ? lanes[lane] : build_extract(&t->b, whole, lane);
+}
+
+Id *dx_new_lanes(Translator *t, const LlvmType *vector)
+{
+    dx_type(t, vector); /* refuses one that is too long */
+    return arena_array(t->arena, Id, MAX(vector->count, 1));
+}
+
+Id dx_from_lanes(Translator *t, const LlvmValue *value, Id *lanes)
+{
+    Id type = dx_type(t, value->type), number = dx_type(t, value->type->element);
+    for (uint32_t i = 0; i < value->type->count; i++)
+        dx_check(t, dx_type_of(t, lanes[i]) == number, "an operand has the wrong type");
+    dx_info(t, value)->lanes = lanes;
+    return build(&t->b, OpCompositeConstruct, type, lanes, value->type->count);
 }

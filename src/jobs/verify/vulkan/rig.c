@@ -229,7 +229,8 @@ static void draw_vertices(const Rig *rig)
     }
     if (workload->streams[0])
         vk->vkCmdBeginTransformFeedbackEXT(commands, 0, 0, NULL, NULL);
-    vk->vkCmdDraw(commands, workload->vertex_count, workload->instance_count, 0, 0);
+    vk->vkCmdDraw(commands, workload->vertex_count, workload->instance_count,
+                  workload->first_vertex, workload->first_instance);
     if (workload->streams[0])
         vk->vkCmdEndTransformFeedbackEXT(commands, 0, 0, NULL, NULL);
 }

@@ -74,7 +74,7 @@ typedef struct Workload {
     VkShaderStageFlags stages;
     Launch launch;
     uint32_t groups[3];
-    uint32_t vertex_count, instance_count;
+    uint32_t vertex_count, instance_count, first_vertex, first_instance;
     VkPrimitiveTopology topology;
     uint32_t patch_size;
     VEC(Attribute) attributes;
