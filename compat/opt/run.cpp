@@ -125,6 +125,9 @@ class Run
             {options_.preserve_spec_constants, "--preserve-spec-constants"},
             {setup_.print_all != nullptr, "--print-all"},
             {setup_.time_report != nullptr, "--time-report"},
+            // A host knows which samplers are combined, and asks for that itself.
+            {std::count(batch.flags.begin(), batch.flags.end(), "--legalize-hlsl") != 0,
+             "--disable-pass=combine-shared-bindings"},
         };
         Flags flags = user_ ? user_->settings : Flags{};
         for (const auto &[is_on, flag] : switches)

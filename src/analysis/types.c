@@ -62,3 +62,15 @@ bool type_allows_phi(const Module *m, Id type)
     uint32_t budget = SEARCH_BUDGET;
     return holds_only_data(m, type, &budget);
 }
+
+bool types_differ_in_format(const Module *m, Id a, Id b)
+{
+    for (; ir_op(m, a) == OpTypeArray && ir_op(m, b) == OpTypeArray;
+         a = ir_element_type(m, a, 0), b = ir_element_type(m, b, 0))
+        if (ir_as_array_type(m, a)->length != ir_as_array_type(m, b)->length)
+            return false;
+    return ir_op(m, a) == OpTypeImage && ir_op(m, b) == OpTypeImage &&
+           ir_as_image_type(m, a)->format != ir_as_image_type(m, b)->format &&
+           memcmp(ir_as_image_type(m, a), ir_as_image_type(m, b),
+                  offsetof(ImageTypeOperands, format)) == 0;
+}

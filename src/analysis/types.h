@@ -18,4 +18,7 @@ bool type_is_variable_pointer(const Module *m, Id type);
 /* Whether it is a pointer into PhysicalStorageBuffer. */
 bool type_is_buffer_address(const Module *m, Id type);
 
+/* Whether they are images, or like arrays of them, that differ in their format and nothing else. */
+bool types_differ_in_format(const Module *m, Id a, Id b);
+
 #endif

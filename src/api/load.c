@@ -3,6 +3,7 @@
 #include "api/job.h"
 #include "edit/debug_info.h"
 #include "edit/repair.h"
+#include "edit/repair_hlsl.h"
 #include "edit/repair_linkage.h"
 #include "validate/khronos.h"
 
@@ -23,6 +24,8 @@ Module *load_module_at(Context *context, const spk_input *input, ValidationLevel
     if (level != VALIDATE_STRICTLY &&
         context->flags & (SPK_SKIP_VALIDATION | SPK_BEFORE_HLSL_LEGALIZATION))
         debug_mark_forward_references(m);
+    if (level != VALIDATE_STRICTLY && context->flags & SPK_BEFORE_HLSL_LEGALIZATION)
+        repair_hlsl(m);
     if (original && !m->pristine) {
         words = binary_write(m);
         original = words.data;

@@ -57,7 +57,7 @@ static const SharedOption shared_options[] = {
       SPK_BEFORE_HLSL_LEGALIZATION}},
     {OPTIONS_FEATURES,
      {"--allow-localsizeid", NULL, "allow LocalSizeId before Vulkan 1.3", SPK_ALLOW_LOCAL_SIZE_ID}},
-    {OPTIONS_FEATURES,
+    {OPTIONS_FEATURES | OPTIONS_RECIPE, /* where --legalize-hlsl asks */
      {"--allow-offset-texture-operand", NULL, "allow the image operand Offset outside gathers",
       SPK_ALLOW_OFFSET_TEXTURE_OPERAND}},
     {OPTIONS_FEATURES,

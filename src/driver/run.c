@@ -68,8 +68,12 @@ static Changes run_step(Runner *r, const Step *step)
 
     uint64_t start = r->recipe->time_report ? clock_cpu() : 0;
     bool ssa_follows = step->pass->run == pass_inline && is_followed_by(r, step, pass_ssa);
-    Changes changes = call_pass(step, (Pass){r->m, .settings = r->recipe->settings,
-                                             .growth = &r->growth, .ssa_follows = ssa_follows,
+    bool bindings_move_later = step->pass->run == pass_combine_shared_bindings &&
+                               (is_followed_by(r, step, pass_move_bindings) ||
+                                is_followed_by(r, step, pass_resolve_binding_conflicts));
+    Changes changes = call_pass(step, (Pass){r->m, .bindings_move_later = bindings_move_later,
+                                             .settings = r->recipe->settings, .growth = &r->growth,
+                                             .ssa_follows = ssa_follows,
                                              .peeling_threshold = r->recipe->peeling_threshold});
     if (r->recipe->time_report)
         text_printf(&r->times, "  %-28s %9llu us%s\n", step->name,

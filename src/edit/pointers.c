@@ -108,6 +108,74 @@ Id pointers_find_source(Builder *b, Id value, uint32_t storage)
     return find_source(b, value, storage, 0);
 }
 
+static bool is_choice(const Inst *inst)
+{
+    return inst->op == OpPhi || inst->op == OpSelect;
+}
+
+/* Whether an arg of a phi, a select or a copy is a value that it may give. */
+static bool is_alternative(const Inst *inst, uint32_t index)
+{
+    return inst->op == OpPhi ? index % 2 == 0 : inst->op != OpSelect || index;
+}
+
+/* Lists the phis, selects and copies behind a value, and gives all other values there their
+ * pointers in `twins`. Returns the type of those, or zero if they have none in common. */
+static Id find_sources(Module *m, Id value, uint32_t storage, IdVec *web, IndexMap *twins)
+{
+    Id type = 0;
+    IdVec work = {0};
+    vec_push(twins->arena, &work, value);
+    while (work.count) {
+        Id id = vec_pop(&work);
+        const Inst *inst = ir_inst(m, id);
+        if (map_get(twins, id) || inst->op == OpUndef)
+            continue;
+        if (is_choice(inst) || inst->op == OpCopyObject) {
+            map_set(twins, id, id);
+            vec_push(twins->arena, web, id);
+            for (uint32_t i = 0; i < inst->count; i++)
+                if (is_alternative(inst, i))
+                    vec_push(twins->arena, &work, inst->args[i]);
+            continue;
+        }
+        Builder b = builder_before(m, id);
+        Id pointer = pointers_find_source(&b, id, storage);
+        if (!pointer || (type && type != ir_type_of(m, pointer)))
+            return 0;
+        type = ir_type_of(m, pointer);
+        map_set(twins, id, pointer);
+    }
+    return type;
+}
+
+Id pointers_choose_source(Module *m, Id value, uint32_t storage)
+{
+    Arena *scratch = &m->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    IndexMap twins = {.arena = scratch};
+    IdVec web = {0};
+    Id type = find_sources(m, value, storage, &web, &twins);
+    for (uint32_t i = 0; type && i < web.count; i++) {
+        Id twin = ir_clone(m, ir_inst(m, web.data[i]));
+        ir_inst(m, twin)->type = type;
+        ir_insert_before(m, web.data[i], twin);
+        value_add_traits(m, twin, value_traits(m, web.data[i]) & TRAIT_NON_UNIFORM);
+        map_set(&twins, web.data[i], twin);
+    }
+    for (uint32_t i = 0; type && i < web.count; i++) {
+        const Inst *twin = ir_inst(m, map_get(&twins, web.data[i]));
+        for (uint32_t k = 0; k < twin->count; k++) {
+            Id pointer = map_get(&twins, twin->args[k]);
+            if (is_alternative(twin, k))
+                twin->args[k] = pointer ? pointer : ir_undef(m, type);
+        }
+    }
+    Id pointer = type ? map_get(&twins, value) : 0;
+    arena_release(scratch, mark);
+    return pointer;
+}
+
 static bool is_negative_constant(const Module *m, Id id)
 {
     const Inst *inst = ir_inst(m, id);

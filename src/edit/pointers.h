@@ -19,6 +19,10 @@ void pointers_convert_access(Module *m, Id id);
 /* A pointer to where in `storage` the value was loaded from, alone or as a part; else zero. */
 Id pointers_find_source(Builder *b, Id value, uint32_t storage);
 
+/* The same through phis and selects, which get twins that choose among the pointers. Those are not
+ * valid: this is for legalization, which goes on to remove them. */
+Id pointers_choose_source(Module *m, Id value, uint32_t storage);
+
 /* A constant index of a signed type must not be negative, even in code that never runs, and any
  * pass that replaces a value can make one. This gives each such index an unsigned type, which means
  * the same: indices are read as signed whatever their type. */

@@ -19,6 +19,7 @@ typedef struct Pass {
     Value value; /* what followed '=' in its flag, parsed by the type that passes.def names */
     Growth *growth;
     bool ssa_follows; /* so its work may as well be done on code that is about to be copied */
+    bool bindings_move_later;   /* so those that are equal now need not stay so */
     uint32_t peeling_threshold; /* zero for the default */
 } Pass;
 

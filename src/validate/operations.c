@@ -1,4 +1,5 @@
 /* The result and operand types of the instructions that passes interpret. */
+#include "analysis/types.h"
 #include "validate/patterns.h"
 
 /* Memory and calls */
@@ -45,10 +46,18 @@ NOINLINE static void check_variable(Validator *v)
         expect_arg_type(v, index, untyped ? inst->args[1] : pointer->args[1]);
 }
 
+/* DXC gives vk::image_format to the variable alone, and not to what is loaded from it. */
+static bool is_raw_image(const Validator *v, Id pointee, Id value_type)
+{
+    return has_flag(v, SPK_BEFORE_HLSL_LEGALIZATION) && !is_strict(v) &&
+           types_differ_in_format(v->m, pointee, value_type);
+}
+
 static void check_load(Validator *v)
 {
     Id pointee = arg_pointee(v, 0);
-    if (pointee != v->inst->type && expect_pointer(v, 0) && pointee)
+    if (pointee != v->inst->type && expect_pointer(v, 0) && pointee &&
+        !is_raw_image(v, pointee, v->inst->type))
         expect_result_type(v, pointee);
     if (has_trait(v, v->inst->type, FORM_OTHER))
         check_not_void(v);
@@ -60,8 +69,9 @@ static void check_store(Validator *v)
     if ((pointee && pointee == object) || !expect_pointer(v, 0) || !expect_arg(v, 1, ANYTHING))
         return;
     bool relaxed = v->level == VALIDATE_ESSENTIALS || has_flag(v, SPK_RELAX_STRUCT_STORE);
-    if (pointee && !(relaxed && ir_op(v->m, object) == OpTypeStruct &&
-                     types_match_logically(v, pointee, object)))
+    if (pointee && !is_raw_image(v, pointee, object) &&
+        !(relaxed && ir_op(v->m, object) == OpTypeStruct &&
+          types_match_logically(v, pointee, object)))
         expect_arg_type(v, 1, pointee);
 }
 

@@ -1,6 +1,8 @@
 /* Reports what legalization could not resolve: resources that are still held in variables or
- * composites, or chosen while the shader runs. It changes nothing. */
+ * composites, chosen or undefined, and operands that are not constants. It changes nothing. */
 #include "edit/values.h"
+#include "passes/legalize/constant_operands.h"
+#include "passes/legalize/holders.h"
 #include "passes/pass.h"
 
 enum {
@@ -18,27 +20,60 @@ static bool holds_resource(const Module *m, Id type)
            !type_is_variable_pointer(m, type);
 }
 
+static bool uses_unassigned_buffer(const Module *m, const Inst *inst)
+{
+    return op_is_access_chain(inst->op) && ir_op(m, as_chain(inst)->base) == OpUndef &&
+           type_is_resource(m, ir_type_of(m, as_chain(inst)->base));
+}
+
+static bool is_counter(const Module *m, Id buffer)
+{
+    const char *name = ir_name(m, ir_pointee_of(m, buffer), IR_NO_MEMBER);
+    return name && strcmp(name, "type.ACSBuffer.counter") == 0;
+}
+
+static const char *operand_fault(const Module *m, const Inst *inst)
+{
+    ConstantOperand operand = find_variable_operand(m, inst);
+    /* Without validation there is no telling what the device has. */
+    const uint32_t allowing = SPK_ALLOW_OFFSET_TEXTURE_OPERAND | SPK_SKIP_VALIDATION;
+    if (!operand.value || (operand.has_feature && m->context->flags & allowing))
+        return NULL;
+    return arena_printf(
+        m->arena, "the %s must be a constant, or come from loops with constant counts%s",
+        operand.name,
+        operand.has_feature
+            ? "; a device with maintenance8 takes any (--allow-offset-texture-operand)"
+            : "");
+}
+
 static const char *fault_of(const Module *m, Id id, const Inst *inst)
 {
     switch (inst->op) {
     case OpPhi:
     case OpSelect:
         return holds_resource(m, inst->type)
-                   ? "which resource this is depends on a condition that is only known at run "
-                     "time; index an array of resources instead"
+                   ? "this choice of resources cannot become an index or a branch: it is passed "
+                     "on, "
+                     "is of more than 256 variables, or is of something other than descriptors"
                    : NULL;
     case OpStore:
         /* The store has a source line, which the variable seldom does. */
         return holds_resource(m, ir_type_of(m, as_store(inst)->value))
-                   ? "this resource is stored in a variable that cannot be removed: one that is "
-                     "indexed at run time, or shared with a function that is not inlined"
+                   ? "this resource is stored in a variable that cannot be removed: one that holds "
+                     "more than 1024, or is shared with a function that is not inlined"
                    : NULL;
     case OpCompositeConstruct:
     case OpCompositeInsert:
         return holds_resource(m, ir_type_of(m, id))
                    ? "this struct or array of resources is needed as a whole"
                    : NULL;
-    default: return NULL;
+    case OpAccessChain:
+        return uses_unassigned_buffer(m, inst) && is_counter(m, as_chain(inst)->base)
+                   ? "this counter is not known; DXC loses it where its buffer is in a local array "
+                     "or an out parameter"
+                   : NULL;
+    default: return operand_fault(m, inst);
     }
 }
 
@@ -54,6 +89,8 @@ Changes pass_check_legal(Pass *pass)
             const char *fault = fault_of(m, id, ir_inst(m, id));
             if (fault && reports++ < MOST_REPORTS)
                 ir_report(m, SPK_ERROR, id, "cannot be made legal for Vulkan: %s", fault);
+            else if (!fault && uses_unassigned_buffer(m, ir_inst(m, id)))
+                ir_report(m, SPK_WARNING, id, "this buffer is used, but was never assigned");
         }
     }
     if (reports)

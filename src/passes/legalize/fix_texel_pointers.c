@@ -1,5 +1,5 @@
 /* An image atomic takes a pointer to its image, which keeps a local copy of the image from being
- * promoted. This finds the resource that the copy came from. */
+ * promoted. This finds the resource, or the choice of resources, that the copy came from. */
 #include "edit/fold/fold.h"
 #include "edit/pointers.h"
 #include "edit/promote.h"
@@ -25,12 +25,13 @@ static void point_at_resource(Module *m, Id id)
 {
     Inst *inst = ir_inst(m, id);
     Builder b = builder_before(m, id);
-    Id pointer = pointers_find_source(&b, as_texel(inst)->image, StorageClassUniformConstant);
+    Id pointer = pointers_choose_source(m, as_texel(inst)->image, StorageClassUniformConstant);
     if (!pointer) /* a copy that is indexed at run time, which later steps may yet remove */
         pointer = pointers_find_source(&b, as_texel(inst)->image, StorageClassFunction);
     if (!pointer)
         ir_fail(m, SPK_INVALID_INPUT, id,
-                "cannot be made legal for Vulkan: the image of this atomic is chosen at run time");
+                "cannot be made legal for Vulkan: the image of this atomic cannot be traced to a "
+                "resource");
     as_texel(inst)->image = pointer;
 }
 

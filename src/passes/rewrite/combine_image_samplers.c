@@ -2,12 +2,19 @@
  * absorbed, and so may only ever be used with that image. */
 #include "analysis/layout.h"
 #include "analysis/pointer_flow.h"
+#include "analysis/resources.h"
 #include "analysis/uses.h"
 #include "base/bounds.h"
 #include "edit/handles.h"
 #include "edit/pointers.h"
 #include "edit/values.h"
 #include "passes/rewrite/resources.h"
+
+#include <stdlib.h>
+
+enum {
+    GENERATOR_DXC = 14
+};
 
 typedef struct Combiner {
     Module *m;
@@ -187,13 +194,12 @@ static IdVec choose_variables(const Pass *pass)
     return variables;
 }
 
-Changes pass_combine_image_samplers(Pass *pass)
+static Changes combine(Pass *pass, IdVec variables)
 {
     Module *m = pass->m;
-    Combiner c = {m, bitset_make(pass->scratch, m->id_count)};
-    IdVec variables = choose_variables(pass);
     if (!variables.count)
         return 0;
+    Combiner c = {m, bitset_make(pass->scratch, m->id_count)};
     resources_skip_copies(m);
     vec_foreach(const Id, variable, &variables) {
         bitset_add(&c.chosen, *variable);
@@ -209,4 +215,87 @@ Changes pass_combine_image_samplers(Pass *pass)
         finish_pointer(m, &uses, *variable, is_sampler, 0);
     }
     return resources_settle(pass);
+}
+
+Changes pass_combine_image_samplers(Pass *pass)
+{
+    return combine(pass, choose_variables(pass));
+}
+
+/* DXC's raw output does not record vk::combinedImageSampler. But only a combined image sampler can
+ * be behind an image and a sampler at one binding, so such a pair is taken to have it. */
+
+/* Whether the variable is only loaded, and a sampler only to go with the same element of `image`.
+ * Recurses no deeper than LIMIT_TYPE_NESTING. */
+static bool can_be_combined(const Module *m, const Uses *uses, Id id, Id image, uint32_t depth)
+{
+    uses_foreach(uses, id, use) {
+        const Inst *user = ir_inst(m, use->user);
+        bool fits = user->op == OpEntryPoint || ir_is_debug_info(m, user) ||
+                    (user->op == OpLoad && ir_op(m, user->type) == OpTypeImage);
+        if (op_is_access_chain(user->op) ||
+            (user->op == OpLoad && ir_op(m, user->type) == OpTypeSampler)) {
+            fits =
+                depth < LIMIT_TYPE_NESTING && can_be_combined(m, uses, use->user, image, depth + 1);
+        } else if (user->op == OpSampledImage) {
+            Id load = as_sampled_image(user)->image;
+            fits = ir_op(m, load) == OpLoad &&
+                   pointer_root(m, ir_as_load(m, load)->pointer) == image &&
+                   is_same_element(m, load, id);
+        }
+        if (!fits)
+            return false;
+    }
+    return true;
+}
+
+static int compare_slots(const void *a, const void *b)
+{
+    const Descriptor *x = a, *y = b;
+    const uint32_t left[] = {x->set, x->binding, x->kind, x->variable};
+    const uint32_t right[] = {y->set, y->binding, y->kind, y->variable};
+    for (size_t i = 0; i < COUNT_OF(left); i++)
+        if (left[i] != right[i])
+            return left[i] < right[i] ? -1 : 1;
+    return 0;
+}
+
+static bool is_pair(const Module *m, const Descriptor *sampler, const Descriptor *image)
+{
+    return sampler->kind == DESCRIPTOR_SAMPLER && image->kind == DESCRIPTOR_SAMPLED_IMAGE &&
+           sampler->count == image->count && !resource_obstacle(m, sampler->variable) &&
+           !resource_obstacle(m, image->variable);
+}
+
+Changes pass_combine_shared_bindings(Pass *pass)
+{
+    Module *m = pass->m;
+    if (m->generator >> 16 != GENERATOR_DXC || pass->bindings_move_later || m->first_unknown ||
+        module_is_library(m))
+        return 0;
+    VEC(Descriptor) all = {0};
+    Descriptor descriptor;
+    ir_foreach(m, SECTION_GLOBALS, id)
+        if (descriptor_view(m, id, &descriptor) && descriptor.has_binding)
+            vec_push(pass->scratch, &all, descriptor);
+    if (all.count)
+        qsort(all.data, all.count, sizeof descriptor, compare_slots);
+
+    IdVec variables = {0};
+    Uses uses = {0};
+    for (uint32_t i = 0, end = 0; i < all.count; i = end) {
+        const Descriptor *first = &all.data[i];
+        while (end < all.count && all.data[end].set == first->set &&
+               all.data[end].binding == first->binding)
+            end++;
+        if (end - i != 2 || !is_pair(m, first, first + 1))
+            continue;
+        if (!uses.starts)
+            uses = uses_build(m, pass->scratch);
+        Id sampler = first->variable, image = first[1].variable;
+        if (can_be_combined(m, &uses, image, image, 0) &&
+            can_be_combined(m, &uses, sampler, image, 0))
+            words_append(pass->scratch, &variables, WORDS(image, sampler));
+    }
+    return combine(pass, variables);
 }

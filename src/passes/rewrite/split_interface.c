@@ -224,18 +224,32 @@ static void list_leaves(Splitter *s, Id variable)
     }
 }
 
+/* DXC's signature packing makes these, which Vulkan does not allow. */
+static bool is_packed_matrix(const Module *m, Id variable)
+{
+    return ir_has_decoration(m, variable, DecorationComponent) &&
+           ir_op(m, innermost_element(m, ir_pointee_of(m, variable))) == OpTypeMatrix;
+}
+
+const ValueType split_interface_value = {"legal", CHOICE_FIELD({"legal", true}),
+                                         .is_optional = true};
+
 Changes pass_split_interface(Pass *pass)
 {
     Module *m = pass->m;
-    Uses uses = uses_build(m, pass->scratch);
+    bool only_illegal = pass->value.parts[0].number;
+    Uses uses = {0};
     Splitter s = {m, pass->scratch, .uses = &uses};
     bool changed = false;
     ir_foreach(m, SECTION_GLOBALS, id) {
         uint32_t storage = ir_storage_of(m, id), location;
         if (ir_op(m, id) != OpVariable ||
             (storage != StorageClassInput && storage != StorageClassOutput) ||
-            !ir_decoration_value(m, id, IR_NO_MEMBER, DecorationLocation, &location))
+            !ir_decoration_value(m, id, IR_NO_MEMBER, DecorationLocation, &location) ||
+            (only_illegal && !is_packed_matrix(m, id)))
             continue;
+        if (!uses.starts)
+            uses = uses_build(m, pass->scratch);
         uint32_t model = interface_model(m, &uses, id);
         Id type = interface_type(m, model, id);
         if (model == INTERFACE_NONE || !is_divisible(m, type) ||

@@ -120,7 +120,9 @@ static void check_component(Validator *v, Id type, uint32_t component)
 {
     type = innermost_element(v->m, type);
     const Fact *fact = &v->facts[type];
-    if (!v->rules->vulkan ||
+    bool is_packed_matrix = /* which legalization splits */
+        ir_op(v->m, type) == OpTypeMatrix && v->rules->before_legalization && !is_strict(v);
+    if (!v->rules->vulkan || is_packed_matrix ||
         !require(v, fits(v, type, NUMBERS),
                  "Component must decorate numeric scalars or vectors" VUID("Component-10583")) ||
         !require(v, component <= 3, "Component must be at most 3" VUID("Component-04920")))

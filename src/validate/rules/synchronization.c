@@ -15,6 +15,10 @@ enum {
 static bool read_constant(Validator *v, uint32_t index, uint32_t *value)
 {
     uint64_t bits;
+    /* Raw HLSL passes them as arguments. */
+    if (v->rules->before_legalization && !is_strict(v) &&
+        ir_function_of(v->m, v->inst->args[index]))
+        return expect_arg(v, index, INT32), false;
     if (!expect_arg(v, index, INT32 | (has_capability(v, CapabilityShader) ? CONSTANT : 0)))
         return false;
     if (ir_const_bits(v->m, v->inst->args[index], &bits)) {

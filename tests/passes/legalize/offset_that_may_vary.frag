@@ -1,0 +1,15 @@
+// ENV: vulkan1.1
+// COMPILE: -D -Od -e main
+// INPUT-VAL: none
+// VAL: --allow-offset-texture-operand
+// RUN: --legalize-hlsl --allow-offset-texture-operand
+// CHECK: OpLoopMerge
+// CHECK: OpImageFetch {{.*}} Lod|Offset
+Texture2D map : register(t0);
+float4 main(nointerpolation int n : N) : SV_Target
+{
+    float4 r = 0;
+    for (int i = 0; i < n; i++)
+        r += map.Load(int3(2, 2, 0), int2(i, 0));
+    return r;
+}
