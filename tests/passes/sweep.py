@@ -39,6 +39,7 @@ VALUES = {
     "--strip-debug": ["keep-reflection"],
     "--struct-packing": ["UBO:std140"],
     "--switch-descriptorset": ["0:9"],
+    "--unroll": ["speed", "size"],
 }
 
 # The only errors that a valid module may get: a pass says what it cannot do, or lacks its subject.
