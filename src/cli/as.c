@@ -37,6 +37,6 @@ const Command as_command = {
     .examples = "spvkit dis shader.spv -o shader.spvasm\n"
                 "spvkit as shader.spvasm -o edited.spv",
     .options = {options},
-    .shared_options = OPTIONS_BATCH | OPTIONS_TARGET,
+    .shared_options = OPTIONS_BATCH | OPTIONS_MODULE | OPTIONS_TARGET,
     .run = run,
 };

@@ -3,13 +3,15 @@
 
 typedef struct BatchRun {
     const Batch *batch;
+    const ModuleFormat *format;
     BatchItemVec items;
     bool makes_folders;
     bool *was_refused; /* NULL if there are several items */
 } BatchRun;
 
-static bool write_output(const BatchRun *run, Log *log, const char *path, const spk_buffer *output)
+static bool write_output(const BatchRun *run, Log *log, const Output *output)
 {
+    const char *path = output->path;
     Arena *arena = log->text.arena;
     FileError error = run->makes_folders ? folder_make(arena, path_folder(arena, path)) : NULL;
     if (error)
@@ -32,10 +34,11 @@ static ExitStatus run_item(void *user, uint32_t index, spk_context *context, Log
 
     /* A job that fails leaves no output, unless that is its report of the failure. */
     if ((status == STATUS_DONE || output.size) && item->output) {
+        Output file = module_format_output(log->text.arena, run->format, item->output, &output);
         if (!is_standard_stream(item->output))
-            status = write_output(run, log, item->output, &output) ? status : STATUS_FAILED;
-        else if (output.size)
-            text_append(&log->output, output.data, output.size);
+            status = write_output(run, log, &file) ? status : STATUS_FAILED;
+        else if (file.size)
+            text_append(&log->output, file.data, file.size);
     }
     spk_buffer_free(context, &output);
     return status;
@@ -58,7 +61,8 @@ static bool check_specs(Cli *cli, const BatchItemVec *items)
 
 ExitStatus cli_run_batch(Cli *cli, const Batch *batch)
 {
-    BatchRun run = {.batch = batch, .makes_folders = cli_has(cli, "--out-dir")};
+    BatchRun run = {
+        .batch = batch, .format = &cli->format, .makes_folders = cli_has(cli, "--out-dir")};
     ExitStatus planned = batch_plan(cli, batch, &run.items);
     if (planned == STATUS_WRONG_CALL || !run.items.count)
         return planned;

@@ -22,7 +22,8 @@ static const char *output_path(const Planner *planner, const char *name)
     } else {
         name = io_module_name(arena, name);
     }
-    return path_join(arena, planner->out_dir, name);
+    return path_join(arena, planner->out_dir,
+                     module_format_path(arena, &planner->cli->format, name));
 }
 
 /* `name` is what the file is called below --out-dir. */

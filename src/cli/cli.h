@@ -26,6 +26,7 @@ enum {
     OPTIONS_CHECKS = 1 << 5,   /* --skip-validation, --validate-after-all */
     OPTIONS_RECIPE = 1 << 6,   /* --plugin, --recipe, and all of a recipe's flags */
     OPTIONS_FEATURES = 1 << 7, /* spirv-val's --allow options */
+    OPTIONS_MODULE = 1 << 8,   /* --format and --array-name, where the result is a module */
     OPTIONS_BATCH = OPTIONS_OUTPUT | OPTIONS_OUT_DIR | OPTIONS_THREADS,
     OPTIONS_JOB = OPTIONS_TARGET | OPTIONS_RULES | OPTIONS_CHECKS
 };
@@ -57,6 +58,13 @@ typedef struct Argument {
     const char *file; /* the recipe file that held it, or NULL */
 } Argument;
 
+/* The form in which modules are written. All zero is binary SPIR-V. */
+typedef struct ModuleFormat {
+    bool is_c;
+    const char *array_name; /* NULL to make one from the output's path, below `out_dir` */
+    const char *out_dir;
+} ModuleFormat;
+
 struct Cli {
     const Command *command;
     Arena *arena;            /* lives until the program ends; for the main thread only */
@@ -65,6 +73,7 @@ struct Cli {
     StringVec inputs;        /* the words that are not options */
     StringVec files_read, files_written; /* for --depfile */
     spk_recipe *recipe;                  /* under OPTIONS_RECIPE */
+    ModuleFormat format;                 /* under OPTIONS_MODULE */
     const char *origin;                  /* where the words are from; NULL for the command line */
     bool only_input_was_bad; /* a batch had one input, which was read and then refused */
 };
@@ -118,11 +127,13 @@ static inline bool is_standard_stream(const char *path)
 /* For these a path of "-" is the standard stream. They report a failure and return false. */
 bool cli_read(Cli *cli, const char *path, spk_input *input);
 bool cli_write(Cli *cli, const char *path, const void *data, size_t size);
+bool cli_write_module(Cli *cli, const char *path, const spk_buffer *module);
 
 /* Makes missing folders, and replaces no file unless all could be written. */
 bool cli_write_all(Cli *cli, const Output *outputs, uint32_t count);
 
-/* Ends a job that made `buffer`: writes it to `path` if `status` is SPK_OK, and frees it. */
+/* Ends a job that made `buffer`: writes it to `path` in the format if `status` is SPK_OK, and
+ * frees it. */
 ExitStatus cli_finish(Cli *cli, spk_status status, const char *path, spk_buffer *buffer);
 
 /* Names a file that the result depends on but that cli_read did not read, such as a plugin. */

@@ -146,6 +146,7 @@ const Command dxil_command = {
         "spvkit dxil shader.dxil -o translated.spv\n"
         "spvkit dxil -O --target-env vulkan1.3 -fvk-t-shift 16 all shader.dxil -o translated.spv",
     .options = {binding_options, options},
-    .shared_options = OPTIONS_BATCH | OPTIONS_JOB | OPTIONS_FEATURES | OPTIONS_RECIPE,
+    .shared_options =
+        OPTIONS_BATCH | OPTIONS_MODULE | OPTIONS_JOB | OPTIONS_FEATURES | OPTIONS_RECIPE,
     .run = run,
 };

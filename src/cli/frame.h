@@ -84,6 +84,18 @@ bool io_is_apart(Cli *cli, const char *option, const StringVec *outputs);
 bool io_list_folder(Cli *cli, const char *folder, const char *skipped, const char *extensions,
                     StringVec *names);
 
+extern const ValueType module_format_value;
+
+/* Sets the format from the options. */
+ExitStatus module_format_choose(Cli *cli);
+
+/* The file below --out-dir that takes the place of the binary `path`. */
+const char *module_format_path(Arena *arena, const ModuleFormat *format, const char *path);
+
+/* What to write to `path` for a module. */
+Output module_format_output(Arena *arena, const ModuleFormat *format, const char *path,
+                            const spk_buffer *module);
+
 bool depfile_write(Cli *cli, const char *path);
 
 /* Looks through a run's inputs for the constants that values of --spec name. */

@@ -144,7 +144,7 @@ bool cli_write_all(Cli *cli, const Output *outputs, uint32_t count)
 ExitStatus cli_finish(Cli *cli, spk_status status, const char *path, spk_buffer *buffer)
 {
     ExitStatus result = cli_status(status);
-    if (status == SPK_OK && !cli_write(cli, path, buffer->data, buffer->size))
+    if (status == SPK_OK && !cli_write_module(cli, path, buffer))
         result = STATUS_FAILED;
     spk_buffer_free(cli->context, buffer);
     return result;

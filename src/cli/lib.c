@@ -13,8 +13,11 @@ static const Option options[] = {
 static ExitStatus list(Cli *cli, const spk_input *input)
 {
     spk_buffer text;
-    spk_status status = spk_list_symbols(cli->context, input, &text);
-    return cli_finish(cli, status, "-", &text);
+    ExitStatus status = cli_status(spk_list_symbols(cli->context, input, &text));
+    if (status == STATUS_DONE && !cli_write(cli, "-", text.data, text.size))
+        status = STATUS_FAILED;
+    spk_buffer_free(cli->context, &text);
+    return status;
 }
 
 static ExitStatus run(Cli *cli)
@@ -40,7 +43,7 @@ static ExitStatus run(Cli *cli)
     ExitStatus status = cli_status(spk_make_library(cli->context, &input, &library, &module));
     if (status == STATUS_DONE && lists)
         status = list(cli, &(spk_input){module.data, module.size, input.name});
-    if (status == STATUS_DONE && path && !cli_write(cli, path, module.data, module.size))
+    if (status == STATUS_DONE && path && !cli_write_module(cli, path, &module))
         status = STATUS_FAILED;
     spk_buffer_free(cli->context, &module);
     return status;
@@ -60,6 +63,6 @@ const Command lib_command = {
                 "spvkit lib shader.spv --export '*' --drop-entry-points -o library.spv\n"
                 "spvkit lib shader.spv --import '*' -o program.spv",
     .options = {options},
-    .shared_options = OPTIONS_OUTPUT | OPTIONS_JOB,
+    .shared_options = OPTIONS_OUTPUT | OPTIONS_MODULE | OPTIONS_JOB,
     .run = run,
 };

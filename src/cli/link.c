@@ -85,6 +85,6 @@ const Command link_command = {
                 "spvkit link shader.vert.spv shader.frag.spv --rename-entry "
                 "shader.frag.spv:main=pixel -o both.spv",
     .options = {options},
-    .shared_options = OPTIONS_OUTPUT | OPTIONS_JOB | OPTIONS_RECIPE,
+    .shared_options = OPTIONS_OUTPUT | OPTIONS_MODULE | OPTIONS_JOB | OPTIONS_RECIPE,
     .run = run,
 };

@@ -67,6 +67,8 @@ static ExitStatus run_command(Cli *cli, const KhronosTool *tool, const StringVec
         khronos_add_defaults(cli, tool);
     if (status == STATUS_DONE)
         status = cli_status(options_configure(cli, cli->context));
+    if (status == STATUS_DONE && cli->command->shared_options & OPTIONS_MODULE)
+        status = module_format_choose(cli);
     if (status == STATUS_DONE && cli->recipe)
         status = recipe_finish(cli);
     if (status == STATUS_DONE)

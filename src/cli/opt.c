@@ -38,6 +38,6 @@ const Command opt_command = {
     .examples = "spvkit opt -O shader.spv -o shader.opt.spv\n"
                 "spvkit opt -O --strip-debug --target-env vulkan1.3 shaders --out-dir optimized",
     .options = {options, verifier_table},
-    .shared_options = OPTIONS_BATCH | OPTIONS_JOB | OPTIONS_RECIPE,
+    .shared_options = OPTIONS_BATCH | OPTIONS_MODULE | OPTIONS_JOB | OPTIONS_RECIPE,
     .run = run,
 };

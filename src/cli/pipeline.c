@@ -86,7 +86,15 @@ static const char *output_name(Arena *arena, const char *input)
 
 const char *pipeline_output_path(Arena *arena, const PipelineRequest *request, uint32_t input)
 {
-    return path_join(arena, request->out_dir, output_name(arena, request->inputs.data[input]));
+    const char *name = output_name(arena, request->inputs.data[input]);
+    return path_join(arena, request->out_dir, module_format_path(arena, &request->format, name));
+}
+
+Output pipeline_output(Arena *arena, const PipelineRequest *request, uint32_t input,
+                       const spk_buffer *module)
+{
+    return module_format_output(arena, &request->format,
+                                pipeline_output_path(arena, request, input), module);
 }
 
 /* NULL if the arguments and inputs make a pipeline. */
@@ -114,7 +122,7 @@ static const char *find_fault(const Cli *cli)
 bool pipeline_request_make(Cli *cli, PipelineRequest *request)
 {
     *request = (PipelineRequest){cli->origin, cli->inputs, cli_text(cli, "--out-dir"),
-                                 gather_options(cli)};
+                                 gather_options(cli), cli->format};
     const char *fault = find_fault(cli);
     if (fault)
         cli_wrong_call(cli, "%s", fault);
@@ -151,10 +159,9 @@ static ExitStatus optimize_one(Cli *cli, Log *log, const PipelineRequest *reques
                                 report_path ? &results[count] : NULL));
 
     Output outputs[PIPELINE_MOST_INPUTS + 1];
-    for (uint32_t i = 0; i <= count; i++)
-        outputs[i] =
-            (Output){i < count ? pipeline_output_path(cli->arena, request, i) : report_path,
-                     results[i].data, results[i].size};
+    for (uint32_t i = 0; i < count; i++)
+        outputs[i] = pipeline_output(cli->arena, request, i, &results[i]);
+    outputs[count] = (Output){report_path, results[count].data, results[count].size};
     if (status == STATUS_DONE && !cli_write_all(cli, outputs, count + (report_path != NULL)))
         status = STATUS_FAILED;
     if (status == STATUS_DONE && report_path && is_standard_stream(report_path))
@@ -221,7 +228,8 @@ const Command pipeline_command = {
         "spvkit pipeline shader.vert.spv shader.frag.spv --out-dir linked --report needs.json\n"
         "spvkit pipeline --check shader.vert.spv shader.frag.spv",
     .options = {options, pipeline_request_options},
-    .shared_options = OPTIONS_OUT_DIR | OPTIONS_THREADS | OPTIONS_JOB | OPTIONS_RECIPE,
+    .shared_options =
+        OPTIONS_OUT_DIR | OPTIONS_MODULE | OPTIONS_THREADS | OPTIONS_JOB | OPTIONS_RECIPE,
     .amend_recipe = amend_recipe,
     .run = run,
 };

@@ -14,6 +14,7 @@ typedef struct PipelineRequest {
     StringVec inputs;
     const char *out_dir;
     spk_pipeline_options options;
+    ModuleFormat format;
 } PipelineRequest;
 
 /* The options that describe a pipeline, and so may stand in a manifest. */
@@ -23,6 +24,9 @@ extern const Option pipeline_request_options[];
 bool pipeline_request_make(Cli *cli, PipelineRequest *request);
 
 const char *pipeline_output_path(Arena *arena, const PipelineRequest *request, uint32_t input);
+
+Output pipeline_output(Arena *arena, const PipelineRequest *request, uint32_t input,
+                       const spk_buffer *module);
 
 /* Reads the inputs and runs spk_pipeline_check. */
 ExitStatus pipeline_request_check(spk_context *context, Log *log, const PipelineRequest *request);

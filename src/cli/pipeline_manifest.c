@@ -100,8 +100,11 @@ static bool read_line(Manifest *m, const WordLine *words)
         cli_wrong_call(&own, "%s", words->error);
     if (words->error || !read_words(m, &own, &words->words))
         return false;
-    Cli whole = {
-        .arena = cli->arena, .inputs = own.inputs, .recipe = cli->recipe, .origin = own.origin};
+    Cli whole = {.arena = cli->arena,
+                 .inputs = own.inputs,
+                 .recipe = cli->recipe,
+                 .format = cli->format,
+                 .origin = own.origin};
     vec_foreach(const Argument, argument, &cli->arguments)
         vec_push(cli->arena, &whole.arguments, *argument);
     vec_foreach(const Argument, argument, &own.arguments)
@@ -223,8 +226,7 @@ static ExitStatus write_line(Manifest *m, Line *line, spk_context *context, Log 
         cli_status(spk_pipeline_finish(context, modules, count, &line->request.options, results,
                                        NULL, m->wants_reports ? &report : NULL));
     for (uint32_t i = 0; i < count; i++)
-        outputs[i] = (Output){pipeline_output_path(log->text.arena, &line->request, i),
-                              results[i].data, results[i].size};
+        outputs[i] = pipeline_output(log->text.arena, &line->request, i, &results[i]);
     if (status == STATUS_DONE && !io_write_all(log, outputs, count))
         status = STATUS_FAILED;
     if (status == STATUS_DONE && report.size) {
