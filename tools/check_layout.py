@@ -74,6 +74,7 @@ def size_faults() -> list[str]:
         for path in sorted((ROOT / folder).rglob("*"))
         if path.suffix in (".c", ".cpp", ".h", ".hpp", ".py")
         and ".gen." not in path.name
+        and path != ROOT / "include/spvkit/spirv.h"  # which is generated too
         and path.read_bytes().count(b"\n") > MOST_LINES
     ]
 
