@@ -1,11 +1,6 @@
 /* A plugin that lets drivers sample textures at half precision, as mobile GPUs do faster. */
 #include <spvkit/plugin.h>
-
-enum {
-    OpImageSampleImplicitLod = 87,
-    OpImageSampleExplicitLod = 88,
-    DecorationRelaxedPrecision = 0
-};
+#include <spvkit/spirv.h>
 
 static void run(spk_pass *pass)
 {
@@ -13,8 +8,10 @@ static void run(spk_pass *pass)
         SPK_FOREACH(pass, function, block)
             SPK_FOREACH(pass, block, id) {
                 uint32_t opcode = pass->opcode(pass, id);
-                if (opcode == OpImageSampleImplicitLod || opcode == OpImageSampleExplicitLod)
-                    pass->decorate(pass, id, SPK_NO_MEMBER, DecorationRelaxedPrecision, NULL, 0);
+                if (opcode == SPK_OpImageSampleImplicitLod ||
+                    opcode == SPK_OpImageSampleExplicitLod)
+                    pass->decorate(pass, id, SPK_NO_MEMBER, SPK_DecorationRelaxedPrecision, NULL,
+                                   0);
             }
 }
 

@@ -1,7 +1,7 @@
 /* The plugin interface: all that a custom pass needs. docs/plugins.md has a tutorial.
  *
  * A plugin includes this file, links against nothing and exports one function. It sees a module as
- * SPIR-V's own instructions, with the specification's numbers for opcodes and enumerants.
+ * SPIR-V's own instructions, with the specification's numbers, which spvkit/spirv.h names.
  *
  * The interface only grows: tables start with their size and gain fields at the end, and nothing
  * changes its place or meaning. A plugin built today loads in every later release. */
@@ -15,7 +15,7 @@
 /* The version of this interface that the plugin needs. With a later header, define it lower to
  * hide newer functions and stay loadable in older releases. */
 #ifndef SPK_PLUGIN_ABI
-#define SPK_PLUGIN_ABI 1
+#define SPK_PLUGIN_ABI 2
 #endif
 
 /* SPK_WORDS(a, b) expands to two arguments: the words as an array, and how many they are. */
@@ -104,6 +104,40 @@ typedef struct spk_if {
     spk_id then_exit, else_exit; /* the branches that lead to `merge` */
     spk_id merge;                /* the block in which the code goes on */
 } spk_if;
+
+#if SPK_PLUGIN_ABI >= 2
+
+/* A further bit of `traits`. */
+enum {
+    SPK_TAKES_DERIVATIVES = 1 << 8 /* itself, or to choose a level of detail */
+};
+
+/* Among which invocations a value, or the decision to run some code, is sure to be the same. Each
+ * promises less than the one before. */
+enum {
+    SPK_UNIFORM = 0, /* in the whole draw or workgroup: "dynamically uniform" */
+    SPK_UNIFORM_IN_SUBGROUP = 1,
+    SPK_UNIFORM_IN_QUAD = 2, /* as a Flat input is, which is enough for derivatives */
+    SPK_DIVERGENT = 3        /* nothing is known */
+};
+
+/* The bits of `pointer_fate`. */
+enum {
+    SPK_POINTER_READ = 1 << 0,
+    SPK_POINTER_WRITTEN = 1 << 1,
+    SPK_POINTER_ESCAPES = 1 << 2 /* as to a call, a phi or an atomic, which may do anything */
+};
+
+/* The sides of `neighbour`. */
+enum {
+    SPK_PREVIOUS_STAGE = 0,
+    SPK_NEXT_STAGE = 1
+};
+
+/* Shader code that a pass has handed over. */
+typedef struct spk_library spk_library;
+
+#endif
 
 typedef struct spk_pass spk_pass;
 
@@ -285,6 +319,109 @@ struct spk_pass {
     void (*add_if)(spk_pass *pass, spk_id at, spk_id condition, bool with_else, spk_if *made);
     /* The value that is one or the other after an `if`. */
     spk_id (*add_phi)(spk_pass *pass, const spk_if *made, spk_id then_value, spk_id else_value);
+
+#if SPK_PLUGIN_ABI >= 2
+
+    /* Showing */
+
+    /* An instruction as one line of assembly, as diagnostics print it. */
+    const char *(*text)(spk_pass *pass, spk_id id);
+    /* The module as it is now, and in `count` how many words that is. It must be whole; see below.
+     */
+    const uint32_t *(*binary)(spk_pass *pass, size_t *count);
+
+    /* Analyses, whose answers follow every edit */
+
+    /* The OpEntryPoints from which a function, or something in it, can run. Operand 0 of each is
+     * its stage. The list ends with zero. */
+    const spk_id *(*entry_points)(spk_pass *pass, spk_id id);
+    /* What chains, copies and casts made a pointer from: a variable, if that can be seen. */
+    spk_id (*pointer_root)(spk_pass *pass, spk_id pointer);
+    /* What is done with a pointer and with those that are derived from it. */
+    uint32_t (*pointer_fate)(spk_pass *pass, spk_id pointer);
+    /* What running an instruction once costs a GPU, in 32-bit additions; of a block or function,
+     * the sum without callees. It is the optimizer's estimate, and releases may refine it. */
+    uint32_t (*cost)(spk_pass *pass, spk_id id);
+
+    /* These count bytes. A type that lacks the offsets or strides is an error. */
+
+    /* From the start of a type, or of one member of a struct, to the end of its last scalar. A
+     * runtime array counts as empty, and a specialized length with its default. */
+    uint32_t (*size_of)(spk_pass *pass, spk_id type, uint32_t member);
+    /* Where a member, element or component starts in a struct, array or vector. */
+    uint32_t (*offset_of)(spk_pass *pass, spk_id type, uint32_t index);
+
+    /* These take blocks or instructions, and need each block of the function to be terminated. */
+
+    /* Whether every path from `b` to an end of the function passes `a`, which may also be `b`.
+     * Between two blocks it is false if either is unreachable. */
+    bool (*post_dominates)(spk_pass *pass, spk_id a, spk_id b);
+    /* The nearest other block that does, or zero. */
+    spk_id (*immediate_post_dominator)(spk_pass *pass, spk_id id);
+    /* Control dependence: the terminators that directly decide whether this runs, or runs again.
+     * The list ends with zero. */
+    const spk_id *(*controlling_branches)(spk_pass *pass, spk_id id);
+
+    /* These need the module to be whole: well typed and structured, with nothing used that was
+     * erased. The first question after an edit checks all of it, so ask first and edit later. What
+     * passes through a local variable is not known, so ask at after-ssa or later. */
+
+    /* Of a value among the invocations that run `at` together, or that make it if `at` is zero. */
+    uint32_t (*value_divergence)(spk_pass *pass, spk_id value, spk_id at);
+    /* Of the decision to run a function, block or instruction, on all ways from an entry point. */
+    uint32_t (*flow_divergence)(spk_pass *pass, spk_id id);
+    /* How often at most a loop goes back to its header, if constants tell and it is at most 65536;
+     * else false. `loop` is that header, and `count` may be NULL. */
+    bool (*trip_count)(spk_pass *pass, spk_id loop, uint32_t *count);
+
+    /* Adding variables. Each gets the storage class, decorations, capabilities and place in
+     * interfaces that the module's version and stages ask for. A place that is taken is an error.
+     */
+
+    /* One more than the highest binding in a set, or zero if that is empty. */
+    uint32_t (*free_binding)(spk_pass *pass, uint32_t set);
+    /* The same for the locations of an OpEntryPoint's Input or Output variables. */
+    uint32_t (*free_location)(spk_pass *pass, spk_id entry_point, uint32_t storage_class);
+    /* With Uniform or StorageBuffer, `type` is a struct or an array of them, and the variable gets
+     * a copy of it that is laid out by std140 or std430. With UniformConstant it is an image, a
+     * sampler or the like, or an array of them. */
+    spk_id (*add_descriptor)(spk_pass *pass, uint32_t storage_class, spk_id type, uint32_t set,
+                             uint32_t binding);
+    /* An Input or Output variable. Where a stage has one for each vertex, `type` is that array. */
+    spk_id (*add_stage_variable)(spk_pass *pass, spk_id entry_point, uint32_t storage_class,
+                                 spk_id type, uint32_t location);
+    /* The same for a built-in. If the entry point has it already, that variable is returned, whose
+     * type may be another: an integer of the other sign, or a block with it as a member. */
+    spk_id (*add_built_in)(spk_pass *pass, spk_id entry_point, uint32_t storage_class, spk_id type,
+                           uint32_t built_in);
+    /* An OpAccessChain, with the pointer type that `base` and the indices make. */
+    spk_id (*build_access_chain)(spk_pass *pass, spk_id where, spk_id base, const spk_id *indices,
+                                 size_t count);
+
+    /* Injecting shader code. What was called is linked in when the pass ends, or before
+     * `run_builtin`, and the recipe then inlines it. Until then a callee has no blocks. */
+
+    /* Takes a copy of a module that exports functions, in any form that spvkit reads. `name` is for
+     * diagnostics. The library need not have the module's version of SPIR-V. */
+    spk_library *(*add_library)(spk_pass *pass, const char *name, const void *data, size_t size);
+    /* Moves one of its descriptors, which has this name or a block of this name. */
+    void (*bind_library)(spk_pass *pass, spk_library *library, const char *descriptor, uint32_t set,
+                         uint32_t binding);
+    /* Calls the export of this name whose parameters fit the arguments. Pass values, however the
+     * compiler declared the parameters; for an `out` or `inout` one, a Function variable. */
+    spk_id (*call_library)(spk_pass *pass, spk_id where, spk_library *library, const char *function,
+                           const spk_id *arguments, size_t count);
+
+    /* Pipelines */
+
+    /* At the point after-packing of a pipeline: the module of the stage on one side of an
+     * OpEntryPoint, with that stage's own in `their_entry_point`. Else NULL and zero. Its handles
+     * are for its own functions alone, which refuse to edit. If the two stages share a module, it
+     * is `pass`. */
+    spk_pass *(*neighbour)(spk_pass *pass, spk_id entry_point, uint32_t side,
+                           spk_id *their_entry_point);
+
+#endif
 };
 
 /* Visits what a container holds. The body may erase or move the current instruction, and may split

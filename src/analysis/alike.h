@@ -16,7 +16,7 @@ typedef struct TypePair {
 } TypePair;
 
 /* Starts as `(TypeMatcher){m, m, likeness, .arena = arena}`. It remembers what it has found alike,
- * until something is not. Only ALIKE_BUT_FOR_LAYOUT can compare the types of two modules. */
+ * until something is not. All but ALIKE_LOGICALLY can compare the types of two modules. */
 typedef struct TypeMatcher {
     const Module *a_module, *b_module;
     Likeness likeness;

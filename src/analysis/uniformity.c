@@ -72,6 +72,29 @@ static Divergence of_input(const Module *m, Id variable)
     }
 }
 
+static bool is_flat(const Module *m, Id target, uint32_t member)
+{
+    return ir_find_decoration(m, target, member, DecorationFlat) ||
+           ir_find_decoration(m, target, member, DecorationPerPrimitiveEXT);
+}
+
+/* Whether a fragment's input is that of its primitive. A quad never spans two of those. */
+static bool is_of_primitive(const Module *m, Id variable, Id pointer)
+{
+    uint32_t builtin, member;
+    if (ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationBuiltIn, &builtin))
+        return builtin == BuiltInFrontFacing || builtin == BuiltInPrimitiveId ||
+               builtin == BuiltInLayer || builtin == BuiltInViewportIndex ||
+               builtin == BuiltInViewIndex;
+    const Inst *chain = ir_inst(m, pointer);
+    while (op_is_access_chain(chain->op) && as_chain(chain)->base != variable)
+        chain = ir_inst(m, as_chain(chain)->base);
+    return is_flat(m, variable, IR_NO_MEMBER) ||
+           (op_is_access_chain(chain->op) && REST_COUNT(chain, ChainOperands) &&
+            ir_const_index(m, as_chain(chain)->indices[0], &member) &&
+            is_flat(m, ir_pointee_of(m, variable), member));
+}
+
 /* Of what invocations load through equal pointers. */
 static Divergence of_memory(const Uniformity *u, const Inst *load)
 {
@@ -81,7 +104,11 @@ static Divergence of_memory(const Uniformity *u, const Inst *load)
     if (kind == MEMORY_VOLATILE || !access_is_plain(load))
         return DIVERGENT;
     switch (ir_storage_of(m, root)) {
-    case StorageClassInput: return of_input(m, root);
+    case StorageClassInput:
+        return u->surroundings && bitset_has(&u->surroundings->fragment_variables, root) &&
+                       is_of_primitive(m, root, as_load(load)->pointer)
+                   ? UNIFORM_IN_QUAD
+                   : of_input(m, root);
     case StorageClassUniformConstant:
     case StorageClassPushConstant:
     case StorageClassUniform:
@@ -116,6 +143,12 @@ static bool gives_all_one_result(const Inst *inst)
     }
 }
 
+static bool gives_a_quad_one_result(const Inst *inst)
+{
+    return inst->op == OpGroupNonUniformQuadBroadcast || inst->op == OpGroupNonUniformQuadAllKHR ||
+           inst->op == OpGroupNonUniformQuadAnyKHR;
+}
+
 static bool only_reads_a_ballot(const Inst *inst)
 {
     return inst->op == OpGroupNonUniformBallotBitExtract ||
@@ -148,8 +181,12 @@ static uint32_t of_instruction(const Uniformity *u, const Inst *inst, BlockIndex
     uint32_t own = DIVERGENT;
     if (gives_all_one_result(inst))
         return UNIFORM_IN_SUBGROUP;
+    if (u->surroundings && gives_a_quad_one_result(inst))
+        return UNIFORM_IN_QUAD;
     if (inst->op == OpPhi)
         own = arrival;
+    else if (inst->op == OpFunctionCall && u->surroundings)
+        own = MIN(map_get(&u->surroundings->results, as_call(inst)->callee) - 1, own);
     else if (inst->op == OpLoad)
         own = of_memory(u, inst);
     else if (only_reads_a_ballot(inst))
@@ -221,6 +258,24 @@ static void follow_terminator(Uniformity *u, BlockIndex b)
     }
 }
 
+uint32_t uniformity_of_stop(const Uniformity *u, const Inst *inst, BlockIndex block)
+{
+    if (!u->surroundings || inst->op != OpFunctionCall)
+        return 0;
+    uint32_t own = map_get(&u->surroundings->stops, as_call(inst)->callee);
+    uint32_t arguments = own ? of_operands(u, inst, block) + 1u : 0;
+    return MAX(own, arguments);
+}
+
+/* Some invocations may end in a call of this block, before its terminator. */
+static void note_stop(Uniformity *u, BlockIndex b, uint32_t decision)
+{
+    BlockDivergence *own = &u->blocks[b];
+    own->so_far = (uint8_t)MAX(own->so_far, decision);
+    lift(u, &own->leaves, decision);
+    note_jump(u, u->cfg->blocks[b].header, 0, decision);
+}
+
 static void visit_block(Uniformity *u, BlockIndex b)
 {
     const Cfg *cfg = u->cfg;
@@ -236,12 +291,17 @@ static void visit_block(Uniformity *u, BlockIndex b)
         runs = u->blocks[0].leaves;
     lift(u, &u->blocks[b].runs, runs);
 
+    uint32_t stop = 0;
     ir_foreach(cfg->m, block->label, id) {
         const Inst *inst = ir_inst(cfg->m, id);
         if (inst->type)
             set_value(u, id, of_instruction(u, inst, b, arrival));
+        uint32_t here = uniformity_of_stop(u, inst, b);
+        stop = MAX(stop, here);
     }
     follow_terminator(u, b);
+    if (stop)
+        note_stop(u, b, stop - 1);
 }
 
 static void set_all(Uniformity *u, Divergence divergence)
@@ -265,8 +325,9 @@ void uniformity_analyse(Uniformity *u, const Cfg *cfg, Arena *arena)
     u->cfg = cfg;
     u->blocks = arena_array(arena, BlockDivergence, cfg->count + 1);
     set_all(u, UNIFORM_DYNAMICALLY);
-    ir_foreach_param(cfg->m, cfg->function, param)
-        set_value(u, param, DIVERGENT);
+    if (!u->surroundings)
+        ir_foreach_param(cfg->m, cfg->function, param)
+            set_value(u, param, DIVERGENT);
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
         u->changed = false;
         u->blocks[0].so_far = UNIFORM_DYNAMICALLY;

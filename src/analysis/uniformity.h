@@ -22,14 +22,24 @@
 typedef enum Divergence {
     UNIFORM_DYNAMICALLY, /* in the whole workgroup or draw */
     UNIFORM_IN_SUBGROUP,
+    UNIFORM_IN_QUAD, /* found only where there are Surroundings */
     DIVERGENT
 } Divergence;
 
 typedef struct BlockDivergence BlockDivergence;
 
+/* What analysis/module_uniformity.h knows beyond one function. A call is at least as divergent as
+ * its arguments, and the maps give for a function one more than the Divergence that it adds. */
+typedef struct Surroundings {
+    IndexMap results; /* zero if that is not known */
+    IndexMap stops;   /* of the decision to end the invocation; zero if it never does */
+    BitSet fragment_variables;
+} Surroundings;
+
 /* It lives as long as one pass, and serves for any number of functions. */
 typedef struct Uniformity {
     const MemoryFacts *memory;
+    const Surroundings *surroundings; /* if not NULL, the caller sets the parameters' values */
     IndexMap values;
 
     /* For the function in hand. */
@@ -48,6 +58,9 @@ Divergence uniformity_of_value(const Uniformity *u, Id value, BlockIndex block);
 
 /* Of the decision to run this block, among the invocations that entered the function together. */
 Divergence uniformity_of_block(const Uniformity *u, BlockIndex block);
+
+/* For a call that may end the invocation, one more than the divergence of that; else zero. */
+uint32_t uniformity_of_stop(const Uniformity *u, const Inst *inst, BlockIndex block);
 
 /* Of the path and the iteration by which invocations come from a header to its merge block. */
 Divergence uniformity_of_exit(const Uniformity *u, BlockIndex header);

@@ -82,7 +82,7 @@ static void load_and_optimize_each(Context *context, PipelineCall *call)
     for (size_t i = 0; i < call->count; i++) {
         context->input_name = call->modules[i]->name;
         if (call->options.recipe)
-            recipe_run(call->options.recipe, call->modules[i]);
+            recipe_run_before_packing(call->options.recipe, call->modules[i]);
         else
             recipe_run_flag(call->modules[i], "-O", (PassSettings){0});
     }

@@ -1,6 +1,6 @@
-#include "driver/recipe.h"
 #include "api/job.h"
 #include "api/load.h"
+#include "api/recipe_change.h"
 #include "os/flag_file.h"
 
 static void create_recipe(Context *context, void *argument)
@@ -40,10 +40,8 @@ void spk_recipe_destroy(spk_recipe *recipe)
 
 typedef struct ChangeCall {
     Recipe *recipe;
-    void (*change)(Context *context, const struct ChangeCall *call);
-    const char *text;
-    const spk_input *file;
-    spk_plugin_getter entry;
+    RecipeChange change;
+    const void *argument;
 } ChangeCall;
 
 /* The change is made to a copy, so that the recipe stays as it was however the job is left. */
@@ -56,62 +54,38 @@ static void apply_change(Context *context, void *argument)
         fail(context, SPK_INVALID_ARGUMENT, "the recipe was made with another allocator");
     recipe->own_memory.context = context;
     Recipe draft = *recipe;
-    call->recipe = &draft;
-    call->change(context, call);
+    call->change(context, &draft, call->argument);
     draft.own_memory = recipe->own_memory;
     if (!context->error_count)
         *recipe = draft;
 }
 
-static spk_status change_recipe(Context *context, ChangeCall call)
+spk_status change_recipe(Context *context, Recipe *recipe, RecipeChange change,
+                         const void *argument)
 {
-    return job_run(context, apply_change, &call, NULL);
+    return job_run(context, apply_change, &(ChangeCall){recipe, change, argument}, NULL);
 }
 
-static void add_flag(Context *context, const ChangeCall *call)
+static void add_flag(Context *context, Recipe *recipe, const void *flag)
 {
-    job_require(context, call->text, "flag");
-    recipe_add_flag(context, call->recipe, call->text);
+    job_require(context, flag, "flag");
+    recipe_add_flag(context, recipe, flag);
 }
 
 spk_status spk_recipe_add(spk_context *context, spk_recipe *recipe, const char *flag)
 {
-    return change_recipe(context, (ChangeCall){recipe, add_flag, .text = flag});
+    return change_recipe(context, recipe, add_flag, flag);
 }
 
-static void add_file(Context *context, const ChangeCall *call)
+static void add_file(Context *context, Recipe *recipe, const void *file)
 {
-    load_begin(context, call->file);
-    recipe_add_file(context, call->recipe, call->file);
+    load_begin(context, file);
+    recipe_add_file(context, recipe, file);
 }
 
 spk_status spk_recipe_read(spk_context *context, spk_recipe *recipe, const spk_input *file)
 {
-    return change_recipe(context, (ChangeCall){recipe, add_file, .file = file});
-}
-
-static void add_plugin(Context *context, const ChangeCall *call)
-{
-    if (!call->entry)
-        fail(context, SPK_INVALID_ARGUMENT, "the argument 'entry' is NULL");
-    recipe_add_plugin(context, call->recipe, call->entry);
-}
-
-spk_status spk_recipe_add_plugin(spk_context *context, spk_recipe *recipe, spk_plugin_getter entry)
-{
-    return change_recipe(context, (ChangeCall){recipe, add_plugin, .entry = entry});
-}
-
-static void load_plugin(Context *context, const ChangeCall *call)
-{
-    job_require(context, call->text, "path");
-    context->input_name = call->text;
-    recipe_load_plugin(context, call->recipe, call->text);
-}
-
-spk_status spk_recipe_load_plugin(spk_context *context, spk_recipe *recipe, const char *path)
-{
-    return change_recipe(context, (ChangeCall){recipe, load_plugin, .text = path});
+    return change_recipe(context, recipe, add_file, file);
 }
 
 int spk_recipe_knows_pass(const spk_recipe *recipe, const char *name)

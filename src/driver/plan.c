@@ -101,6 +101,8 @@ NORETURN static void refuse_place(const Planner *p, const Edit *edit, uint32_t r
             if (is_point(step, NULL))
                 text_printf(&reason, "%s%s", reason.size ? ", " : "has no such point, only ",
                             step->name);
+        if (!has_point(&p->steps, AFTER_PACKING))
+            text_put(&reason, ", " AFTER_PACKING);
         if (!has_point(&p->recipe->steps, NULL))
             text_put(&reason, "; the others come with a standard recipe such as -O");
     } else {
@@ -181,6 +183,8 @@ StepVec recipe_plan(Context *context, const Recipe *recipe)
             insert_step(&p, 0, (Step){.kind = STEP_POINT, .name = "start"});
         if (!has_point(&p.steps, "end"))
             insert_step(&p, p.steps.count, (Step){.kind = STEP_POINT, .name = "end"});
+        if (strcmp(edit->place.text, AFTER_PACKING) == 0 && !has_point(&p.steps, AFTER_PACKING))
+            insert_step(&p, p.steps.count, (Step){.kind = STEP_POINT, .name = AFTER_PACKING});
         insert(&p, edit);
     }
     vec_foreach(const Edit, edit, &recipe->edits)

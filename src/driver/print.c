@@ -26,6 +26,7 @@ static const char *list_points(Context *context, const Flag *standard)
     vec_foreach(const Step, step, &steps)
         if (step->kind == STEP_POINT)
             text_printf(&points, "%s%s", points.size ? ", " : "Points: ", step->name);
+    text_put(&points, ", " AFTER_PACKING);
     return text_string(&points);
 }
 

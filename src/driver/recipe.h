@@ -63,7 +63,8 @@ struct spk_recipe {
     Arena *memory;    /* that, or a job's arena for a recipe that ends with the job */
     StepVec steps;    /* as the flags name them, before the edits */
     VEC(Edit) edits;
-    VEC(LoadedPlugin) plugins; /* the first is builtin_plugin */
+    VEC(LoadedPlugin) plugins;   /* the first is builtin_plugin */
+    const LibraryLinker *linker; /* for what they inject */
     PassSettings settings;
     uint32_t peeling_threshold; /* zero for the default */
     bool is_standard;           /* one of the standard recipes is among its steps */
@@ -94,6 +95,9 @@ void recipe_unload_plugins(Recipe *recipe);
 
 /* Placement (plan.c) */
 
+/* Every recipe has this point, last of all. */
+#define AFTER_PACKING "after-packing"
+
 /* Checks the form alone: the point or pass may be added later. */
 Placement recipe_parse_place(Context *context, const Recipe *recipe, const char *text);
 
@@ -113,6 +117,10 @@ void recipe_describe(const Recipe *recipe, Text *text);
 
 /* Returns whether the module changed. */
 bool recipe_run(const Recipe *recipe, Module *m);
+
+/* The same in two parts, for a pipeline: up to the point AFTER_PACKING, and from there on. */
+bool recipe_run_before_packing(const Recipe *recipe, Module *m);
+bool recipe_run_after_packing(const Recipe *recipe, Module *m, PackedStages stages);
 
 /* A recipe that lasts as long as the job. */
 Recipe recipe_of_flag(Context *context, const char *flag, PassSettings settings);

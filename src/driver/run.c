@@ -13,11 +13,13 @@
 typedef struct Runner {
     const Recipe *recipe;
     StepVec steps;
+    uint32_t end; /* of those that are to run */
     Module *m;
     Changes *changes; /* by each step so far */
     bool *ran;
     Text times;
     Growth growth;
+    PluginServices services;
 } Runner;
 
 /* Whether the steps since this pass last ran, that run included, have made work for it. */
@@ -50,13 +52,13 @@ static bool is_followed_by(const Runner *r, const Step *step, Changes (*run)(Pas
     return false;
 }
 
-static Changes call_pass(const Step *step, Pass pass)
+static Changes call_pass(const Step *step, Pass pass, PluginServices *services)
 {
     pass.scratch = &pass.m->context->scratch;
     pass.value = step->value;
     ArenaMark mark = arena_mark(pass.scratch);
     const PluginPass *plugin = step->pass->plugin;
-    Changes changes = plugin ? plugin_run(&pass, plugin, recipe_run_flag) : step->pass->run(&pass);
+    Changes changes = plugin ? plugin_run(&pass, plugin, services) : step->pass->run(&pass);
     arena_release(pass.scratch, mark);
     return changes;
 }
@@ -71,15 +73,35 @@ static Changes run_step(Runner *r, const Step *step)
     bool bindings_move_later = step->pass->run == pass_combine_shared_bindings &&
                                (is_followed_by(r, step, pass_move_bindings) ||
                                 is_followed_by(r, step, pass_resolve_binding_conflicts));
-    Changes changes = call_pass(step, (Pass){r->m, .bindings_move_later = bindings_move_later,
-                                             .settings = r->recipe->settings, .growth = &r->growth,
-                                             .ssa_follows = ssa_follows,
-                                             .peeling_threshold = r->recipe->peeling_threshold});
+    Changes changes = call_pass(step,
+                                (Pass){r->m, .bindings_move_later = bindings_move_later,
+                                       .settings = r->recipe->settings, .growth = &r->growth,
+                                       .ssa_follows = ssa_follows,
+                                       .peeling_threshold = r->recipe->peeling_threshold},
+                                &r->services);
     if (r->recipe->time_report)
         text_printf(&r->times, "  %-28s %9llu us%s\n", step->name,
                     (unsigned long long)(clock_cpu() - start + 500) / 1000,
                     changes ? "" : "  (no change)");
 
+    return changes;
+}
+
+/* Injected code gets those of these passes that the recipe has and has left behind. */
+static Changes catch_up(Runner *r, const Step *injector)
+{
+    static Changes (*const passes[])(Pass *) = {
+        pass_inline,   pass_private_to_local, pass_split_aggregates, pass_ssa,
+        pass_simplify, pass_dead_code,        pass_simplify_cfg};
+    Changes changes = 0;
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        const Step *last = NULL;
+        vec_foreach(const Step, step, &r->steps)
+            if (step->pass && step->pass->run == passes[i])
+                last = step;
+        if (last && last < injector)
+            changes |= run_step(r, last);
+    }
     return changes;
 }
 
@@ -89,9 +111,9 @@ static void finish_step(const Runner *r, uint32_t index, bool has_changed)
 {
     const Step *step = &r->steps.data[index];
     /* The plugin host has validated already. */
-    bool is_checked =
-        r->changes[index] && !step->pass->plugin && context_checks_each_step(r->m->context);
-    bool is_handed_on = index + 1 == r->steps.count || (step[1].pass && step[1].pass->plugin);
+    bool is_checked = r->changes[index] && (!step->pass->plugin || r->services.has_injected) &&
+                      context_checks_each_step(r->m->context);
+    bool is_handed_on = index + 1 == r->end || (step[1].pass && step[1].pass->plugin);
     if (has_changed && (is_checked || is_handed_on)) {
         pointers_hide_negative_indices(r->m);
         debug_mark_forward_references(r->m);
@@ -127,17 +149,19 @@ static void print_reports(const Runner *r, const Statistics *before)
     report_text(r->m->context, &text);
 }
 
-bool recipe_run(const Recipe *recipe, Module *m)
+static bool run_steps(const Recipe *recipe, Module *m, StepVec steps, uint32_t first, uint32_t end,
+                      PackedStages stages)
 {
-    StepVec steps = recipe_plan(m->context, recipe);
     uint32_t count = steps.count;
     Runner r = {recipe,
                 steps,
+                end,
                 m,
                 arena_zeroed(m->arena, Changes, count),
                 arena_zeroed(m->arena, bool, count),
                 (Text){.arena = m->arena},
-                {0}};
+                {0},
+                {recipe_run_flag, recipe->linker, stages, false}};
     Statistics before = recipe->stats ? statistics_gather(m) : (Statistics){0};
     if (count)
         prepare(m);
@@ -146,12 +170,15 @@ bool recipe_run(const Recipe *recipe, Module *m)
             spec_keys_keep_names(m);
 
     Changes changes = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         const Step *step = &steps.data[i];
         r.ran[i] = step->kind == STEP_PASS || (step->kind == STEP_REVISIT && has_new_work(&r, i));
         if (r.ran[i])
             changes |= r.changes[i] = run_step(&r, step);
+        if (r.services.has_injected)
+            changes |= catch_up(&r, step);
         finish_step(&r, i, changes != 0);
+        r.services.has_injected = false;
     }
     if ((changes || recipe->is_standard) && handles_localize_all(m))
         changes |= CHANGED_OTHER;
@@ -159,6 +186,34 @@ bool recipe_run(const Recipe *recipe, Module *m)
         print_module(&r, "after the last pass", "");
     print_reports(&r, &before);
     return changes != 0;
+}
+
+bool recipe_run(const Recipe *recipe, Module *m)
+{
+    StepVec steps = recipe_plan(m->context, recipe);
+    return run_steps(recipe, m, steps, 0, steps.count, (PackedStages){0});
+}
+
+static uint32_t count_before_packing(const StepVec *steps)
+{
+    uint32_t count = 0;
+    while (count < steps->count && (steps->data[count].kind != STEP_POINT ||
+                                    strcmp(steps->data[count].name, AFTER_PACKING) != 0))
+        count++;
+    return count;
+}
+
+bool recipe_run_before_packing(const Recipe *recipe, Module *m)
+{
+    StepVec steps = recipe_plan(m->context, recipe);
+    return run_steps(recipe, m, steps, 0, count_before_packing(&steps), (PackedStages){0});
+}
+
+bool recipe_run_after_packing(const Recipe *recipe, Module *m, PackedStages stages)
+{
+    StepVec steps = recipe_plan(m->context, recipe);
+    uint32_t first = count_before_packing(&steps);
+    return first < steps.count && run_steps(recipe, m, steps, first, steps.count, stages);
 }
 
 Recipe recipe_of_flag(Context *context, const char *flag, PassSettings settings)
@@ -179,5 +234,6 @@ Changes recipe_run_pass(Module *m, const char *flag, PassSettings settings)
 {
     Recipe recipe = {.memory = m->arena};
     recipe_add_flag(m->context, &recipe, flag);
-    return call_pass(recipe.steps.data, (Pass){m, .settings = settings, .growth = &(Growth){0}});
+    return call_pass(recipe.steps.data, (Pass){m, .settings = settings, .growth = &(Growth){0}},
+                     NULL);
 }

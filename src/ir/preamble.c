@@ -27,7 +27,13 @@ void ir_require(Module *m, uint32_t capability)
     if (ir_has_capability(m, capability))
         return;
     ir_add_capability(m, capability);
-    const Availability *needs = &grammar_enumerant(OPERAND_CAPABILITY, capability)->availability;
+    ir_require_extension_of(m, capability);
+}
+
+void ir_require_extension_of(Module *m, uint32_t capability)
+{
+    const GrammarEnumerant *entry = grammar_enumerant(OPERAND_CAPABILITY, capability);
+    const Availability *needs = entry ? &entry->availability : &(Availability){0};
     if (!needs->extension_count || VERSION(1, needs->first_minor) <= m->version)
         return;
     const char *chosen = availability_extension(needs, 0);

@@ -20,6 +20,7 @@ void ir_add_capability(Module *m, uint32_t capability);
 
 /* Adds a capability, and its extension if the module's version lacks it. */
 void ir_require(Module *m, uint32_t capability);
+void ir_require_extension_of(Module *m, uint32_t capability);
 
 /* Adds the capability for arithmetic on a type's numbers, if they need one. Returns the type. */
 Id ir_require_width(Module *m, Id type);

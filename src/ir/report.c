@@ -6,7 +6,8 @@
 #include "spirv/printer.h"
 
 enum {
-    LONGEST_TEXT = 200
+    LONGEST_TEXT = 200,
+    MOST_LINKS = 64 /* of scopes or of inlined calls, which in a bad input may form a cycle */
 };
 
 static void put_name(const void *module, Text *text, Id id)
@@ -94,6 +95,77 @@ uint32_t ir_add_line_location(Module *m, Id file, uint32_t line, uint32_t column
     return m->locations.count - 1;
 }
 
+/* The args that lead from a DebugScope to the source's functions. */
+enum {
+    SCOPE_ARG_SCOPE = 2,
+    SCOPE_ARG_INLINED_AT = 3,
+    INLINED_ARG_LINE = 2,
+    INLINED_ARG_SCOPE = 3,
+    INLINED_ARG_OUTER = 4,
+    FUNCTION_ARG_NAME = 2,
+    FUNCTION_ARG_SOURCE = 4,
+    BLOCK_ARG_SOURCE = 2,
+    BLOCK_ARG_PARENT = 5,
+    DISCRIMINATOR_ARG_PARENT = 4,
+    SOURCE_ARG_FILE = 2
+};
+
+/* Zero unless `id` is that debug instruction and has an id there. */
+static Id debug_arg(const Module *m, Id id, ExtOp op, uint32_t index)
+{
+    const Inst *inst = ir_inst(m, id);
+    return ir_is_debug_op(m, inst, op) && index < inst->count && ir_arg_is_id(inst, index)
+               ? ir_resolve(m, inst->args[index])
+               : 0;
+}
+
+static const char *function_of_scope(const Module *m, Id scope)
+{
+    for (uint32_t links = 0; scope && links < MOST_LINKS; links++) {
+        const char *name = string_text(m, debug_arg(m, scope, ExtDebugFunction, FUNCTION_ARG_NAME));
+        if (name)
+            return name;
+        scope = debug_arg(m, scope, ExtDebugLexicalBlock, BLOCK_ARG_PARENT) |
+                debug_arg(m, scope, ExtDebugLexicalBlockDiscriminator, DISCRIMINATOR_ARG_PARENT);
+    }
+    return "?";
+}
+
+static const char *file_of_scope(const Module *m, Id scope)
+{
+    Id source = debug_arg(m, scope, ExtDebugFunction, FUNCTION_ARG_SOURCE) |
+                debug_arg(m, scope, ExtDebugLexicalBlock, BLOCK_ARG_SOURCE) |
+                debug_arg(m, scope, ExtDebugLexicalBlockDiscriminator, BLOCK_ARG_SOURCE);
+    return string_text(m, debug_arg(m, source, ExtDebugSource, SOURCE_ARG_FILE));
+}
+
+/* A note for each call that brought the instruction here, from the innermost outwards. */
+static void note_inlined_calls(const Module *m, Id id)
+{
+    if (ir_op(m, ir_parent(m, id)) != OpLabel)
+        return;
+    Id mark = m->locations.data[ir_inst(m, id)->location].scope;
+    Id scope = debug_arg(m, mark, ExtDebugScope, SCOPE_ARG_SCOPE);
+    Id call = debug_arg(m, mark, ExtDebugScope, SCOPE_ARG_INLINED_AT);
+    for (uint32_t links = 0; links < MOST_LINKS; links++) {
+        Id outer = debug_arg(m, call, ExtDebugInlinedAt, INLINED_ARG_SCOPE);
+        Id line = debug_arg(m, call, ExtDebugInlinedAt, INLINED_ARG_LINE);
+        if (!outer)
+            return;
+        spk_diagnostic note = {.severity = SPK_NOTE,
+                               .input = m->name,
+                               .message = arena_printf(m->arena, "'%.*s' was inlined into '%.*s'",
+                                                       LONGEST_TEXT, function_of_scope(m, scope),
+                                                       LONGEST_TEXT, function_of_scope(m, outer)),
+                               .source_file = file_of_scope(m, outer),
+                               .source_line = line ? constant_or_zero(m, line)
+                                                   : ir_arg(m, call, INLINED_ARG_LINE)};
+        report_diagnostic(m->context, note);
+        scope = outer;
+        call = debug_arg(m, call, ExtDebugInlinedAt, INLINED_ARG_OUTER);
+    }
+}
+
 void ir_vreport(const Module *m, spk_severity severity, Id id, const char *format,
                 va_list arguments)
 {
@@ -115,6 +187,7 @@ void ir_vreport(const Module *m, spk_severity severity, Id id, const char *forma
             origin_point_at(&m->origin, id - m->first_read, m->arena, &diagnostic);
     }
     report_diagnostic(m->context, diagnostic);
+    note_inlined_calls(m, id);
 }
 
 void ir_report(const Module *m, spk_severity severity, Id id, const char *format, ...)

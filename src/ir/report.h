@@ -1,4 +1,5 @@
-/* Diagnostics about an instruction, with its text, its function and its source line. */
+/* Diagnostics about an instruction, with its text, its function and its source line. Notes follow
+ * with the calls that it was inlined by, where debug information records them. */
 #ifndef SPVKIT_IR_REPORT_H
 #define SPVKIT_IR_REPORT_H
 

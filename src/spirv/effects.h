@@ -52,6 +52,14 @@ static inline bool op_is_ext_inst(uint32_t opcode)
     return opcode == OpExtInst || opcode == OpExtInstWithForwardRefsKHR;
 }
 
+/* Gathers have the effect too, but take none. */
+static inline bool op_takes_derivatives(uint32_t opcode)
+{
+    return op_effect(opcode) == EFFECT_DERIVATIVE && opcode != OpImageGather &&
+           opcode != OpImageDrefGather && opcode != OpImageSparseGather &&
+           opcode != OpImageSparseDrefGather && opcode != OpImageGatherQCOM;
+}
+
 /* These take numbers only, so a search for pointers or handles can pass them over. */
 static inline bool op_is_arithmetic(uint32_t opcode)
 {

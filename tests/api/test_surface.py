@@ -28,7 +28,8 @@ int main(void)
 
 
 def declarations(include):
-    headers = sorted(path for path in (include / "spvkit").iterdir() if path.name != "plugin.h")
+    for_plugins = ("plugin.h", "spirv.h")
+    headers = sorted(p for p in (include / "spvkit").iterdir() if p.name not in for_plugins)
     text = "".join(path.read_text() for path in headers)
     return " ".join(re.sub(r"/\*.*?\*/|^#[^\n]*", "", text, flags=re.DOTALL | re.MULTILINE).split())
 
@@ -94,5 +95,17 @@ class Surface(harness.TestCase):
         self.assertEqual(found(client), set())
         self.assertNotIn("libgcc_s", run("objdump", "-p", client).text)
 
+    def test_a_static_optimizer_links_the_linker_only_for_plugins(self):
+        def has_linker(call):
+            source = f"#include <spvkit/spvkit.h>\nint main(void) {{ return (int)({call}); }}"
+            client = self.folder / "client"
+            library = [BUILD / "libspvkit.a", "-pthread", "-ldl"]
+            run("cc", "-I", ROOT / "include", self.write("a.c", source), *library, "-o", client)
+            return "link_inject" in run("nm", client).text
+
+        self.assertFalse(has_linker("spk_recipe_add(0, 0, 0) + spk_optimize(0, 0, 0, 0)"))
+        self.assertTrue(has_linker("spk_recipe_add_plugin(0, 0, 0)"))
+
     if harness.SANITIZED:  # a sanitizer's run time brings its own symbols
+        del test_a_static_optimizer_links_the_linker_only_for_plugins
         del test_a_static_disassembler_links_no_pass_and_no_loader

@@ -18,6 +18,14 @@ SHADER = """#version 450
     layout(binding = 0) buffer B { double wide; float x, y; };
     void main() { wide *= wide; x = pow(x, y); }"""
 
+DIVERGENT = """#version 450
+    layout(location = 0) in float x;
+    layout(location = 0) out float y;
+    void main() {
+        y = dFdx(x);
+        if (x > 0.0) y /= dFdy(x);
+    }"""
+
 
 def environment_of(source):
     named = re.search(r"^// target: (\S+)", source.read_text(), re.MULTILINE)
@@ -76,6 +84,15 @@ class Compilers(harness.TestCase):
                 self.assertRegex(result.stderr, "shader.comp:3:.*double precision")
                 self.assertEqual(result.stderr.count("double precision"), 1)
                 self.assertIn("FAbs", harness.disassemble(output))
+
+    def test_a_plugin_has_analyses_and_injects_code_inside(self):
+        source, output = self.write("shader.frag", DIVERGENT), self.folder / "out.spv"
+        words = f"--plugin '{PLUGINS}/divergent-derivatives.so' --plugin '{PLUGINS}/nan-trap.so'"
+        result = self.compile("glslc", source, output, "-O", "-g", words=words)
+        self.assertEqual(re.findall(r"shader.frag:(\d+):.*a derivative", result.stderr), ["6"])
+        harness.validate(output, env="vulkan1.0")
+        self.assertIn("OpAtomicIAdd", harness.disassemble(output))
+        self.assertNotIn("OpFunctionCall", harness.disassemble(output))
 
     def test_a_mistake_fails_the_compile(self):
         source, output = self.write("shader.comp", SHADER), self.folder / "out.spv"

@@ -8,6 +8,7 @@ foreach(name abi host)
     endif()
 endforeach()
 
+spvkit_add_plugin(injector injector.c)
 spvkit_add_plugin(shadowing shadowing.c)
 
 # Plugins that misbehave, each in one way.

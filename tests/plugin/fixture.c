@@ -127,6 +127,22 @@ const char fixture_debug_shader[] =
     "%declare = OpExtInst %void %debug DebugDeclare %about_local %local %expression\n"
     "OpReturn\n"
     "OpFunctionEnd\n";
+
+const char fixture_library[] =
+    "OpCapability Shader\n"
+    "OpCapability Linkage\n"
+    "OpMemoryModel Logical GLSL450\n"
+    "OpDecorate %pair LinkageAttributes \"pair\" Export\n"
+    "%float = OpTypeFloat 32\n"
+    "%Pair = OpTypeStruct %float %float\n"
+    "%type = OpTypeFunction %Pair %float\n"
+    "%pair = OpFunction %Pair None %type\n"
+    "%x = OpFunctionParameter %float\n"
+    "%entry = OpLabel\n"
+    "%root = OpFDiv %float %x %x\n"
+    "%both = OpCompositeConstruct %Pair %x %root\n"
+    "OpReturnValue %both\n"
+    "OpFunctionEnd\n";
 /* clang-format on */
 
 static void keep_message(void *user, const spk_diagnostic *diagnostic)

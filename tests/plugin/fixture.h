@@ -19,6 +19,16 @@ extern const char fixture_shader[];
 /* An empty shader with two unused variables, which debug information describes. */
 extern const char fixture_debug_shader[];
 
+/* It exports `pair`, from a float to a struct of two. */
+extern const char fixture_library[];
+
+#if SPK_PLUGIN_ABI >= 2
+static inline spk_library *add_fixture_library(spk_pass *pass)
+{
+    return pass->add_library(pass, "pairs", fixture_library, strlen(fixture_library));
+}
+#endif
+
 /* Runs `run` on `module`, with `user` as the pass's own pointer. */
 Outcome run_pass_on(const char *module, void (*run)(spk_pass *), void *user);
 

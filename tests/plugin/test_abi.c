@@ -1,4 +1,4 @@
-/* Where version 1 of the plugin ABI has each field. Lines may be added here, and never changed. */
+/* Where the plugin ABI has each field. Lines may be added here, and never changed. */
 #include "harness/unit.h"
 
 #include "spvkit/plugin.h"
@@ -93,6 +93,32 @@ TEST(fields_keep_their_offsets)
         SLOT(spk_pass, split_block, 73),
         SLOT(spk_pass, add_if, 74),
         SLOT(spk_pass, add_phi, 75),
+#if SPK_PLUGIN_ABI >= 2
+        SLOT(spk_pass, text, 76),
+        SLOT(spk_pass, binary, 77),
+        SLOT(spk_pass, entry_points, 78),
+        SLOT(spk_pass, pointer_root, 79),
+        SLOT(spk_pass, pointer_fate, 80),
+        SLOT(spk_pass, cost, 81),
+        SLOT(spk_pass, size_of, 82),
+        SLOT(spk_pass, offset_of, 83),
+        SLOT(spk_pass, post_dominates, 84),
+        SLOT(spk_pass, immediate_post_dominator, 85),
+        SLOT(spk_pass, controlling_branches, 86),
+        SLOT(spk_pass, value_divergence, 87),
+        SLOT(spk_pass, flow_divergence, 88),
+        SLOT(spk_pass, trip_count, 89),
+        SLOT(spk_pass, free_binding, 90),
+        SLOT(spk_pass, free_location, 91),
+        SLOT(spk_pass, add_descriptor, 92),
+        SLOT(spk_pass, add_stage_variable, 93),
+        SLOT(spk_pass, add_built_in, 94),
+        SLOT(spk_pass, build_access_chain, 95),
+        SLOT(spk_pass, add_library, 96),
+        SLOT(spk_pass, bind_library, 97),
+        SLOT(spk_pass, call_library, 98),
+        SLOT(spk_pass, neighbour, 99),
+#endif
         SLOT(spk_host, size, 0),
         SLOT(spk_host, abi, 1),
         SLOT(spk_host, release, 2),

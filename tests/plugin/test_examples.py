@@ -1,4 +1,4 @@
-"""The example plugins, built outside the tree against the first version of the header alone."""
+"""The first example plugins, built outside the tree against the first version of the header."""
 
 import re
 import shutil
@@ -59,11 +59,13 @@ class Examples(harness.TestCase):
         folder = tempfile.TemporaryDirectory(prefix="spvkit-")
         cls.addClassCleanup(folder.cleanup)
         cls.plugins = {}
+        headers = shutil.copytree(FROZEN, Path(folder.name, "include"))
+        shutil.copy(ROOT / "include/spvkit/spirv.h", headers / "spvkit")
         for name in NAMES:
             source = Path(folder.name, name)
             shutil.copytree(ROOT / "examples/plugins" / name, source)
             harness.run(
-                "cmake", "-S", source, "-B", source / "out", f"-DSPVKIT_INCLUDE_DIR={FROZEN}"
+                "cmake", "-S", source, "-B", source / "out", f"-DSPVKIT_INCLUDE_DIR={headers}"
             )
             harness.run("cmake", "--build", source / "out")
             cls.plugins[name] = ["--plugin", source / "out" / f"{name}.so"]

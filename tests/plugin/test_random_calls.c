@@ -65,6 +65,45 @@ static void ask_anything(Dice *d, spk_id a, spk_id b)
     }
 }
 
+/* One at a time, as most are refused for most handles. */
+static void analyse_anything(Dice *d, spk_id a, spk_id b)
+{
+    spk_pass *pass = d->pass;
+    size_t count;
+    pass->text(pass, a);
+    pass->cost(pass, a);
+    pass->entry_points(pass, a);
+    switch (roll(d, 8)) {
+    case 0: pass->pointer_fate(pass, pass->pointer_root(pass, a)); break;
+    case 1: pass->size_of(pass, a, roll(d, 2) ? SPK_NO_MEMBER : 0); break;
+    case 2: pass->offset_of(pass, a, roll(d, 2)); break;
+    case 3: pass->value_divergence(pass, a, roll(d, 2) ? b : 0); break;
+    case 4: pass->flow_divergence(pass, a); break;
+    case 5: pass->trip_count(pass, pass->loop(pass, a), NULL); break;
+    case 6: pass->binary(pass, &count); break;
+    default: pass->post_dominates(pass, a, b); pass->controlling_branches(pass, b);
+    }
+}
+
+static void add_anything(Dice *d, spk_id a, spk_id b)
+{
+    static const uint32_t classes[] = {StorageClassUniformConstant, StorageClassUniform,
+                                       StorageClassStorageBuffer};
+    spk_pass *pass = d->pass;
+    spk_id entry_point = pass->first(pass, SPK_ENTRY_POINTS);
+    spk_id type = roll(d, 2) ? a : pass->type(pass, a);
+    uint32_t storage = roll(d, 2) ? StorageClassInput : StorageClassOutput, number = roll(d, 30);
+    switch (roll(d, 5)) {
+    case 0: pass->add_descriptor(pass, classes[number % 3], type, 0, number); break;
+    case 1: pass->add_stage_variable(pass, entry_point, storage, type, number); break;
+    case 2: pass->add_built_in(pass, entry_point, storage, type, number); break;
+    case 3: pass->build_access_chain(pass, a, named(pass, "buffer"), &b, 1); break;
+    default:
+        b = roll(d, 2) ? b : named(pass, "half");
+        pass->call_library(pass, a, add_fixture_library(pass), "pair", &b, 1);
+    }
+}
+
 static void call_anything(Dice *d)
 {
     spk_pass *pass = d->pass;
@@ -82,7 +121,7 @@ static void call_anything(Dice *d)
     uint32_t index = roll(d, 8) ? roll(d, count + 1) % MOST_OPERANDS : SPK_RESULT_TYPE;
     spk_if branch;
 
-    switch (roll(d, 19)) {
+    switch (roll(d, 24)) {
     case 0: pass->build(pass, a, op, type, words, count); break;
     case 1: pass->declare(pass, op, type, words, count); break;
     case 2: pass->rewrite(pass, a, op, type, words, count); break;
@@ -103,6 +142,11 @@ static void call_anything(Dice *d)
     case 14: pass->decorate(pass, a, index, roll(d, 48), words, count % 2); break;
     case 15: pass->add_to_interface(pass, pass->first(pass, SPK_ENTRY_POINTS), a); break;
     case 16: pass->run_builtin(pass, roll(d, 2) ? "-O" : "--strip-debug"); break;
+    case 17:
+    case 18: add_anything(d, a, b); break;
+    case 19:
+    case 20:
+    case 21: analyse_anything(d, a, b); break;
     default: ask_anything(d, a, b);
     }
 }

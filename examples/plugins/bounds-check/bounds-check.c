@@ -5,32 +5,9 @@
  * With the option `atomics` it also guards atomic operations, which then give zero. It follows
  * access chains back to a variable or a parameter, and does not check the index of a descriptor. */
 #include <spvkit/plugin.h>
+#include <spvkit/spirv.h>
 
 enum {
-    OpTypeBool = 20,
-    OpTypeInt = 21,
-    OpTypeArray = 28,
-    OpTypeRuntimeArray = 29,
-    OpTypeStruct = 30,
-    OpTypePointer = 32,
-    OpStore = 62,
-    OpAccessChain = 65,
-    OpInBoundsAccessChain = 66,
-    OpArrayLength = 68,
-    OpUConvert = 113,
-    OpSConvert = 114,
-    OpLogicalAnd = 167,
-    OpULessThan = 176,
-    OpAtomicStore = 228,
-    OpAtomicXor = 242,
-
-    StorageClassUniform = 2, /* storage buffers were here before SPIR-V 1.3 */
-    StorageClassStorageBuffer = 12,
-
-    DecorationBlock = 2,
-    DecorationBufferBlock = 3,
-    DecorationNonUniform = 5300,
-
     MOST_INDICES = 255
 };
 
@@ -48,8 +25,8 @@ static bool flatten(Access *a)
     spk_pass *pass = a->pass;
     spk_id base = a->pointer;
     a->chain = a->words + 1 + MOST_INDICES;
-    while (pass->opcode(pass, base) == OpAccessChain ||
-           pass->opcode(pass, base) == OpInBoundsAccessChain) {
+    while (pass->opcode(pass, base) == SPK_OpAccessChain ||
+           pass->opcode(pass, base) == SPK_OpInBoundsAccessChain) {
         for (uint32_t i = pass->operand_count(pass, base); i-- > 1; a->count++) {
             if (a->count == MOST_INDICES)
                 return false;
@@ -64,13 +41,13 @@ static bool flatten(Access *a)
 
 static spk_id uint_type(spk_pass *pass, uint32_t width)
 {
-    return pass->declare(pass, OpTypeInt, 0, SPK_WORDS(width, 0));
+    return pass->declare(pass, SPK_OpTypeInt, 0, SPK_WORDS(width, 0));
 }
 
 static bool is_block(spk_pass *pass, spk_id type)
 {
-    return pass->decoration(pass, type, SPK_NO_MEMBER, DecorationBlock, NULL) ||
-           pass->decoration(pass, type, SPK_NO_MEMBER, DecorationBufferBlock, NULL);
+    return pass->decoration(pass, type, SPK_NO_MEMBER, SPK_DecorationBlock, NULL) ||
+           pass->decoration(pass, type, SPK_NO_MEMBER, SPK_DecorationBufferBlock, NULL);
 }
 
 /* The length of the array that ends `block`, to which the first `count` words of the chain lead. */
@@ -79,13 +56,14 @@ static spk_id runtime_length(const Access *a, spk_id block, uint32_t count)
     spk_pass *pass = a->pass;
     spk_id buffer = a->chain[0];
     if (count > 1) {
-        spk_id type = pass->declare(pass, OpTypePointer, 0, SPK_WORDS(a->storage, block));
-        buffer = pass->build(pass, a->at, OpAccessChain, type, a->chain, count);
-        if (pass->decoration(pass, a->pointer, SPK_NO_MEMBER, DecorationNonUniform, NULL))
-            pass->decorate(pass, buffer, SPK_NO_MEMBER, DecorationNonUniform, NULL, 0);
+        spk_id type = pass->declare(pass, SPK_OpTypePointer, 0, SPK_WORDS(a->storage, block));
+        buffer = pass->build(pass, a->at, SPK_OpAccessChain, type, a->chain, count);
+        if (pass->decoration(pass, a->pointer, SPK_NO_MEMBER, SPK_DecorationNonUniform, NULL))
+            pass->decorate(pass, buffer, SPK_NO_MEMBER, SPK_DecorationNonUniform, NULL, 0);
     }
     uint32_t member = pass->element_count(pass, block) - 1;
-    return pass->build(pass, a->at, OpArrayLength, uint_type(pass, 32), SPK_WORDS(buffer, member));
+    return pass->build(pass, a->at, SPK_OpArrayLength, uint_type(pass, 32),
+                       SPK_WORDS(buffer, member));
 }
 
 static uint32_t width_of(spk_pass *pass, spk_id value)
@@ -99,11 +77,11 @@ static spk_id is_below(const Access *a, spk_id index, spk_id length)
     spk_pass *pass = a->pass;
     uint32_t index_width = width_of(pass, index), length_width = width_of(pass, length);
     if (index_width < length_width)
-        index = pass->build(pass, a->at, OpSConvert, uint_type(pass, length_width), &index, 1);
+        index = pass->build(pass, a->at, SPK_OpSConvert, uint_type(pass, length_width), &index, 1);
     else if (index_width > length_width)
-        length = pass->build(pass, a->at, OpUConvert, uint_type(pass, index_width), &length, 1);
-    spk_id boolean = pass->declare(pass, OpTypeBool, 0, NULL, 0);
-    return pass->build(pass, a->at, OpULessThan, boolean, SPK_WORDS(index, length));
+        length = pass->build(pass, a->at, SPK_OpUConvert, uint_type(pass, index_width), &length, 1);
+    spk_id boolean = pass->declare(pass, SPK_OpTypeBool, 0, NULL, 0);
+    return pass->build(pass, a->at, SPK_OpULessThan, boolean, SPK_WORDS(index, length));
 }
 
 /* Builds the test that all indices are in bounds. Zero if there is nothing to test. */
@@ -116,15 +94,15 @@ static spk_id build_condition(const Access *a)
         bool is_constant = pass->constant_value(pass, a->chain[i], &index);
         uint32_t opcode = pass->opcode(pass, type);
         spk_id element = pass->element_type(pass, type, (uint32_t)index), length = 0;
-        if (opcode == OpTypeRuntimeArray && pass->opcode(pass, outer) == OpTypeStruct)
+        if (opcode == SPK_OpTypeRuntimeArray && pass->opcode(pass, outer) == SPK_OpTypeStruct)
             length = runtime_length(a, outer, i - 1);
-        else if (opcode == OpTypeArray && !is_block(pass, element) &&
+        else if (opcode == SPK_OpTypeArray && !is_block(pass, element) &&
                  !(is_constant && index < pass->element_count(pass, type)))
             length = pass->operand(pass, type, 1);
         if (length) {
             spk_id test = is_below(a, a->chain[i], length);
-            condition = condition ? pass->build(pass, a->at, OpLogicalAnd, pass->type(pass, test),
-                                                SPK_WORDS(condition, test))
+            condition = condition ? pass->build(pass, a->at, SPK_OpLogicalAnd,
+                                                pass->type(pass, test), SPK_WORDS(condition, test))
                                   : test;
         }
         outer = type;
@@ -137,7 +115,8 @@ static void guard(spk_pass *pass, spk_id write)
 {
     Access access = {.pass = pass, .at = write, .pointer = pass->operand(pass, write, 0)};
     access.storage = pass->operand(pass, pass->type(pass, access.pointer), 0);
-    if (access.storage != StorageClassStorageBuffer && access.storage != StorageClassUniform)
+    if (access.storage != SPK_StorageClassStorageBuffer &&
+        access.storage != SPK_StorageClassUniform)
         return;
     if (!flatten(&access)) {
         pass->report(pass, SPK_REPORT_ERROR, write, "too many indices to check");
@@ -164,8 +143,8 @@ static void run(spk_pass *pass)
             /* Backwards, so that each split has little to move. */
             SPK_FOREACH_REVERSE(pass, block, id) {
                 uint32_t opcode = pass->opcode(pass, id);
-                if (opcode == OpStore ||
-                    (atomics && opcode >= OpAtomicStore && opcode <= OpAtomicXor))
+                if (opcode == SPK_OpStore ||
+                    (atomics && opcode >= SPK_OpAtomicStore && opcode <= SPK_OpAtomicXor))
                     guard(pass, id);
             }
         }

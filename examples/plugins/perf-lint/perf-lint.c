@@ -1,26 +1,7 @@
 /* Warns of code that is slow on most GPUs, and changes nothing. By default it runs at the end of a
  * standard recipe, so it reports only what inlining and unrolling have left. */
 #include <spvkit/plugin.h>
-
-enum {
-    OpTypeFloat = 22,
-    OpTypeArray = 28,
-    OpFunctionCall = 57,
-    OpAccessChain = 65,
-    OpInBoundsAccessChain = 66,
-    OpImageSampleImplicitLod = 87,
-    OpImageSampleProjDrefExplicitLod = 94,
-    OpImageGather = 96,
-    OpImageDrefGather = 97,
-    OpImageSparseSampleImplicitLod = 305,
-    OpImageSparseSampleProjDrefExplicitLod = 312,
-    OpImageSparseGather = 314,
-    OpImageSparseDrefGather = 315,
-
-    CapabilityFloat64 = 10,
-    StorageClassPrivate = 6,
-    StorageClassFunction = 7
-};
+#include <spvkit/spirv.h>
 
 typedef struct Lint {
     spk_pass *pass;
@@ -35,17 +16,18 @@ typedef struct Lint {
 
 static bool is_sample(uint32_t opcode)
 {
-    return (opcode >= OpImageSampleImplicitLod && opcode <= OpImageSampleProjDrefExplicitLod) ||
-           (opcode >= OpImageSparseSampleImplicitLod &&
-            opcode <= OpImageSparseSampleProjDrefExplicitLod) ||
-           opcode == OpImageGather || opcode == OpImageDrefGather ||
-           opcode == OpImageSparseGather || opcode == OpImageSparseDrefGather;
+    return (opcode >= SPK_OpImageSampleImplicitLod &&
+            opcode <= SPK_OpImageSampleProjDrefExplicitLod) ||
+           (opcode >= SPK_OpImageSparseSampleImplicitLod &&
+            opcode <= SPK_OpImageSparseSampleProjDrefExplicitLod) ||
+           opcode == SPK_OpImageGather || opcode == SPK_OpImageDrefGather ||
+           opcode == SPK_OpImageSparseGather || opcode == SPK_OpImageSparseDrefGather;
 }
 
 static bool is_double(spk_pass *pass, spk_id type)
 {
     spk_id scalar = pass->scalar_type(pass, type);
-    return pass->opcode(pass, scalar) == OpTypeFloat && pass->operand(pass, scalar, 0) == 64;
+    return pass->opcode(pass, scalar) == SPK_OpTypeFloat && pass->operand(pass, scalar, 0) == 64;
 }
 
 static void find_calls_in_loops(Lint *lint, spk_id function)
@@ -53,7 +35,7 @@ static void find_calls_in_loops(Lint *lint, spk_id function)
     spk_pass *pass = lint->pass;
     bool in_loop = false;
     SPK_FOREACH_USE(pass, function, use)
-        in_loop |= pass->opcode(pass, use.user) == OpFunctionCall && pass->loop(pass, use.user);
+        in_loop |= pass->opcode(pass, use.user) == SPK_OpFunctionCall && pass->loop(pass, use.user);
     if (!in_loop)
         return;
     if (!lint->called_in_loop)
@@ -77,7 +59,7 @@ static void check_access_chain(spk_pass *pass, spk_id chain)
 {
     spk_id base = pass->operand(pass, chain, 0), pointer_type = pass->type(pass, base);
     uint32_t storage = pass->operand(pass, pointer_type, 0);
-    if (storage != StorageClassFunction && storage != StorageClassPrivate)
+    if (storage != SPK_StorageClassFunction && storage != SPK_StorageClassPrivate)
         return;
     spk_id type = pass->pointee_type(pass, pointer_type);
     for (uint32_t i = 1; i < pass->operand_count(pass, chain); i++) {
@@ -85,7 +67,7 @@ static void check_access_chain(spk_pass *pass, spk_id chain)
         uint64_t value = 0;
         bool is_fixed = pass->constant_value(pass, index, &value) ||
                         pass->traits(pass, index) & SPK_IS_SPEC_CONSTANT;
-        if (!is_fixed && pass->opcode(pass, type) == OpTypeArray) {
+        if (!is_fixed && pass->opcode(pass, type) == SPK_OpTypeArray) {
             pass->report(pass, SPK_REPORT_WARNING, chain,
                          "dynamically indexed local array, which may not stay in registers");
             return;
@@ -116,7 +98,7 @@ static void check_block(Lint *lint, spk_id function, spk_id block)
         uint32_t opcode = pass->opcode(pass, id);
         if (is_sample(opcode))
             check_sample(lint, function, id);
-        else if (opcode == OpAccessChain || opcode == OpInBoundsAccessChain)
+        else if (opcode == SPK_OpAccessChain || opcode == SPK_OpInBoundsAccessChain)
             check_access_chain(pass, id);
         else if (lint->has_doubles)
             check_double(lint, function, id);
@@ -125,7 +107,7 @@ static void check_block(Lint *lint, spk_id function, spk_id block)
 
 static void run(spk_pass *pass)
 {
-    Lint lint = {.pass = pass, .has_doubles = pass->has_capability(pass, CapabilityFloat64)};
+    Lint lint = {.pass = pass, .has_doubles = pass->has_capability(pass, SPK_CapabilityFloat64)};
     if (pass->first(pass, SPK_FUNCTIONS) != pass->last(pass, SPK_FUNCTIONS))
         SPK_FOREACH(pass, SPK_FUNCTIONS, function)
             find_calls_in_loops(&lint, function);

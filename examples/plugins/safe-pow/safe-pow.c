@@ -1,13 +1,7 @@
 /* Makes pow(x, y) into pow(abs(x), y). For a negative x the result is undefined, and drivers
  * differ: some give NaN, which spreads over the picture. */
 #include <spvkit/plugin.h>
-
-/* These are the specification's numbers. Khronos' spirv.h and GLSL.std.450.h have them all. */
-enum {
-    GLSLstd450FAbs = 4,
-    GLSLstd450Pow = 26,
-    DecorationRelaxedPrecision = 0
-};
+#include <spvkit/spirv.h>
 
 enum {
     BASE_OPERAND = 2 /* it follows the instruction set and the instruction's number */
@@ -16,12 +10,12 @@ enum {
 static void protect(spk_pass *pass, spk_id power)
 {
     spk_id base = pass->operand(pass, power, BASE_OPERAND);
-    if (pass->glsl_opcode(pass, base) == GLSLstd450FAbs)
+    if (pass->glsl_opcode(pass, base) == SPK_GlslFAbs)
         return;
     spk_id magnitude =
-        pass->build_glsl(pass, power, GLSLstd450FAbs, pass->type(pass, base), SPK_WORDS(base));
-    if (pass->decoration(pass, power, SPK_NO_MEMBER, DecorationRelaxedPrecision, NULL))
-        pass->decorate(pass, magnitude, SPK_NO_MEMBER, DecorationRelaxedPrecision, NULL, 0);
+        pass->build_glsl(pass, power, SPK_GlslFAbs, pass->type(pass, base), SPK_WORDS(base));
+    if (pass->decoration(pass, power, SPK_NO_MEMBER, SPK_DecorationRelaxedPrecision, NULL))
+        pass->decorate(pass, magnitude, SPK_NO_MEMBER, SPK_DecorationRelaxedPrecision, NULL, 0);
     pass->set_operand(pass, power, BASE_OPERAND, magnitude);
 }
 
@@ -30,7 +24,7 @@ static void run(spk_pass *pass)
     SPK_FOREACH(pass, SPK_FUNCTIONS, function)
         SPK_FOREACH(pass, function, block)
             SPK_FOREACH(pass, block, id)
-                if (pass->glsl_opcode(pass, id) == GLSLstd450Pow)
+                if (pass->glsl_opcode(pass, id) == SPK_GlslPow)
                     protect(pass, id);
 }
 

@@ -1,22 +1,13 @@
 // Gives a zero initializer to each variable that lacks one. Shaders that read a variable before
 // writing it work on drivers that happen to clear registers, and flicker on the rest.
 #include <spvkit/plugin.h>
+#include <spvkit/spirv.h>
 
 #include <exception>
 #include <unordered_map>
 
 namespace
 {
-
-enum : uint32_t {
-    OpTypeArray = 28,
-    OpTypeStruct = 30,
-    OpConstantNull = 46,
-    OpVariable = 59,
-    StorageClassPrivate = 6,
-    StorageClassFunction = 7,
-    DecorationLinkageAttributes = 41
-};
 
 class Zeroer
 {
@@ -28,7 +19,7 @@ class Zeroer
     void initialize_all(spk_id container, uint32_t storage_class)
     {
         SPK_FOREACH(pass, container, id)
-            if (pass->opcode(pass, id) == OpVariable && pass->operand_count(pass, id) == 1 &&
+            if (pass->opcode(pass, id) == SPK_OpVariable && pass->operand_count(pass, id) == 1 &&
                 pass->operand(pass, id, 0) == storage_class)
                 initialize(id);
     }
@@ -40,10 +31,10 @@ class Zeroer
         if (auto found = known.find(type); found != known.end())
             return found->second;
         uint32_t opcode = pass->opcode(pass, type);
-        bool result = opcode == OpTypeStruct || pass->scalar_type(pass, type);
-        if (opcode == OpTypeArray)
+        bool result = opcode == SPK_OpTypeStruct || pass->scalar_type(pass, type);
+        if (opcode == SPK_OpTypeArray)
             result = has_zero(pass->element_type(pass, type, 0));
-        for (uint32_t i = 0; opcode == OpTypeStruct && i < pass->element_count(pass, type); i++)
+        for (uint32_t i = 0; opcode == SPK_OpTypeStruct && i < pass->element_count(pass, type); i++)
             result = result && has_zero(pass->element_type(pass, type, i));
         return known[type] = result;
     }
@@ -51,10 +42,10 @@ class Zeroer
     void initialize(spk_id variable)
     {
         spk_id type = pass->pointee_type(pass, pass->type(pass, variable));
-        if (!has_zero(type) ||
-            pass->decoration(pass, variable, SPK_NO_MEMBER, DecorationLinkageAttributes, nullptr))
+        if (!has_zero(type) || pass->decoration(pass, variable, SPK_NO_MEMBER,
+                                                SPK_DecorationLinkageAttributes, nullptr))
             return;
-        spk_id zero = pass->declare(pass, OpConstantNull, type, nullptr, 0);
+        spk_id zero = pass->declare(pass, SPK_OpConstantNull, type, nullptr, 0);
         pass->append_operands(pass, variable, SPK_WORDS(zero));
     }
 
@@ -68,9 +59,9 @@ void run(spk_pass *pass) noexcept
     try {
         Zeroer zeroer(pass);
         SPK_FOREACH(pass, SPK_FUNCTIONS, function)
-            zeroer.initialize_all(pass->first(pass, function), StorageClassFunction);
+            zeroer.initialize_all(pass->first(pass, function), SPK_StorageClassFunction);
         if (pass->option(pass, "private"))
-            zeroer.initialize_all(SPK_GLOBALS, StorageClassPrivate);
+            zeroer.initialize_all(SPK_GLOBALS, SPK_StorageClassPrivate);
     } catch (const std::exception &error) {
         pass->report(pass, SPK_REPORT_ERROR, 0, "%s", error.what());
     }

@@ -125,6 +125,8 @@ void host_note_edit(Host *h, Id id)
     Module *m = h->m;
     const Inst *inst = ir_inst(m, id);
     host_touch(h);
+    if (map_get(&h->type_marks, id) || op_is_constant(inst->op))
+        h->type_marks = (IndexMap){.arena = m->arena};
     if (inst->op == OpLabel || op_is_terminator(inst->op) || op_is_merge(inst->op))
         flow_invalidate(h, ir_function_of(m, id));
     else if (inst->parent == SECTION_CAPABILITIES)

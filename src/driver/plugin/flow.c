@@ -16,6 +16,7 @@ void flow_reset(Host *h)
     flow->records.arena = h->m->arena;
     flow->items = (IndexMap){.arena = h->m->arena};
     flow->positions.count = 0;
+    h->flow_edits++;
 }
 
 /* NULL unless the function's dominators and loops are up to date. */
@@ -29,6 +30,7 @@ static FunctionFlow *current_flow(const Host *h, Id function)
 void flow_invalidate(Host *h, Id function)
 {
     FunctionFlow *flow = current_flow(h, function);
+    h->flow_edits++;
     if (flow)
         flow->is_current = false;
 }
@@ -82,6 +84,14 @@ static void take_from_cfg(Host *h, FunctionFlow *function, const Cfg *cfg)
     function->is_current = true;
 }
 
+Cfg host_cfg(Host *h, Id function)
+{
+    ir_foreach(h->m, function, block)
+        host_check_block(h, block);
+    ir_flow_changed(h->m, function); /* a plugin may assign any operand */
+    return cfg_of(h->m, function);
+}
+
 static FunctionFlow *function_flow(Host *h, Id function)
 {
     FunctionFlow *current = current_flow(h, function);
@@ -89,15 +99,12 @@ static FunctionFlow *function_flow(Host *h, Id function)
         return current;
     Module *m = h->m;
     Flow *flow = &h->flow;
-    ir_foreach(m, function, block)
-        host_check_block(h, block);
+    Cfg cfg = host_cfg(h, function);
     if (!map_get(&flow->records, function)) {
         vec_push(m->arena, &flow->functions, (FunctionFlow){0});
         map_set(&flow->records, function, flow->functions.count);
     }
     current = &flow->functions.data[map_get(&flow->records, function) - 1];
-    ir_flow_changed(m, function); /* a plugin may assign any operand */
-    Cfg cfg = cfg_of(m, function);
     take_from_cfg(h, current, &cfg);
     return current;
 }
@@ -112,6 +119,7 @@ void flow_note_arm(Host *h, Id head, Id arm)
 /* The tail takes over the head's children by taking the items that close them in. */
 void flow_note_split(Host *h, Id head, Id tail)
 {
+    h->flow_edits++;
     map_set(&h->flow.items, tail, map_get(&h->flow.items, head));
     FunctionFlow *function = current_flow(h, ir_parent(h->m, head));
     if (!function || !block_flow(h, head)->enter)
@@ -145,8 +153,7 @@ static bool comes_before(Host *h, Id block, Id a, Id b)
     return order_precedes(&flow->positions, map_get(&flow->items, a), map_get(&flow->items, b));
 }
 
-/* The block that `id` is or is in; zero if it is outside the code. */
-static Id block_of(Host *h, Id id)
+Id host_block_of(Host *h, Id id)
 {
     if (!id)
         return 0;
@@ -158,7 +165,7 @@ static Id block_of(Host *h, Id id)
 
 static BlockFlow flow_at(Host *h, Id id)
 {
-    Id block = block_of(h, id);
+    Id block = host_block_of(h, id);
     if (!block)
         return (BlockFlow){0};
     function_flow(h, ir_parent(h->m, block));
@@ -173,7 +180,7 @@ bool host_is_reachable(Host *h, Id id)
 bool host_dominates(Host *h, Id a, Id b)
 {
     const Module *m = h->m;
-    Id a_block = block_of(h, a), b_block = block_of(h, b);
+    Id a_block = host_block_of(h, a), b_block = host_block_of(h, b);
     if (!a || !b || a == b)
         return a && b;
     Id function = ir_function_of(m, a);

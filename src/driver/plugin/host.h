@@ -10,8 +10,11 @@
 #ifndef SPVKIT_DRIVER_PLUGIN_HOST_H
 #define SPVKIT_DRIVER_PLUGIN_HOST_H
 
+#include "analysis/module_uniformity.h"
+#include "analysis/post_dominators.h"
 #include "base/order.h"
 #include "driver/plugin/plugin.h"
+#include "edit/import.h"
 
 typedef struct UseNode {
     Id user; /* zero once the use has gone */
@@ -51,13 +54,39 @@ typedef struct Flow {
     IndexMap items;  /* from those instructions and blocks to their item in `positions` */
 } Flow;
 
+typedef struct PostFlow {
+    Cfg cfg;
+    const PostBlock *blocks;
+} PostFlow;
+
+/* What analyses have found. It lies in the scratch arena, and is dropped all at once. */
+typedef struct Answers {
+    Arena *arena;
+    const ModuleUniformity *uniformity;
+    IndexMap post_records; /* from a function to its index below, plus one */
+    VEC(PostFlow) post_flows;
+    uint64_t flow_edits; /* the host's, when those were found */
+} Answers;
+
+struct spk_library {
+    Injection code;
+    Importer importer; /* of the types that its functions return */
+    bool is_linked;
+};
+
+typedef struct Binding {
+    uint32_t set, number;
+} Binding;
+
 typedef struct Host {
     spk_pass table; /* first, so that a plugin's pointer leads here */
     Module *m;
     spk_status status; /* of the first call that failed */
     const Pass *pass;
     const PluginPass *plugin;
-    BuiltinRunner run_builtin;
+    PluginServices *services;
+    struct Host *owner; /* itself, unless this shows a neighbouring stage to that */
+    struct Host *next_neighbour;
 
     jmp_buf escape;
     const char *call; /* the name of the function that the plugin is in */
@@ -67,9 +96,17 @@ typedef struct Host {
     bool unsettled;            /* edited since it was last validated */
     bool moved_code;           /* since then, so that an image may be used outside its block */
     uint32_t settled_id_count; /* calls that add only what is missing show in the count alone */
+    uint32_t whole_id_count;   /* likewise, when it was last found whole; zero if edited since */
+    uint64_t flow_edits;
+    bool added_variables; /* which entry points may have to list */
 
     LiveUses uses;
     Flow flow;
+    Answers answers;
+    ArenaMark scratch_mark; /* from before any answer */
+    IndexMap type_marks;    /* of the types that were found sound */
+    VEC(spk_library *) libraries;
+    VEC(Binding) library_bindings;
     IndexMap list_stamps;
     uint32_t list_stamp;
     WordVec words, joined; /* room for host_draft and host_join_words */
@@ -87,14 +124,26 @@ static inline Host *host_of(spk_pass *pass)
 #define UNWRAP(...) __VA_ARGS__
 #define QUERY(Result, name, parameters) Result query_##name parameters;
 #define GUARD(Result, name, parameters, ...) Result host_##name(Host *h, UNWRAP parameters);
-#define GUARD_VOID(name, parameters, ...) void host_##name(Host *h, UNWRAP parameters);
+#define EDIT(Result, name, parameters, ...) Result host_##name(Host *h, UNWRAP parameters);
+#define EDIT_VOID(name, parameters, ...) void host_##name(Host *h, UNWRAP parameters);
 #include "driver/plugin/calls.def"
 
 void host_report(Host *h, uint32_t level, Id at, const char *format, va_list arguments)
     PRINTF_LIKE(4, 0);
 void host_add_if(Host *h, Id at, Id condition, bool with_else, spk_if *made);
+const uint32_t *host_binary(Host *h, size_t *count);
+spk_pass *host_neighbour(Host *h, Id entry_point, uint32_t side, Id *their_entry_point);
 
 /* Handles and errors (run.c) */
+
+/* For a module that `owner` is to read. */
+void host_start(Host *h, Module *m, Host *owner);
+
+/* Such as "pass 'lint' of plugin 'studio'". */
+const char *host_describe(const Host *h);
+
+/* Makes every later call do nothing, on the neighbours too. */
+void host_note_failure(Host *h, spk_status status);
 
 /* Whether `id` is an instruction that a plugin may hold. Sections are not. */
 static inline bool host_is_live(const Module *m, Id id)
@@ -155,13 +204,42 @@ IdVec host_list_start(Host *h);
 void host_list_add(Host *h, IdVec *list, Id id);
 const Id *host_list_end(Host *h, IdVec *list);
 
+/* Of the list that was started last. */
+static inline bool host_list_has(const Host *h, Id id)
+{
+    return map_get(&h->list_stamps, id) == h->list_stamp;
+}
+
 /* Checking what a plugin has left (settle.c) */
 
-/* Resolves operands, mends what may be mended and validates, unless nothing was edited. */
+/* Resolves operands, mends what may be mended, links and validates, unless nothing was edited. */
 void host_settle(Host *h);
+
+/* Fails unless the module meets VALIDATE_ESSENTIALS, debug information about what was erased aside.
+ * Every handle stays good. */
+void host_check_whole(Host *h);
 
 /* Fails unless the block ends in a terminator, and names only blocks of its own function. */
 void host_check_block(Host *h, Id block);
+
+/* Types (types.c) */
+
+typedef enum NarrowBits {
+    HAS_8_BITS = 1 << 0,
+    HAS_16_BITS = 1 << 1
+} NarrowBits;
+
+/* Fails unless the type is one that the analyses of layouts can take. Returns its NarrowBits. */
+uint32_t host_expect_sound_type(Host *h, Id type);
+
+/* Analyses (analyses.c) */
+
+void answers_forget(Host *h);
+
+/* Injection (inject.c) */
+
+bool host_has_stubs(const Host *h);
+void host_link_libraries(Host *h);
 
 /* Uses (uses.c). New instructions are found unprompted; other edits must call these. */
 
@@ -173,6 +251,12 @@ bool live_uses_debug_needs(Host *h, Id id);
 void live_uses_reset(Host *h);
 
 /* Control flow and calls (flow.c) */
+
+/* Fails unless each block of the function is terminated. */
+Cfg host_cfg(Host *h, Id function);
+
+/* The block that `id` is or is in; zero if it is outside the code. */
+Id host_block_of(Host *h, Id id);
 
 void flow_invalidate(Host *h, Id function);
 void flow_reset(Host *h);

@@ -2,6 +2,7 @@
 #ifndef SPVKIT_DRIVER_PLUGIN_PLUGIN_H
 #define SPVKIT_DRIVER_PLUGIN_PLUGIN_H
 
+#include "driver/plugin/services.h"
 #include "os/library.h"
 #include "passes/pass.h"
 #include "spvkit/optimize.h"
@@ -37,9 +38,7 @@ void plugin_check_options(Context *context, const spk_pass_info *info, const Val
 /* The value of one of them, "" if it has none, or NULL if it is not there. */
 const char *plugin_find_option(const Value *options, const char *name);
 
-typedef bool (*BuiltinRunner)(Module *m, const char *flag, PassSettings settings);
-
 /* Leaves a module that is valid, or fails the job once the plugin's frames are gone. */
-Changes plugin_run(Pass *pass, const PluginPass *plugin, BuiltinRunner run_builtin);
+Changes plugin_run(Pass *pass, const PluginPass *plugin, PluginServices *services);
 
 #endif

@@ -135,6 +135,13 @@ static uint32_t traits_in_block(const Module *m, const Inst *inst)
     return SPK_IS_REMOVABLE | (pure ? SPK_IS_PURE : 0);
 }
 
+/* A plugin sees only the bits that its version of the interface has. */
+static uint32_t newer_traits(const Host *h, const Inst *inst)
+{
+    return h->plugin->plugin->abi >= 2 && op_takes_derivatives(inst->op) ? SPK_TAKES_DERIVATIVES
+                                                                         : 0;
+}
+
 uint32_t query_traits(spk_pass *pass, Id id)
 {
     const Module *m = module_of(pass);
@@ -144,7 +151,7 @@ uint32_t query_traits(spk_pass *pass, Id id)
     if (ir_is_debug_info(m, inst))
         return traits | SPK_IS_DEBUG_INFO;
     if (is_in_block(m, id))
-        return traits | traits_in_block(m, inst);
+        return traits | traits_in_block(m, inst) | newer_traits(host_of(pass), inst);
     if (op_is_constant(inst->op))
         return traits | (op_is_spec_constant(inst->op) ? SPK_IS_SPEC_CONSTANT : SPK_IS_CONSTANT);
     return traits | (op_is_type(inst->op) ? SPK_IS_TYPE : 0);

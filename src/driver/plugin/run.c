@@ -1,7 +1,7 @@
 /* One run of a plugin's pass: its start and end, its errors, and the services that it may call. */
 #include "driver/plugin/host.h"
 
-static const char *describe_pass(const Host *h)
+const char *host_describe(const Host *h)
 {
     return arena_printf(h->m->arena, "pass '%s' of plugin '%s'", h->plugin->info->name,
                         h->plugin->plugin->name);
@@ -10,7 +10,7 @@ static const char *describe_pass(const Host *h)
 void host_fail(Host *h, Id at, const char *format, ...)
 {
     Text message = {.arena = h->m->arena};
-    text_put(&message, describe_pass(h));
+    text_put(&message, host_describe(h));
     if (h->call)
         text_printf(&message, " made a wrong call to %s: ", h->call);
     else
@@ -21,6 +21,14 @@ void host_fail(Host *h, Id at, const char *format, ...)
     va_end(arguments);
     h->blamed = true;
     ir_fail(h->m, SPK_INVALID_OUTPUT, at, "%s", text_string(&message));
+}
+
+void host_note_failure(Host *h, spk_status status)
+{
+    h->owner->call = h->call;
+    h->owner->blamed = h->blamed;
+    for (Host *each = h->owner; each; each = each->next_neighbour)
+        each->status = status;
 }
 
 NORETURN static void fail_handle(Host *h, Id id, const char *wanted)
@@ -55,7 +63,7 @@ void host_refuse(Host *h, const char *call, Id id, const char *wanted)
     if (!id || h->status)
         return;
     h->call = call;
-    h->status = context_try(h->m->context, refuse, &(Refusal){h, id, wanted});
+    host_note_failure(h, context_try(h->m->context, refuse, &(Refusal){h, id, wanted}));
 }
 
 Inst *host_expect(Host *h, Id id)
@@ -105,6 +113,7 @@ void host_expect_pointer(Host *h, const void *pointer, const char *name)
 void host_touch(Host *h)
 {
     h->changed = h->unsettled = true;
+    h->whole_id_count = 0;
     h->m->pristine = false;
 }
 
@@ -116,7 +125,7 @@ IdVec host_list_start(Host *h)
 
 void host_list_add(Host *h, IdVec *list, Id id)
 {
-    if (map_get(&h->list_stamps, id) == h->list_stamp)
+    if (host_list_has(h, id))
         return;
     map_set(&h->list_stamps, id, h->list_stamp);
     vec_push(h->m->arena, list, id);
@@ -150,7 +159,14 @@ void host_report(Host *h, uint32_t level, Id at, const char *format, va_list arg
     Text message = {.arena = h->m->arena};
     text_vprintf(&message, format, arguments);
     ir_report(h->m, severities[level], at, "%s [%s]", text_string(&message), h->plugin->info->name);
-    h->reported_error |= level == SPK_REPORT_ERROR;
+    h->owner->reported_error |= level == SPK_REPORT_ERROR;
+}
+
+const char *host_text(Host *h, Id id)
+{
+    if (id)
+        ir_resolve_args(h->m, host_expect(h, id));
+    return id ? ir_instruction_text(h->m, id) : NULL;
 }
 
 void *host_allocate(Host *h, size_t size)
@@ -177,30 +193,42 @@ bool host_run_builtin(Host *h, const char *flag)
 {
     host_expect_pointer(h, flag, "flag");
     host_settle(h);
-    bool changed = h->run_builtin(h->m, flag, h->pass->settings);
+    answers_forget(h);
+    bool changed = h->services->run_builtin(h->m, flag, h->pass->settings);
     h->changed |= changed;
-    h->settled_id_count = h->m->id_count;
+    h->settled_id_count = h->whole_id_count = h->m->id_count;
+    h->type_marks = (IndexMap){.arena = h->m->arena};
     live_uses_reset(h);
     flow_reset(h);
     return changed;
 }
 
-Changes plugin_run(Pass *pass, const PluginPass *plugin, BuiltinRunner run_builtin)
+void host_start(Host *h, Module *m, Host *owner)
 {
-    Module *m = pass->m;
-    Context *context = m->context;
-    Host h = {.table = host_table,
-              .m = m,
-              .pass = pass,
-              .plugin = plugin,
-              .run_builtin = run_builtin,
-              .settled_id_count = m->id_count,
-              .list_stamps = {.arena = m->arena}};
-    h.table.user = plugin->info->user;
-    h.table.input_name = m->name;
-    h.table.target_env = context->target->name;
-    h.table.spirv_version = m->version;
-    flow_reset(&h);
+    *h = (Host){.table = host_table,
+                .m = m,
+                .pass = owner->pass,
+                .plugin = owner->plugin,
+                .services = owner->services,
+                .owner = owner,
+                .settled_id_count = m->id_count,
+                .whole_id_count = m->id_count,
+                .scratch_mark = arena_mark(&m->context->scratch),
+                .type_marks = {.arena = m->arena},
+                .list_stamps = {.arena = m->arena}};
+    h->table.user = h->plugin->info->user;
+    h->table.input_name = m->name;
+    h->table.target_env = m->context->target->name;
+    h->table.spirv_version = m->version;
+    flow_reset(h);
+    answers_forget(h);
+}
+
+Changes plugin_run(Pass *pass, const PluginPass *plugin, PluginServices *services)
+{
+    Context *context = pass->m->context;
+    Host h = {.pass = pass, .plugin = plugin, .services = services};
+    host_start(&h, pass->m, &h);
 
     jmp_buf *outer = context->escape;
     context->escape = &h.escape;
@@ -208,8 +236,8 @@ Changes plugin_run(Pass *pass, const PluginPass *plugin, BuiltinRunner run_built
     context->escape = outer;
 
     if (h.status && !h.blamed && h.status != SPK_OUT_OF_MEMORY)
-        fail(context, h.status == SPK_INVALID_ARGUMENT ? SPK_INVALID_OUTPUT : h.status,
-             "%s failed in its call to %s", describe_pass(&h), h.call);
+        ir_fail(h.m, h.status == SPK_INVALID_ARGUMENT ? SPK_INVALID_OUTPUT : h.status, 0,
+                "%s failed in its call to %s", host_describe(&h), h.call);
     if (h.status || h.reported_error)
         fail_reported(context, h.status ? h.status : SPK_INVALID_INPUT);
     h.call = NULL;

@@ -4,14 +4,22 @@
 #include "edit/debug_info.h"
 #include "edit/handles.h"
 #include "edit/values.h"
+#include "format/binary/binary.h"
 #include "ir/order.h"
 #include "ir/storage.h"
 #include "validate/validate.h"
+
+/* Debug information about what was erased, taken out of its block. */
+typedef struct Orphan {
+    Id id;
+    Place place;
+} Orphan;
 
 typedef struct Settler {
     Host *h;
     Module *m;
     BitSet defined; /* so far, in the order of the file */
+    VEC(Orphan) orphans;
 } Settler;
 
 static void check_label(Host *h, Id user, Id label)
@@ -38,8 +46,10 @@ void host_check_block(Host *h, Id block)
     }
 }
 
-static void drop_erased_from_interface(Module *m, Id entry_point)
+static void drop_erased_from_interface(Host *h, Id entry_point)
 {
+    Module *m = h->m;
+    live_uses_drop_user(h, entry_point);
     EntryPointView view = ir_view_entry_point(m, entry_point);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < view.interface_count; i++)
@@ -47,6 +57,7 @@ static void drop_erased_from_interface(Module *m, Id entry_point)
             view.interface[kept++] = view.interface[i];
     Inst *inst = ir_inst(m, entry_point);
     ir_truncate_args(inst, inst->count - view.interface_count + kept);
+    live_uses_add_user(h, entry_point);
 }
 
 static bool names_erased(const Module *m, const Inst *inst)
@@ -85,11 +96,12 @@ static void settle_instruction(Settler *s, Id id)
     if (annotates_erased(m, inst))
         return;
     ir_resolve_args(m, inst);
-    if (inst->parent == SECTION_ENTRY_POINTS)
-        drop_erased_from_interface(m, id);
+    if (inst->parent == SECTION_ENTRY_POINTS && names_erased(m, inst))
+        drop_erased_from_interface(s->h, id);
     if (ir_is_debug_info(m, inst) && is_in_block(m, id) && !host_is_frozen(m, id) &&
         names_erased(m, inst)) {
-        ir_erase(m, id);
+        vec_push(m->arena, &s->orphans, (Orphan){id, {inst->parent, inst->next}});
+        ir_unlink(m, id);
         return;
     }
 
@@ -109,7 +121,7 @@ static void settle_instruction(Settler *s, Id id)
 static void settle_block(Settler *s, Id block)
 {
     Module *m = s->m;
-    ir_foreach(m, block, id) {
+    ir_foreach_safe(m, block, id) {
         settle_instruction(s, id);
         const Inst *inst = ir_inst(m, id);
         if (op_is_terminator(inst->op) && inst->next)
@@ -118,16 +130,12 @@ static void settle_block(Settler *s, Id block)
     host_check_block(s->h, block);
 }
 
-void host_settle(Host *h)
+static Settler settle_all(Host *h)
 {
     Module *m = h->m;
-    if (m->id_count != h->settled_id_count)
-        host_touch(h);
-    if (!h->unsettled)
-        return;
-    Settler s = {h, m, bitset_make(m->arena, m->id_count)};
     debug_forget_erased(m);
     ir_order_globals(m);
+    Settler s = {h, m, bitset_make(m->arena, m->id_count), {0}};
     for (Id section = SECTION_CAPABILITIES; section < SECTION_END; section++)
         ir_foreach(m, section, id)
             settle_instruction(&s, id);
@@ -138,13 +146,67 @@ void host_settle(Host *h)
         ir_foreach(m, function, block)
             settle_block(&s, block);
     }
+    return s;
+}
+
+static void validate(Host *h, ValidationLevel level)
+{
+    if (!validate_module(h->m, level))
+        host_fail(h, 0, "validation found the errors above");
+}
+
+/* A walk of the plugin's may be about to reach one of them. */
+static void put_back_orphans(Settler *s)
+{
+    while (s->orphans.count) {
+        Orphan orphan = vec_pop(&s->orphans);
+        ir_insert(s->m, orphan.place.container, orphan.place.before, orphan.id);
+    }
+}
+
+void host_check_whole(Host *h)
+{
+    if (h->whole_id_count == h->m->id_count)
+        return;
+    answers_forget(h);
+    Settler s = settle_all(h);
+    validate(h, VALIDATE_ESSENTIALS);
+    put_back_orphans(&s);
+    h->whole_id_count = h->m->id_count;
+}
+
+const uint32_t *host_binary(Host *h, size_t *count)
+{
+    host_expect_pointer(h, count, "count");
+    host_check_whole(h);
+    Settler s = h->unsettled ? settle_all(h) : (Settler){0};
+    Words words = binary_write(h->m);
+    put_back_orphans(&s);
+    *count = words.count;
+    return words.data;
+}
+
+void host_settle(Host *h)
+{
+    Module *m = h->m;
+    if (m->id_count != h->settled_id_count)
+        host_touch(h);
+    if (!h->unsettled)
+        return;
+    Settler s = settle_all(h);
+    vec_foreach(const Orphan, orphan, &s.orphans)
+        ir_erase(m, orphan->id);
     /* Only now, as this looks at definitions that the walk above may not have reached. */
     if (h->moved_code)
         ir_foreach_function(m, function)
             if (ir_is_editable(m, function))
                 handles_repeat(m, function);
-    bool skip = m->context->flags & SPK_SKIP_VALIDATION;
-    if (!validate_module(m, skip ? VALIDATE_ESSENTIALS : VALIDATE_RULES))
-        host_fail(h, 0, "validation found the errors above");
-    h->unsettled = h->moved_code = false;
+    if (h->added_variables || host_has_stubs(h))
+        validate(h, VALIDATE_ESSENTIALS);
+    if (h->added_variables)
+        entry_lists_update(m, m->arena, (PassSettings){true, true, true});
+    if (host_has_stubs(h))
+        host_link_libraries(h);
+    validate(h, m->context->flags & SPK_SKIP_VALIDATION ? VALIDATE_ESSENTIALS : VALIDATE_RULES);
+    h->unsettled = h->moved_code = h->added_variables = false;
 }

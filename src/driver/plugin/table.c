@@ -12,36 +12,53 @@ _Static_assert((int)SPK_CAPABILITIES == SECTION_CAPABILITIES &&
 
 static const Id no_ids[] = {0};
 
-/* While a plugin runs, the context's way out is the host's `escape`. Each guard aims that at its
+/* While a plugin runs, the context's way out is its host's `escape`. Each guard aims that at its
  * own frame. */
 #define ENTER(name, fallback)                                                                      \
     if (host_of(pass)->status)                                                                     \
         return fallback;                                                                           \
     host_of(pass)->call = #name;                                                                   \
-    if (setjmp(host_of(pass)->escape)) {                                                           \
-        host_of(pass)->status = host_of(pass)->m->context->failure;                                \
+    if (setjmp(host_of(pass)->owner->escape)) {                                                    \
+        host_note_failure(host_of(pass), host_of(pass)->m->context->failure);                      \
         return fallback;                                                                           \
     }
 
-#define GUARD(Result, name, parameters, arguments, fallback)                                       \
+static Host *editor_of(spk_pass *pass)
+{
+    Host *h = host_of(pass);
+    if (h != h->owner)
+        host_fail(h, 0, "a neighbouring stage can only be read");
+    return h;
+}
+
+#define GUARD_AS(host, Result, name, parameters, arguments, fallback)                              \
     static Result guard_##name(spk_pass *pass, UNWRAP parameters)                                  \
     {                                                                                              \
         ENTER(name, fallback)                                                                      \
-        return host_##name(host_of(pass), UNWRAP arguments);                                       \
+        return host_##name(host(pass), UNWRAP arguments);                                          \
     }
 
-#define GUARD_VOID(name, parameters, arguments)                                                    \
+#define GUARD_VOID_AS(host, name, parameters, arguments)                                           \
     static void guard_##name(spk_pass *pass, UNWRAP parameters)                                    \
     {                                                                                              \
         ENTER(name, )                                                                              \
-        host_##name(host_of(pass), UNWRAP arguments);                                              \
+        host_##name(host(pass), UNWRAP arguments);                                                 \
     }
 
-/* These two have a wrapper below. */
-GUARD_VOID(report, (uint32_t level, Id at, const char *format, va_list arguments),
-           (level, at, format, arguments))
-GUARD_VOID(add_if, (Id at, Id condition, bool with_else, spk_if *made),
-           (at, condition, with_else, made))
+#define GUARD(Result, name, parameters, arguments, fallback)                                       \
+    GUARD_AS(host_of, Result, name, parameters, arguments, fallback)
+#define EDIT(Result, name, parameters, arguments, fallback)                                        \
+    GUARD_AS(editor_of, Result, name, parameters, arguments, fallback)
+#define EDIT_VOID(name, parameters, arguments) GUARD_VOID_AS(editor_of, name, parameters, arguments)
+
+/* These have a wrapper below. */
+GUARD_VOID_AS(host_of, report, (uint32_t level, Id at, const char *format, va_list arguments),
+              (level, at, format, arguments))
+EDIT_VOID(add_if, (Id at, Id condition, bool with_else, spk_if *made),
+          (at, condition, with_else, made))
+GUARD(const uint32_t *, binary, (size_t * count), (count), NULL)
+GUARD(spk_pass *, neighbour, (Id entry_point, uint32_t side, Id *theirs),
+      (entry_point, side, theirs), NULL)
 
 #define QUERY(...)
 #include "driver/plugin/calls.def"
@@ -61,12 +78,29 @@ static void clear_and_add_if(spk_pass *pass, Id at, Id condition, bool with_else
     guard_add_if(pass, at, condition, with_else, made);
 }
 
+static const uint32_t *clear_and_write(spk_pass *pass, size_t *count)
+{
+    if (count)
+        *count = 0;
+    return guard_binary(pass, count);
+}
+
+static spk_pass *clear_and_find_neighbour(spk_pass *pass, Id entry_point, uint32_t side, Id *theirs)
+{
+    if (theirs)
+        *theirs = 0;
+    return guard_neighbour(pass, entry_point, side, theirs);
+}
+
 const spk_pass host_table = {
     .size = sizeof(spk_pass),
     .report = report_formatted,
     .add_if = clear_and_add_if,
+    .binary = clear_and_write,
+    .neighbour = clear_and_find_neighbour,
 #define QUERY(Result, name, ...) .name = query_##name,
 #define GUARD(Result, name, ...) .name = guard_##name,
-#define GUARD_VOID(name, ...) .name = guard_##name,
+#define EDIT(Result, name, ...) .name = guard_##name,
+#define EDIT_VOID(name, ...) .name = guard_##name,
 #include "driver/plugin/calls.def"
 };

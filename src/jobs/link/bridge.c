@@ -148,6 +148,18 @@ static void build_bridge(const Linker *l, const Bridge *bridge)
     }
 }
 
+void link_collect_bridges(Linker *l, const IndexMap *import_types)
+{
+    ir_foreach_function(l->m, function) {
+        ir_foreach_in_function(l->m, function, id) {
+            const Inst *inst = ir_inst(l->m, id);
+            Id type = inst->op == OpFunctionCall ? map_get(import_types, as_call(inst)->callee) : 0;
+            if (type)
+                vec_push(l->arena, &l->bridges, (Bridge){id, type});
+        }
+    }
+}
+
 void link_build_bridges(Linker *l)
 {
     vec_foreach(const Bridge, bridge, &l->bridges)

@@ -29,7 +29,7 @@ static void release_unused_library_bindings(Linker *l)
 
 /* Leaves the linkage of function declarations, which are unused and go next, and of a kernel's
  * built-ins. */
-static void remove_linkage(Module *m)
+void link_remove_linkage(Module *m)
 {
     ir_foreach(m, SECTION_GLOBALS, id)
         if (ir_is_structured(m) || !ir_has_decoration(m, id, DecorationBuiltIn))
@@ -39,7 +39,7 @@ static void remove_linkage(Module *m)
             ir_remove_decoration(m, function, IR_NO_MEMBER, DecorationLinkageAttributes);
 }
 
-static void remove_linkage_capability(Module *m)
+void link_remove_linkage_capability(Module *m)
 {
     Id extension = ir_find_extension(m, "SPV_KHR_linkonce_odr");
     if (extension)
@@ -68,13 +68,13 @@ void link_finish(Linker *l, bool is_complete)
     if (!is_complete) {
         ir_add_capability(m, CapabilityLinkage);
     } else {
-        remove_linkage(m);
+        link_remove_linkage(m);
         if (!recipe || !recipe->settings.preserve_bindings)
             release_unused_library_bindings(l);
     }
     recipe_run_flag(m, "--dead-code", keep_all);
     if (is_complete) {
-        remove_linkage_capability(m);
+        link_remove_linkage_capability(m);
         /* The result's version, or a stage that a library did not know, can call for that. */
         if (l->units.count > 1)
             recipe_run_flag(m, "--spread-volatile-semantics", keep_all);

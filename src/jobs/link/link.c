@@ -49,7 +49,7 @@ void link_note_both(const Linker *l, Id a, Id b)
                 strcmp(first, second) == 0 ? ", with another layout or other decorations" : "");
 }
 
-static void stop_if_failed(Context *context)
+void link_stop_if_failed(Context *context)
 {
     if (context->error_count)
         fail_reported(context, SPK_INVALID_INPUT);
@@ -115,6 +115,44 @@ static bool check_completeness(Linker *l)
     return !link_check_undefined(l, &roots) && !is_library;
 }
 
+Linker link_start(Module *m, const spk_link_options *options)
+{
+    return (Linker){.m = m,
+                    .arena = m->arena,
+                    .options = options,
+                    .merged_into = {.arena = m->arena},
+                    .next_overload = {.arena = m->arena},
+                    .aliases = bitset_make(m->arena, 0),
+                    .reported = bitset_make(m->arena, 0)};
+}
+
+void link_merge_declarations(Linker *l, const Target *target)
+{
+    l->first_new = l->m->id_count;
+    l->is_for_opengl = target->api == TARGET_OPENGL || link_looks_like_opengl(l->m);
+    spec_keys_keep_names(l->m);
+    link_note_spec_constants(l);
+    link_remove_duplicates(l);
+}
+
+void link_merge_symbols(Linker *l)
+{
+    link_unify_resources(l);
+    link_make_merges(l);
+    link_build_bridges(l);
+    vec_foreach(Id, definition, &l->definitions)
+        *definition = ir_resolve(l->m, *definition);
+    l->uses = global_uses_build(l->m, l->arena);
+}
+
+void link_complete_entry_points(Linker *l, bool is_complete)
+{
+    link_check_spec_ids(l, is_complete);
+    link_add_execution_modes(l);
+    link_unify_interfaces(l);
+    link_stop_if_failed(l->m->context);
+}
+
 Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *options,
                      const Target *target)
 {
@@ -127,43 +165,24 @@ Module *link_modules(Module **inputs, uint32_t count, const spk_link_options *op
         link_size_implicit_arrays(inputs[i]);
     }
     link_reconcile(inputs, count, target);
-    stop_if_failed(context);
+    link_stop_if_failed(context);
     link_rename_entry_points(inputs, count, options);
     link_override(inputs, count, options->overrides);
 
     uint32_t instruction_count = 0;
     for (uint32_t i = 0; i < count; i++)
         instruction_count += inputs[i]->id_count;
-    Linker l = {.m = ir_module_create(context, inputs[0]->version, instruction_count),
-                .arena = &context->arena,
-                .options = options,
-                .merged_into = {.arena = &context->arena},
-                .next_overload = {.arena = &context->arena},
-                .aliases = bitset_make(&context->arena, 0),
-                .reported = bitset_make(&context->arena, 0)};
+    Linker l =
+        link_start(ir_module_create(context, inputs[0]->version, instruction_count), options);
     absorb_inputs(&l, inputs, count);
-    l.first_new = l.m->id_count;
-    l.is_for_opengl = target->api == TARGET_OPENGL || link_looks_like_opengl(l.m);
     check_entry_point_names(&l);
-    spec_keys_keep_names(l.m);
-    link_note_spec_constants(&l);
-    link_remove_duplicates(&l);
-
+    link_merge_declarations(&l, target);
     link_resolve_symbols(&l);
-    link_unify_resources(&l);
-    link_make_merges(&l);
-    link_build_bridges(&l);
-    vec_foreach(Id, definition, &l.definitions)
-        *definition = ir_resolve(l.m, *definition);
-
-    l.uses = global_uses_build(l.m, l.arena);
+    link_merge_symbols(&l);
     bool is_complete = check_completeness(&l);
-    link_check_spec_ids(&l, is_complete);
-    link_add_execution_modes(&l);
-    link_unify_interfaces(&l);
-    stop_if_failed(context);
+    link_complete_entry_points(&l, is_complete);
     link_finish(&l, is_complete);
     link_check_initializers(&l);
-    stop_if_failed(context);
+    link_stop_if_failed(context);
     return l.m;
 }

@@ -67,6 +67,15 @@ static inline bool link_has_workgroups(uint32_t model)
 
 /* link.c */
 
+/* The steps that a link and an injection share. The inputs are absorbed after the first, and their
+ * symbols are bound after the second. */
+Linker link_start(Module *m, const spk_link_options *options);
+void link_merge_declarations(Linker *l, const Target *target);
+void link_merge_symbols(Linker *l);
+void link_complete_entry_points(Linker *l, bool is_complete);
+
+void link_stop_if_failed(Context *context);
+
 Unit *link_unit_of(const Linker *l, Id id);
 
 /* Reports about the input that `id` comes from, with the source line if there is one. */
@@ -86,6 +95,17 @@ void link_size_implicit_arrays(Module *m);
 
 /* reconcile.c: brings the inputs to one version, addressing model and memory model. */
 void link_reconcile(Module **inputs, uint32_t count, const Target *target);
+bool link_has_storage_buffer_class(const Module *m);
+
+/* downgrade.c */
+
+#define STORAGE_BUFFER_EXTENSION "SPV_KHR_storage_buffer_storage_class"
+
+/* The result is valid only if the module uses nothing else that the version lacks. */
+void link_downgrade_version(Module *m, uint32_t version);
+
+/* Turns StorageBuffer variables into Uniform variables of BufferBlock type, where they can be. */
+void link_downgrade_storage_buffers(Module *m);
 
 /* upgrade.c */
 
@@ -162,6 +182,9 @@ Fit link_fit_function(Linker *l, Id import_type, Id export_type);
 /* Plans to merge the types that the two signatures have alike. */
 void link_unify_signatures(Linker *l, Id import_type, Id export_type);
 
+/* Notes each call to a function for which the map has the type that it was imported with. */
+void link_collect_bridges(Linker *l, const IndexMap *import_types);
+
 /* Converts the arguments and results of the linker's bridges, once the merges are made. */
 void link_build_bridges(Linker *l);
 
@@ -199,5 +222,7 @@ void link_unify_interfaces(Linker *l);
 
 /* finish.c: removes what is unused and, if nothing is left to link, the linkage. */
 void link_finish(Linker *l, bool is_complete);
+void link_remove_linkage(Module *m);
+void link_remove_linkage_capability(Module *m);
 
 #endif

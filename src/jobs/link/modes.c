@@ -146,11 +146,7 @@ static uint32_t traits_of_opcode(uint32_t op)
     case OpEndInvocationInterlockEXT: return INTERLOCKS;
     case OpGroupNonUniformQuadAllKHR:
     case OpGroupNonUniformQuadAnyKHR: return VOTES_IN_QUADS;
-    case OpImageGather:
-    case OpImageDrefGather:
-    case OpImageSparseGather:
-    case OpImageSparseDrefGather: return 0;
-    default: return op_effect(op) == EFFECT_DERIVATIVE ? DERIVES : 0;
+    default: return op_takes_derivatives(op) ? DERIVES : 0;
     }
 }
 

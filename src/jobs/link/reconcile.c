@@ -48,7 +48,7 @@ static void reconcile_model(Module **inputs, uint32_t count, uint32_t which)
     }
 }
 
-static bool has_storage_buffer_class(const Module *m)
+bool link_has_storage_buffer_class(const Module *m)
 {
     ir_foreach(m, SECTION_GLOBALS, id)
         if (ir_is_pointer_type(m, id) &&
@@ -63,7 +63,7 @@ static void reconcile_version(Module **inputs, uint32_t count)
     bool uses_storage_buffers = false;
     for (uint32_t i = 0; i < count; i++) {
         version = MAX(version, inputs[i]->version);
-        uses_storage_buffers = uses_storage_buffers || has_storage_buffer_class(inputs[i]);
+        uses_storage_buffers = uses_storage_buffers || link_has_storage_buffer_class(inputs[i]);
     }
     for (uint32_t i = 0; i < count; i++) {
         link_upgrade_version(inputs[i], version);

@@ -178,19 +178,6 @@ static void report_forgotten_overrides(Resolver *r)
     }
 }
 
-static void collect_bridges(Resolver *r)
-{
-    ir_foreach_function(r->m, function) {
-        ir_foreach_in_function(r->m, function, id) {
-            const Inst *inst = ir_inst(r->m, id);
-            Id type =
-                inst->op == OpFunctionCall ? map_get(&r->import_types, as_call(inst)->callee) : 0;
-            if (type)
-                vec_push(r->l->arena, &r->l->bridges, (Bridge){id, type});
-        }
-    }
-}
-
 /* The order in which symbols are entered. Of two definitions the first is kept. */
 typedef enum Rank {
     RANK_EXPORT,
@@ -238,5 +225,5 @@ void link_resolve_symbols(Linker *l)
     if (ir_is_structured(m) && !link_has_flag(l, SPK_LINK_CREATE_LIBRARY))
         report_forgotten_overrides(&r);
     if (r.import_types.size)
-        collect_bridges(&r);
+        link_collect_bridges(l, &r.import_types);
 }

@@ -140,6 +140,28 @@ static void settle(Pipeline *p, const BoundaryVec *boundaries)
     }
 }
 
+/* Each module runs once, in the order of the stages. Returns whether any changed. */
+static bool run_after_packing(Pipeline *p)
+{
+    PackedStages stages = {0};
+    bool changed = false;
+    for (uint32_t i = 0; i < p->stage_count; i++)
+        vec_push(&p->context->arena, &stages,
+                 (PackedStage){p->stages[i].m, p->stages[i].entry_point});
+    for (Stage *stage = p->stages; stage != p->stages + p->stage_count; stage++) {
+        const Stage *first = p->stages;
+        while (first->m != stage->m)
+            first++;
+        p->context->input_name = stage->m->name;
+        if (first == stage)
+            changed |= recipe_run_after_packing(p->options->recipe, stage->m, stages);
+        if (changed)
+            ports_forget(stage);
+    }
+    p->context->input_name = NULL;
+    return changed;
+}
+
 void pipeline_optimize(Pipeline *p)
 {
     Stage *first = p->stages, *last = p->stages + p->stage_count - 1;
@@ -169,4 +191,6 @@ void pipeline_optimize(Pipeline *p)
         vec_foreach(const Boundary, boundary, &boundaries)
             take_step(p, boundary, boundary_pack);
     check_all(p, &boundaries, CHECK_RESULT);
+    if (p->options->recipe && run_after_packing(p))
+        check_all(p, &boundaries, CHECK_RESULT);
 }
