@@ -1,9 +1,10 @@
 // linker.hpp.
 #include <spirv-tools/linker.hpp>
 
-#include <algorithm>
+#include <cstring>
+#include <map>
 
-#include "common/job.hpp"
+#include "link/module.hpp"
 
 using namespace spvkit;
 
@@ -12,70 +13,117 @@ namespace spvtools
 namespace
 {
 
-uint32_t flags_of(const LinkerOptions &options)
+// The universal limits of the specification, and what an instruction can hold.
+constexpr size_t most_global_variables = 65535, most_ids = 4194303, most_words = 0xFFFF;
+
+struct Inputs {
+    spv_const_context context;
+    const uint32_t *const *binaries;
+    const size_t *sizes;
+    size_t count;
+};
+
+spv_result_t refuse(Job &job, spv_result_t code, std::string why)
 {
-    return (options.GetCreateLibrary() ? SPK_LINK_CREATE_LIBRARY : 0) |
-           (options.GetAllowPartialLinkage() ? SPK_LINK_ALLOW_PARTIAL_LINKAGE : 0) |
-           (options.GetAllowPtrTypeMismatch() ? SPK_LINK_ALLOW_POINTER_MISMATCH : 0) |
-           (options.GetVerifyIds() ? SPK_LINK_VERIFY_IDS : 0);
+    job.fail(std::move(why));
+    return code;
 }
 
-bool has_entry_point(const spk_input &input)
+// Khronos' code for modules whose preambles disagree is SPV_ERROR_INTERNAL.
+spv_result_t read_inputs(Job &job, const Inputs &inputs, const LinkerOptions &options,
+                         Module &module)
 {
-    constexpr uint32_t op_entry_point = 15, op_function = 54;
-    uint32_t opcode = 0;
-    Job unheard;
-    parse(unheard, input, [&](const spk_instruction &instruction) {
-        opcode = instruction.words[0] & 0xFFFF;
-        return opcode != op_entry_point && opcode != op_function;
-    });
-    return opcode == op_entry_point;
-}
-
-// Khronos has one code for modules whose preambles disagree, and one for all else.
-spv_result_t code_of(const std::string &error)
-{
-    bool is_of_preamble =
-        error.find(" model") != error.npos ||
-        (error.find("duplicate") != error.npos && error.find("entry point") != error.npos);
-    return is_of_preamble ? SPV_ERROR_INTERNAL : SPV_ERROR_INVALID_BINARY;
-}
-
-spv_result_t link(Job &job, const uint32_t *const *binaries, const size_t *sizes, size_t count,
-                  Words *linked, const LinkerOptions &options)
-{
-    if (!options.GetFnVarTargetsCsv().empty() || !options.GetFnVarArchitecturesCsv().empty()) {
-        job.fail("spvkit does not link function variants (SPV_INTEL_function_variants)");
-        return SPV_ERROR_FNVAR;
-    }
     std::vector<std::string> names = options.GetInFiles();
-    names.resize(count);
-    std::vector<spk_input> inputs;
-    for (size_t i = 0; i < count; i++) {
-        if (names[i].empty())
-            names[i] = "module " + std::to_string(i + 1);
-        if (sizes[i] < header_words || word_at(binaries[i], 0) != magic_number) {
-            job.fail(names[i] + ": not binary SPIR-V");
+    names.resize(inputs.count);
+    const Instructions &models = module.sections[memory_model];
+    std::map<std::pair<uint32_t, std::string>, size_t> entry_owners;
+    for (size_t i = 0; i < inputs.count; i++) {
+        std::string &name = names[i];
+        if (name.empty())
+            name = "module " + std::to_string(i + 1);
+        size_t model = models.size(), entry = module.sections[entry_points].size();
+        if (!append_input(job, inputs.context, module, name, inputs.binaries[i], inputs.sizes[i]))
             return SPV_ERROR_INVALID_BINARY;
-        }
-        if (word_at(binaries[i], 1) != word_at(binaries[0], 1) && !options.GetUseHighestVersion()) {
-            job.fail(names[i] + " and " + names[0] +
-                     " differ in their version of SPIR-V; SetUseHighestVersion allows that");
-            return SPV_ERROR_INTERNAL;
-        }
-        inputs.push_back({binaries[i], sizes[i] * sizeof(uint32_t), names[i].c_str()});
-    }
+        if (word_at(inputs.binaries[i], 4))
+            return refuse(job, SPV_ERROR_INVALID_BINARY, name + " has a schema other than zero");
 
-    spk_link_options ours = {};
-    ours.size = sizeof ours;
-    ours.flags = flags_of(options);
-    // Hosts may link modules that have none, and only a library would keep anything of those.
-    if (std::none_of(inputs.begin(), inputs.end(), has_entry_point))
-        ours.flags |= SPK_LINK_CREATE_LIBRARY;
-    Buffer output(job);
-    if (!job.succeeded(spk_link(job.context(), inputs.data(), count, &ours, &output)))
-        return code_of(job.first_error()->what);
-    *linked = output.words();
+        uint32_t version = word_at(inputs.binaries[i], 1);
+        if (i && version != module.version && !options.GetUseHighestVersion())
+            return refuse(
+                job, SPV_ERROR_INTERNAL,
+                name + " and " + names[0] +
+                    " differ in their version of SPIR-V; SetUseHighestVersion allows that");
+        module.version = std::max(module.version, version);
+
+        if (model == models.size() || models[model].name != "MemoryModel")
+            return refuse(job, SPV_ERROR_INVALID_BINARY, name + " has no OpMemoryModel");
+        if (models[model].words != models[0].words)
+            return refuse(job, SPV_ERROR_INTERNAL,
+                          name + " and " + names[0] +
+                              " differ in their addressing or memory model");
+
+        for (; entry < module.sections[entry_points].size(); entry++) {
+            const Instruction &point = module.sections[entry_points][entry];
+            if (point.name != "EntryPoint") // conditional ones may be variants of one
+                continue;
+            auto [owner, is_new] = entry_owners.try_emplace({point.words[1], point.text_at(3)}, i);
+            if (!is_new)
+                return refuse(job, SPV_ERROR_INTERNAL,
+                              name + ": the entry point '" + point.text_at(3) + "' is in " +
+                                  names[owner->second] + " too, for the same stage");
+        }
+    }
+    return SPV_SUCCESS;
+}
+
+void note_process(Module &module)
+{
+    constexpr uint32_t op_module_processed = 330, first_version_with_it = 0x10100;
+    static const char text[] = "Linked by spvkit";
+    Instruction note = make_instruction(op_module_processed, {});
+    note.words.resize(1 + (sizeof text + 3) / 4);
+    std::memcpy(&note.words[1], text, sizeof text);
+    if (module.version >= first_version_with_it)
+        module.sections[processes].push_back(std::move(note));
+}
+
+void warn_above(Job &job, size_t count, size_t limit, const char *what)
+{
+    if (count > limit)
+        job.messages.push_back({SPV_MSG_WARNING,
+                                "the result has " + std::to_string(count) + what +
+                                    ", and a driver need take only " + std::to_string(limit),
+                                "", "", 0, 0, 0});
+}
+
+spv_result_t link(Job &job, const Inputs &inputs, const LinkerOptions &options, Words &linked)
+{
+    if (!options.GetFnVarTargetsCsv().empty() || !options.GetFnVarArchitecturesCsv().empty())
+        return refuse(job, SPV_ERROR_FNVAR,
+                      "spvkit does not link function variants (SPV_INTEL_function_variants)");
+    if (!inputs.count)
+        return refuse(job, SPV_ERROR_INVALID_BINARY, "there are no modules to link");
+    Module module;
+    if (spv_result_t code = read_inputs(job, inputs, options, module))
+        return code;
+    merge_duplicates(module);
+    if (!resolve_symbols(job, module,
+                         {options.GetCreateLibrary(), options.GetAllowPartialLinkage(),
+                          options.GetAllowPtrTypeMismatch()}))
+        return SPV_ERROR_INVALID_BINARY;
+    order_globals(module);
+    complete_interfaces(module);
+    for (const Instruction &entry : module.sections[entry_points])
+        if (entry.words.size() > most_words)
+            return refuse(job, SPV_ERROR_INVALID_DATA,
+                          "an entry point uses more variables than an instruction can list");
+    note_process(module);
+
+    linked = write(module);
+    const Instructions &all = module.sections[globals];
+    warn_above(job, static_cast<size_t>(std::count_if(all.begin(), all.end(), is_variable)),
+               most_global_variables, " global variables");
+    warn_above(job, linked[3], most_ids, " ids");
     return SPV_SUCCESS;
 }
 
@@ -87,11 +135,12 @@ spv_result_t Link(const Context &context, const uint32_t *const *binaries, const
     if (!context.CContext())
         return SPV_ERROR_INVALID_TABLE;
     return or_out_of_memory([&] {
-        Job job(context.CContext()->env, SPK_SKIP_VALIDATION); // the inputs need not be valid
+        Job job;
         Words result;
-        spv_result_t code = link(job, binaries, sizes, count, &result, options);
+        spv_result_t code =
+            link(job, {context.CContext(), binaries, sizes, count}, options, result);
         *linked = std::move(result);
-        job.deliver(context.CContext()->consumer, Position::in_source);
+        job.deliver(context.CContext()->consumer, Position::in_binary);
         return code;
     });
 }
