@@ -42,8 +42,15 @@ spv_result_t assemble(Job &job, std::string_view text, uint32_t options, spv_bin
         *binary = new_binary(words);
         return SPV_SUCCESS;
     }
-    for (Message &message : job.messages)
+    for (Message &message : job.messages) {
         message.index = offset_of(text, message);
+        // Khronos misses an operand at the end of the text, and spvkit after the last token.
+        if (text.find_first_not_of(" \t\r\n", message.index) == text.npos) {
+            message.index = text.size();
+            message.line = static_cast<uint32_t>(std::count(text.begin(), text.end(), '\n') + 1);
+            message.column = static_cast<uint32_t>(text.size() - (text.rfind('\n') + 1) + 1);
+        }
+    }
     return SPV_ERROR_INVALID_TEXT;
 }
 

@@ -12,6 +12,14 @@ bool has(const std::string &text, std::string_view part)
     return text.find(part) != text.npos;
 }
 
+// The module's own names, which come as in "%7 ('name')", say nothing about the rule.
+std::string without_names(std::string text)
+{
+    for (size_t start; (start = text.find("('")) != text.npos;)
+        text.erase(start, text.find("')", start) - start);
+    return text;
+}
+
 // Khronos' code tells which part of its validator objected. spvkit's rules are not parted so, and
 // the nearest code follows from what the message is about.
 spv_result_t code_of(const Message &error)
@@ -33,15 +41,29 @@ spv_result_t code_of(const Message &error)
         {"falls through", SPV_ERROR_INVALID_CFG},
         {"continue", SPV_ERROR_INVALID_CFG},
         {"bits above", SPV_ERROR_INVALID_VALUE},
+        {"Location", SPV_ERROR_INVALID_DATA},
+        {"built-in", SPV_ERROR_INVALID_DATA},
+        {"BuiltIn", SPV_ERROR_INVALID_DATA},
+        {"of the same import", SPV_ERROR_INVALID_ID},
     };
+    const std::string what = without_names(error.what);
     for (const auto &[topic, code] : topics)
-        if (has(error.what, topic))
+        if (has(what, topic))
             return code;
 
     // Declarations, memory and calls have wrong ids, and computations wrong data.
-    for (const char *part : {"OpType", "Constant", "Variable", "OpFunction", "OpLoad", "OpStore",
-                             "OpCopyMemory", "AccessChain", "OpReturn", "Decorate"})
-        if (has(error.instruction, part))
+    std::string_view instruction = error.instruction;
+    instruction.remove_prefix(std::min(instruction.find("Op"), instruction.size()));
+    const std::string opcode(instruction.substr(0, instruction.find(' ')));
+    for (const char *part :
+         {"TypeVector", "TypeMatrix", "TypeInt", "RawAccessChain", "Image", "Atomic"})
+        if (has(opcode, part))
+            return SPV_ERROR_INVALID_DATA;
+    for (const char *part :
+         {"Type", "Constant", "Variable", "Function", "Load", "Store", "CopyMemory", "AccessChain",
+          "OpPtr", "ArrayLength", "Return", "Decorate", "Undef", "ExecutionModeId", "Shuffle",
+          "CooperativeVector", "Enqueue"})
+        if (has(opcode, part))
             return SPV_ERROR_INVALID_ID;
     return error.instruction.empty() ? SPV_ERROR_INVALID_ID : SPV_ERROR_INVALID_DATA;
 }

@@ -117,9 +117,4 @@ bool host_ignores_failure()
     return program_name() == "glslang" || program_name() == "glslangValidator";
 }
 
-bool host_hides_warnings()
-{
-    return program_name() == "glslc";
-}
-
 } // namespace spvkit

@@ -13,11 +13,9 @@ std::string options_variable();
 
 std::optional<std::string> read_file(const std::string &path);
 
-// glslang's own program goes on after a failed optimization, and writes the module as it was.
+// glslang's own program goes on after a failed optimization, and writes the module as it was. It
+// is known by its name, because a program that merely uses glslang's library must never be ended.
 bool host_ignores_failure();
-
-// glslc shows what the optimizer said only if it failed.
-bool host_hides_warnings();
 
 // Guards all that threads share here. It is held briefly, and not while foreign code runs.
 class Lock

@@ -17,6 +17,28 @@ namespace
 constexpr uint32_t any_raw_module = SPK_BEFORE_HLSL_LEGALIZATION | SPK_RELAX_LOGICAL_POINTER |
                                     SPK_RELAX_STRUCT_STORE | SPK_SKIP_BLOCK_LAYOUT;
 
+// spvkit gives an untouched module back as it was. Khronos' optimizer drops OpNop even then, and a
+// line that repeats the one in force.
+Words without_idle_instructions(const Words &module)
+{
+    constexpr uint32_t op_nop = 0, op_line = 8, op_function = 54, op_label = 248, op_no_line = 317;
+    Words kept(module.begin(), module.begin() + header_words);
+    const uint32_t *line = nullptr, *end = module.data() + module.size();
+    auto starts_anew = [&](const uint32_t *at) {
+        return at == end || (*at & 0xFFFF) == op_function || (*at & 0xFFFF) == op_label;
+    };
+    for (const uint32_t *at = module.data() + header_words, *next; at < end; at = next) {
+        next = at + (*at >> 16);
+        uint32_t opcode = *at & 0xFFFF;
+        bool repeats =
+            opcode == op_line && line && std::equal(at, next, line) && !starts_anew(next);
+        if (opcode != op_nop && !repeats)
+            kept.insert(kept.end(), at, next);
+        line = opcode == op_line ? at : opcode == op_no_line || starts_anew(at) ? nullptr : line;
+    }
+    return kept;
+}
+
 // Passes in a row that one of spvkit's recipes can stand for.
 struct Batch {
     Flags flags;
@@ -58,7 +80,7 @@ class Run
     {
         job_.deliver(setup_.consumer, Position::in_source);
         // What a user's words cause must not be lost, even in a host that does not look.
-        if (has_user_ && succeeded && host_hides_warnings())
+        if (has_user_ && succeeded && hides_warnings())
             for (const Message &message : job_.messages)
                 print_message(message);
         if (has_user_ && !succeeded && host_ignores_failure()) {
@@ -68,6 +90,21 @@ class Run
     }
 
   private:
+    // shaderc shows what an optimizer said only if it failed, and so does DXC for the one that
+    // optimizes. A module's generator tells them in whatever program they are.
+    bool hides_warnings() const
+    {
+        constexpr uint32_t shaderc = 13, dxc = 14;
+        auto is_heard_by_dxc = [](const Pass &pass) {
+            return pass.name == "legalize-hlsl" || pass.name == "fix-opextinst-opcodes" ||
+                   pass.name == "trim-capabilities";
+        };
+        const std::vector<Pass> &passes = setup_.passes;
+        uint32_t generator = module_[2] >> 16;
+        return generator == shaderc ||
+               (generator == dxc && std::none_of(passes.begin(), passes.end(), is_heard_by_dxc));
+    }
+
     static void print_message(const Message &message)
     {
         std::string place = message.file + ":" + std::to_string(message.line) + ": ";
@@ -208,7 +245,8 @@ class Run
         job_.set_flags(context_flags());
         if (!job_.succeeded(spk_optimize(job_.context(), recipe.get(), &input, &output)))
             return false;
-        module_ = output.words();
+        Words result = output.words();
+        module_ = result == module_ ? without_idle_instructions(result) : std::move(result);
         return true;
     }
 

@@ -17,8 +17,12 @@ spvkit_add_unit_test(interfaces interfaces.cpp)
 target_link_libraries(test_compat_interfaces PRIVATE spvkit_compat_shared_link)
 
 # It has no path to its libraries, so that a test can give it ours or Khronos'.
-add_executable(compat_host host.cpp)
-target_link_libraries(compat_host PRIVATE spvkit_compat_shared_opt)
+add_library(compat_host_code OBJECT host.cpp)
+target_link_libraries(compat_host_code PUBLIC spvkit_compat_shared_link)
+foreach(program compat_host compat_host_with_path) # a privileged process needs the path
+    add_executable(${program})
+    target_link_libraries(${program} PRIVATE compat_host_code)
+endforeach()
 set_target_properties(compat_host PROPERTIES SKIP_BUILD_RPATH ON)
 add_dependencies(compat_host spvkit_spirv_tools)
 

@@ -2,7 +2,10 @@
 //
 //     host tables                     what needs no module
 //     host parse FILE...              every operand, and the text
+//     host codes ENV FILE...          the validator's result for each
+//     host link OUT IN...
 //     host opt IN OUT [FLAG | +]...   each + starts another optimizer, on the last one's result
+#include <spirv-tools/linker.hpp>
 #include <spirv-tools/optimizer.hpp>
 
 #include <cstdio>
@@ -19,6 +22,13 @@ static Words read_module(const char *path)
         std::fclose(file);
     }
     return words;
+}
+
+static int write_module(const char *path, const Words &words)
+{
+    std::FILE *file = std::fopen(path, "wb");
+    return !file || !std::fwrite(words.data(), sizeof(uint32_t), words.size(), file) ||
+           std::fclose(file);
 }
 
 static int print_tables()
@@ -102,10 +112,31 @@ static int optimize(const char *input, const char *output, char **flags)
         if (!optimizer.Run(words.data(), words.size(), &words, options))
             return 1;
     } while (*flags++);
+    return write_module(output, words);
+}
 
-    std::FILE *file = std::fopen(output, "wb");
-    return !file || !std::fwrite(words.data(), sizeof(uint32_t), words.size(), file) ||
-           std::fclose(file);
+static int print_codes(const char *target, char **paths)
+{
+    spv_target_env env;
+    spvParseTargetEnv(target, &env);
+    spvtools::Context context(env);
+    for (; *paths; paths++) {
+        Words words = read_module(*paths);
+        std::printf("%d\n",
+                    spvValidateBinary(context.CContext(), words.data(), words.size(), nullptr));
+    }
+    return 0;
+}
+
+static int link_modules(const char *output, char **paths)
+{
+    spvtools::Context context(SPV_ENV_UNIVERSAL_1_6);
+    context.SetMessageConsumer(print_message);
+    std::vector<Words> inputs;
+    for (; *paths; paths++)
+        inputs.push_back(read_module(*paths));
+    Words linked;
+    return spvtools::Link(context, inputs, &linked) != SPV_SUCCESS || write_module(output, linked);
 }
 
 int main(int count, char **words)
@@ -115,5 +146,9 @@ int main(int count, char **words)
         return print_tables();
     if (command == "parse")
         return parse(words + 2);
+    if (command == "codes" && count > 2)
+        return print_codes(words[2], words + 3);
+    if (command == "link" && count > 2)
+        return link_modules(words[2], words + 3);
     return command == "opt" && count > 3 ? optimize(words[2], words[3], words + 4) : 2;
 }

@@ -133,6 +133,9 @@ TEST(text_errors_have_their_place_counted_from_zero)
     assert_int_equal(diagnostic->position.column, 15);
     assert_int_equal(diagnostic->position.index, 21);
     spvDiagnosticDestroy(diagnostic);
+    spvTextToBinary(context.CContext(), "OpName\n ", 8, &binary, &diagnostic);
+    assert_true(diagnostic->position.line == 1 && diagnostic->position.column == 1);
+    spvDiagnosticDestroy(diagnostic);
     assert_int_equal(assemble("").size(), 5);
     assert_int_equal(assemble("; Version: 1.0\nOpNop")[1], 0x10300);
 }
@@ -371,6 +374,59 @@ TEST(modules_are_linked)
     assert_int_equal(Link(context, {importer, exporter}, &linked, options), SPV_SUCCESS);
 }
 
+// Khronos' hosts link what is not valid, and find all of it again.
+TEST(linking_keeps_everything_and_leaves_a_right_order)
+{
+    const std::string start = "OpCapability Addresses OpCapability Kernel OpCapability Linkage "
+                              "OpCapability Int8 OpMemoryModel Physical64 OpenCL ";
+    const std::string types = R"(OpTypeForwardPointer %link CrossWorkgroup
+        %node = OpTypeStruct %link %link = OpTypePointer CrossWorkgroup %node
+        %void = OpTypeVoid %byte = OpTypeInt 8 0 )";
+    auto with = [](const std::string &kind) {
+        return "OpDecorate %head LinkageAttributes \"head\" " + kind +
+               " OpDecorate %visit LinkageAttributes \"visit\" " + kind + " ";
+    };
+    Words program = assemble(start + R"(OpEntryPoint Kernel %main "main" OpName %idle "idle" )" +
+                             with("Import") + types + R"(
+        %bytes = OpTypePointer CrossWorkgroup %byte %holder = OpTypePointer CrossWorkgroup %link
+        %taker = OpTypeFunction %void %bytes
+        %head = OpVariable %link CrossWorkgroup %idle = OpVariable %holder CrossWorkgroup %head
+        %visit = OpFunction %void None %taker %unused = OpFunctionParameter %bytes OpFunctionEnd
+        %main = OpFunction %void None %taker %given = OpFunctionParameter %bytes %entry = OpLabel
+        %call = OpFunctionCall %void %visit %given OpReturn OpFunctionEnd)");
+    Words exporter = assemble(start + R"(OpName %input "input" )" + with("Export") + types + R"(
+        %taker = OpTypeFunction %void %link %to_input = OpTypePointer Input %byte
+        %head = OpVariable %link CrossWorkgroup %input = OpVariable %to_input Input
+        %visit = OpFunction %void None %taker %first = OpFunctionParameter %link %entry = OpLabel
+        %value = OpLoad %byte %input OpReturn OpFunctionEnd)");
+    Context context(env);
+    LinkerOptions options;
+    Words linked;
+    assert_int_equal(Link(context, {program, exporter}, &linked), SPV_ERROR_INVALID_BINARY);
+    options.SetAllowPtrTypeMismatch(true);
+    assert_int_equal(Link(context, {program, exporter}, &linked, options), SPV_SUCCESS);
+    assert_int_equal(verdict(linked), SPV_SUCCESS);
+    std::string text = text_of(linked);
+    assert_true(has(text, "\"main\" %input") && has(text, "%idle = ") && has(text, "OpBitcast"));
+    assert_true(text.find("OpTypeStruct") == text.rfind("OpTypeStruct") && !has(text, "Linkage"));
+
+    Words invalid = assemble(start + "%float = OpTypeFloat 32 %x = OpVariable %float Input");
+    assert_int_equal(Link(context, {invalid, invalid}, &linked), SPV_SUCCESS);
+    assert_int_equal(Link(context, {invalid, assemble(library)}, &linked), SPV_ERROR_INTERNAL);
+    assert_int_equal(Link(context, {invalid, assemble("")}, &linked), SPV_ERROR_INVALID_BINARY);
+    assert_int_equal(Link(context, {invalid, {}}, &linked), SPV_ERROR_INVALID_BINARY);
+}
+
+TEST(an_optimizer_without_passes_drops_what_does_nothing)
+{
+    const std::string start = library + R"(%file = OpString "a" %void = OpTypeVoid
+        %fn = OpTypeFunction %void %f = OpFunction %void None %fn %entry = OpLabel OpLine %file 1 1 )";
+    const std::string end =
+        " OpBranch %next %next = OpLabel OpLine %file 1 1 OpReturn OpFunctionEnd";
+    assert_true(optimized(start + "OpNop OpLine %file 1 1" + end, Optimizer(env)) ==
+                text_of(assemble(start + end)));
+}
+
 int main()
 {
     const CMUnitTest tests[] = {
@@ -387,6 +443,8 @@ int main()
         cmocka_unit_test(listings_and_times_go_to_their_streams),
         cmocka_unit_test(a_call_gives_words_to_optimizers_on_all_threads),
         cmocka_unit_test(modules_are_linked),
+        cmocka_unit_test(linking_keeps_everything_and_leaves_a_right_order),
+        cmocka_unit_test(an_optimizer_without_passes_drops_what_does_nothing),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -3,7 +3,10 @@
 import os
 import re
 import shlex
+import shutil
 import struct
+import unittest
+from pathlib import Path
 
 import harness
 from harness import BUILD, ROOT, TOOLS
@@ -35,6 +38,39 @@ SHADER = """#version 450
     }"""
 
 
+VALID = """OpCapability Shader OpCapability Int16 OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main" %out OpName %one "branch" OpDecorate %out Location 0
+    %void = OpTypeVoid %fn = OpTypeFunction %void %bool = OpTypeBool %true = OpConstantTrue %bool
+    %short = OpTypeInt 16 0 %small = OpConstant %short 1
+    %float = OpTypeFloat 32 %one = OpConstant %float 1
+    %pointer = OpTypePointer Output %float %out = OpVariable %pointer Output
+    %main = OpFunction %void None %fn %entry = OpLabel
+    OpSelectionMerge %end None OpBranchConditional %true %then %else
+    %then = OpLabel %sum = OpFAdd %float %one %one OpStore %out %sum OpBranch %end
+    %else = OpLabel OpBranch %end
+    %end = OpLabel OpReturn OpFunctionEnd"""
+
+# The code of a broken rule follows from its message, so a change of wording may show here.
+FAULTS = [
+    ("OpCapability Int16", "OpCapability Int16 OpCapability Kernel"),
+    ("Location 0", 'Location 0 OpDecorate %out UserTypeGOOGLE "x"'),
+    ("OpMemoryModel Logical GLSL450", ""),
+    ("%void = OpTypeVoid", "%void = OpTypeVoid OpCapability Int8"),
+    ("%bool = OpTypeBool", "%bool = OpTypeBool %pipe = OpTypePipe ReadOnly"),
+    ("%bool = OpTypeBool", "%bool = OpTypeBool OpReturn"),
+    ("%short 1", "%short !0x10000"),
+    ("OpDecorate %out Location 0", ""),
+    ("OpDecorate %out Location 0", "OpDecorate %out BuiltIn Position"),
+    ("OpSelectionMerge %end None", ""),
+    ("%else = OpLabel OpBranch %end", "%else = OpLabel OpBranch %else"),
+    ("OpFAdd", "OpIAdd"),
+    ("OpFAdd %float %one %one", "OpFAdd %float %one %nothing"),
+    ("OpFAdd %float %one %one", "OpConvertUToF %float %one"),
+    ("OpStore %out %sum", "OpStore %out %small"),
+    ("OpFunctionEnd", ""),
+]
+
+
 def host(*arguments, libraries=BUILD / "spirv-tools", words="", **options):
     environment = {**os.environ, "LD_LIBRARY_PATH": str(libraries), "SPVKIT_OPTIONS": words}
     return harness.run(BUILD / "tests/compat/compat_host", *arguments, env=environment, **options)
@@ -62,6 +98,25 @@ class BesideKhronos(harness.TestCase):
         self.assert_same_lines(
             "parse", *harness.shaders(), *harness.shaders(folder="shaders-debug"), *odd
         )
+
+    def test_result_codes(self):
+        for number, (old, new) in enumerate([("", ""), *FAULTS]):
+            self.write(f"text/{number:02}.spvasm", VALID.replace(old, new, 1))
+        self.spvkit("as", "--target-env", "vulkan1.1", "text", "--out-dir", "binary")
+        arguments = ["codes", "vulkan1.1", *sorted(self.folder.glob("binary/*"))]
+        ours, theirs = host(*arguments).text.split(), khronos(*arguments).text.split()
+        self.assertEqual(ours, theirs)
+        self.assertEqual((ours[0], ours.count("0")), ("0", 1))
+
+    def test_linking_the_halves_of_a_shader(self):
+        whole = self.write("whole.spv", harness.compile_glsl(SHADER))
+        self.spvkit("lib", whole, "--import", "twice", "-o", "program.spv")
+        self.spvkit("lib", whole, "--export", "twice", "--drop-entry-points", "-o", "library.spv")
+        halves = [self.folder / "program.spv", self.folder / "library.spv"]
+        host("link", self.folder / "linked.spv", *halves)
+        harness.validate(self.folder / "linked.spv")
+        harness.verify(whole, self.folder / "linked.spv")
+        self.assertIn("twice", host("link", self.folder / "x.spv", halves[0], status=1).text)
 
     def test_small_passes_do_as_well_with_few_runs(self):
         sizes, output = {host: 0, khronos: 0}, self.folder / "out.spv"
@@ -115,6 +170,30 @@ class Options(harness.TestCase):
         self.assertRegex(text, r"^warning: shader.comp:5: double precision.*\n  at shader.comp:5\n")
         self.assertEqual(text.count("double precision"), 1)
         self.compile(f"--plugin '{PLUGINS}/perf-lint.so' --werror", status=1)
+
+    def test_a_warning_that_the_host_would_drop_is_printed(self):
+        words, module = f"--plugin '{PLUGINS}/perf-lint.so'", self.input.read_bytes()
+        self.assertEqual(self.compile(words, ["-O"]).stderr, "")
+        self.input.write_bytes(module[:8] + struct.pack("<I", 14 << 16) + module[12:])  # by DXC
+        self.assertEqual(self.compile(words).stderr, "")
+        printed = self.compile(words, ["-O", "+", "--trim-capabilities"]).stderr
+        self.assertRegex(printed, r"^shader.comp:5: warning: double precision.*\n$")
+
+    def test_a_privileged_process_does_not_read_the_variable(self):
+        """A set-group-ID program is one."""
+        own = os.getegid()
+        others = [own + 1] if os.geteuid() == 0 else [g for g in os.getgroups() if g != own]
+        if not others:
+            raise unittest.SkipTest("needs root or a second group")
+        if os.statvfs(self.folder).f_flag & os.ST_NOSUID:
+            raise unittest.SkipTest("the temporary folder ignores set-group-ID")
+        program = shutil.copy(BUILD / "tests/compat/compat_host_with_path", self.folder)
+        command = [program, "opt", self.input, self.output, "-O"]
+        environment = {**os.environ, "SPVKIT_OPTIONS": "--no-such-flag"}
+        harness.run(*command, env=environment, status=1)
+        os.chown(program, -1, others[0])
+        Path(program).chmod(0o2710)
+        harness.run(*command, env=environment)
 
     def test_edits_hold_for_every_optimizer(self):
         runs = self.passes_run("--disable-pass unroll --replace-pass simplify-cfg=relax-float-ops")
