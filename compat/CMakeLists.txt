@@ -3,6 +3,10 @@
 cmake_minimum_required(VERSION 3.20)
 project(spvkit_spirv_tools LANGUAGES C CXX)
 
+# A host's headers must not stand in for ours or the system's, as DXC's assert.h would.
+set_property(DIRECTORY PROPERTY INCLUDE_DIRECTORIES "")
+set(CMAKE_INCLUDE_CURRENT_DIR OFF)
+
 get_filename_component(root ${CMAKE_CURRENT_SOURCE_DIR} REALPATH) # it may be a link
 get_filename_component(root ${root} DIRECTORY)
 if(NOT TARGET spvkit_static)
@@ -31,7 +35,7 @@ foreach(part common core opt link)
     file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)
     add_library(spvkit_compat_${part} OBJECT ${sources})
     target_include_directories(spvkit_compat_${part}
-        BEFORE PRIVATE . include ${root}/include ${CMAKE_CURRENT_BINARY_DIR})
+        PRIVATE . include ${root}/include ${CMAKE_CURRENT_BINARY_DIR})
     target_include_directories(spvkit_compat_${part} SYSTEM PRIVATE ${SPVKIT_SPIRV_TOOLS_INCLUDE_DIR})
     target_compile_definitions(spvkit_compat_${part}
         PRIVATE ${version} KHRONOS_VERSION="v${khronos_version}" ${definitions} _CRT_SECURE_NO_WARNINGS)

@@ -87,7 +87,9 @@ class Packages(harness.TestCase):
         flags = [f"-DFOLDER={self.folder}/SPIRV-Tools", f"-DSPVKIT_TOOLS={TOOLS}"]
         self.configure(*flags, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
         build = self.folder / "build"
-        self.assertIn(" -DFROM_THE_HOST=1 ", (build / "compile_commands.json").read_text())
+        commands = (build / "compile_commands.json").read_text()
+        self.assertIn(" -DFROM_THE_HOST=1 ", commands)
+        self.assertEqual(commands.count("hosts_own_headers"), 1)  # for its own file
         changes = (build / "spirv-tools/source/CHANGES").read_text()  # which shaderc reads
         self.assertRegex(changes.splitlines()[2], r"^v\d+\.\d+ \d{4}-\d\d-\d\d$")
 

@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.20)
 project(user LANGUAGES C CXX)
 
 if(FOLDER)
+    include_directories(hosts_own_headers)
     set(SPIRV_TOOLS_EXTRA_DEFINITIONS /DFROM_THE_HOST=1) # as DXC spells it
     add_subdirectory(${FOLDER} spirv-tools EXCLUDE_FROM_ALL)
     if(NOT EXISTS ${spirv-tools_SOURCE_DIR}/include/spirv-tools/libspirv.h)
