@@ -155,3 +155,20 @@ uint32_t ruler_alignment(Ruler *ruler, Id type, MemberLayout member, PackingRule
     uint32_t alignment = scalar * (lanes > 2 ? 4 : MAX(lanes, 1));
     return rule == PACKING_EXTENDED && !is_bare ? MAX(alignment, LAYOUT_ROW) : alignment;
 }
+
+uint32_t layout_alignment_after(const Module *m, Id type, uint32_t index, uint32_t alignment)
+{
+    uint32_t offset;
+    if (ir_op(m, type) == OpTypeStruct) {
+        if (!ir_decoration_value(m, type, index, DecorationOffset, &offset))
+            return 0;
+    } else {
+        /* A matrix's strides are its struct's to say, and are multiples of a component's size. */
+        uint32_t stride =
+            type_is_array(m, type) ? layout_array_stride(m, type) : layout_scalar_size(m, type);
+        if (!stride)
+            return 0;
+        offset = index * stride;
+    }
+    return alignment ? 1u << lowest_bit_index(alignment | offset) : 0;
+}

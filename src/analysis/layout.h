@@ -45,6 +45,10 @@ uint32_t layout_array_stride(const Module *m, Id array_type);
  * the member that the type is, or is an element of. The result saturates. */
 uint32_t layout_size(const Module *m, Id type, MemberLayout member);
 
+/* What is left of a pointer's alignment after one index into `type`. An index that varies counts
+ * as 1. Zero if the layout does not tell. */
+uint32_t layout_alignment_after(const Module *m, Id type, uint32_t index, uint32_t alignment);
+
 typedef enum PackingRule {
     PACKING_EXTENDED, /* std140 */
     PACKING_BASE,     /* std430 */

@@ -33,6 +33,16 @@ Id pointer_root(const Module *m, Id pointer)
     return pointer;
 }
 
+bool pointer_is_non_uniform(const Module *m, Id pointer)
+{
+    for (uint32_t steps = 0; pointer && steps < LONGEST_CHAIN; steps++) {
+        if (value_traits(m, pointer) & TRAIT_NON_UNIFORM)
+            return true;
+        pointer = base_of(m, ir_inst(m, pointer));
+    }
+    return false;
+}
+
 static bool chain_is_in_bounds(const Module *m, const Inst *chain)
 {
     Id type = ir_pointee_of(m, ir_resolve(m, as_chain(chain)->base));

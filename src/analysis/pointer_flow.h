@@ -15,11 +15,21 @@ Id pointer_root(const Module *m, Id pointer);
 /* Whether each index of the chains from a variable is a constant within its composite. */
 bool pointer_is_in_bounds(const Module *m, Id pointer);
 
+/* Whether it, or a chain or copy that it was made from, is decorated NonUniform. */
+bool pointer_is_non_uniform(const Module *m, Id pointer);
+
 /* Whether an index or a function can take a pointer out of the element that it points at. */
 bool pointers_allow_arithmetic(const Module *m);
 
 /* Whether a load, store or copy has no memory operands that order it or make it observable. */
 bool access_is_plain(const Inst *access);
+
+/* What a load promises of its pointer; zero if nothing. */
+static inline uint32_t load_alignment(const Inst *load)
+{
+    bool has_one = load->count > 2 && as_load(load)->access & MemoryAccessAlignedMask;
+    return has_one ? load->args[OPERAND_INDEX(LoadOperands, access) + 1] : 0;
+}
 
 typedef enum PointerFate {
     POINTER_DESCRIBED = 1 << 0, /* by debug information */

@@ -68,7 +68,7 @@ class Flags(harness.TestCase):
 
     def test_values(self):
         self.assertEqual(steps("--scalar-replacement=0"), ["--split-aggregates"])
-        self.assertEqual(steps("--reduce-load-size=0.9"), ["--simplify"])
+        self.assertEqual(steps("--reduce-load-size=0.9"), ["--narrow-loads"])
         self.assertIn("a number", self.spvkit("passes", "--scalar-replacement=x", status=2).stderr)
         self.assertIn("'--ssa-rewrite'", self.spvkit("passes", "--ssa-rewirte", status=2).stderr)
         for flag in ("--loop-unroll-partial", "--convert-to-sampled-image"):

@@ -11,6 +11,7 @@ import re
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import copies
 import resources
 import specialization
 from expressions import Expressions, Variable
@@ -32,6 +33,7 @@ from glsl_types import (
     shaped,
 )
 from kinds import LANES, PROGRAMS
+from ranges import RangeStatements
 from subgroups import SubgroupStatements
 
 KEEP = " // keep"
@@ -107,7 +109,9 @@ def has_tile(traits):
 class Program(
     Expressions,
     FloatModeStatements,
+    RangeStatements,
     SubgroupStatements,
+    copies.CopyStatements,
     resources.ResourceStatements,
     specialization.SpecializationStatements,
 ):
@@ -142,6 +146,7 @@ class Program(
         """What makes the statements that may stand anywhere, each as often as it is to come."""
         makers = [self.declare] * 3 + [self.assign] * 5 + [self.observe] * 2 + [self.guarded]
         makers += [self.call_statement] * 2 + [self.store_twice, self.rotate, self.rare_statement]
+        makers += [self.copy_statement, self.range_statement]
         of_features = {
             "descriptors": self.descriptor_statement,
             "images": self.image_statement,
@@ -214,7 +219,7 @@ class Program(
             makers += [self.selection] * 3 + [self.loop] * 3 + [self.switch, self.once]
             makers += [self.loop_with_one_exit] * (3 if self.reconverges else 1)
         if self.flow.uniform and self.uses_tile:
-            makers += [self.exchange] * 4
+            makers += [self.exchange] * 4 + [self.copy_across_barriers] * 2
         if self.flow.uniform and self.is_fragment and not self.discards:
             makers += [self.quad_operation] * 10
         if self.flow.converged and self.uses_subgroups:
@@ -613,6 +618,7 @@ def combine(traits, programs):
         EXTENSIONS,
         *(f"// needs the execution mode {mode} {width}" for mode, width in traits.float_modes),
         (FRAGMENT if "fragment" in traits else COMPUTE) + COMMON,
+        copies.DECLARATIONS,
         TILE * has_tile(traits),
         *(text for feature, text in declarations.items() if feature in traits),
         "#define MAIN void main()" + " [[maximally_reconverges]]" * ("reconvergence" in traits),

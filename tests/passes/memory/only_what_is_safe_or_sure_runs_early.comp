@@ -18,8 +18,8 @@ void main()
     uint sum = 0u;
     for (uint i = 0u; i < bounds.count; i++) {
         sum += steps.size;
-        if (bounds.count != 0u)
-            sum += 1000u / bounds.count;
+        if (bounds.count != 3u)
+            sum += 1000u / (bounds.count - 3u);
     }
     result = sum;
 }

@@ -15,7 +15,7 @@ enum {
     ALL_LANES = (1 << LANES) - 1,
     IMAGE_WIDTH = 32,
     IMAGE_HEIGHT = 16,
-    RESOURCE_BYTES = 4096,
+    RESOURCE_BYTES = 8192,
     MOST_OPERANDS = 4
 };
 
