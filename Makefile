@@ -15,7 +15,7 @@ MAKEFLAGS += --no-print-directory
 
 .PHONY: all demo install spirv-tools install-spirv-tools package tools test dev clean soak fuzz
 .PHONY: bench-build bench bench-growth bench-processes bench-instructions bench-glslc
-.PHONY: bench-gpu
+.PHONY: bench-gpu bench-gpu-pipeline
 
 all:
 	@$(CONFIGURE)
@@ -54,7 +54,7 @@ dev: tools
 
 # Benchmarks have a build folder of their own, so that they never measure a build with checks on.
 bench-build bench bench-growth bench-processes bench-instructions bench-glslc: BUILD = build-bench
-bench-gpu: BUILD = build-bench
+bench-gpu bench-gpu-pipeline: BUILD = build-bench
 CORPUS ?= $(BUILD)/shaders
 
 bench-build: tools
@@ -68,6 +68,10 @@ bench: bench-build
 bench-gpu: bench-build
 	@$(COMPILE) --target bench_gpu_compile
 	@$(PYTHON) bench/gpu/optimizer.py $(BUILD) $(CORPUS) $(BENCH_FLAGS)
+
+bench-gpu-pipeline: bench-build
+	@$(COMPILE) --target bench_gpu_compile
+	@$(PYTHON) bench/gpu/pipeline.py $(BUILD) $(CORPUS) $(BENCH_FLAGS)
 
 bench-growth: bench-build
 	@$(PYTHON) bench/growth.py $(BUILD) $(BENCH_FLAGS)

@@ -28,7 +28,7 @@ typedef struct Tally {
 static void count_locations(Context *context, void *argument)
 {
     const Tally *tally = argument;
-    Usages usages = pipeline_measure(load_module(context, &tally->module));
+    Usages usages = usages_measure(load_module(context, &tally->module));
     vec_foreach(const Usage, usage, &usages.entry_points) {
         if (usage->model == ExecutionModelVertex)
             tally->totals->attributes += usage->locations[INPUTS];

@@ -13,7 +13,7 @@ enum {
     SPK_PIPELINE_KEEP_LOCATIONS = 1 << 0,      /* neither narrow nor move what stays */
     SPK_PIPELINE_MOVE_UNIFORMS = 1 << 1,       /* a stage may gain a uniform binding */
     SPK_PIPELINE_FILL_MISSING = 1 << 2,        /* an input that no output matches is zero */
-    SPK_PIPELINE_EXACT = 1 << 3,               /* what is interpolated stays so, even if constant */
+    SPK_PIPELINE_EXACT = 1 << 3,               /* no rounding changes, and interpolation stays */
     SPK_PIPELINE_KNOWN_VERTEX_INPUTS = 1 << 4, /* `vertex_inputs` is set */
     SPK_PIPELINE_KNOWN_COLOR_ATTACHMENTS = 1 << 5, /* `color_attachments` is set */
     SPK_PIPELINE_NO_ALPHA_TO_COVERAGE = 1 << 6,

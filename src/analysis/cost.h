@@ -13,6 +13,7 @@ enum {
     COST_TRANSCENDENTAL = 4, /* a reciprocal, root, logarithm, power of two or sine */
     COST_MEMORY = 8,         /* up to four components of a buffer or of shared memory */
     COST_IMAGE = 16,
+    COST_LOCATION = 9,  /* the most work on one component that is worth a location between stages */
     COST_MOST = 1 << 16 /* of one instruction or type, so that sums of them do not overflow */
 };
 
@@ -27,6 +28,12 @@ uint32_t cost_at(const Module *m, Id id, Divergence divergence);
 
 /* Of a selection's jumps and masks, beyond the code in its arms. */
 uint32_t cost_of_branch(Divergence condition);
+
+/* Of writing one component in a stage and reading it in the next. */
+static inline uint32_t cost_of_passing(bool is_interpolated)
+{
+    return (is_interpolated ? 3 : 2) * COST_SIMPLE;
+}
 
 /* A value is live from the place that makes it up to its last use, in any numbering of places. */
 typedef struct LiveRange {

@@ -105,6 +105,8 @@ static Divergence of_memory(const Uniformity *u, const Inst *load)
         return DIVERGENT;
     switch (ir_storage_of(m, root)) {
     case StorageClassInput:
+        if (u->uniform_inputs && bitset_has(u->uniform_inputs, root))
+            return UNIFORM_DYNAMICALLY;
         return u->surroundings && bitset_has(&u->surroundings->fragment_variables, root) &&
                        is_of_primitive(m, root, as_load(load)->pointer)
                    ? UNIFORM_IN_QUAD

@@ -41,6 +41,7 @@ typedef struct Uniformity {
     const MemoryFacts *memory;
     const Surroundings *surroundings; /* if not NULL, the caller sets the parameters' values */
     IndexMap values;
+    const BitSet *uniform_inputs; /* variables that the caller knows to be so; may be NULL */
 
     /* For the function in hand. */
     const Cfg *cfg;

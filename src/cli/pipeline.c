@@ -218,8 +218,8 @@ const Command pipeline_command = {
              "--check STAGE...\n"
              "--manifest FILE --out-dir DIR",
     .description =
-        "Runs -O on each stage, removes what the next stage does not read, moves constants and "
-        "uniform values downstream, and packs the rest into the fewest locations. The stages may "
+        "Runs -O on each stage, removes what the next stage does not read, moves work to the "
+        "stage where it costs least, and packs the rest into the fewest locations. The stages may "
         "come in any order, or as entry points of one module. The results are valid only "
         "together.\n"
         "A line of a manifest holds a pipeline's files, and any of the options from --entry to "

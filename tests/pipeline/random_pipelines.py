@@ -294,6 +294,8 @@ class StageWriter:
 class PipelineWriter:
     """There is a method for the body of each stage."""
 
+    stage_writer = StageWriter
+
     def __init__(self, seed, halves):
         self.rng = rng = random.Random(seed)
         self.stages = SHAPES[seed % len(SHAPES)]
@@ -327,7 +329,7 @@ class PipelineWriter:
 
     def write_stage(self, a, stage, incoming):
         rng = self.rng
-        self.w = w = StageWriter(rng, a, stage)
+        self.w = w = self.stage_writer(rng, a, stage)
         w.row_major = self.row_major
         outgoing = []
         if stage not in ("task", "frag"):

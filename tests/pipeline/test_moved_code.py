@@ -16,7 +16,7 @@ class PushConstants(PipelineCase):
         result = self.link(
             *options,
             vert=vertex(f"{PUSHED} L(0) flat out vec4 c;", f"c = {value};"),
-            frag=fragment(f"{PUSHED} L(0) flat in vec4 c;", f"c * ({use})"),
+            frag=fragment(f"{PUSHED} L(0) flat in vec4 c;", f"(c + gl_FragCoord) * ({use})"),
         )
         chains = re.findall(r"OpAccessChain %_ptr_PushConstant\S+ \S+ (.*)", result.text("frag"))
         return result.components[0], {re.sub(r"%u?int_", "", chain) for chain in chains}

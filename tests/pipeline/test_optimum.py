@@ -14,7 +14,7 @@ class DeadData(PipelineCase):
                 gl_Position = vec4(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1, 0, 1);
                 for (int i = 0; i < 8; i++) o[i] = uv[i];
                 o[1] = m[2].xyz; }""",
-            frag=fragment("L(0) in vec3 o[8];", "vec4(o[0] + o[5] * 3, 1)"),
+            frag=fragment("L(0) in vec3 o[8];", "vec4(o[0] * o[5], 1)"),
         )
         self.assertEqual((result.attributes, result.components), ([0, 5], [6]))
         self.assertEqual(result.report[0]["removed_attributes"], [1, 2, 3, 4, 6, 7, 8, 9, 10, 11])
@@ -137,7 +137,7 @@ class Propagation(PipelineCase):
         vert = vertex(
             UNIFORMS + declarations.format("out"), "a = u.tint; b = u.m[2]; c = 1 + u.k * 2;"
         )
-        without = fragment(declarations.format("in"), "a + vec4(b, c, 0)")
+        without = fragment(declarations.format("in"), "(a + gl_FragCoord) * vec4(b, c, 1)")
         other_form = "layout(binding = 0) uniform V { vec2 low, high; vec4 rows[2]; float k; } v;"
         using = fragment(other_form + declarations.format("in"), "a + vec4(b, c, v.k)")
         self.assertEqual(self.link(vert=vert, frag=without).components, [7])
@@ -169,10 +169,10 @@ class Packing(PipelineCase):
         for i, variable in enumerate(variables):
             *qualifiers, kind = variable.split()
             declarations.append(f"L({2 * i + 1}) {' '.join(qualifiers)} {{0}} {kind} v{i};")
-            stores.append(f"v{i} = {kind}(p * {i + 2});")
+            stores.append(f"v{i} = {kind}(p * p.yzwx * (p + {i + 2}));")
             lanes = int(kind[-1]) if kind[-1].isdigit() else 1
             terms += [
-                f"float(v{i}.{lane}) * {len(terms) + 1}.{k}"
+                f"float(v{i}.{lane}) * (gl_FragCoord.x + {len(terms) + 1}.{k})"
                 for k, lane in enumerate("xyzw"[:lanes])
             ]
         return self.link(
@@ -254,7 +254,7 @@ class State(PipelineCase):
 
     def test_colors_without_attachments(self):
         stages = {
-            "vert": vertex("L(0) out vec4 a; L(1) out vec4 b;", "a = p; b = p * 3;"),
+            "vert": vertex("L(0) out vec4 a; L(1) out vec4 b;", "a = p; b = p * p;"),
             "frag": """L(0) in vec4 a; L(1) in vec4 b; L(0) out vec4 first; L(1) out vec4 rest[2];
                 layout(location = 0, index = 1) out vec4 second; void main() {
                 first = a; second = b; rest[0] = vec4(1); rest[1] = b.xxxx;

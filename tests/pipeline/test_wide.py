@@ -14,6 +14,9 @@ class Wide(harness.TestCase):
     def test_a_hundred_random_pipelines(self):
         self.check(wide.make_random_cases(range(100), self.folder))
 
+    def test_random_pipelines_with_work_to_move(self):
+        self.check(wide.make_random_cases(range(8), self.folder, moves=True))
+
     def test_random_pipelines_with_halves(self):
         self.check(wide.make_random_cases(range(16), self.folder, halves=True), rounds=0)
 

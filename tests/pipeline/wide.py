@@ -15,6 +15,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import interfaces
+import random_moves
 import random_pipelines
 
 import harness
@@ -71,11 +72,13 @@ def is_matched(case):
     return not faults and all(map(is_valid, case.inputs))
 
 
-def make_random_cases(seeds, folder, halves=False):
+def make_random_cases(seeds, folder, halves=False, moves=False):
     cases = []
     (folder / "text").mkdir()
     for seed in seeds:
-        modules, options = random_pipelines.generate(seed, halves)
+        modules, options = (
+            random_moves.generate(seed) if moves else random_pipelines.generate(seed, halves)
+        )
         for suffix, text in modules.items():
             (folder / f"text/{seed}.{suffix}.spvasm").write_text(text)
         cases.append(Case(str(seed), [folder / f"in/{seed}.{s}.spv" for s in modules], options))
@@ -132,6 +135,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--seeds", type=int, nargs=2, default=(0, 0), metavar=("FIRST", "END"))
+    parser.add_argument("--moves", action="store_true", help="seeds give work that can move")
     parser.add_argument("--rounds", type=int, default=4, help="for spvkit verify; 0 runs nothing")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this new folder")
     arguments = parser.parse_args()
@@ -142,7 +146,7 @@ def main():
         cases = [case for case in found if is_matched(case)]
         left_out = len(found) - len(cases)
         if seeds := range(*arguments.seeds):
-            cases += make_random_cases(seeds, folder)
+            cases += make_random_cases(seeds, folder, moves=arguments.moves)
         faults, verdicts = check(cases, folder, arguments.rounds)
     for name, fault in faults.items():
         print(f"{name}: {fault}")

@@ -13,6 +13,7 @@ typedef struct Boundary {
     const spk_pipeline_options *options;
     Arena *arena;
     bool pins_attributes; /* those that are supplied stay, read or not */
+    bool has_hoisted;     /* work has moved to the earlier stage, and must not come back */
 } Boundary;
 
 static inline PortSet *boundary_side(const Boundary *boundary, Direction direction)
@@ -24,6 +25,35 @@ static inline bool boundary_is_rasterized(const Boundary *boundary)
 {
     return boundary->stages[INPUTS] && boundary->stages[INPUTS]->model == ExecutionModelFragment;
 }
+
+static inline const Cell *boundary_output_of(const Boundary *boundary, uint32_t input)
+{
+    uint32_t partner = boundary_side(boundary, INPUTS)->cells.data[input].partner;
+    return &boundary_side(boundary, OUTPUTS)->cells.data[partner];
+}
+
+/* These four take an input's cell. */
+
+/* The decorations that decide how it is passed. */
+static inline uint32_t cell_class(const Boundary *boundary, const Cell *input)
+{
+    return input->flags & (CELL_RATE | (boundary_is_rasterized(boundary) ? SLOT_INTERPOLATION : 0));
+}
+
+static inline bool cell_is_interpolated(const Boundary *boundary, const Cell *input)
+{
+    return boundary_is_rasterized(boundary) &&
+           !(input->flags & (SLOT_FLAT | SLOT_PER_VERTEX | SLOT_PER_PRIMITIVE));
+}
+
+/* It has a location and an output, and all that both stages do with it is known. */
+bool cell_is_understood(const Boundary *boundary, const Cell *input);
+
+/* That, and it has 32 bits of full precision and is not Invariant. */
+bool cell_is_plain(const Boundary *boundary, const Cell *input);
+
+/* For each input cell, whether it is interpolated though equal on all vertices (steady.c). */
+const bool *boundary_find_steady(const Boundary *boundary);
 
 static inline bool pipeline_supplies_attribute(const spk_pipeline_options *options,
                                                uint32_t location)
@@ -38,6 +68,7 @@ typedef enum Cleanup {
     CLEANUP_DECLARATIONS, /* nothing, but its survey is stale */
     CLEANUP_USES,         /* remove dead code */
     CLEANUP_VALUES,       /* fold first */
+    CLEANUP_SCALARS,      /* and make vectors of new scalar arithmetic */
     CLEANUP_ALL           /* there may be variables to promote or loops to unroll */
 } Cleanup;
 
@@ -64,16 +95,22 @@ Cleanups boundary_mend_rates(const Boundary *boundary);
 
 /* The steps. Each needs the stages surveyed and paired. */
 
-/* Has the loops unrolled that index its arrays (loops.c). */
+/* Unrolls the loops that index its arrays (loops.c). */
 Cleanups boundary_unroll(const Boundary *boundary);
 
 /* Makes the later stage use what is known of its inputs, in place of reading them (propagate.c). */
 Cleanups boundary_propagate(const Boundary *boundary);
+
+/* Has the earlier stage do work of the later one. Pruning and packing must follow (hoist.c). */
+Cleanups boundary_hoist(const Boundary *boundary);
 
 /* Removes what is not read, and leaves the rest in its place (plan.c). */
 Cleanups boundary_prune(const Boundary *boundary);
 
 /* Moves what is left into the fewest locations (pack.c). */
 Cleanups boundary_pack(const Boundary *boundary);
+
+/* Whether that would leave the highest location no higher than it is. */
+bool boundary_packs_in_its_room(const Boundary *boundary);
 
 #endif

@@ -11,7 +11,9 @@ uint32_t piece_flags(const Plan *plan, const Piece *piece, Direction direction)
         return cell->flags;
 
     uint32_t flags = cell->flags & ~(uint32_t)SLOT_INTERPOLATION;
-    if (boundary_is_rasterized(plan->boundary) && piece->first[INPUTS] != NO_CELL)
+    if (piece->is_made_flat)
+        flags |= SLOT_FLAT;
+    else if (boundary_is_rasterized(plan->boundary) && piece->first[INPUTS] != NO_CELL)
         flags |= piece_cell(plan, piece, INPUTS)->flags & SLOT_INTERPOLATION;
     if (direction == OUTPUTS)
         return flags & ~(uint32_t)SLOT_PER_VERTEX;

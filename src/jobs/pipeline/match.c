@@ -78,6 +78,24 @@ void boundary_pair(const Boundary *boundary)
     }
 }
 
+bool cell_is_understood(const Boundary *boundary, const Cell *input)
+{
+    if (input->partner == NO_CELL || cell_is_built_in(input))
+        return false;
+    const PortSet *outputs = boundary_side(boundary, OUTPUTS);
+    return !boundary_side(boundary, INPUTS)->ports.data[input->port].is_opaque &&
+           !outputs->ports.data[outputs->cells.data[input->partner].port].is_opaque;
+}
+
+bool cell_is_plain(const Boundary *boundary, const Cell *input)
+{
+    if (!cell_is_understood(boundary, input))
+        return false;
+    const Cell *output = &boundary_side(boundary, OUTPUTS)->cells.data[input->partner];
+    return ir_scalar_width(boundary->stages[INPUTS]->m, input->type) == 32 &&
+           !((input->flags | output->flags) & (CELL_RELAXED | SLOT_INVARIANT));
+}
+
 /* Messages */
 
 /* Such as "fragment input 'uv' (location 2, vec2)". */

@@ -142,25 +142,13 @@ static Holder *find_room(const Packer *p, Bins bins, uint32_t lanes)
     return NULL;
 }
 
-/* Leaves a piece with its first `count` lanes, and returns one with the rest. */
-static uint32_t cut(Packer *p, uint32_t index, uint32_t count)
-{
-    Piece rest = p->plan->pieces.data[index];
-    p->plan->pieces.data[index].count = count;
-    rest.count -= count;
-    for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++)
-        rest.first[direction] += rest.first[direction] == NO_CELL ? 0 : count;
-    vec_push(p->arena, &p->plan->pieces, rest);
-    return p->plan->pieces.count - 1;
-}
-
 static void spread_over_gaps(Packer *p, Bins bins, uint32_t index)
 {
     Holder *holder;
     while ((holder = find_room(p, bins, p->plan->pieces.data[index].count)) == NULL) {
         holder = find_room(p, bins, 1);
         assert(holder);
-        uint32_t rest = cut(p, index, bins.capacity - holder->lanes);
+        uint32_t rest = plan_cut_piece(p->plan, index, bins.capacity - holder->lanes);
         put(p, index, holder);
         index = rest;
     }
@@ -245,14 +233,6 @@ static bool is_symmetric(const Plan *plan)
     return true;
 }
 
-static bool has_free_units(const Plan *plan)
-{
-    vec_foreach(const Piece, piece, &plan->pieces)
-        if (piece_is_free(piece) && piece->is_unit)
-            return true;
-    return false;
-}
-
 static bool has_free_components(const Plan *plan)
 {
     vec_foreach(const Piece, piece, &plan->pieces)
@@ -261,8 +241,15 @@ static bool has_free_components(const Plan *plan)
     return false;
 }
 
+bool boundary_packs_in_its_room(const Boundary *boundary)
+{
+    Plan *plan = boundary_plan(boundary, false);
+    uint32_t end = start(plan, false).footprint.end;
+    return !is_open_ended(plan) && pack(plan).end <= end;
+}
+
 /* Arrays are taken apart, and anything is moved, only for a gain. To be rid of the input's own
- * Component decorations is one. */
+ * Component decorations is one, and so is to interpolate less. */
 Cleanups boundary_pack(const Boundary *boundary)
 {
     const Plan *in_place = boundary_plan_in_place(boundary), *best = in_place;
@@ -276,11 +263,13 @@ Cleanups boundary_pack(const Boundary *boundary)
         moved.pieces.data =
             arena_copy(boundary->arena, moved.pieces.data, moved.pieces.count * sizeof(Piece));
         attempts[0] = &moved;
-        attempts[1] = has_free_units(in_place) ? boundary_plan(boundary, false) : NULL;
+        attempts[1] = plan_has_free_units(in_place) ? boundary_plan(boundary, false) : NULL;
     }
     for (size_t i = 0; i < COUNT_OF(attempts) && attempts[i]; i++) {
+        bool flattens = plan_flatten(attempts[i], boundary_find_steady(boundary));
         Footprint footprint = pack(attempts[i]);
-        if (is_smaller(footprint, least)) {
+        bool is_no_larger = footprint.end <= least.end && footprint.count <= least.count;
+        if (is_smaller(footprint, least) || (flattens && is_no_larger && best == in_place)) {
             best = attempts[i];
             least = footprint;
         }

@@ -1,6 +1,7 @@
 /* The order of work. What is known goes from the first stage to the last, what is dead from the
- * last to the first, until neither finds more; then what is left is packed. After each step the
- * ordinary passes clean up the stages that it changed. */
+ * last to the first, until neither finds more. Then work moves from the last stage towards the
+ * first, and what is left is packed. After each step the ordinary passes clean up the stages that
+ * it changed. */
 #include "jobs/pipeline/pipeline.h"
 
 #include "edit/pointers.h"
@@ -72,8 +73,11 @@ static void optimize_again(const Pipeline *p, Module *m)
  * and that pass cannot be disabled. */
 static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup, bool only_moved)
 {
-    if (cleanup == CLEANUP_VALUES && run_unless_disabled(p, m, "--simplify") & CHANGED_BRANCHES)
+    if ((cleanup == CLEANUP_VALUES || cleanup == CLEANUP_SCALARS) &&
+        run_unless_disabled(p, m, "--simplify") & CHANGED_BRANCHES)
         cleanup = CLEANUP_ALL;
+    if (cleanup == CLEANUP_SCALARS && run_unless_disabled(p, m, "--vectorize"))
+        run_unless_disabled(p, m, "--simplify");
     if (cleanup == CLEANUP_ALL) {
         recipe_run_pass(m, "--dead-code", pipeline_settings(p));
         optimize_again(p, m);
@@ -92,6 +96,8 @@ static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup, bool only
 /* Returns whether the step changed anything. */
 static bool take_step(Pipeline *p, const Boundary *boundary, Cleanups (*step)(const Boundary *))
 {
+    if (step == boundary_unroll && recipe_disables(p->options->recipe, "--unroll"))
+        return false;
     Cleanups cleanups = step(look_at(boundary, true));
     Stage *const *stages = boundary->stages;
     if (stages[INPUTS] && stages[OUTPUTS] && stages[INPUTS]->m == stages[OUTPUTS]->m)
@@ -162,6 +168,20 @@ static bool run_after_packing(Pipeline *p)
     return changed;
 }
 
+static void hoist(Pipeline *p, const BoundaryVec *boundaries)
+{
+    bool changed = false;
+    for (uint32_t i = boundaries->count; i-- > 0;) {
+        Boundary *boundary = &boundaries->data[i];
+        boundary->has_hoisted = take_step(p, boundary, boundary_hoist);
+        if (boundary->has_hoisted)
+            take_step(p, boundary, boundary_prune);
+        changed |= boundary->has_hoisted;
+    }
+    if (changed)
+        settle(p, boundaries);
+}
+
 void pipeline_optimize(Pipeline *p)
 {
     Stage *first = p->stages, *last = p->stages + p->stage_count - 1;
@@ -185,6 +205,7 @@ void pipeline_optimize(Pipeline *p)
     check_all(p, &boundaries, CHECK_READ);
 
     settle(p, &boundaries);
+    hoist(p, &boundaries);
     if (first->model == ExecutionModelVertex)
         take_step(p, &attributes, boundary_prune);
     if (!(flags & SPK_PIPELINE_KEEP_LOCATIONS))

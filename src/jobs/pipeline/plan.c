@@ -8,11 +8,6 @@ enum {
     ALPHA_COMPONENT = 3
 };
 
-static Direction opposite(Direction direction)
-{
-    return direction == INPUTS ? OUTPUTS : INPUTS;
-}
-
 static void set_flag(Plan *plan, bool *flag)
 {
     plan->is_unsettled |= !*flag;
@@ -80,14 +75,14 @@ static Unit find_mirror(const Plan *plan, Direction direction, Unit unit)
     for (uint32_t i = 0; i < unit.count; i++)
         if (cells[i].partner == NO_CELL || cells[i].partner != cells->partner + i)
             return (Unit){0};
-    return find_part(plan, opposite(direction), cells->partner,
+    return find_part(plan, opposite_direction(direction), cells->partner,
                      plan->boundary->stages[direction]->m, unit.type);
 }
 
 static bool partner_is_kept(const Plan *plan, Direction direction, uint32_t cell)
 {
     uint32_t partner = plan->sides[direction]->cells.data[cell].partner;
-    return partner != NO_CELL && plan->fates[opposite(direction)][partner].is_kept;
+    return partner != NO_CELL && plan->fates[opposite_direction(direction)][partner].is_kept;
 }
 
 static uint32_t count_kept_partners(const Plan *plan, Direction direction, Unit unit)
@@ -249,7 +244,7 @@ static uint32_t settle_whole(Plan *plan, Direction direction, uint32_t first)
         count_kept_partners(plan, direction, unit)) {
         Unit mirror = find_mirror(plan, direction, unit);
         if (mirror.type)
-            add_unit(plan, opposite(direction), mirror);
+            add_unit(plan, opposite_direction(direction), mirror);
         is_pinned |= !mirror.type;
     }
     for (uint32_t i = first; i < end; i++) {
@@ -318,10 +313,11 @@ static void keep_whole_arrays(Plan *plan, Direction direction, Unit part)
     if (ir_op(m, part.type) != OpTypeStruct && is_all_in_use(plan, direction, part)) {
         Unit mirror = find_mirror(plan, direction, part);
         bool is_alone = !count_kept_partners(plan, direction, part);
-        if (is_alone || (mirror.type && is_all_in_use(plan, opposite(direction), mirror))) {
+        if (is_alone ||
+            (mirror.type && is_all_in_use(plan, opposite_direction(direction), mirror))) {
             add_unit(plan, direction, part);
             if (!is_alone)
-                add_unit(plan, opposite(direction), mirror);
+                add_unit(plan, opposite_direction(direction), mirror);
             return;
         }
     }
@@ -357,7 +353,7 @@ static bool continues_run(const Plan *plan, Direction direction, uint32_t next)
     return cell->location == cell[-1].location &&
            (!is_paired(plan, direction, next) ||
             (cell->partner == cell[-1].partner + 1 &&
-             plan->sides[opposite(direction)]->cells.data[cell->partner].lane));
+             plan->sides[opposite_direction(direction)]->cells.data[cell->partner].lane));
 }
 
 static void add_piece(Plan *plan, Direction direction, uint32_t first)
@@ -374,7 +370,7 @@ static void add_piece(Plan *plan, Direction direction, uint32_t first)
         piece.count++;
     piece.first[direction] = first;
     if (is_paired(plan, direction, first))
-        piece.first[opposite(direction)] = cell->partner;
+        piece.first[opposite_direction(direction)] = cell->partner;
     for (Direction side = INPUTS; side < DIRECTION_COUNT; side++)
         for (uint32_t i = 0; piece.first[side] != NO_CELL && i < piece.count; i++)
             plan->fates[side][piece.first[side] + i].has_piece = true;
@@ -390,12 +386,23 @@ static void add_pieces(Plan *plan, Direction direction)
     }
 }
 
+uint32_t plan_cut_piece(Plan *plan, uint32_t index, uint32_t count)
+{
+    Piece rest = plan->pieces.data[index];
+    plan->pieces.data[index].count = count;
+    rest.count -= count;
+    for (Direction direction = INPUTS; direction < DIRECTION_COUNT; direction++)
+        rest.first[direction] += rest.first[direction] == NO_CELL ? 0 : count;
+    vec_push(plan->boundary->arena, &plan->pieces, rest);
+    return plan->pieces.count - 1;
+}
+
 static void start_side(Plan *plan, Direction direction)
 {
     const Boundary *boundary = plan->boundary;
     PortSet *side = boundary->stages[direction] ? boundary_side(boundary, direction)
                                                 : arena_zeroed(boundary->arena, PortSet, 1);
-    bool stays_put = !boundary->stages[opposite(direction)] ||
+    bool stays_put = !boundary->stages[opposite_direction(direction)] ||
                      boundary->options->flags & SPK_PIPELINE_KEEP_LOCATIONS;
     plan->sides[direction] = side;
     plan->fates[direction] = arena_zeroed(boundary->arena, Fate, side->cells.count);

@@ -29,6 +29,7 @@ typedef struct Piece {
     uint32_t holder, lane; /* where it goes */
     bool is_unit, is_pinned;
     bool is_private; /* an output that only its own invocation reads */
+    bool is_made_flat;
 } Piece;
 
 /* It has the same type on each side that has any of its pieces. */
@@ -81,6 +82,21 @@ static inline bool piece_is_free(const Piece *piece)
 {
     return !piece->is_pinned && !piece->is_private;
 }
+
+static inline bool plan_has_free_units(const Plan *plan)
+{
+    vec_foreach(const Piece, piece, &plan->pieces)
+        if (piece_is_free(piece) && piece->is_unit)
+            return true;
+    return false;
+}
+
+/* Leaves a run with its first `count` lanes, and returns a new one with the rest. */
+uint32_t plan_cut_piece(Plan *plan, uint32_t index, uint32_t count);
+
+/* Makes flat what is steady, as far as that takes no more locations, and returns whether there was
+ * any. The plan must then be packed (flatten.c). */
+bool plan_flatten(Plan *plan, const bool *is_steady);
 
 /* Holders (holders.c) */
 

@@ -74,6 +74,34 @@ void ports_list(Stage *stage, Id variable)
     ir_set_interface(m, stage->entry_point, list.data, list.count);
 }
 
+Id ports_add_like(Stage *stage, const Port *port, Id type, uint32_t storage)
+{
+    Module *m = stage->m;
+    if (port->is_arrayed) {
+        Id length = type_length_constant(m, ir_pointee_of(m, port->variable));
+        type = ir_intern(m, OpTypeArray, 0, WORDS(type, length));
+    }
+    Id variable = ir_add_global(m, storage, type, 0);
+    ports_list(stage, variable);
+    return variable;
+}
+
+Id cell_vector_address(Builder *b, Stage *stage, const PortSet *side, const Cell *cell, Id vertex)
+{
+    Module *m = stage->m;
+    const Port *port = &side->ports.data[cell->port];
+    IdVec path = {0};
+    if (vertex)
+        vec_push(m->arena, &path, vertex);
+    Id type = port->type;
+    for (uint32_t scalar = (uint32_t)(cell - side->cells.data) - port->first;
+         type != cell->whole;) {
+        Id index = ir_const_int(m, (int32_t)part_descend(stage, &type, &scalar));
+        vec_push(m->arena, &path, index);
+    }
+    return build_access_chain(b, port->variable, path.data, path.count);
+}
+
 uint32_t ports_open_end(const PortSet *side)
 {
     uint32_t location = UINT32_MAX;
@@ -94,16 +122,26 @@ const char *ports_cell_name(const Stage *stage, const PortSet *side, const Cell 
     return member && *member ? member : name && *name ? name : NULL;
 }
 
-const FlagDecoration flag_decorations[FLAG_DECORATION_COUNT] = {
-    {SLOT_FLAT, DecorationFlat},
-    {SLOT_NO_PERSPECTIVE, DecorationNoPerspective},
-    {SLOT_CENTROID, DecorationCentroid},
-    {SLOT_SAMPLE, DecorationSample},
-    {SLOT_PER_VERTEX, DecorationPerVertexKHR},
-    {SLOT_PATCH, DecorationPatch},
-    {SLOT_PER_PRIMITIVE, DecorationPerPrimitiveEXT},
-    {SLOT_INVARIANT, DecorationInvariant},
-    {CELL_RELAXED, DecorationRelaxedPrecision}};
+static const struct {
+    uint32_t flag, decoration;
+} flag_decorations[] = {{SLOT_FLAT, DecorationFlat},
+                        {SLOT_NO_PERSPECTIVE, DecorationNoPerspective},
+                        {SLOT_CENTROID, DecorationCentroid},
+                        {SLOT_SAMPLE, DecorationSample},
+                        {SLOT_PER_VERTEX, DecorationPerVertexKHR},
+                        {SLOT_PATCH, DecorationPatch},
+                        {SLOT_PER_PRIMITIVE, DecorationPerPrimitiveEXT},
+                        {SLOT_INVARIANT, DecorationInvariant},
+                        {CELL_RELAXED, DecorationRelaxedPrecision}};
+
+void ports_decorate(Module *m, Id variable, uint32_t flags)
+{
+    for (size_t i = 0; i < COUNT_OF(flag_decorations); i++)
+        if (flags & flag_decorations[i].flag)
+            ir_add_decoration(m, variable, flag_decorations[i].decoration);
+    if (flags & SLOT_SAMPLE)
+        ir_add_capability(m, CapabilitySampleRateShading);
+}
 
 bool cells_record(uint32_t decoration)
 {

@@ -1,24 +1,11 @@
-/* Replacing reads of inputs by what is known of them: a constant, a uniform value, or another input
- * that is always equal. Declarations are left alone; the cells are unread afterwards, so pruning
- * takes them. A path on which nothing is stored leaves an output undefined, and does not count. */
+/* Replacing reads of inputs by what is known of them: a constant, another input that is always
+ * equal, or what derive.c finds. Declarations are left alone; the cells are unread afterwards, so
+ * pruning takes them. A path on which nothing is stored leaves an output undefined, and does not
+ * count. */
 #include "base/floats.h"
 #include "edit/convert.h"
 #include "edit/values.h"
-#include "jobs/pipeline/uniforms.h"
-
-typedef enum KnownKind {
-    KNOWN_NOTHING,
-    KNOWN_CONSTANT,
-    KNOWN_UNIFORM,
-    KNOWN_TWIN
-} KnownKind;
-
-typedef struct Known {
-    KnownKind kind;
-    uint64_t bits;
-    Origin origin;
-    uint32_t twin;
-} Known;
+#include "jobs/pipeline/known.h"
 
 typedef struct Propagator {
     const Boundary *boundary;
@@ -26,11 +13,11 @@ typedef struct Propagator {
     Module *m;
     PortSet *inputs;
     Known *known;
-    UniformMover *mover;
     HashTable histories; /* of input cells, plus one */
 
     Builder builder;
     const PortAccess *access;
+    Id vertex; /* that the access is patched for */
 } Propagator;
 
 /* What the application supplies */
@@ -76,34 +63,6 @@ static const Cell *output_of(const Propagator *p, const Cell *input)
     return &boundary_side(p->boundary, OUTPUTS)->cells.data[input->partner];
 }
 
-static const CellStore *store_at(const Propagator *p, uint32_t place)
-{
-    return place ? &boundary_side(p->boundary, OUTPUTS)->stores.data[place - 1] : NULL;
-}
-
-static bool same_origin(const Module *m, Origin a, Origin b)
-{
-    uint64_t x, y;
-    if (ir_const_bits(m, a.value, &x) && ir_const_bits(m, b.value, &y))
-        return x == y;
-    return a.value && a.value == b.value && a.scalar == b.scalar;
-}
-
-/* Whether every store writes the same. `sole` is zero if none writes anything. */
-static bool find_sole_origin(const Propagator *p, const Cell *output, Origin *sole)
-{
-    const Module *m = p->boundary->stages[OUTPUTS]->m;
-    *sole = (Origin){0};
-    for (const CellStore *s = store_at(p, output->last_store); s; s = store_at(p, s->previous)) {
-        if (ir_op(m, s->origin.value) == OpUndef)
-            continue;
-        if (!s->origin.value || (sole->value && !same_origin(m, *sole, s->origin)))
-            return false;
-        *sole = s->origin;
-    }
-    return true;
-}
-
 static bool are_twins(const Propagator *p, const Cell *a, const Cell *b)
 {
     const Module *m = p->boundary->stages[OUTPUTS]->m;
@@ -112,19 +71,25 @@ static bool are_twins(const Propagator *p, const Cell *a, const Cell *b)
         (a->flags ^ b->flags) &
             (matters | (boundary_is_rasterized(p->boundary) ? SLOT_INTERPOLATION : 0)))
         return false;
-    const CellStore *x = store_at(p, output_of(p, a)->last_store);
-    const CellStore *y = store_at(p, output_of(p, b)->last_store);
-    for (; x && y; x = store_at(p, x->previous), y = store_at(p, y->previous))
-        if (x->span != y->span || x->vertex != y->vertex || !same_origin(m, x->origin, y->origin))
+    const PortSet *outputs = boundary_side(p->boundary, OUTPUTS);
+    if (!outputs_are_stored_together(outputs, output_of(p, a), output_of(p, b)))
+        return false;
+    const CellStore *other = store_at(outputs, output_of(p, b)->last_store);
+    cell_foreach_store(outputs, output_of(p, a), store)
+    {
+        if (!origins_are_equal(m, store->origin, other->origin))
             return false;
-    return !x && !y;
+        other = store_at(outputs, other->previous);
+    }
+    return true;
 }
 
 /* The first cell seen that always equals this one, which may be itself. */
 static uint32_t find_twin(Propagator *p, uint32_t index)
 {
     const Cell *cell = &p->inputs->cells.data[index];
-    const CellStore *last = store_at(p, output_of(p, cell)->last_store);
+    const CellStore *last =
+        store_at(boundary_side(p->boundary, OUTPUTS), output_of(p, cell)->last_store);
     if (!last || !last->origin.value)
         return index;
     uint32_t hash = hash_words(last->span, WORDS(last->origin.value, last->origin.scalar));
@@ -136,42 +101,27 @@ static uint32_t find_twin(Propagator *p, uint32_t index)
     return index;
 }
 
-static Known know_value(Propagator *p, const Cell *cell)
+static Known know_constant(const Propagator *p, const Cell *cell)
 {
-    const Cell *output = output_of(p, cell);
+    const Stage *producer = p->boundary->stages[OUTPUTS];
     Known known = {.kind = KNOWN_CONSTANT};
-    if (!find_sole_origin(p, output, &known.origin))
+    Origin sole;
+    if (!output_sole_origin(producer, output_of(p, cell), &sole))
         return (Known){0};
-    if (!known.origin.value)
+    if (!sole.value)
         return known;
-
-    bool exact = p->boundary->options->flags & SPK_PIPELINE_EXACT;
-    if (exact && boundary_is_rasterized(p->boundary) &&
-        !(cell->flags & (SLOT_FLAT | SLOT_PER_VERTEX | SLOT_PER_PRIMITIVE)))
+    if (p->boundary->options->flags & SPK_PIPELINE_EXACT && cell_is_interpolated(p->boundary, cell))
         return (Known){0};
-    if (ir_const_bits(p->boundary->stages[OUTPUTS]->m, known.origin.value, &known.bits))
-        return known;
-    bool moves = !cell->is_indexed && uniforms_can_move(p->mover, known.origin, exact);
-    known.kind = moves ? KNOWN_UNIFORM : KNOWN_NOTHING;
-    return known;
-}
-
-/* What feeds an Invariant output must be computed the same in every pipeline. */
-static bool has_invariant_output(const Stage *stage)
-{
-    vec_foreach(const Cell, cell, &stage->sides[OUTPUTS].cells)
-        if (cell->flags & SLOT_INVARIANT)
-            return true;
-    return false;
+    return ir_const_bits(producer->m, sole.value, &known.bits) ? known : (Known){0};
 }
 
 static Known know_input(Propagator *p, uint32_t index)
 {
     const Cell *cell = &p->inputs->cells.data[index];
-    const Port *port = &boundary_side(p->boundary, OUTPUTS)->ports.data[output_of(p, cell)->port];
-    if (port->is_opaque || !type_allows_arithmetic(p->m, cell->type))
+    if (!cell->is_read || !cell_is_understood(p->boundary, cell) ||
+        !type_allows_arithmetic(p->m, cell->type))
         return (Known){0};
-    Known known = know_value(p, cell);
+    Known known = know_constant(p, cell);
     if (known.kind)
         return known;
     uint32_t twin = find_twin(p, index);
@@ -200,16 +150,13 @@ static void gather(Propagator *p)
 {
     const Boundary *boundary = p->boundary;
     uint32_t count = p->inputs->cells.count;
-    if (boundary->stages[OUTPUTS] && !has_invariant_output(p->stage)) {
-        p->mover = uniforms_start(boundary);
+    if (boundary->stages[OUTPUTS] && !stage_has_invariant_output(p->stage)) {
         p->histories = hash_make(boundary->arena, count);
-        for (uint32_t i = 0; i < count; i++) {
-            const Cell *cell = &p->inputs->cells.data[i];
-            if (cell->is_read && cell->partner != NO_CELL && !cell_is_built_in(cell) &&
-                !p->inputs->ports.data[cell->port].is_opaque)
-                p->known[i] = know_input(p, i);
-        }
+        for (uint32_t i = 0; i < count; i++)
+            p->known[i] = know_input(p, i);
         forget_parts_of_indexed_arrays(p);
+        if (!boundary->has_hoisted)
+            boundary_derive(boundary, p->known);
     }
 
     /* These have to go, whatever it costs. */
@@ -245,21 +192,13 @@ static uint32_t count_known(const Propagator *p, uint32_t first, uint32_t count,
     return found;
 }
 
-static Id read_twin(Propagator *p, uint32_t twin, Id vertex)
+static Id read_other_input(void *user, uint32_t index)
 {
-    const Cell *cell = &p->inputs->cells.data[twin];
-    const Port *port = &p->inputs->ports.data[cell->port];
-    IdVec path = {0};
-    if (vertex)
-        vec_push(p->m->arena, &path, vertex);
-    Id type = port->type;
-    for (uint32_t scalar = twin - port->first; type != cell->whole;) {
-        Id index = ir_const_int(p->m, (int32_t)part_descend(p->stage, &type, &scalar));
-        vec_push(p->m->arena, &path, index);
-    }
-    Id pointer = build_access_chain(&p->builder, port->variable, path.data, path.count);
+    Propagator *p = user;
+    const Cell *cell = &p->inputs->cells.data[index];
+    Id pointer = cell_vector_address(&p->builder, p->stage, p->inputs, cell, p->vertex);
     Id value = access_repeat_read(&p->builder, p->access, pointer, cell->flags);
-    return type == cell->type ? value : build_extract(&p->builder, value, cell->lane);
+    return build_lane(&p->builder, value, cell->lane);
 }
 
 /* A 16-bit type that a module may only load, store and convert has no constants. */
@@ -286,12 +225,18 @@ static Id known_scalar(Propagator *p, Id type, const Known *known, Id vertex)
 {
     if (known->kind == KNOWN_CONSTANT)
         return ir_const_scalar(p->m, type, known->bits);
-    if (known->kind == KNOWN_TWIN)
-        return read_twin(p, known->twin, vertex);
-    Id value = uniforms_move(p->mover, known->origin, &p->builder);
-    if (!value)
-        fail(p->m->context, SPK_UNSUPPORTED, "a uniform block is declared in ways that conflict");
-    return build_reinterpret(&p->builder, type, value);
+    Builder *b = &p->builder;
+    p->vertex = vertex;
+    if (known->kind == KNOWN_TERM) {
+        TermBuilder builder = {known->terms, b, read_other_input, .user = p};
+        return build_reinterpret(b, type, terms_build(&builder, known->term));
+    }
+    Id value = read_other_input(p, known->twin);
+    if (known->kind == KNOWN_SCALED && known->scale != 1)
+        value = build_binary(b, OpFMul, value, ir_const_float(p->m, known->scale));
+    if (known->kind == KNOWN_SCALED && known->offset != 0)
+        value = build_binary(b, OpFAdd, value, ir_const_float(p->m, known->offset));
+    return value;
 }
 
 /* `value`, which holds the cells from `first` on, with the known ones replaced. */
@@ -349,7 +294,7 @@ static void patch_access(Propagator *p, const PortAccess *access)
 {
     Module *m = p->m;
     p->access = access;
-    p->builder = access_builder(p->stage, access);
+    p->builder = stage_builder(p->stage, access->id);
     if (access_is_indexed(access)) {
         value_replace(m, access->id, patch_indexed(p));
         return;
@@ -360,6 +305,16 @@ static void patch_access(Propagator *p, const PortAccess *access)
     value_replace(m, access->id,
                   spans_vertices ? patch_each_vertex(p, value)
                                  : patch(p, value, access->first, access->vertex));
+}
+
+static Cleanup cleanup_for(const Propagator *p, uint32_t cell)
+{
+    const Known *known = &p->known[cell];
+    if (known->kind == KNOWN_CONSTANT && ir_op(p->m, p->inputs->cells.data[cell].type) == OpTypeInt)
+        return CLEANUP_ALL;
+    bool computes = known->kind == KNOWN_SCALED ||
+                    (known->kind == KNOWN_TERM && term_at(known->terms, known->term)->depth);
+    return computes ? CLEANUP_SCALARS : CLEANUP_VALUES;
 }
 
 Cleanups boundary_propagate(const Boundary *boundary)
@@ -376,11 +331,8 @@ Cleanups boundary_propagate(const Boundary *boundary)
         if (!count_known(&p, access->first, size, true))
             continue;
         patch_access(&p, access);
-        cleanup = MAX(cleanup, CLEANUP_VALUES);
         for (uint32_t i = access->first; i < access->first + size; i++)
-            if (access_is_indexed(access) || (p.known[i].kind == KNOWN_CONSTANT &&
-                                              ir_op(p.m, inputs->cells.data[i].type) == OpTypeInt))
-                cleanup = CLEANUP_ALL;
+            cleanup = MAX(cleanup, access_is_indexed(access) ? CLEANUP_ALL : cleanup_for(&p, i));
     }
     if (cleanup)
         ir_resolve_code(stage->m);

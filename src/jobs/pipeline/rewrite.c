@@ -73,11 +73,7 @@ static void decorate(const Rewriter *r, Id variable, const Piece *piece)
         if (index)
             ir_decorate(m, variable, IR_NO_MEMBER, DecorationIndex, WORDS(index));
     }
-    for (size_t i = 0; i < COUNT_OF(flag_decorations); i++)
-        if (flags & flag_decorations[i].flag)
-            ir_add_decoration(m, variable, flag_decorations[i].decoration);
-    if (flags & SLOT_SAMPLE)
-        ir_add_capability(m, CapabilitySampleRateShading);
+    ports_decorate(m, variable, flags);
 }
 
 /* That of its holder. */
@@ -91,18 +87,6 @@ static Id type_of(const Rewriter *r, const Piece *piece)
                                 : import_scalar(r->m, r->plan->boundary->stages[source]->m,
                                                 piece_cell(r->plan, piece, source)->type);
     return ir_type_vector(r->m, scalar, holder->lanes);
-}
-
-static Id add_variable(const Rewriter *r, const Port *port, Id type, uint32_t storage)
-{
-    Module *m = r->m;
-    if (port->is_arrayed) {
-        Id length = type_length_constant(m, ir_pointee_of(m, port->variable));
-        type = ir_intern(m, OpTypeArray, 0, WORDS(type, length));
-    }
-    Id variable = ir_add_global(m, storage, type, 0);
-    ports_list(r->stage, variable);
-    return variable;
 }
 
 static void put_separator(Text *name)
@@ -170,7 +154,7 @@ static void declare_holder(Rewriter *r, const Port *port, const Piece *piece)
     const Holder *holder = holder_of(r, piece);
     uint32_t storage =
         piece->is_private ? StorageClassPrivate : ir_storage_of(r->m, port->variable);
-    Id variable = add_variable(r, port, type_of(r, piece), storage);
+    Id variable = ports_add_like(r->stage, port, type_of(r, piece), storage);
     decorate(r, variable, piece);
     name_holder(r, holder, variable);
     for (uint32_t i = 0; i < holder->piece_count; i++)
@@ -204,7 +188,7 @@ static void declare_built_in_block(Rewriter *r, const Port *port, const PieceLis
     for (uint32_t i = 0; i < pieces->count; i++)
         members[i] = type_of(r, pieces->data[i]);
     Id block = ir_add(m, SECTION_GLOBALS, OpTypeStruct, 0, members, pieces->count);
-    Id variable = add_variable(r, port, block, ir_storage_of(m, port->variable));
+    Id variable = ports_add_like(r->stage, port, block, ir_storage_of(m, port->variable));
     ir_copy_annotations(m, port->variable, variable);
     copy_struct_annotations(m, port->type, block, IR_NO_MEMBER, IR_NO_MEMBER);
     for (uint32_t i = 0; i < pieces->count; i++) {
@@ -343,7 +327,8 @@ static Id read_pointer(Rewriter *r, const Piece *piece, Id pointer)
     const Cell *cell = cell_of(r, piece);
     if (!piece->is_unit && ir_scalar_type(r->m, ir_pointee_of(r->m, pointer)) != cell->type)
         return build_load(&r->builder, pointer);
-    return access_repeat_read(&r->builder, r->access, pointer, cell->flags);
+    return access_repeat_read(&r->builder, r->access, pointer,
+                              piece_flags(r->plan, piece, r->direction));
 }
 
 static Id read_holder(Rewriter *r, const Home *home, Id vertex)
@@ -512,7 +497,7 @@ static void rewrite_access(Rewriter *r, const PortAccess *access)
     Unit unit = r->fates[access->first].unit;
     r->access = access;
     r->last_read.variable = 0;
-    r->builder = access_builder(r->stage, access);
+    r->builder = stage_builder(r->stage, access->id);
     ir_resolve_args(m, inst);
 
     Id value = 0, before = inst->prev;

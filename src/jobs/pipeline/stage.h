@@ -7,6 +7,7 @@
 #define SPVKIT_JOBS_PIPELINE_STAGE_H
 
 #include "analysis/alike.h"
+#include "analysis/cfg.h"
 #include "analysis/interface.h"
 #include "edit/builder.h"
 #include "ir/ir.h"
@@ -17,6 +18,11 @@ typedef enum Direction {
     OUTPUTS,
     DIRECTION_COUNT
 } Direction;
+
+static inline Direction opposite_direction(Direction direction)
+{
+    return direction == INPUTS ? OUTPUTS : INPUTS;
+}
 
 enum {
     NO_CELL = 0x7FFFFFFF,
@@ -68,6 +74,7 @@ typedef struct Origin {
 } Origin;
 
 typedef struct CellStore {
+    Id id;
     Origin origin;
     Id vertex;
     uint32_t span; /* stores of one span run together, and nothing can look between them */
@@ -92,7 +99,13 @@ typedef struct Stage {
     /* A snapshot, which a change to the module makes stale. */
     PortSet sides[DIRECTION_COUNT];
     bool is_surveyed;
-    Folding *folding; /* made on first use */
+    bool owns_function; /* it may be edited, and no other entry point runs it */
+
+    /* More of it, made on first use. */
+    Folding *folding;
+    Cfg cfg;
+    BlockIndex last_sure_block; /* that dominates each return */
+    const struct Sensitivities *sensitivities;
 } Stage;
 
 static inline void ports_forget(Stage *stage)
@@ -100,19 +113,11 @@ static inline void ports_forget(Stage *stage)
     stage->sides[INPUTS] = stage->sides[OUTPUTS] = (PortSet){0};
     stage->is_surveyed = false;
     stage->folding = NULL;
+    stage->cfg = (Cfg){0};
+    stage->sensitivities = NULL;
 }
 
 /* Declarations (ports.c) */
-
-typedef struct FlagDecoration {
-    uint32_t flag, decoration;
-} FlagDecoration;
-
-enum {
-    FLAG_DECORATION_COUNT = 9
-};
-
-extern const FlagDecoration flag_decorations[FLAG_DECORATION_COUNT];
 
 /* Whether a cell's flags or its other fields tell of this decoration. */
 bool cells_record(uint32_t decoration);
@@ -137,6 +142,15 @@ static inline bool part_types_agree(const Module *m, Id type, const Module *othe
 /* Adds a variable to the entry point's list, if the version lists that kind. */
 void ports_list(Stage *stage, Id variable);
 
+/* Adds and lists a variable of that type, within the port's outer array if it has one. */
+Id ports_add_like(Stage *stage, const Port *port, Id type, uint32_t storage);
+
+/* Gives a variable the decorations of a cell's flags. */
+void ports_decorate(Module *m, Id variable, uint32_t flags);
+
+/* Points at the vector or scalar that a cell is in. `vertex` is zero unless its port is arrayed. */
+Id cell_vector_address(Builder *b, Stage *stage, const PortSet *side, const Cell *cell, Id vertex);
+
 /* From which location on a side may have more, once it is specialized; UINT32_MAX if from none. */
 uint32_t ports_open_end(const PortSet *side);
 
@@ -147,6 +161,11 @@ const char *ports_cell_name(const Stage *stage, const PortSet *side, const Cell 
 static inline bool outputs_are_shared(const Stage *stage)
 {
     return stage_of(stage->model) & (STAGE_CONTROL | STAGE_MESH_EXT);
+}
+
+static inline bool stage_makes_one_vertex(const Stage *stage)
+{
+    return stage_of(stage->model) & (STAGE_VERTEX | STAGE_EVALUATION);
 }
 
 /* Of two stages in the order that they run. False where one between them is missing. */
@@ -182,10 +201,55 @@ static inline bool access_is_indexed(const PortAccess *access)
     return access->constant_count < access->index_count;
 }
 
-/* Emits in front of the access, and folds. */
-Builder access_builder(Stage *stage, const PortAccess *access);
+/* Those that an entry point of its module runs, and perhaps more. */
+IdVec stage_functions(const Stage *stage, Id entry_point, Arena *arena);
+
+/* Emits in front of the instruction, and folds. */
+Builder stage_builder(Stage *stage, Id before);
 
 /* Reads `pointer` in the way that the access reads its own. */
 Id access_repeat_read(Builder *b, const PortAccess *access, Id pointer, uint32_t flags);
+
+/* The values that the uniform branches and indices of its function come from (steering.c). */
+BitSet stage_find_steering(Stage *stage);
+
+/* Stores (stores.c) */
+
+/* Of the entry point's function. */
+const Cfg *stage_cfg(Stage *stage);
+
+/* Whether each invocation that returns has run the instruction. */
+bool stage_always_runs(Stage *stage, Id id);
+
+/* What feeds one must be computed the same in every pipeline. */
+bool stage_has_invariant_output(const Stage *stage);
+
+static inline const CellStore *store_at(const PortSet *side, uint32_t place)
+{
+    return place ? &side->stores.data[place - 1] : NULL;
+}
+
+/* The last in the code comes first. */
+#define cell_foreach_store(side, cell, store)                                                      \
+    for (const CellStore *store = store_at(side, (cell)->last_store); store;                       \
+         store = store_at(side, store->previous))
+
+/* NULL unless it has just one. */
+static inline const CellStore *cell_only_store(const PortSet *side, const Cell *cell)
+{
+    const CellStore *store = store_at(side, cell->last_store);
+    return store && !store->previous ? store : NULL;
+}
+
+bool origins_are_equal(const Module *m, Origin a, Origin b);
+
+/* Whether every store writes the same. `sole` is zero if none writes anything. */
+bool output_sole_origin(const Stage *stage, const Cell *output, Origin *sole);
+
+/* Whether it has stores, and the origin of each is known. */
+bool output_is_traced(const PortSet *outputs, const Cell *output);
+
+/* Whether each store of one runs with a store of the other, to the same vertex. */
+bool outputs_are_stored_together(const PortSet *outputs, const Cell *a, const Cell *b);
 
 #endif

@@ -107,11 +107,11 @@ Origin origin_trace(Stage *stage, Origin origin)
     return origin;
 }
 
-Builder access_builder(Stage *stage, const PortAccess *access)
+Builder stage_builder(Stage *stage, Id before)
 {
     if (!stage->folding)
         stage->folding = folding_create(stage->m);
-    Builder b = builder_before(stage->m, access->id);
+    Builder b = builder_before(stage->m, before);
     b.folding = stage->folding;
     return b;
 }
@@ -215,7 +215,7 @@ static void note_store(Survey *s, const Reach *reach, Id value)
     bool is_known = !access_is_indexed(&reach->path) && !spans_vertices(reach);
     for (uint32_t i = 0; i < part_size(s->stage, reach->path.type); i++) {
         Cell *cell = &side->cells.data[reach->path.first + i];
-        CellStore store = {{0}, reach->path.vertex, s->span, cell->last_store};
+        CellStore store = {reach->path.id, {0}, reach->path.vertex, s->span, cell->last_store};
         if (is_known && !cell_is_built_in(cell))
             store.origin = origin_trace(s->stage, (Origin){value, i});
         const CellStore *last = cell->last_store ? &side->stores.data[cell->last_store - 1] : NULL;
@@ -316,10 +316,11 @@ static void survey_function(Survey *s, Id function)
 }
 
 /* After inlining there is seldom a call graph worth building. */
-static IdVec functions_of(const Survey *s, Id entry_point)
+IdVec stage_functions(const Stage *stage, Id entry_point, Arena *arena)
 {
-    bool has_one = ir_first(s->m, SECTION_FUNCTIONS) == ir_last(s->m, SECTION_FUNCTIONS);
-    return functions_of_entry_point(s->m, has_one ? 0 : entry_point, s->scratch);
+    const Module *m = stage->m;
+    bool has_one = ir_first(m, SECTION_FUNCTIONS) == ir_last(m, SECTION_FUNCTIONS);
+    return functions_of_entry_point(m, has_one ? 0 : entry_point, arena);
 }
 
 static BitSet functions_of_other_entry_points(const Survey *s)
@@ -328,7 +329,7 @@ static BitSet functions_of_other_entry_points(const Survey *s)
     ir_foreach(s->m, SECTION_ENTRY_POINTS, id) {
         if (id == s->stage->entry_point)
             continue;
-        IdVec functions = functions_of(s, id);
+        IdVec functions = stage_functions(s->stage, id, s->scratch);
         vec_foreach(const Id, function, &functions)
             bitset_add(&set, *function);
     }
@@ -373,10 +374,11 @@ void ports_survey(Stage *stage)
     Survey s = {stage, m, scratch, .places = ir_map(m, scratch), .lanes = ir_map(m, scratch)};
     BitSet foreign = functions_of_other_entry_points(&s);
 
-    s.may_edit = ir_is_editable(m, stage->function) && !bitset_has(&foreign, stage->function);
+    s.may_edit = stage->owns_function =
+        ir_is_editable(m, stage->function) && !bitset_has(&foreign, stage->function);
     seed_side(&s, &stage->sides[INPUTS]);
     seed_side(&s, &stage->sides[OUTPUTS]);
-    IdVec functions = functions_of(&s, stage->entry_point);
+    IdVec functions = stage_functions(stage, stage->entry_point, scratch);
     for (uint32_t i = 0; s.reaches.count && i < functions.count; i++) {
         s.may_edit = !bitset_has(&foreign, functions.data[i]);
         survey_function(&s, functions.data[i]);

@@ -1,4 +1,4 @@
-/* Computing in a later stage a value that is the same for the whole draw. */
+/* Loading in one stage what another loads from a uniform block or from push constants. */
 #ifndef SPVKIT_JOBS_PIPELINE_UNIFORMS_H
 #define SPVKIT_JOBS_PIPELINE_UNIFORMS_H
 
@@ -6,14 +6,13 @@
 
 typedef struct UniformMover UniformMover;
 
-/* It serves until the earlier stage changes. */
-UniformMover *uniforms_start(const Boundary *boundary);
+/* From the stage at that side to the other. It serves until the first of them changes. */
+UniformMover *uniforms_start(const Boundary *boundary, Direction from);
 
-/* Whether a scalar of the earlier stage is such a value, cheap, and in reach of the later one. With
- * `exact` it must be a plain load. */
-bool uniforms_can_move(UniformMover *mover, Origin origin, bool exact);
+/* Whether a scalar of a load is such a value, and in reach of the other stage. */
+bool uniforms_can_load(UniformMover *mover, Origin origin);
 
-/* Computes one for which that holds. */
-Id uniforms_move(UniformMover *mover, Origin origin, Builder *b);
+/* Loads one for which that holds. */
+Id uniforms_load(UniformMover *mover, Origin origin, Builder *b);
 
 #endif
