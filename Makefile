@@ -15,7 +15,7 @@ MAKEFLAGS += --no-print-directory
 
 .PHONY: all demo install spirv-tools install-spirv-tools package tools test dev clean soak fuzz
 .PHONY: bench-build bench bench-growth bench-processes bench-instructions bench-glslc
-.PHONY: bench-gpu bench-gpu-pipeline
+.PHONY: bench-gpu bench-gpu-pipeline bench-python
 
 all:
 	@$(CONFIGURE)
@@ -54,7 +54,7 @@ dev: tools
 
 # Benchmarks have a build folder of their own, so that they never measure a build with checks on.
 bench-build bench bench-growth bench-processes bench-instructions bench-glslc: BUILD = build-bench
-bench-gpu bench-gpu-pipeline: BUILD = build-bench
+bench-gpu bench-gpu-pipeline bench-python: BUILD = build-bench
 CORPUS ?= $(BUILD)/shaders
 
 bench-build: tools
@@ -81,6 +81,13 @@ bench-processes: bench-build
 
 bench-instructions: bench-build
 	@$(PYTHON) bench/instructions.py $(BUILD) $(CORPUS) $(BENCH_FLAGS)
+
+bench-python: bench-build
+	@$(COMPILE) --target bench_optimize
+	@$(PYTHON) tools/fetch_tools.py python
+	@.tools/python/bin/python -m pip install --quiet --no-index --no-build-isolation --no-deps \
+		--upgrade --target $(BUILD)/python -C build-dir=$(BUILD)/wheel .
+	@PYTHONPATH=$(BUILD)/python .tools/python/bin/python bench/from_python.py $(BUILD) $(CORPUS) $(BENCH_FLAGS)
 
 bench-glslc: bench-build
 	@$(COMPILE) --target spvkit_spirv_tools

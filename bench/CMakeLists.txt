@@ -7,7 +7,9 @@ add_executable(bench_measure process/measure.c)
 target_link_libraries(bench_measure PRIVATE spvkit_internal)
 add_executable(bench_nothing process/nothing.c)
 add_executable(bench_replace process/replace.c)
-set_target_properties(bench_measure bench_nothing bench_replace PROPERTIES
+add_executable(bench_optimize process/optimize.c)
+target_link_libraries(bench_optimize PRIVATE spvkit_static)
+set_target_properties(bench_measure bench_nothing bench_replace bench_optimize PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 set(peer ${SPVKIT_TOOLS}/tools)

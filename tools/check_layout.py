@@ -67,14 +67,14 @@ def include_faults() -> list[str]:
 
 
 def size_faults() -> list[str]:
-    folders = ["bench", "compat", "examples", "include", "src", "tests", "tools"]
+    folders = ["bench", "compat", "examples", "include", "python", "src", "tests", "tools"]
     return [
         f"{path.relative_to(ROOT)}: over {MOST_LINES} lines; give each job a file"
         for folder in folders
         for path in sorted((ROOT / folder).rglob("*"))
         if path.suffix in (".c", ".cpp", ".h", ".hpp", ".py")
         and ".gen." not in path.name
-        and path != ROOT / "include/spvkit/spirv.h"  # which is generated too
+        and path.name not in ("spirv.h", "spirv.py")  # which are generated too
         and path.read_bytes().count(b"\n") > MOST_LINES
     ]
 

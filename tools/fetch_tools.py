@@ -30,6 +30,7 @@ PINS = {
     "shaderc": {"shaderc": "2026.3", "glslang": "16.6.0", "spirv-tools": "2026.4"},
     "layers": {"vulkan-validation-layers": "1.4.341.0"},
     "opencl": {"pocl-cpu-minimal": "7.1"},
+    "python": {"python": "3.11.17", "cffi": "2.1.1", "scikit-build-core": "1.1.1", "pip": "26.2.1"},
     "lint": {"ruff": "0.16.9", "mypy": "2.3.0"},
 }
 

@@ -14,7 +14,7 @@ from docs.pages import PAGES
 from harness import BUILD, ROOT
 
 BLOCK = re.compile(r"^ *```(sh|console)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
-NOT_RUN = re.compile(r"\s*(make|cmake|ctest|ninja|sudo|git|\.ci/run|tests/run|tools/\S+)(\s|$)")
+NOT_RUN = re.compile(r"\s*(make|cmake|ctest|ninja|sudo|git|pip|\.ci/run|tests/run|tools/\S+)(\s|$)")
 
 # The files that examples may name.
 FIXTURES = {
