@@ -17,7 +17,7 @@ static const Id no_ids[] = {0};
 #define ENTER(name, fallback)                                                                      \
     if (host_of(pass)->status)                                                                     \
         return fallback;                                                                           \
-    host_of(pass)->call = #name;                                                                   \
+    host_of(pass)->call = name;                                                                    \
     if (setjmp(host_of(pass)->owner->escape)) {                                                    \
         host_note_failure(host_of(pass), host_of(pass)->m->context->failure);                      \
         return fallback;                                                                           \
@@ -31,29 +31,34 @@ static Host *editor_of(spk_pass *pass)
     return h;
 }
 
-#define GUARD_AS(host, Result, name, parameters, arguments, fallback)                              \
+/* `name` is only ever pasted or quoted: handed on, it could meet a symbol's renaming macro. */
+#define GUARD(Result, name, parameters, arguments, fallback)                                       \
     static Result guard_##name(spk_pass *pass, UNWRAP parameters)                                  \
     {                                                                                              \
-        ENTER(name, fallback)                                                                      \
-        return host_##name(host(pass), UNWRAP arguments);                                          \
+        ENTER(#name, fallback)                                                                     \
+        return host_##name(host_of(pass), UNWRAP arguments);                                       \
     }
-
-#define GUARD_VOID_AS(host, name, parameters, arguments)                                           \
+#define EDIT(Result, name, parameters, arguments, fallback)                                        \
+    static Result guard_##name(spk_pass *pass, UNWRAP parameters)                                  \
+    {                                                                                              \
+        ENTER(#name, fallback)                                                                     \
+        return host_##name(editor_of(pass), UNWRAP arguments);                                     \
+    }
+#define EDIT_VOID(name, parameters, arguments)                                                     \
     static void guard_##name(spk_pass *pass, UNWRAP parameters)                                    \
     {                                                                                              \
-        ENTER(name, )                                                                              \
-        host_##name(host(pass), UNWRAP arguments);                                                 \
+        ENTER(#name, )                                                                             \
+        host_##name(editor_of(pass), UNWRAP arguments);                                            \
     }
 
-#define GUARD(Result, name, parameters, arguments, fallback)                                       \
-    GUARD_AS(host_of, Result, name, parameters, arguments, fallback)
-#define EDIT(Result, name, parameters, arguments, fallback)                                        \
-    GUARD_AS(editor_of, Result, name, parameters, arguments, fallback)
-#define EDIT_VOID(name, parameters, arguments) GUARD_VOID_AS(editor_of, name, parameters, arguments)
-
 /* These have a wrapper below. */
-GUARD_VOID_AS(host_of, report, (uint32_t level, Id at, const char *format, va_list arguments),
-              (level, at, format, arguments))
+static void guard_report(spk_pass *pass, uint32_t level, Id at, const char *format,
+                         va_list arguments)
+{
+    ENTER("report", )
+    host_report(host_of(pass), level, at, format, arguments);
+}
+
 EDIT_VOID(add_if, (Id at, Id condition, bool with_else, spk_if *made),
           (at, condition, with_else, made))
 GUARD(const uint32_t *, binary, (size_t * count), (count), NULL)
