@@ -3,7 +3,7 @@
 #include "base/bounds.h"
 #include "edit/promote.h"
 #include "jobs/dxil/lower/library.h"
-#include "jobs/dxil/lower/resources.h"
+#include "jobs/dxil/lower/templates.h"
 #include "jobs/dxil/structure/top_tests.h"
 #include "validate/validate.h"
 
@@ -104,6 +104,7 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
     vec_foreach(const DxilEntry, entry, &program->entries)
         dx_translate_entry(&t, entry);
     dx_translate_functions(&t);
+    dx_offer_resources(&t);
     dx_complete_entries(&t);
     dx_decorate_resources(&t);
     finish(t.m);

@@ -43,6 +43,18 @@ Id dx_callee(Translator *t, const LlvmFunction *callee)
     return info->id;
 }
 
+void dx_set_linkage(Translator *t, Id target, LinkageType linkage, const char *name)
+{
+    /* Declarations come before definitions. */
+    if (linkage == LinkageTypeImport && ir_op(t->m, target) == OpFunction)
+        ir_insert(t->m, SECTION_FUNCTIONS, ir_first(t->m, SECTION_FUNCTIONS), target);
+    WordVec values = {0};
+    ir_push_string(t->arena, &values, name);
+    vec_push(t->arena, &values, linkage);
+    ir_decorate(t->m, target, IR_NO_MEMBER, DecorationLinkageAttributes, values.data, values.count);
+    ir_require(t->m, CapabilityLinkage);
+}
+
 static const LlvmValue *constructor_list(const Translator *t)
 {
     vec_foreach(LlvmValue *const, global, &t->module->globals)
@@ -191,14 +203,8 @@ static void add_symbol(Translator *t, const LlvmFunction *source)
     emit_adapter(t, &symbol, source->is_defined);
     if (source->is_defined)
         dx_initialize_before(t, symbol.function);
-    else /* Declarations come before definitions. */
-        ir_insert(t->m, SECTION_FUNCTIONS, ir_first(t->m, SECTION_FUNCTIONS), symbol.function);
-    WordVec values = {0};
-    ir_push_string(t->arena, &values, symbol.name);
-    vec_push(t->arena, &values, source->is_defined ? LinkageTypeExport : LinkageTypeImport);
-    ir_decorate(t->m, symbol.function, IR_NO_MEMBER, DecorationLinkageAttributes, values.data,
-                values.count);
-    ir_require(t->m, CapabilityLinkage);
+    dx_set_linkage(t, symbol.function, source->is_defined ? LinkageTypeExport : LinkageTypeImport,
+                   symbol.name);
 }
 
 static void export_functions(Translator *t)

@@ -96,7 +96,7 @@ static Id source_struct(Translator *t, Boundary boundary)
     if (info->source_type)
         return info->source_type;
     if (dx_is_handle(type))
-        dx_unsupported(t, "a resource is passed between libraries; link them with dxc -link first");
+        return dx_type(t, type);
     if (dx_is_hit_object(type))
         dx_unsupported(t, "a hit object is passed between libraries");
     Id own = dx_type(t, type), *members = arena_array(t->arena, Id, type->count);
