@@ -149,6 +149,25 @@ class Vectors(ValuesTest):
         self.check("long_vectors", bindings, [expected], drivers=("lavapipe",))
 
 
+class Shapes(ValuesTest):
+    def test_counted_loops_and_short_arrays(self):
+        expected = []
+        for lane in range(4):
+            a, b, c, d, last, seen = 1, 1, 1, 1, 99, [0] * 7
+            for i in range(lane):
+                a = a * 3 + i
+            for _ in range(lane - 2, 1):
+                last, b = b, b * 2 + 1
+            for k in range(lane + 1):
+                c = seen[(k * 3 + lane) % 7] = c + c + k
+            d += sum(3 * n for n in range(lane * 2, 3 if lane == 3 else 0, -1))
+            expected += [a, b, c, d, last, seen[lane + 2], 41 + 11 * (lane % 3)]
+        settings = Binding("uniforms", "fffffffI", [1, 2, 3, 0, 4, 5, 6, 1])
+        bindings = [settings, buffer("I", [0] * 28)]
+        self.check("loops", bindings, [expected])
+        self.assertEqual(self.run_shader("loops", bindings, driver="swiftshader")[1], expected)
+
+
 class Resources(ValuesTest):
     BUFFERS = (buffer("I", [1] * 4), buffer("I", [2] * 4))
     TEXTURES = tuple(texture(8, 4, lambda level, x, y, z, n=n: n + level) for n in (10, 20))

@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "edit/promote.h"
+#include "jobs/dxil/in_place.h"
 #include "jobs/dxil/lower/library.h"
 #include "jobs/dxil/lower/templates.h"
 #include "jobs/dxil/structure/top_tests.h"
@@ -58,6 +59,7 @@ static void finish(Module *m)
         Arena *scratch = &m->context->scratch;
         ArenaMark mark = arena_mark(scratch);
         promote_variables(&promoter, function, scratch);
+        read_lanes_in_place(m, function);
         move_tests_to_top(m, &promoter.memory, function, scratch);
         arena_release(scratch, mark);
         ir_resolve_function(m, function);

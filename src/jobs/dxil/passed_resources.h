@@ -3,11 +3,11 @@
  * A handle crosses as two numbers: a key for its binding, and an index. Which bindings it may stand
  * for is known only when all modules are, so each module leaves three kinds of symbol:
  *
- *     an offer         An exported variable for each resource that it may pass on. The name says
- * all. a placeholder    An imported array of descriptors of some kind, which stands for any of
- * them. a template       An exported function that does one operation on placeholders. The code
- * calls an import of the same name without the prefix. Its first two parameters are handles, of
- * which the second is a sampler's.
+ * - An offer is an exported variable for a resource that it may pass on. The name says all.
+ * - A placeholder is an imported array of descriptors of some kind, and stands for any of them.
+ * - A template is an exported function that does one operation on placeholders. The code calls an
+ *   import of the same name without the prefix. Its first two parameters are handles, of which the
+ *   second is a sampler's.
  *
  * Being symbols, they last through any optimization, and no other linker takes them silently. */
 #ifndef SPVKIT_JOBS_DXIL_PASSED_RESOURCES_H

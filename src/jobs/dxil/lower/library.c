@@ -94,13 +94,6 @@ void dx_initialize_before(Translator *t, Id function)
     build(&b, OpFunctionCall, dx_type_of(t, t->initializer), &t->initializer, 1);
 }
 
-/* A matrix is row-major as a value, and column-major in memory. */
-static Boundary boundary_of(const LlvmType *type, SourceType source)
-{
-    bool is_pointer = type->kind == LLVM_POINTER;
-    return (Boundary){is_pointer ? type->element : type, source, is_pointer};
-}
-
 static Symbol declare_symbol(Translator *t, const LlvmFunction *source)
 {
     const LlvmType *signature = source->signature;
@@ -117,12 +110,12 @@ static Symbol declare_symbol(Translator *t, const LlvmFunction *source)
     Id *pointers = arena_array(t->arena, Id, signature->count);
     for (uint32_t i = 0; i < signature->count; i++) {
         symbol.parameters[i] =
-            boundary_of(signature->members[i], types.data[i + 1 - symbol.first_parameter]);
+            dx_boundary_of(t, source, i + 1, types.data[i + 1 - symbol.first_parameter]);
         pointers[i] =
             ir_type_pointer(t->m, StorageClassFunction, dx_source_type(t, symbol.parameters[i]));
     }
-    symbol.result = symbol.first_parameter ? symbol.parameters[0]
-                                           : boundary_of(signature->element, types.data[0]);
+    symbol.result =
+        symbol.first_parameter ? symbol.parameters[0] : dx_boundary_of(t, source, 0, types.data[0]);
     Id result = symbol.result.type->kind == LLVM_VOID ? ir_type_void(t->m)
                                                       : dx_source_type(t, symbol.result);
     symbol.function =

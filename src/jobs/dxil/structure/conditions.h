@@ -5,8 +5,7 @@
 #include "edit/builder.h"
 
 typedef struct Condition {
-    uint32_t
-        op; /* OpIEqual, OpULessThan or OpSLessThan; zero if `left` is a bool of another kind */
+    uint32_t op; /* OpIEqual, OpULessThan or OpSLessThan; zero if `left` is some other bool */
     Id left, right;
     bool is_negated;
 } Condition;

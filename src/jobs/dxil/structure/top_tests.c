@@ -69,8 +69,7 @@ static Way follow(const Loop *loop, Id from, Id to, Id stop)
     return way;
 }
 
-/* The block that a straight run of blocks up to `*first` is entered from, if that has two ways on.
- */
+/* The two-way branch that leads to `*first` through a straight run of blocks, or zero. */
 static Id find_branch_before(const Loop *loop, Id *first, Id block)
 {
     for (uint32_t steps = 0; block && steps < LONGEST_DETOUR; steps++) {
@@ -151,8 +150,7 @@ static Id incoming(const Loop *loop, Id phi, Id from)
     return ir_phi_value(ir_inst(loop->m, phi), from);
 }
 
-/* The header's phi that gets `value` from each turn, and starts as `initial` unless that is zero.
- */
+/* The header's phi that gets `value` from each turn. If given, `initial` is what it starts as. */
 static Id find_phi(const Loop *loop, Id initial, Id value)
 {
     uint32_t count = 0;
