@@ -94,6 +94,7 @@ const char *const recipe_for_size[] = {
 const char *const recipe_for_legality[] = {
     "--raw-hlsl",
     "--merge-duplicates",
+    "--fix-storage-class",
     "--inline=legal",
     "--point=after-inlining",
     "--private-to-local",

@@ -284,6 +284,13 @@ static bool takes_pointer(const Module *m, const Inst *inst)
     return false;
 }
 
+/* Raw HLSL interpolates a copy of an input, and points at the texels of a copy of an image. Such a
+ * variable may hold another one the next time. */
+static bool is_local_copy(const Module *m, Id pointer)
+{
+    return ir_is_own_memory(m, ir_resolve(m, pointer));
+}
+
 Effect ir_effect_slow(const Module *m, const Inst *inst)
 {
     switch (inst->op) {
@@ -292,8 +299,14 @@ Effect ir_effect_slow(const Module *m, const Inst *inst)
         ExtSet set = ir_ext_set(m, inst);
         if (set == EXT_SET_OPENCL && takes_pointer(m, inst))
             return EFFECT_ANY;
-        return ext_instruction_effect(set, as_ext_inst(inst)->number);
+        Effect effect = ext_instruction_effect(set, as_ext_inst(inst)->number);
+        return effect == EFFECT_DERIVATIVE && inst->count > 2 &&
+                       is_local_copy(m, as_ext_inst(inst)->operands[0])
+                   ? EFFECT_READS
+                   : effect;
     }
+    case OpImageTexelPointer:
+        return is_local_copy(m, as_texel(inst)->image) ? EFFECT_READS : op_effect(inst->op);
     case OpLoad: return load_effect(as_load(inst)->access);
     case OpImageRead:
     case OpImageSparseRead:

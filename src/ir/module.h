@@ -389,7 +389,8 @@ Effect ir_effect_slow(const Module *m, const Inst *inst);
 static inline Effect ir_effect(const Module *m, const Inst *inst)
 {
     Effect effect = op_effect(inst->op);
-    bool refine = op_is_ext_inst(inst->op) || (effect == EFFECT_READS && inst->count > 1);
+    bool refine = op_is_ext_inst(inst->op) || inst->op == OpImageTexelPointer ||
+                  (effect == EFFECT_READS && inst->count > 1);
     return refine ? ir_effect_slow(m, inst) : effect;
 }
 

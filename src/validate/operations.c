@@ -115,8 +115,12 @@ static void check_access_chain(Validator *v)
         !require(v, result, "the result must be a typed pointer"))
         return;
     Id reached = follow_indices(v, base, op_is_access_chain(inst->op) ? 1 : 2);
-    require(v, !reached || reached == result, "the indices lead to %s, but the result points to %s",
-            describe_type(v, reached), describe_type(v, result));
+    /* DXC types a part of a temporary copy of a buffer without its layout. */
+    bool is_raw = reached && reached != result && has_flag(v, SPK_BEFORE_HLSL_LEGALIZATION) &&
+                  !is_strict(v) && types_match_logically(v, reached, result);
+    require(v, !reached || reached == result || is_raw,
+            "the indices lead to %s, but the result points to %s", describe_type(v, reached),
+            describe_type(v, result));
 }
 
 static void check_untyped_chain(Validator *v)

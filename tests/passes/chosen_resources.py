@@ -23,7 +23,7 @@ class Kind:
     type: str
     register: str
     uses: tuple = ()  # of the resource `r`
-    in_lists: bool = True  # and in out parameters; DXC loses counters in both
+    in_lists: bool = True  # DXC loses counters there, in out parameters and in assigned results
 
 
 KINDS = {
@@ -183,7 +183,7 @@ class Program:
         name = self.random.choice(self.kinds)
         form = self.random.randrange(10 if depth else 6)
         if form < 2 or (form < 5 and not KINDS[name].in_lists):
-            return f"{self.place(name)} = {self.value(name)};"
+            return f"{self.place(name)} = {self.value(name, KINDS[name].in_lists)};"
         if form == 2:
             return f"swap{name}(a{name}, b{name});"
         if form == 3:

@@ -53,6 +53,14 @@ class RawOutputOfDxc(harness.TestCase):
         text = self.legalize("volatile_builtin", "-O")
         self.assertEqual(text.count("OpLoad %uint %SubgroupLocalInvocationId Volatile"), 2)
 
+    def test_non_uniform_reaches_what_is_accessed(self):
+        text = self.legalize("non_uniform_arguments", "-O")
+        accessed = re.findall(r"(%\w+) = Op(?:SampledImage|ImageTexelPointer)", text)
+        self.assertEqual(len(accessed), 2)
+        for value in accessed:
+            self.assertIn(f"OpDecorate {value} NonUniform", text)
+        self.assertIn("OpCapability SampledImageArrayNonUniformIndexing", text)
+
     def test_resources_that_are_chosen_together_share_their_branches(self):
         self.assertEqual(self.legalize("array_of_global_structs").count("OpImageSample"), 3)
 

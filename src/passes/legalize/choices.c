@@ -196,7 +196,8 @@ static void fill_phi(Choices *c, Id phi, uint32_t which)
     ir_foreach_entry(ir_inst(m, phi), entry) {
         Builder b = builder_before(m, ir_block_exit(m, entry->from));
         Id number = number_of_value(c, &b, entry->value, which);
-        entry->value = number ? number : ir_undef(m, ir_type_of(m, phi));
+        /* Not undefined, since a driver may run a branch with no invocation in it. */
+        entry->value = number ? number : ir_const_uint(m, 0);
     }
 }
 

@@ -9,7 +9,6 @@
  * Where invocations may choose differently, an index is NonUniform and derivatives are taken before
  * the branch. Only the uses move, with the arithmetic between those that are close together, so
  * all else is run by the same invocations as before. */
-#include "analysis/resources.h"
 #include "analysis/uniformity.h"
 #include "base/bounds.h"
 #include "edit/handles.h"
@@ -55,13 +54,6 @@ typedef struct Chooser {
 } Chooser;
 
 /* Finding the uses */
-
-static bool is_derivation(const Module *m, const Inst *inst)
-{
-    return op_is_access_chain(inst->op) || inst->op == OpImageTexelPointer ||
-           inst->op == OpSampledImage || inst->op == OpImage || inst->op == OpCopyObject ||
-           (ir_loads_handle(m, inst) && type_is_handle(m, inst->type));
-}
 
 static uint32_t deepest_operand(const Chooser *c, const Inst *inst)
 {
@@ -130,7 +122,7 @@ static bool can_join(const Chooser *c, const Site *site, const Site *next, Id id
         const Inst *inst = ir_inst(m, id);
         if (ir_is_debug_info(m, inst))
             continue;
-        bool is_repeatable = is_derivation(m, inst) || ir_effect(m, inst) >= EFFECT_GUARDED;
+        bool is_repeatable = derives_resource(m, inst) || ir_effect(m, inst) >= EFFECT_GUARDED;
         if (!id || ++gap > LONGEST_GAP || !is_repeatable)
             return false;
     }
@@ -166,7 +158,7 @@ static void find_sites(Chooser *c, const Cfg *cfg)
             uint32_t depth = deepest_operand(c, inst);
             if (choices_find(&c->choices, id))
                 map_set(&c->depths, id, 1);
-            else if (depth && is_derivation(m, inst))
+            else if (depth && derives_resource(m, inst))
                 map_set(&c->depths, id, depth < LONGEST_DERIVATION ? depth + 1 : 0);
             else if (depth && is_movable_use(c, id, inst))
                 add_use(c, id, b);
@@ -175,29 +167,6 @@ static void find_sites(Chooser *c, const Cfg *cfg)
 }
 
 /* One branch */
-
-static void require_indexing(Module *m, Id variable, bool non_uniform)
-{
-    static const Capability needs[DESCRIPTOR_OTHER + 1][2] = {
-#define NEEDS(kind)                                                                                \
-    {Capability##kind##ArrayDynamicIndexing, Capability##kind##ArrayNonUniformIndexing}
-        [DESCRIPTOR_SAMPLER] = NEEDS(SampledImage),
-        [DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = NEEDS(SampledImage),
-        [DESCRIPTOR_SAMPLED_IMAGE] = NEEDS(SampledImage),
-        [DESCRIPTOR_STORAGE_IMAGE] = NEEDS(StorageImage),
-        [DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = NEEDS(UniformTexelBuffer),
-        [DESCRIPTOR_STORAGE_TEXEL_BUFFER] = NEEDS(StorageTexelBuffer),
-        [DESCRIPTOR_UNIFORM_BUFFER] = NEEDS(UniformBuffer),
-        [DESCRIPTOR_STORAGE_BUFFER] = NEEDS(StorageBuffer),
-        [DESCRIPTOR_INPUT_ATTACHMENT] = NEEDS(InputAttachment),
-#undef NEEDS
-    };
-    Descriptor descriptor;
-    if (non_uniform)
-        ir_require(m, CapabilityShaderNonUniform);
-    if (descriptor_view(m, variable, &descriptor) && needs[descriptor.kind][non_uniform])
-        ir_require(m, needs[descriptor.kind][non_uniform]);
-}
 
 static Id is_taken(Builder *b, const Choice *choice, const Alternative *alternative)
 {
@@ -260,7 +229,7 @@ static void copy_instruction(Chooser *c, Builder *b, Id id)
     }
     ir_insert(m, b->block, b->before, copy);
     ir_copy_annotations(m, id, copy);
-    if (is_derivation(m, inst))
+    if (derives_resource(m, inst))
         value_add_traits(m, copy, traits);
     if (op_is_access_chain(inst->op))
         pointers_retype_chain(m, inst);

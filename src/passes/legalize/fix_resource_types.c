@@ -1,9 +1,11 @@
-/* The last faults of type that raw HLSL leaves once its resources are out of their variables: an
- * image is loaded without the format that vk::image_format gave its variable, and a local copy of a
- * ConstantBuffer has the buffer's layout, which SPIR-V 1.5 no longer allows there. */
-#include "analysis/layout.h"
+/* The last faults that raw HLSL leaves once its resources are out of their variables:
+ *
+ *  - an image is loaded without the format that vk::image_format gave its variable;
+ *  - NonUniform stops where a resource was stored, and Vulkan wants it on what is accessed;
+ *  - a local copy of a ConstantBuffer has the buffer's layout, which SPIR-V 1.5 forbids. */
 #include "edit/pointers.h"
 #include "edit/values.h"
+#include "passes/legalize/holders.h"
 #include "passes/pass.h"
 
 typedef struct Retyper {
@@ -27,6 +29,39 @@ static Id type_with_format(Module *m, const Inst *inst)
     if (!types_differ_in_format(m, given, image))
         return 0;
     return is_sampled ? ir_intern(m, OpTypeSampledImage, 0, WORDS(given)) : given;
+}
+
+static bool is_non_uniform(const Module *m, Id id)
+{
+    return value_traits(m, id) & TRAIT_NON_UNIFORM;
+}
+
+static bool picks_non_uniformly(const Module *m, const Inst *chain)
+{
+    Id base = as_chain(chain)->base, type = ir_pointee_of(m, base);
+    if (!type_is_resource(m, ir_type_of(m, base)))
+        return false;
+    for (uint32_t i = 0; i < ir_index_count(chain) && type_is_array(m, type); i++) {
+        if (is_non_uniform(m, as_chain(chain)->indices[i]))
+            return true;
+        type = ir_element_type(m, type, 0);
+    }
+    return false;
+}
+
+static bool spread_non_uniform(Module *m, Id id)
+{
+    const Inst *inst = ir_inst(m, id);
+    if (!derives_resource(m, inst) || is_non_uniform(m, id) || type_allows_phi(m, inst->type))
+        return false;
+    bool picks = op_is_access_chain(inst->op) && picks_non_uniformly(m, inst);
+    if (!picks && !is_non_uniform(m, inst->args[0]) &&
+        !(inst->op == OpSampledImage && is_non_uniform(m, as_sampled_image(inst)->sampler)))
+        return false;
+    if (picks)
+        require_indexing(m, pointer_root(m, id), true);
+    ir_add_decoration(m, id, DecorationNonUniform);
+    return true;
 }
 
 /* Recurses no deeper than LIMIT_TYPE_NESTING. */
@@ -80,6 +115,7 @@ static Changes retype_function(void *state, Id function)
         if (type)
             ir_inst(m, id)->type = type;
         changed |= type != 0;
+        changed |= ir_has_capability(m, CapabilityShaderNonUniform) && spread_non_uniform(m, id);
     }
     m->pristine &= !changed;
     return changed ? CHANGED_VALUES | CHANGED_USES : 0;

@@ -1,5 +1,7 @@
 #include "passes/legalize/holders.h"
 
+#include "analysis/resources.h"
+
 bool type_is_resource(const Module *m, Id type)
 {
     if (ir_op(m, type) != OpTypePointer)
@@ -34,4 +36,34 @@ IndexMap count_held_resources(const Module *m, Arena *arena)
             map_set(&held, id, (uint32_t)MIN(count, MOST_HELD + 1u));
     }
     return held;
+}
+
+bool derives_resource(const Module *m, const Inst *inst)
+{
+    return op_is_access_chain(inst->op) || inst->op == OpImageTexelPointer ||
+           inst->op == OpSampledImage || inst->op == OpImage || inst->op == OpCopyObject ||
+           (ir_loads_handle(m, inst) && type_is_handle(m, inst->type));
+}
+
+void require_indexing(Module *m, Id variable, bool non_uniform)
+{
+    static const Capability needs[DESCRIPTOR_OTHER + 1][2] = {
+#define NEEDS(kind)                                                                                \
+    {Capability##kind##ArrayDynamicIndexing, Capability##kind##ArrayNonUniformIndexing}
+        [DESCRIPTOR_SAMPLER] = NEEDS(SampledImage),
+        [DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = NEEDS(SampledImage),
+        [DESCRIPTOR_SAMPLED_IMAGE] = NEEDS(SampledImage),
+        [DESCRIPTOR_STORAGE_IMAGE] = NEEDS(StorageImage),
+        [DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = NEEDS(UniformTexelBuffer),
+        [DESCRIPTOR_STORAGE_TEXEL_BUFFER] = NEEDS(StorageTexelBuffer),
+        [DESCRIPTOR_UNIFORM_BUFFER] = NEEDS(UniformBuffer),
+        [DESCRIPTOR_STORAGE_BUFFER] = NEEDS(StorageBuffer),
+        [DESCRIPTOR_INPUT_ATTACHMENT] = NEEDS(InputAttachment),
+#undef NEEDS
+    };
+    Descriptor descriptor;
+    if (non_uniform)
+        ir_require(m, CapabilityShaderNonUniform);
+    if (descriptor_view(m, variable, &descriptor) && needs[descriptor.kind][non_uniform])
+        ir_require(m, needs[descriptor.kind][non_uniform]);
 }

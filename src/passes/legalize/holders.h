@@ -29,4 +29,10 @@ static inline bool is_array_of_structs(const Module *m, Id type)
     return ir_op(m, type) == OpTypeArray && ir_op(m, innermost_element(m, type)) == OpTypeStruct;
 }
 
+/* Whether it makes a handle or a pointer from another, and can be repeated wherever that is. */
+bool derives_resource(const Module *m, const Inst *inst);
+
+/* Adds the capabilities for a variable index into this array of descriptors. */
+void require_indexing(Module *m, Id variable, bool non_uniform);
+
 #endif

@@ -11,6 +11,7 @@
 #include "edit/convert.h"
 #include "edit/fold/fold.h"
 #include "edit/pointers.h"
+#include "edit/promote.h"
 #include "edit/prune.h"
 #include "passes/legalize/holders.h"
 #include "passes/pass.h"
@@ -108,6 +109,41 @@ static bool may_be_a_copy(const Unpacker *u, Id type)
                                          : ir_has_decoration(m, type, DecorationBlock);
 }
 
+/* The chain to element `index` of an array of handles that `part` was loaded by, or NULL. */
+static const Inst *chain_to_element(const Module *m, Id part, uint32_t index)
+{
+    if (!ir_loads_handle(m, ir_inst(m, part)))
+        return NULL;
+    const Inst *chain = ir_inst(m, ir_as_load(m, part)->pointer);
+    uint32_t last;
+    bool fits = op_is_access_chain(chain->op) && ir_index_count(chain) &&
+                ir_const_index(m, chain->args[chain->count - 1], &last) && last == index;
+    return fits ? chain : NULL;
+}
+
+/* DXC copies an array element by element. This makes that one load. */
+static void load_as_a_whole(Module *m, Id id)
+{
+    const Inst *inst = ir_inst(m, id), *first = chain_to_element(m, inst->args[0], 0);
+    if (!first)
+        return;
+    for (uint32_t i = 1; i < inst->count; i++) {
+        const Inst *chain = chain_to_element(m, inst->args[i], i);
+        if (!chain || chain->count != first->count ||
+            memcmp(chain->args, first->args, (first->count - 1u) * sizeof *first->args) != 0)
+            return;
+    }
+    const ChainOperands *row = as_chain(first);
+    uint32_t depth = ir_index_count(first) - 1;
+    Id type = ir_chain_type(m, ir_pointee_of(m, row->base), row->indices, depth);
+    if (type != inst->type && !types_differ_in_format(m, type, inst->type))
+        return;
+    Builder b = builder_before(m, id);
+    b.traits = value_traits(m, ir_as_load(m, inst->args[0])->pointer) & TRAIT_NON_UNIFORM;
+    Id pointer = depth ? build_access_chain(&b, row->base, row->indices, depth) : row->base;
+    ir_rewrite(m, id, OpLoad, WORDS(pointer));
+}
+
 /* Where a stored value can be read from later, or zero. */
 static Id source_of_copy(Unpacker *u, const Cfg *cfg, const PointerUse *use)
 {
@@ -141,6 +177,10 @@ static bool point_at_originals(Unpacker *u)
     Module *m = u->m;
     if (!trace_locals(u, may_be_a_copy))
         return false;
+    ir_foreach_in_function(m, u->function, id)
+        if (ir_lists_parts(m, ir_inst(m, id)) && ir_op(m, ir_type_of(m, id)) == OpTypeArray &&
+            may_be_a_copy(u, ir_type_of(m, id)))
+            load_as_a_whole(m, id);
     Cfg cfg = cfg_of(m, u->function);
     PointerRoot *roots = u->flow.roots.data;
     Id *sources = arena_zeroed(u->scratch, Id, u->flow.uses.count);
@@ -511,12 +551,16 @@ static Changes unpack_function(void *state, Id function)
         ir_foreach_in_function(m, function, id)
             if (ir_op(m, id) == OpImageTexelPointer)
                 detach_texel_pointer(u, id);
+        unpack_globals(u);
     }
-    for (uint32_t round = 0; round < MOST_ROUNDS && point_at_originals(u); round++)
-        u->changed = true;
+    for (uint32_t round = 0; round < MOST_ROUNDS && point_at_originals(u); round++) {
+        Promoter promoter = promoter_make(m);
+        promoter.any_type = promoter.spare_aggregates = u->changed = true;
+        promote_variables(&promoter, function, u->scratch);
+        fold_function(m, function);
+    }
     if (any_holder) {
         unpack_locals(u);
-        unpack_globals(u);
         IdVec values = {0};
         ir_foreach_in_function(m, function, id)
             if (is_holder(u, ir_type_of(m, id)))

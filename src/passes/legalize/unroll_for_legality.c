@@ -15,6 +15,7 @@
 
 enum {
     LONGEST_SEARCH = 4096, /* values, from one operand */
+    LONGEST_COPY = 8,      /* steps from an input to where it is interpolated */
     MOST_COPIES = 64       /* of code that picks from a list */
 };
 
@@ -145,14 +146,23 @@ static void search_from(Unroller *u, Id operand, bool must_be_constant)
 }
 
 /* Only a pointer into the input itself can be interpolated, and not one into its copy. */
-static void search_from_interpolant(Unroller *u, Id pointer)
+static void search_from_interpolant(Unroller *u, Id id, uint32_t depth)
 {
+    const Finder *f = u->state;
     const Module *m = u->m;
-    if (ir_op(m, pointer) == OpLoad)
-        pointer = ir_as_load(m, pointer)->pointer;
-    if (op_is_access_chain(ir_op(m, pointer)) && ir_is_own_memory(m, pointer))
-        ir_foreach_index(ir_inst(m, pointer), index)
+    const Inst *inst = ir_inst(m, id);
+    if (op_is_access_chain(inst->op) && ir_is_own_memory(m, id)) {
+        ir_foreach_index(inst, index)
             search_from(u, *index, true);
+    } else if (depth && inst->op == OpVariable) { /* a temporary, which is stored to once */
+        uint32_t write = map_get(&f->first_writes, id);
+        if (write)
+            search_from_interpolant(u, ir_as_store(m, f->writes.data[write - 1].store)->value,
+                                    depth - 1);
+    } else if (depth && (inst->op == OpLoad || inst->op == OpCompositeExtract ||
+                         inst->op == OpVectorShuffle)) {
+        search_from_interpolant(u, inst->args[0], depth - 1);
+    }
 }
 
 static void search_from_chain(Unroller *u, const Inst *chain)
@@ -191,7 +201,7 @@ static void survey(Unroller *u)
         if (op_is_access_chain(inst->op))
             search_from_chain(u, inst);
         else if (glsl >= GlslInterpolateAtCentroid && glsl <= GlslInterpolateAtOffset)
-            search_from_interpolant(u, as_ext_inst(inst)->operands[0]);
+            search_from_interpolant(u, as_ext_inst(inst)->operands[0], LONGEST_COPY);
         else
             search_from(u, find_variable_operand(m, inst).value, true);
     }
