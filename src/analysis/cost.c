@@ -182,7 +182,17 @@ uint32_t cost_at(const Module *m, Id id, Divergence divergence)
  * mask, and then mostly runs both arms anyway. */
 uint32_t cost_of_branch(Divergence condition)
 {
-    return condition == DIVERGENT ? 12 : 3;
+    return condition == DIVERGENT ? 7 : 2;
+}
+
+uint32_t cost_share_of_runs(const Cfg *cfg, BlockIndex block, BlockIndex dominator)
+{
+    uint32_t share = COST_ALL_RUNS;
+    for (BlockIndex header = cfg->blocks[block].header; header >= dominator && share;
+         header = cfg->blocks[header].header)
+        if (!cfg_is_loop_header(cfg, header))
+            share /= MAX(cfg->blocks[header].succ_count, 1u);
+    return share;
 }
 
 static int compare_events(const void *a, const void *b)

@@ -35,6 +35,14 @@ static inline uint32_t cost_of_passing(bool is_interpolated)
     return (is_interpolated ? 3 : 2) * COST_SIMPLE;
 }
 
+enum {
+    COST_ALL_RUNS = 1 << 12
+};
+
+/* Of the times that `dominator` runs, in how many out of COST_ALL_RUNS a block of the same loop
+ * does. Each way out of a selection is taken to be as likely as any other. */
+uint32_t cost_share_of_runs(const Cfg *cfg, BlockIndex block, BlockIndex dominator);
+
 /* A value is live from the place that makes it up to its last use, in any numbering of places. */
 typedef struct LiveRange {
     uint32_t from, to, registers;

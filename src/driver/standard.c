@@ -30,12 +30,15 @@ const char *const recipe_for_speed[] = {
     "--dead-code",
     "--narrow-loads",
     "--simplify-cfg",
+    "--loop-invariant-code-motion",
+    "--share-code",
     "--if-convert",
     "--vectorize",
     "--revisit=simplify",
     "--point=before-cleanup",
     "--revisit=dead-code",
     "--revisit=simplify-cfg",
+    "--code-sink",
     NULL,
 };
 
@@ -74,6 +77,8 @@ const char *const recipe_for_size[] = {
     "--dead-code",
     "--narrow-loads=size",
     "--simplify-cfg",
+    "--loop-invariant-code-motion",
+    "--share-code",
     "--if-convert",
     "--vectorize",
     "--revisit=simplify",
@@ -86,6 +91,7 @@ const char *const recipe_for_size[] = {
     "--point=before-cleanup",
     "--revisit=dead-code",
     "--revisit=simplify-cfg",
+    "--code-sink",
     NULL,
 };
 

@@ -159,4 +159,9 @@ Id ir_chain_type(const Module *m, Id type, const Id *indices, uint32_t count);
  * which stay out of phis and selects. Composites that hold one do not count. */
 bool ir_is_opaque_type(const Module *m, Id type);
 
+static inline bool ir_is_opaque_value(const Module *m, Id id)
+{
+    return ir_type_of(m, id) && ir_is_opaque_type(m, ir_type_of(m, id));
+}
+
 #endif

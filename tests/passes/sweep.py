@@ -32,6 +32,7 @@ VALUES = {
     "--loop-unroll-partial": ["2"],
     "--modify-maximal-reconvergence": ["add", "remove"],
     "--move-bindings": ["0:0=9:0"],
+    "--narrow-loads": ["size"],
     "--nonwritable-propagation": ["arrays"],
     "--set-spec-const-default-value": ["0:1"],
     "--spec": ["0=1"],

@@ -22,16 +22,30 @@ static Id truth(Folder *f, bool value)
     return ir_const_splat(f->m, f->inst->type, value);
 }
 
+/* Zero if the opcode has none. */
+static uint32_t opposite_of(uint32_t op)
+{
+    for (size_t i = 0; i < COUNT_OF(opposites); i++)
+        for (size_t side = 0; side < 2; side++)
+            if (opposites[i][side] == op)
+                return opposites[i][!side];
+    return 0;
+}
+
+static bool are_opposites(const Folder *f, Id x, Id y)
+{
+    const Inst *first = fold_operand(f, x, ir_op(f->m, x));
+    const Inst *second = first ? fold_operand(f, y, opposite_of(first->op)) : NULL;
+    return second && as_binary(first)->left == as_binary(second)->left &&
+           as_binary(first)->right == as_binary(second)->right;
+}
+
 static Id fold_not(Folder *f, Id x)
 {
     const Inst *inner = fold_operand(f, x, ir_op(f->m, x));
     if (inner && inner->op == OpLogicalNot)
         return as_unary(inner)->value;
-    for (size_t i = 0; inner && i < COUNT_OF(opposites); i++)
-        for (size_t side = 0; side < 2; side++)
-            if (opposites[i][side] == inner->op)
-                return fold_to(f, opposites[i][!side], inner->args, 2);
-    return 0;
+    return inner && opposite_of(inner->op) ? fold_to(f, opposite_of(inner->op), inner->args, 2) : 0;
 }
 
 static Id fold_and_or(Folder *f, Id x, Id y)
@@ -135,6 +149,9 @@ static Id fold_select(Folder *f, Id condition, Id x, Id y)
         return fold_to(f, OpLogicalAnd, WORDS(condition, x));
     if (may_join && (fold_is_int(m, x, true) || x == condition))
         return fold_to(f, OpLogicalOr, WORDS(condition, y));
+    /* a <= b ? x : a > b, which is what `a > b || x` comes to */
+    if (may_join && are_opposites(f, condition, y))
+        return fold_to(f, OpLogicalOr, WORDS(y, x));
     if (fold_is_int(m, x, false) && fold_is_int(m, y, true))
         return fold_to(f, OpLogicalNot, WORDS(condition));
     return 0;

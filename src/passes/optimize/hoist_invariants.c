@@ -1,16 +1,24 @@
 /* Loop-invariant code motion. Each instruction that is safe to run early, or sure to run, goes to
- * just before the outermost loop that none of its operands is made in. */
+ * just before the outermost loop that none of its operands is made in, while there are registers
+ * to hold it there. */
 #include "analysis/constructs.h"
 #include "analysis/decorations.h"
 #include "analysis/speculation.h"
 #include "analysis/types.h"
+#include "edit/hoisting.h"
 #include "edit/prune.h"
+#include "passes/applies.h"
 #include "passes/pass.h"
+
+enum {
+    MOST_WAITING = 8 /* registers, all through one loop */
+};
 
 typedef struct Hoister {
     Module *m;
     Arena *scratch;
     MemoryFacts memory;
+    Hoisting hoisting;
 } Hoister;
 
 static bool loads_a_constant(const Hoister *h, const Inst *inst)
@@ -57,6 +65,7 @@ static Changes hoist_in_function(void *state, Id function)
     if (!ir_has_loop(m, function))
         return 0;
     Cfg cfg = pruned_cfg(m, function, &changed);
+    hoisting_enter_function(&h->hoisting, &cfg, h->scratch);
     const BlockIndex *sure_paths = speculation_find_sure_paths(&cfg, h->scratch);
     for (BlockIndex b = 1; b <= cfg.count; b++) {
         BlockIndex sure = sure_paths[b];
@@ -67,9 +76,7 @@ static Changes hoist_in_function(void *state, Id function)
             BlockIndex to = earliest ? destination(&cfg, b, ir_inst(m, id), earliest) : 0;
             if (speculation_may_stop_at(m, ir_inst(m, id)))
                 sure = 0;
-            if (to)
-                ir_insert_before(m, ir_block_exit(m, cfg.blocks[to].label), id);
-            changed |= to != 0;
+            changed |= to && hoisting_try(&h->hoisting, id, to, MOST_WAITING);
         }
     }
     return changed ? CHANGED_VALUES | CHANGED_BRANCHES : 0;
@@ -77,6 +84,9 @@ static Changes hoist_in_function(void *state, Id function)
 
 Changes pass_hoist_invariants(Pass *pass)
 {
-    Hoister h = {pass->m, pass->scratch, memory_facts(pass->m, pass->scratch)};
-    return ir_is_structured(pass->m) ? pass_each_function(pass, hoist_in_function, &h) : 0;
+    Module *m = pass->m;
+    if (!ir_is_structured(m) || !any_function(m, ir_has_loop))
+        return 0;
+    Hoister h = {m, pass->scratch, memory_facts(m, pass->scratch), hoisting_make(m)};
+    return pass_each_function(pass, hoist_in_function, &h);
 }

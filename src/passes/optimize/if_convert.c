@@ -41,7 +41,6 @@ static uint32_t cost_of_arm(const Converter *c, Id arm, Id merge, uint32_t most)
     return cost;
 }
 
-/* A phi is a move in an arm, so selects only add to the cost where there are many. */
 static uint32_t cost_of_selects(const Module *m, Id merge)
 {
     uint32_t cost = 0;
@@ -52,7 +51,7 @@ static uint32_t cost_of_selects(const Module *m, Id merge)
             return FORBIDDEN;
         cost += cost_of_components(m, type);
     }
-    return cost / 2;
+    return cost;
 }
 
 static bool is_worth_it(Converter *c, BlockIndex header, const Inst *branch, Id merge)

@@ -1,111 +1,153 @@
 /* Moves arithmetic, and loads of memory that never changes, into the branch that alone uses them.
- * Nothing enters or leaves a loop. */
+ * Nothing enters or leaves a loop.
+ *
+ * The walk goes backwards, so it has seen all users of a value, in their new places, when it comes
+ * to the value, and a whole expression follows its result. An expression stays if what it is
+ * computed from would hold many more registers on the way than its result does. */
 #include "analysis/constructs.h"
 #include "analysis/convergence.h"
+#include "analysis/cost.h"
 #include "analysis/decorations.h"
-#include "analysis/uses.h"
 #include "edit/prune.h"
 #include "passes/applies.h"
 #include "passes/pass.h"
 
 enum {
-    LONGEST_CLIMB = 256 /* up the dominator tree, for one instruction */
+    LONGEST_CLIMB = 64, /* up the dominator tree, for one use */
+    MOST_OPERANDS_SEEN = 24,
+    SPARE_REGISTERS = 8
 };
 
 typedef struct Sinker {
     Module *m;
+    Arena *scratch;
     MemoryFacts memory;
-    Uses uses;
+    IndexMap needed_in; /* from a value to the last block that dominates the users seen so far */
+    Cfg cfg;
 } Sinker;
-
-static bool is_handle(const Module *m, Id id)
-{
-    return ir_type_of(m, id) && ir_is_opaque_type(m, ir_type_of(m, id));
-}
 
 static bool may_run_later(const Sinker *s, Id id)
 {
     const Module *m = s->m;
     const Inst *inst = ir_inst(m, id);
-    if (!inst->type || ir_is_debug_info(m, inst) || is_handle(m, id) ||
+    if (inst->op == OpLoad ? !access_is_plain(inst) ||
+                                 memory_kind(&s->memory, pointer_root(m, as_load(inst)->pointer)) !=
+                                     MEMORY_CONSTANT
+                           : ir_effect(m, inst) < EFFECT_GUARDED)
+        return false;
+    if (ir_is_opaque_value(m, id) ||
         effects_on(m, id) & (DECORATION_PROMISES | DECORATION_FORBIDS_EDITS))
         return false;
     ir_foreach_id(inst, ref)
-        if (is_handle(m, *ref))
+        if (ir_is_opaque_value(m, *ref))
             return false;
-    if (inst->op != OpLoad)
-        return ir_effect(m, inst) >= EFFECT_GUARDED;
-    return access_is_plain(inst) &&
-           memory_kind(&s->memory, pointer_root(m, as_load(inst)->pointer)) == MEMORY_CONSTANT;
+    return true;
 }
 
-/* A phi uses its operand at the end of the block that it names. */
-static BlockIndex block_of_use(const Cfg *cfg, const Use *use)
+static void note_use(Sinker *s, Id value, BlockIndex b)
 {
-    const Inst *user = ir_inst(cfg->m, use->user);
-    return user->op == OpPhi ? cfg_index(cfg, user->args[use->index + 1])
-                             : cfg_block_of(cfg, use->user);
+    const Cfg *cfg = &s->cfg;
+    BlockIndex common = map_get(&s->needed_in, value);
+    if (common == b)
+        return;
+    for (uint32_t steps = 0; common && !cfg_dominates(cfg, b, common); steps++)
+        b = steps < LONGEST_CLIMB && cfg->blocks[b].idom ? cfg->blocks[b].idom
+                                                         : (common = CFG_ENTRY);
+    map_set(&s->needed_in, value, b);
+}
+
+/* Of the values that `id` is computed from, and that would now live on in its place. */
+static uint32_t registers_held_for(const Sinker *s, Id id, uint32_t *budget)
+{
+    const Module *m = s->m;
+    uint32_t registers = 0;
+    ir_foreach_id(ir_inst(m, id), operand) {
+        if (!cfg_block_of(&s->cfg, *operand) || map_get(&s->needed_in, *operand))
+            continue;
+        bool follows = *budget && may_run_later(s, *operand);
+        *budget -= follows;
+        registers += follows ? registers_held_for(s, *operand, budget)
+                             : cost_of_components(m, ir_type_of(m, *operand));
+    }
+    return registers;
 }
 
 /* The last block of the same loop that all uses come after, if it runs less often; else zero. */
-static BlockIndex destination(const Sinker *s, const Cfg *cfg, BlockIndex from, Id id)
+static BlockIndex destination(const Sinker *s, BlockIndex from, Id id)
 {
-    BlockIndex to = 0;
-    uint32_t steps = 0;
-    uses_foreach(&s->uses, id, use) {
-        if (ir_is_erased(s->m, use->user) || ir_is_debug_info(s->m, ir_inst(s->m, use->user)))
-            continue;
-        BlockIndex b = block_of_use(cfg, use);
-        for (to = to ? to : b; !cfg_dominates(cfg, to, b) ||
-                               construct_loop_of(cfg, to) != construct_loop_of(cfg, from);
-             to = cfg->blocks[to].idom)
-            if (to <= from || ++steps > LONGEST_CLIMB)
-                return 0;
-    }
-    return to > from && cfg->blocks[to].depth > cfg->blocks[from].depth &&
-                   convergence_carries(cfg, from, to)
-               ? to
-               : 0;
+    const Cfg *cfg = &s->cfg;
+    BlockIndex to = map_get(&s->needed_in, id);
+    for (uint32_t steps = 0;
+         to > from && construct_loop_of(cfg, to) != construct_loop_of(cfg, from); steps++)
+        to = steps < LONGEST_CLIMB ? cfg->blocks[to].idom : 0;
+    if (to <= from || cfg->blocks[to].depth <= cfg->blocks[from].depth ||
+        cost_share_of_runs(cfg, to, from) == COST_ALL_RUNS || !may_run_later(s, id) ||
+        !convergence_carries(cfg, from, to))
+        return 0;
+    uint32_t budget = MOST_OPERANDS_SEEN, result = cost_of_components(s->m, ir_type_of(s->m, id));
+    return registers_held_for(s, id, &budget) <= result + SPARE_REGISTERS ? to : 0;
 }
 
-static void sink(Sinker *s, const Cfg *cfg, Id id, BlockIndex to)
+/* Debug information that names a value before its new place has to do without it. */
+static void forget_early_values(Sinker *s, const IdVec *debug_info)
 {
     Module *m = s->m;
-    Id label = cfg->blocks[to].label, body = ir_block_body(m, label);
-    bool has_phis = body != ir_first(m, label);
-    ir_insert_before(m, body, id);
-    uses_foreach(&s->uses, id, use) {
-        const Inst *user = ir_inst(m, use->user);
-        if (!ir_is_debug_info(m, user))
-            continue;
-        BlockIndex b = block_of_use(cfg, use);
-        if (b == to ? !has_phis : cfg_dominates(cfg, to, b))
-            continue;
-        if (ir_is_pointer_type(m, ir_type_of(m, id)))
-            ir_erase(m, use->user);
-        else
-            user->args[use->index] = ir_undef(m, ir_type_of(m, id));
+    vec_foreach(const Id, id, debug_info) {
+        BlockIndex b = cfg_block_of(&s->cfg, *id);
+        ir_foreach_id(ir_inst(m, *id), ref) {
+            BlockIndex made = cfg_block_of(&s->cfg, *ref);
+            bool is_among_phis = made == b && ir_op(m, *ref) != OpPhi && ir_skip_to_phi(m, *id);
+            if (!made || (cfg_dominates(&s->cfg, made, b) && !is_among_phis))
+                continue;
+            if (ir_is_pointer_type(m, ir_type_of(m, *ref))) {
+                ir_erase(m, *id);
+                break;
+            }
+            *ref = ir_undef(m, ir_type_of(m, *ref));
+        }
     }
 }
 
-/* Users come before their operands, so a whole expression follows its result. */
+/* A phi uses its operand at the end of the block that it names. */
+static void note_uses_by_phis(Sinker *s)
+{
+    for (BlockIndex b = CFG_ENTRY + 1; b <= s->cfg.count; b++)
+        ir_foreach_phi(s->m, s->cfg.blocks[b].label, phi)
+            ir_foreach_entry(ir_inst(s->m, phi), entry)
+                if (cfg_block_of(&s->cfg, entry->value))
+                    note_use(s, entry->value, cfg_index(&s->cfg, entry->from));
+}
+
 static Changes sink_in_function(void *state, Id function)
 {
     Sinker *s = state;
     Module *m = s->m;
-    Changes changes = 0;
-    Cfg cfg = cfg_of(m, function);
-    for (BlockIndex b = cfg.count; b >= CFG_ENTRY; b--) {
-        for (Id id = ir_last(m, cfg.blocks[b].label), before; id; id = before) {
-            before = ir_prev(m, id);
-            BlockIndex to = may_run_later(s, id) ? destination(s, &cfg, b, id) : 0;
-            if (to) {
-                sink(s, &cfg, id, to);
-                changes = CHANGED_OTHER;
-            }
+    if (!has_branches(m, function))
+        return 0;
+    bool pruned = false, moved = false;
+    IdVec debug_info = {0};
+    s->cfg = pruned_cfg(m, function, &pruned);
+    note_uses_by_phis(s);
+    for (BlockIndex b = s->cfg.count; b >= CFG_ENTRY; b--) {
+        for (Id id = ir_last(m, s->cfg.blocks[b].label), before; id; id = before) {
+            const Inst *inst = ir_inst(m, id);
+            before = inst->prev;
+            if (ir_is_debug_info(m, inst))
+                vec_push(s->scratch, &debug_info, id);
+            if (ir_is_debug_info(m, inst) || inst->op == OpPhi)
+                continue;
+            BlockIndex to = map_get(&s->needed_in, id) > b ? destination(s, b, id) : 0;
+            if (to)
+                ir_insert_before(m, ir_block_body(m, s->cfg.blocks[to].label), id);
+            moved |= to != 0;
+            ir_foreach_id(inst, ref)
+                if (ir_parent(m, *ref) >= SECTION_END)
+                    note_use(s, *ref, to ? to : b);
         }
     }
-    return changes;
+    if (moved)
+        forget_early_values(s, &debug_info);
+    return (moved ? CHANGED_OTHER : 0) | (pruned ? CHANGED_BRANCHES : 0);
 }
 
 Changes pass_sink_code(Pass *pass)
@@ -113,9 +155,6 @@ Changes pass_sink_code(Pass *pass)
     Module *m = pass->m;
     if (!ir_is_structured(m) || !any_function(m, has_branches))
         return 0;
-    bool pruned = false;
-    ir_foreach_editable(m, function)
-        pruned_cfg(m, function, &pruned);
-    Sinker s = {m, memory_facts(m, pass->scratch), uses_build(m, pass->scratch)};
-    return pass_each_function(pass, sink_in_function, &s) | (pruned ? CHANGED_BRANCHES : 0);
+    Sinker s = {m, pass->scratch, memory_facts(m, pass->scratch), .needed_in = ir_pass_map(m)};
+    return pass_each_function(pass, sink_in_function, &s);
 }

@@ -15,8 +15,7 @@
 
 enum {
     MOST_LANES = 4,
-    MOST_PHI_ARGS = 16,
-    SPARE_REGISTERS = MOST_LANES /* as one step of a vector holds a second vector */
+    MOST_PHI_ARGS = 16
 };
 
 typedef struct Pack {
@@ -272,7 +271,10 @@ static LiveRange *range_after(Vectorizer *v, Pressure *p, Id value)
 {
     Scalar *scalar = &v->scalars[value];
     if (scalar->range >= p->values.count || p->values.data[scalar->range] != value) {
-        LiveRange range = {scalar->position, scalar->last_use,
+        /* A part of a composite has been in its register since the whole was made. */
+        Id made = ir_op(v->m, value) == OpCompositeExtract ? ir_as_extract(v->m, value)->composite
+                                                           : value;
+        LiveRange range = {v->scalars[made].position, scalar->last_use,
                            cost_of_components(v->m, ir_type_of(v->m, value))};
         scalar->range = p->values.count;
         vec_push(v->scratch, &p->values, value);
@@ -314,7 +316,7 @@ static void drop_groups_that_need_registers(Vectorizer *v)
         for (uint32_t i = root + 1; i; i = packs[i - 1].next)
             add_pressure(v, &packs[i - 1], &p);
         if (cost_of_live_ranges(p.after.data, p.after.count, v->scratch) >
-            cost_of_live_ranges(p.before.data, p.before.count, v->scratch) + SPARE_REGISTERS)
+            cost_of_live_ranges(p.before.data, p.before.count, v->scratch))
             packs[root].gain = 0;
     }
 }

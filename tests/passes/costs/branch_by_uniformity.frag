@@ -14,8 +14,8 @@ layout(location = 0) out vec4 o;
 void main() {
     vec3 c = v.xyz;
     float a = v.w;
-    if (a > 0.5) c = c * c + 2.0;
-    if (mode == 1) c = c * c + 3.0;
+    if (a > 0.5) c = c * 2.0;
+    if (mode == 1) c = c * 3.0;
     if (mode == 2) a *= 4.0;
     o = vec4(c, a);
 }
