@@ -90,19 +90,24 @@ class Run
     }
 
   private:
+    static constexpr uint32_t shaderc = 13, dxc = 14;
+
+    uint32_t generator() const
+    {
+        return module_.size() < header_words ? 0 : module_[2] >> 16;
+    }
+
     // shaderc shows what an optimizer said only if it failed, and so does DXC for the one that
     // optimizes. A module's generator tells them in whatever program they are.
     bool hides_warnings() const
     {
-        constexpr uint32_t shaderc = 13, dxc = 14;
         auto is_heard_by_dxc = [](const Pass &pass) {
             return pass.name == "legalize-hlsl" || pass.name == "fix-opextinst-opcodes" ||
                    pass.name == "trim-capabilities";
         };
         const std::vector<Pass> &passes = setup_.passes;
-        uint32_t generator = module_[2] >> 16;
-        return generator == shaderc ||
-               (generator == dxc && std::none_of(passes.begin(), passes.end(), is_heard_by_dxc));
+        return generator() == shaderc ||
+               (generator() == dxc && std::none_of(passes.begin(), passes.end(), is_heard_by_dxc));
     }
 
     static void print_message(const Message &message)
@@ -250,8 +255,19 @@ class Run
         return true;
     }
 
-    bool run_batch(const Batch &batch, bool is_last)
+    // DXC does not legalize what spirv-opt's -O happens to make legal, such as interpolation of a
+    // copy of an input.
+    void legalize_if_needed(Flags &flags) const
     {
+        auto recipe = std::find_if(flags.begin(), flags.end(), is_standard_recipe);
+        if (generator() == dxc && recipe != flags.end() && *recipe != "--legalize-hlsl" &&
+            awaits_legalization())
+            flags.insert(recipe, "--legalize-hlsl");
+    }
+
+    bool run_batch(Batch batch, bool is_last)
+    {
+        legalize_if_needed(batch.flags);
         Steps steps;
         Recipe recipe(job_);
         if (!host_steps(batch, steps))

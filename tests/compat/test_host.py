@@ -165,6 +165,12 @@ class Options(harness.TestCase):
         runs = self.passes_run("--strip-debug", ["--compact-ids", "+", *LIKE_DXC])
         self.assertEqual([run.count("strip-debug") for run in runs], [0, 1, 0, 0])
 
+    def test_dxcs_optimizer_legalizes_what_dxc_did_not_have_legalized(self):
+        raws = sorted((ROOT / "tests/hlsl").rglob("*.raw.spv"))
+        self.input = next(raw for raw in raws if "ointer" in harness.complaint(raw))
+        first, second = self.passes_run("", ["-O", "+", "-O"])
+        self.assertEqual(("check-legal" in first, "check-legal" in second), (True, False))
+
     def test_a_warning_comes_once_with_its_line(self):
         text = self.compile(f"--plugin '{PLUGINS}/perf-lint.so'").text
         self.assertRegex(text, r"^warning: shader.comp:5: double precision.*\n  at shader.comp:5\n")
