@@ -79,8 +79,9 @@ extern const Signature glsl_signatures[GLSL_SIGNATURE_COUNT];
 static inline bool maps_floats(const Signature *signature)
 {
     const Pattern *operands = signature->operands;
-    return signature->result == FLOATS && !signature->check &&
-           (operands[0] | operands[1] | operands[2] | operands[3]) == SAME;
+    return signature->result == FLOATS && !signature->check && operands[0] == SAME &&
+           (operands[1] == SAME || !operands[1]) && (operands[2] == SAME || !operands[2]) &&
+           !operands[3];
 }
 
 /* Whether a type, or a value's type, fits a pattern that refers to nothing else. */
