@@ -68,6 +68,7 @@ bench: bench-build
 bench-gpu: bench-build
 	@$(COMPILE) --target bench_gpu_compile
 	@$(PYTHON) bench/gpu/optimizer.py $(BUILD) $(CORPUS) $(BENCH_FLAGS)
+	@$(PYTHON) bench/gpu/dxil.py $(BUILD) $(if $(filter file,$(origin CORPUS)),tests/hlsl,$(CORPUS))
 
 bench-gpu-pipeline: bench-build
 	@$(COMPILE) --target bench_gpu_compile

@@ -326,8 +326,7 @@ struct spk_pass {
 
     /* An instruction as one line of assembly, as diagnostics print it. */
     const char *(*text)(spk_pass *pass, spk_id id);
-    /* The module as it is now, and in `count` how many words that is. It must be whole; see below.
-     */
+    /* The module as it is now, and in `count` its words. It must be whole; see below. */
     const uint32_t *(*binary)(spk_pass *pass, size_t *count);
 
     /* Analyses, whose answers follow every edit */
@@ -383,8 +382,9 @@ struct spk_pass {
     /* The same for the locations of an OpEntryPoint's Input or Output variables. */
     uint32_t (*free_location)(spk_pass *pass, spk_id entry_point, uint32_t storage_class);
     /* With Uniform or StorageBuffer, `type` is a struct or an array of them, and the variable gets
-     * a copy of it that is laid out by std140 or std430. With UniformConstant it is an image, a
-     * sampler or the like, or an array of them. */
+     * a copy of it that is laid out by std140 or std430; the original goes when the pass ends, if
+     * nothing uses it. With UniformConstant it is an image, a sampler or the like, or an array of
+     * them. */
     spk_id (*add_descriptor)(spk_pass *pass, uint32_t storage_class, spk_id type, uint32_t set,
                              uint32_t binding);
     /* An Input or Output variable. Where a stage has one for each vertex, `type` is that array. */

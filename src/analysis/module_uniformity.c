@@ -32,8 +32,10 @@ static const Uniformity *analyse(ModuleUniformity *all, Id function)
 {
     Analysed *analysed = analysed_of(all, function);
     analysed->cfg = cfg_of(all->m, function);
-    analysed->uniformity = (Uniformity){
-        .memory = &all->memory, .surroundings = &all->surroundings, .values = all->values};
+    analysed->uniformity = (Uniformity){.memory = &all->memory,
+                                        .surroundings = &all->surroundings,
+                                        .values = all->values,
+                                        .cfg = &analysed->cfg};
     uniformity_analyse(&analysed->uniformity, &analysed->cfg, all->arena);
     return &analysed->uniformity;
 }

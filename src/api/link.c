@@ -3,6 +3,7 @@
 #include "api/load.h"
 #include "driver/recipe.h"
 #include "ir/preamble.h"
+#include "jobs/dxil/passed_resources.h"
 #include "validate/validate.h"
 
 typedef struct Call {
@@ -159,8 +160,10 @@ static void link_inputs(Context *context, void *argument)
     job_require(context, call->inputs, "inputs");
 
     uint32_t flags = load_relax_for(context, options.recipe);
-    Module *m = link_modules(load_all(context, call), (uint32_t)call->count, &options,
-                             context->chosen.target);
+    Module **inputs = load_all(context, call);
+    if (!(options.flags & (SPK_LINK_CREATE_LIBRARY | SPK_LINK_ALLOW_PARTIAL_LINKAGE)))
+        dxil_bind_passed_resources(inputs, (uint32_t)call->count);
+    Module *m = link_modules(inputs, (uint32_t)call->count, &options, context->chosen.target);
     if (!ir_has_capability(m, CapabilityLinkage))
         context->target = context->chosen.target;
     if (options.recipe)

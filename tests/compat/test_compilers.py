@@ -88,11 +88,12 @@ class Compilers(harness.TestCase):
     def test_a_plugin_has_analyses_and_injects_code_inside(self):
         source, output = self.write("shader.frag", DIVERGENT), self.folder / "out.spv"
         words = f"--plugin '{PLUGINS}/divergent-derivatives.so' --plugin '{PLUGINS}/nan-trap.so'"
-        result = self.compile("glslc", source, output, "-O", "-g", words=words)
-        self.assertEqual(re.findall(r"shader.frag:(\d+):.*a derivative", result.stderr), ["6"])
-        harness.validate(output, env="vulkan1.0")
-        self.assertIn("OpAtomicIAdd", harness.disassemble(output))
-        self.assertNotIn("OpFunctionCall", harness.disassemble(output))
+        for place in ("", " --insert nan-trap@end"):
+            said = self.compile("glslc", source, output, "-O", "-g", words=words + place).stderr
+            self.assertEqual(re.findall(r"shader.frag:(\d+):.*a derivative", said), ["6"])
+            harness.validate(output, env="vulkan1.0")
+            self.assertIn("OpAtomicIAdd", harness.disassemble(output))
+            self.assertNotIn("OpFunctionCall", harness.disassemble(output))
 
     def test_a_mistake_fails_the_compile(self):
         source, output = self.write("shader.comp", SHADER), self.folder / "out.spv"

@@ -86,7 +86,7 @@ class Linking(harness.TestCase):
                 )
 
     def test_glsl_calls_dxil_with_the_types_of_the_source(self):
-        for name in ["boundary", "narrow_boundary"]:
+        for name in ["boundary", "narrow_boundary", "row_major"]:
             with self.subTest(name):
                 self.write("whole.spv", harness.compile_glsl(SHADERS / f"{name}.comp"))
                 self.spvkit("lib", "whole.spv", "--import", "update", "-o", "caller.spv")
@@ -172,6 +172,13 @@ class Annotations(harness.TestCase):
         self.assertRegex(nearest, rf"{slot} = OpExtInst %uint \S+ FindILsb")
         rebound = r"(?s)(OpHitObjectSetShaderBindingTableRecordIndexEXT.*?OpHitObjectExecute.*?){2}"
         self.assertRegex(nearest, rebound)
+
+    def test_loops_are_tested_at_the_top_and_nothing_is_copied_to_be_indexed(self):
+        text = text_of(SHADERS / "loops.dxil")
+        self.assertEqual(re.findall(r"OpLoopMerge .*\n *(\w+)", text), ["OpBranchConditional"] * 4)
+        self.assertNotRegex(text, r"OpVariable .* Function|OpVectorExtractDynamic")
+        text = text_of(HLSL / "ray/query_candidate_loop.dxil")
+        self.assertEqual(text.count("OpRayQueryProceedKHR"), 1)
 
     def test_read_only_buffers_are_non_writable(self):
         text = text_of(HLSL / "basic/cs_copy.dxil")

@@ -149,16 +149,47 @@ class Vectors(ValuesTest):
         self.check("long_vectors", bindings, [expected], drivers=("lavapipe",))
 
 
+class Shapes(ValuesTest):
+    def test_counted_loops_and_short_arrays(self):
+        expected = []
+        for lane in range(4):
+            a, b, c, d, last, seen = 1, 1, 1, 1, 99, [0] * 7
+            for i in range(lane):
+                a = a * 3 + i
+            for _ in range(lane - 2, 1):
+                last, b = b, b * 2 + 1
+            for k in range(lane + 1):
+                c = seen[(k * 3 + lane) % 7] = c + c + k
+            d += sum(3 * n for n in range(lane * 2, 3 if lane == 3 else 0, -1))
+            expected += [a, b, c, d, last, seen[lane + 2], 41 + 11 * (lane % 3)]
+        settings = Binding("uniforms", "fffffffI", [1, 2, 3, 0, 4, 5, 6, 1])
+        bindings = [settings, buffer("I", [0] * 28)]
+        self.check("loops", bindings, [expected])
+        self.assertEqual(self.run_shader("loops", bindings, driver="swiftshader")[1], expected)
+
+
 class Resources(ValuesTest):
+    BUFFERS = (buffer("I", [1] * 4), buffer("I", [2] * 4))
+    TEXTURES = tuple(texture(8, 4, lambda level, x, y, z, n=n: n + level) for n in (10, 20))
+    BUMPED = ([101, 101, 1, 1], [2, 2, 102, 102])
+
     def test_each_lane_uses_the_one_that_it_chose(self):
-        dark, light = (texture(8, 4, lambda level, x, y, z, n=n: n + level) for n in (10, 20))
-        bindings = [
-            *(buffer("I", [n] * 4) for n in (1, 2)),
-            dark,
-            light,
-            POINT,
-            buffer("f", [0] * 4),
-        ]
+        bindings = [*self.BUFFERS, *self.TEXTURES, POINT, buffer("f", [0] * 4)]
         first, second, *_, sampled = self.run_shader("chosen_resources", bindings)
-        self.assertEqual((first, second), ([101, 101, 1, 1], [2, 2, 102, 102]))
+        self.assertEqual((first, second), self.BUMPED)
         self.assertEqual(sampled, [11, 21, 11, 21])
+
+    def test_libraries_pass_them_to_each_other(self):
+        sources = [SHADERS / f"passing_{part}.dxil" for part in ("caller", "callee")]
+        self.spvkit("dxil", "-O", "--strip-debug", *sources, "--out-dir", ".")
+        optimized = [self.folder / f"{source.stem}.spv" for source in sources]
+        for library in optimized:
+            harness.validate(library)
+        scale = Binding("uniforms", "f", [2, 0, 0, 0])
+        bindings = [*self.BUFFERS, *self.TEXTURES, POINT, scale, buffer("f", [0] * 4)]
+        for inputs in (sources, optimized):
+            self.spvkit("link", *inputs, "-o", "linked.spv")
+            harness.validate(self.folder / "linked.spv", env="vulkan1.3")
+            first, second, *_, shaded = self.run_module(self.folder / "linked.spv", bindings)
+            self.assertEqual((first, second), self.BUMPED)
+            self.assertEqual(shaded, [32, 62, 32, 62])

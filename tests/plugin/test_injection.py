@@ -160,7 +160,7 @@ class Injection(harness.TestCase):
         self.assertIn("binding clash: set 0, binding 0", clash)
         self.assertIn("pass 'substitute' of plugin 'injector' could not be linked in", clash)
         moved = self.inject(program(), code, "-O", name="curve,bind=Log").stdout
-        self.assert_all_equal(program(code=CODE, function="curve"), [moved])
+        self.assertRegex(harness.disassemble(moved), "(?s)Binding 0.*Binding 1")
 
     def test_mistakes_are_named(self):
         wave = "#extension GL_KHR_shader_subgroup_arithmetic : require\n"

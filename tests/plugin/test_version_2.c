@@ -272,6 +272,7 @@ TEST(variables_suit_each_version)
             fail_msg("1.%d: %s", minor, outcome.messages);
         assert_holds(outcome.text, minor < 3 ? " BufferBlock" : "OpTypePointer StorageBuffer");
         assert_holds(outcome.text, "OpCapability SampleRateShading");
+        assert_null(strstr(strstr(outcome.text, "OpTypeRuntimeArray") + 1, "OpTypeRuntimeArray"));
         assert_holds(outcome.text, " Flat");
         assert_holds(outcome.text, " DepthReplacing");
     }
@@ -337,6 +338,7 @@ static void misuse(spk_pass *pass)
         loop = pass->add_block(pass, pass->operand(pass, x, 0));
         pass->build(pass, loop, OpUnreachable, 0, NULL, 0);
         return;
+    case 18: pass->declare(pass, OpTypePointer, 0, SPK_WORDS(20269, ID(float))); break;
     default: pass->neighbour(pass, entry, 2, &theirs);
     }
     assert_true(pass->failed(pass));
@@ -365,6 +367,7 @@ TEST(each_misuse_is_named)
         "pairs has no pair(int); it exports pair(float)",
         "pairs was linked in by run_builtin",
         "was given blocks",
+        "declare: StorageClass 20269 is not in the grammar",
         "neighbour: 2 is not a side",
     };
     for (int i = 0; i < (int)COUNT_OF(messages); i++) {

@@ -100,6 +100,15 @@ class Packages(UserTestCase):
         self.check_client(client, env={"LD_LIBRARY_PATH": str(description.parents[1])})
         self.check_dependencies()
 
+    def test_a_plugin_embeds_its_shader_code(self):
+        self.source = shutil.copytree(ROOT / "examples/plugins/nan-trap", self.folder / "my trap")
+        self.build_project("Unix Makefiles", f"-DCMAKE_PREFIX_PATH={self.install_deb()}")
+        self.assertEqual(self.rebuild(), set())
+        source = "#version 450\nshared float x;\nvoid main() { x = sqrt(x); }"
+        flags = ["--plugin", self.build / "nan-trap.so", "-O", "-", "-o", "-"]
+        trapped = harness.spvkit("opt", *flags, stdin=harness.compile_glsl(source)).stdout
+        self.assertIn("OpAtomicIAdd", harness.disassemble(trapped))
+
     def test_the_manual_and_the_completions(self):
         prefix = self.install_deb()
         page = run("man", "--warnings", "-l", prefix / "share/man/man1/spvkit.1")

@@ -35,6 +35,25 @@ static void expect_known(Host *h, uint32_t op)
         host_fail(h, 0, "opcode %u is not in the grammar of this release", op);
 }
 
+/* An input may have such a value, but from a plugin it is far more likely a slip. */
+static void expect_known_enumerants(Host *h, const Inst *draft)
+{
+    OperandWalker walker;
+    Operand operand;
+    ir_walk_operands(h->m, draft, &walker);
+    while (walker_next(&walker, &operand) == WALK_OPERAND) {
+        const GrammarKind *kind = &grammar_kinds[operand.kind];
+        uint32_t word = draft->args[operand.offset];
+        bool is_known =
+            kind->category != CATEGORY_VALUE_ENUM || grammar_enumerant(operand.kind, word);
+        for (uint32_t bits = word; kind->category == CATEGORY_BIT_ENUM && bits; bits &= bits - 1)
+            is_known = is_known && grammar_enumerant(operand.kind, 1u << lowest_bit_index(bits));
+        if (!is_known)
+            host_fail(h, 0, "%s %u is not in the grammar of this release", grammar_name(kind->name),
+                      word);
+    }
+}
+
 Inst host_draft(Host *h, uint32_t op, Id type, const uint32_t *operands, size_t count)
 {
     expect_known(h, op);
@@ -58,6 +77,8 @@ Inst host_draft(Host *h, uint32_t op, Id type, const uint32_t *operands, size_t 
     WalkResult result = ir_classify(h->m, &draft);
     if (result != WALK_END)
         host_fail(h, 0, "the %s %s", op_name(op), ir_describe_walk_failure(result));
+    if (host_has_version(h, 2))
+        expect_known_enumerants(h, &draft);
     ir_foreach_id(&draft, ref)
         host_expect_result(h, *ref);
     return draft;

@@ -105,6 +105,7 @@ typedef struct Host {
     Answers answers;
     ArenaMark scratch_mark; /* from before any answer */
     IndexMap type_marks;    /* of the types that were found sound */
+    IdVec laid_out_types;   /* of which buffers have got a copy */
     VEC(spk_library *) libraries;
     VEC(Binding) library_bindings;
     IndexMap list_stamps;
@@ -117,6 +118,12 @@ extern const spk_pass host_table;
 static inline Host *host_of(spk_pass *pass)
 {
     return (Host *)pass;
+}
+
+/* A plugin meets only the behaviour that its version of the interface had. */
+static inline bool host_has_version(const Host *h, uint32_t abi)
+{
+    return h->plugin->plugin->abi >= abi;
 }
 
 /* What a plugin calls */
@@ -231,6 +238,12 @@ typedef enum NarrowBits {
 
 /* Fails unless the type is one that the analyses of layouts can take. Returns its NarrowBits. */
 uint32_t host_expect_sound_type(Host *h, Id type);
+
+/* Variables (variables.c) */
+
+/* Erases the types that served only as a buffer's pattern. Vulkan allows a runtime array nowhere
+ * but in a buffer, used or not. */
+void host_erase_patterns(Host *h);
 
 /* Analyses (analyses.c) */
 

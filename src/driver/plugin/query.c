@@ -135,11 +135,9 @@ static uint32_t traits_in_block(const Module *m, const Inst *inst)
     return SPK_IS_REMOVABLE | (pure ? SPK_IS_PURE : 0);
 }
 
-/* A plugin sees only the bits that its version of the interface has. */
 static uint32_t newer_traits(const Host *h, const Inst *inst)
 {
-    return h->plugin->plugin->abi >= 2 && op_takes_derivatives(inst->op) ? SPK_TAKES_DERIVATIVES
-                                                                         : 0;
+    return host_has_version(h, 2) && op_takes_derivatives(inst->op) ? SPK_TAKES_DERIVATIVES : 0;
 }
 
 uint32_t query_traits(spk_pass *pass, Id id)

@@ -193,6 +193,7 @@ void host_settle(Host *h)
         host_touch(h);
     if (!h->unsettled)
         return;
+    host_erase_patterns(h);
     Settler s = settle_all(h);
     vec_foreach(const Orphan, orphan, &s.orphans)
         ir_erase(m, orphan->id);

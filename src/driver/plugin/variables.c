@@ -48,8 +48,7 @@ static void require_buffer_access(Module *m, uint32_t storage, uint32_t narrow)
                                  : CapabilityStorageBuffer16BitAccess);
 }
 
-/* Before SPIR-V 1.3 a storage buffer is a Uniform variable, unless an extension is needed anyway.
- */
+/* Before SPIR-V 1.3 a storage buffer is a Uniform variable, unless the extension is there. */
 static Id add_buffer(Host *h, uint32_t storage, Id type, uint32_t narrow)
 {
     static const char extension[] = "SPV_KHR_storage_buffer_storage_class";
@@ -57,6 +56,7 @@ static Id add_buffer(Host *h, uint32_t storage, Id type, uint32_t narrow)
     Id block = type_is_array(m, type) ? ir_element_type(m, type, 0) : type;
     if (ir_op(m, block) != OpTypeStruct)
         host_fail(h, type, "a buffer's type must be a struct, or an array of structs");
+    vec_push(m->arena, &h->laid_out_types, type);
     require_buffer_access(m, storage, narrow);
     bool is_early = storage == StorageClassStorageBuffer && m->version < VERSION(1, 3);
     if (is_early && narrow & HAS_8_BITS)
@@ -71,6 +71,20 @@ static Id add_buffer(Host *h, uint32_t storage, Id type, uint32_t narrow)
         copy = ir_intern(m, ir_op(m, type), 0, args, ir_inst(m, type)->count);
     }
     return add_variable(h, is_buffer_block ? StorageClassUniform : storage, copy);
+}
+
+void host_erase_patterns(Host *h)
+{
+    const Module *m = h->m;
+    while (h->laid_out_types.count) {
+        Id type = vec_pop(&h->laid_out_types);
+        if ((ir_op(m, type) != OpTypeStruct && !type_is_array(m, type)) ||
+            host_use_count(h, type) || host_is_frozen(m, type) || live_uses_debug_needs(h, type))
+            continue;
+        ir_foreach_id(ir_inst(m, type), part)
+            vec_push(m->arena, &h->laid_out_types, *part);
+        host_erase(h, type);
+    }
 }
 
 Id host_add_descriptor(Host *h, uint32_t storage, Id type, uint32_t set, uint32_t binding)

@@ -2,8 +2,10 @@
 
 #include "base/bounds.h"
 #include "edit/promote.h"
+#include "jobs/dxil/in_place.h"
 #include "jobs/dxil/lower/library.h"
-#include "jobs/dxil/lower/resources.h"
+#include "jobs/dxil/lower/templates.h"
+#include "jobs/dxil/structure/top_tests.h"
 #include "validate/validate.h"
 
 enum {
@@ -24,8 +26,8 @@ static Module *create_module(Context *context, size_t input_size)
     return m;
 }
 
-/* Folding leaves behind operands that nothing uses. While there are no phis, a walk backwards meets
- * each value after all its users. */
+/* Folding leaves behind operands that nothing uses. A walk backwards meets each value after all its
+ * users but phis, whose operands must be marked already. */
 static void erase_leftovers(Module *m, Id list, BitSet *used)
 {
     ir_foreach_reverse(m, list, id) {
@@ -49,17 +51,25 @@ static void finish(Module *m)
 {
     if (!validate_module(m, VALIDATE_ESSENTIALS))
         dxil_malformed(m->context, "its code translates to an invalid module");
+    Promoter promoter = promoter_make(m);
     BitSet used = bitset_make(m->arena, m->id_count);
+    ir_foreach_function(m, function) {
+        if (!ir_is_editable(m, function))
+            continue;
+        Arena *scratch = &m->context->scratch;
+        ArenaMark mark = arena_mark(scratch);
+        promote_variables(&promoter, function, scratch);
+        read_lanes_in_place(m, function);
+        move_tests_to_top(m, &promoter.memory, function, scratch);
+        arena_release(scratch, mark);
+        ir_resolve_function(m, function);
+        ir_foreach(m, function, block)
+            ir_foreach_phi(m, block, phi)
+                ir_foreach_entry(ir_inst(m, phi), entry)
+                    bitset_add(&used, entry->value);
+    }
     erase_leftovers(m, SECTION_FUNCTIONS, &used);
     erase_leftovers(m, SECTION_GLOBALS, &used);
-
-    Promoter promoter = promoter_make(m);
-    ir_foreach_function(m, function) {
-        ArenaMark mark = arena_mark(&m->context->scratch);
-        if (ir_is_editable(m, function))
-            promote_variables(&promoter, function, &m->context->scratch);
-        arena_release(&m->context->scratch, mark);
-    }
 }
 
 Module *dxil_translate(Context *context, const spk_dxil_options *options, const void *data,
@@ -96,6 +106,7 @@ Module *dxil_translate(Context *context, const spk_dxil_options *options, const 
     vec_foreach(const DxilEntry, entry, &program->entries)
         dx_translate_entry(&t, entry);
     dx_translate_functions(&t);
+    dx_offer_resources(&t);
     dx_complete_entries(&t);
     dx_decorate_resources(&t);
     finish(t.m);

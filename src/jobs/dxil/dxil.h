@@ -4,6 +4,7 @@
  *     survey                                   finds how resources, inputs and memory are used
  *     function, scalar, memory, op_*           emit each function block for block, unstructured
  *     structurize                              adds the structure
+ *     top_tests, in_place                      undo what DXC does to loops and matrices
  *     resources, signature, entry, library     make the interface */
 #ifndef SPVKIT_JOBS_DXIL_DXIL_H
 #define SPVKIT_JOBS_DXIL_DXIL_H

@@ -1,5 +1,7 @@
 #include "jobs/dxil/program.h"
 
+#include "base/map.h"
+
 enum {
     ENTRY_FUNCTION,
     ENTRY_NAME,
@@ -407,6 +409,8 @@ const DxilProgram *dxil_read_program(Context *context, Arena *arena, const void 
                               : program->module;
     DxilStage stage = read_profile(program);
     program->is_library = stage == DXIL_LIBRARY;
+    for (size_t i = 0; program->is_library && i < container.program.size; i++)
+        program->hash = hash_mix(program->hash, container.program.data[i]);
 
     const LlvmMetadata *entries = llvm_named_metadata(program->module, "dx.entryPoints");
     if (!program->is_library && entries->count != 1)

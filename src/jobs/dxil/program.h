@@ -159,6 +159,7 @@ typedef struct DxilProgram {
     Context *context;
     const LlvmModule *module;
     const LlvmModule *reflection; /* the one that has names and annotations; may be `module` */
+    uint32_t hash;                /* of a library's bitcode */
     bool is_library, has_native_16_bits;
     VEC(DxilEntry) entries;
     VEC(DxilResource) resources;

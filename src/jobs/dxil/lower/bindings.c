@@ -117,6 +117,8 @@ static spk_dxil_role role_of(const Resource *resource)
 
 static bool has_role(const Resource *resource, spk_dxil_role role)
 {
+    if (resource->is_foreign)
+        return false;
     if (role != SPK_DXIL_COUNTER && role != SPK_DXIL_COUNTER_HEAP)
         return role_of(resource) == role;
     return (resource->uses_counter || resource->declared.has_counter) &&

@@ -1,7 +1,6 @@
 /* Operations with an operand that DXIL computes and SPIR-V fixes, such as the resource. They are
  * emitted once for each value that it may have. */
-#include "jobs/dxil/lower/operations.h"
-#include "jobs/dxil/lower/resources.h"
+#include "jobs/dxil/lower/templates.h"
 
 static void keep_result(Translator *t, Id *variable, Id value)
 {
@@ -44,7 +43,7 @@ Id dx_switch(Translator *t, DxCall *call, Id selector, const uint32_t *values, u
 }
 
 typedef struct Choice {
-    Id (*handler)(Translator *t, DxCall *call);
+    DxHandler *handler;
     const LlvmValue *handle;
     ResourceVec resources;
 } Choice;
@@ -75,8 +74,12 @@ static Id select_level(Translator *t, DxCall *call, Id key, const uint32_t *keys
 static Id choose(Translator *t, DxCall *call, const Choice *choice)
 {
     uint32_t count = choice->resources.count, *keys = arena_array(t->arena, uint32_t, count);
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] = dx_resource_key(choice->resources.data[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] = dx_resource_key(t, choice->resources.data[i]);
+        for (uint32_t earlier = 0; earlier < i; earlier++)
+            if (keys[earlier] == keys[i])
+                dx_unsupported(t, "a handle may name either of two resources at one binding");
+    }
     Id key = build_extract(&t->b, dx_handle_value(t, choice->handle), HANDLE_KEY);
     if (call->opcode == DxCalculateLOD)
         return select_level(t, call, key, keys, choice);
@@ -84,16 +87,20 @@ static Id choose(Translator *t, DxCall *call, const Choice *choice)
     return dx_switch(t, call, key, keys, count, emit_for_resource, choice);
 }
 
-Id dx_for_chosen_resources(Translator *t, DxCall *call, Id (*handler)(Translator *, DxCall *))
+Id dx_for_chosen_resources(Translator *t, DxCall *call, DxHandler *handler)
 {
+    bool is_foreign = false;
     /* No operation has a handle later than its second operand. */
     for (uint32_t i = 0; i < MIN(call->count, 2); i++) {
         const LlvmValue *handle = call->operands[i];
-        if (!dx_is_handle(handle->type) || dx_info(t, handle)->resource)
+        if (!dx_is_handle(handle->type))
             continue;
-        Choice choice = {handler, handle, dx_resources_of(t, handle)};
-        if (choice.resources.count > 1)
-            return choose(t, call, &choice);
+        if (!dx_info(t, handle)->resource) {
+            Choice choice = {handler, handle, dx_resources_of(t, handle)};
+            if (choice.resources.count > 1)
+                return choose(t, call, &choice);
+        }
+        is_foreign |= dx_resource_of(t, handle)->is_foreign;
     }
-    return handler(t, call);
+    return is_foreign ? dx_call_template(t, call, handler) : handler(t, call);
 }

@@ -5,7 +5,8 @@
 enum {
     KEY_ID,
     KEY_REGISTER,
-    KEY_PROPERTIES,
+    KEY_IN_HEAP,
+    KEY_FOREIGN,
     MAX_HANDLE_STEPS = 64,
     MAX_PASSED_HANDLES = 4096,
     HEAP_KEY = 1
@@ -44,11 +45,35 @@ static Resource *add_resource(Translator *t, DxilResource declared)
     return resource;
 }
 
+static bool holds_handles(Translator *t, const LlvmType *type)
+{
+    type = type->kind == LLVM_POINTER ? type->element : type;
+    if (type->kind != LLVM_STRUCT && type->kind != LLVM_ARRAY)
+        return false;
+    dx_type(t, type);
+    return t->types[type->id].holds_handles;
+}
+
+static bool passes_handles_across(Translator *t, const LlvmFunction *function)
+{
+    const char *name = function->value->name;
+    if (!(function->value->flags & LLVM_IS_EXTERNAL) || !name || starts_with(name, "dx.") ||
+        starts_with(name, "llvm."))
+        return false;
+    bool passes = holds_handles(t, function->signature->element);
+    for (uint32_t i = 0; i < function->signature->count; i++)
+        passes |= holds_handles(t, function->signature->members[i]);
+    return passes;
+}
+
 void dx_collect_resources(Translator *t)
 {
     t->resources = arena_zeroed(t->arena, ResourceTable, 1);
     t->resources->by_key = hash_make(t->arena, 2 * t->program->resources.count);
     t->resources->ordered_variables = bitset_make(t->arena, 0);
+    vec_foreach(LlvmFunction *const, function, &t->module->functions)
+        t->resources->crosses_modules |=
+            t->program->is_library && passes_handles_across(t, *function);
     vec_foreach(const DxilResource, declared, &t->program->resources) {
         Resource *resource = add_resource(t, *declared);
         *slot_for(t, KEY_ID, declared->resource_class, declared->id, 0) = resource;
@@ -59,21 +84,30 @@ void dx_collect_resources(Translator *t)
     }
 }
 
-static Resource *heap_resource(Translator *t, const LlvmValue *properties)
+/* One that stands for all that have these properties: in a heap, or else in other libraries. */
+static Resource *resource_like(Translator *t, const LlvmValue *properties, bool is_in_heap)
 {
-    dx_check(t, properties, "a handle from a heap is not annotated");
-    Resource **slot = slot_for(t, KEY_PROPERTIES, dxil_constant_member(properties, 0),
-                               dxil_constant_member(properties, 1), 0);
+    dx_check(t, properties, "a handle from a heap or another library is not annotated");
+    Resource **slot =
+        slot_for(t, is_in_heap ? KEY_IN_HEAP : KEY_FOREIGN, dxil_constant_member(properties, 0),
+                 dxil_constant_member(properties, 1), 0);
     if (!*slot) {
         DxilResource declared = dxil_annotated_resource(t->program, properties);
-        declared.name =
-            declared.shape == DXIL_SAMPLER ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
+        if (is_in_heap)
+            declared.name =
+                declared.shape == DXIL_SAMPLER ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
         declared.is_array = true;
         declared.count = DXIL_UNBOUNDED;
         *slot = add_resource(t, declared);
-        (*slot)->is_in_heap = true;
+        (*slot)->is_in_heap = is_in_heap;
+        (*slot)->is_foreign = !is_in_heap;
     }
     return *slot;
+}
+
+static Resource *heap_resource(Translator *t, const LlvmValue *properties)
+{
+    return resource_like(t, properties, true);
 }
 
 /* The call or load that made a handle. `properties` gets its innermost annotation. */
@@ -125,11 +159,18 @@ void dx_note_handle_value(Translator *t, const LlvmValue *handle)
     Resource *resource = handle->type->kind == LLVM_POINTER
                              ? dx_info(t, dx_base_of(t, handle))->resource
                              : declared_resource(t, origin);
-    table->stores_heap_handles |= dx_opcode(origin) == DxCreateHandleFromHeap;
-    if (resource && !resource->is_stored) {
-        resource->is_stored = true;
-        vec_push(t->arena, &table->stored, resource);
-    }
+    bool is_from_heap = dx_opcode(origin) == DxCreateHandleFromHeap;
+    table->stores_heap_handles |= is_from_heap;
+    if (is_from_heap && table->crosses_modules)
+        resource = heap_resource(t, properties);
+    if (!resource || resource->is_stored)
+        return;
+    resource->is_stored = true;
+    vec_push(t->arena, &table->stored, resource);
+    /* Only the module that gets it knows whether it needs its counter. */
+    resource->uses_counter |= table->crosses_modules &&
+                              resource->declared.resource_class == DXIL_UAV &&
+                              resource->declared.shape == DXIL_STRUCTURED_BUFFER;
 }
 
 /* The resources that one handle may name. */
@@ -192,7 +233,10 @@ ResourceVec dx_resources_of(Translator *t, const LlvmValue *handle)
         for (uint32_t j = 0; j < search.choices[i]->operand_count; j++)
             if (dx_is_handle(search.choices[i]->operands[j]->type))
                 follow(t, &search, search.choices[i]->operands[j]);
-    if (search.is_open) {
+    if (search.is_open && t->resources->crosses_modules) {
+        search.found.count = 0; /* this module's own are among those that are offered */
+        add_found(t, &search, resource_like(t, search.properties, false));
+    } else if (search.is_open) {
         vec_foreach(Resource *const, stored, &t->resources->stored)
             if (fits_properties(t, *stored, search.properties))
                 add_found(t, &search, *stored);
@@ -212,8 +256,10 @@ Resource *dx_resource_of(Translator *t, const LlvmValue *handle)
     return known ? known : dx_resources_of(t, handle).data[0];
 }
 
-uint32_t dx_resource_key(const Resource *resource)
+uint32_t dx_resource_key(const Translator *t, const Resource *resource)
 {
+    if (t->resources->crosses_modules)
+        return hash_words(0, WORDS(resource->binding.set, resource->binding.number));
     return resource->is_in_heap ? HEAP_KEY : resource->number + HEAP_KEY + 1;
 }
 
@@ -263,6 +309,9 @@ static Id chosen_value(Translator *t, const LlvmValue *origin)
 
 static Descriptor descriptor_at(Translator *t, const LlvmValue *handle)
 {
+    if (dx_info(t, handle)->parameter)
+        return (Descriptor){build_extract(&t->b, dx_info(t, handle)->parameter, HANDLE_INDEX),
+                            true};
     const LlvmValue *properties = NULL, *origin = origin_of(t, handle, &properties);
     const Resource *resource = declared_resource(t, origin);
     LlvmValue *const *operands = origin->operands;
@@ -290,7 +339,9 @@ Id dx_handle_value(Translator *t, const LlvmValue *handle)
     const Resource *resource = declared_resource(t, origin);
     if (!resource && dx_opcode(origin) != DxCreateHandleFromHeap)
         return chosen_value(t, origin);
-    return pack_handle(t, resource ? dx_resource_key(resource) : HEAP_KEY,
+    if (!resource && t->resources->crosses_modules)
+        resource = heap_resource(t, properties);
+    return pack_handle(t, resource ? dx_resource_key(t, resource) : HEAP_KEY,
                        descriptor_at(t, handle).index);
 }
 
@@ -312,7 +363,7 @@ static Id handles_from(Translator *t, uint32_t key, Id first, const LlvmType *ty
 
 Id dx_handles_at(Translator *t, const LlvmValue *pointer)
 {
-    return handles_from(t, dx_resource_key(dx_info(t, dx_base_of(t, pointer))->resource),
+    return handles_from(t, dx_resource_key(t, dx_info(t, dx_base_of(t, pointer))->resource),
                         element_of_library_array(t, pointer).index, pointer->type->element);
 }
 

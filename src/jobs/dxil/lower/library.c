@@ -43,6 +43,18 @@ Id dx_callee(Translator *t, const LlvmFunction *callee)
     return info->id;
 }
 
+void dx_set_linkage(Translator *t, Id target, LinkageType linkage, const char *name)
+{
+    /* Declarations come before definitions. */
+    if (linkage == LinkageTypeImport && ir_op(t->m, target) == OpFunction)
+        ir_insert(t->m, SECTION_FUNCTIONS, ir_first(t->m, SECTION_FUNCTIONS), target);
+    WordVec values = {0};
+    ir_push_string(t->arena, &values, name);
+    vec_push(t->arena, &values, linkage);
+    ir_decorate(t->m, target, IR_NO_MEMBER, DecorationLinkageAttributes, values.data, values.count);
+    ir_require(t->m, CapabilityLinkage);
+}
+
 static const LlvmValue *constructor_list(const Translator *t)
 {
     vec_foreach(LlvmValue *const, global, &t->module->globals)
@@ -82,13 +94,6 @@ void dx_initialize_before(Translator *t, Id function)
     build(&b, OpFunctionCall, dx_type_of(t, t->initializer), &t->initializer, 1);
 }
 
-/* A matrix is row-major as a value, and column-major in memory. */
-static Boundary boundary_of(const LlvmType *type, SourceType source)
-{
-    bool is_pointer = type->kind == LLVM_POINTER;
-    return (Boundary){is_pointer ? type->element : type, source, is_pointer};
-}
-
 static Symbol declare_symbol(Translator *t, const LlvmFunction *source)
 {
     const LlvmType *signature = source->signature;
@@ -105,12 +110,12 @@ static Symbol declare_symbol(Translator *t, const LlvmFunction *source)
     Id *pointers = arena_array(t->arena, Id, signature->count);
     for (uint32_t i = 0; i < signature->count; i++) {
         symbol.parameters[i] =
-            boundary_of(signature->members[i], types.data[i + 1 - symbol.first_parameter]);
+            dx_boundary_of(t, source, i + 1, types.data[i + 1 - symbol.first_parameter]);
         pointers[i] =
             ir_type_pointer(t->m, StorageClassFunction, dx_source_type(t, symbol.parameters[i]));
     }
-    symbol.result = symbol.first_parameter ? symbol.parameters[0]
-                                           : boundary_of(signature->element, types.data[0]);
+    symbol.result =
+        symbol.first_parameter ? symbol.parameters[0] : dx_boundary_of(t, source, 0, types.data[0]);
     Id result = symbol.result.type->kind == LLVM_VOID ? ir_type_void(t->m)
                                                       : dx_source_type(t, symbol.result);
     symbol.function =
@@ -191,14 +196,8 @@ static void add_symbol(Translator *t, const LlvmFunction *source)
     emit_adapter(t, &symbol, source->is_defined);
     if (source->is_defined)
         dx_initialize_before(t, symbol.function);
-    else /* Declarations come before definitions. */
-        ir_insert(t->m, SECTION_FUNCTIONS, ir_first(t->m, SECTION_FUNCTIONS), symbol.function);
-    WordVec values = {0};
-    ir_push_string(t->arena, &values, symbol.name);
-    vec_push(t->arena, &values, source->is_defined ? LinkageTypeExport : LinkageTypeImport);
-    ir_decorate(t->m, symbol.function, IR_NO_MEMBER, DecorationLinkageAttributes, values.data,
-                values.count);
-    ir_require(t->m, CapabilityLinkage);
+    dx_set_linkage(t, symbol.function, source->is_defined ? LinkageTypeExport : LinkageTypeImport,
+                   symbol.name);
 }
 
 static void export_functions(Translator *t)

@@ -7,6 +7,8 @@
 /* The function that a call goes to. It gets its body in dx_translate_functions. */
 Id dx_callee(Translator *t, const LlvmFunction *callee);
 
+void dx_set_linkage(Translator *t, Id target, LinkageType linkage, const char *name);
+
 /* Gathers a library's static initializers into one function. */
 void dx_declare_initializer(Translator *t);
 

@@ -11,6 +11,7 @@
 enum {
     MAX_POINTER_STEPS = 256,
     MAX_VARIABLE_TERMS = 16,
+    LONGEST_SHORT_ARRAY = 16,
     MAX_CAST_ACCESS_SIZE = 1 << 16
 };
 
@@ -318,12 +319,53 @@ static const LlvmType *cast_access_type(Translator *t, const LlvmValue *pointer)
     return pointer->type->element;
 }
 
+/* To index a matrix or a vector, DXC copies it to a local array of numbers. Choosing among so few
+ * keeps them in registers, or lets the optimizer read the one that is meant where it came from. */
+static bool is_in_short_array(const Translator *t, const Place *place)
+{
+    return !place->is_cast && place->index_count == 1 && place->container &&
+           place->container->kind == LLVM_ARRAY && place->container->count > 1 &&
+           place->container->count <= LONGEST_SHORT_ARRAY && llvm_is_number(place->type) &&
+           ir_op(t->m, place->variable) == OpVariable &&
+           ir_storage_of(t->m, place->variable) == StorageClassFunction &&
+           !ir_is_constant(t->m, place->indices[0]);
+}
+
+static Id load_from_short_array(Translator *t, const Place *place)
+{
+    Id index = place->indices[0], elements[LONGEST_SHORT_ARRAY];
+    uint32_t count = place->container->count;
+    for (uint32_t i = 0; i < count; i++)
+        elements[i] = dx_load(t, place->variable, dx_uint(t, i));
+    if (count <= 4)
+        return dx_element(t, build_vector(&t->b, elements, count), index);
+    for (uint32_t bit = 1; bit < count; bit *= 2) {
+        Id is_set = build_compare_with(&t->b, OpINotEqual,
+                                       build_binary_with(&t->b, OpBitwiseAnd, index, bit), 0);
+        for (uint32_t i = 0; i + bit < count; i += 2 * bit)
+            elements[i] = build_select(&t->b, is_set, elements[i + bit], elements[i]);
+    }
+    return elements[0];
+}
+
+static void store_in_short_array(Translator *t, const Place *place, Id value)
+{
+    for (uint32_t i = 0; i < place->container->count; i++) {
+        Id pointer = build_access_chain(&t->b, place->variable, WORDS(dx_uint(t, i)));
+        Id is_meant = build_compare_with(&t->b, OpIEqual, place->indices[0], i);
+        build_store(&t->b, pointer,
+                    build_select(&t->b, is_meant, value, build_load(&t->b, pointer)));
+    }
+}
+
 Id dx_load_memory(Translator *t, const LlvmValue *pointer)
 {
     Place place;
     locate(t, pointer, &place);
     if (place.is_cast)
         return load_numbers(t, &place, 0, cast_access_type(t, pointer));
+    if (is_in_short_array(t, &place))
+        return load_from_short_array(t, &place);
     return build_load(&t->b, chain_to(t, &place));
 }
 
@@ -335,6 +377,8 @@ void dx_store_memory(Translator *t, const LlvmValue *pointer, Id value)
              "a store's value does not fit its pointer");
     if (place.is_cast)
         store_numbers(t, &place, 0, cast_access_type(t, pointer), value);
+    else if (is_in_short_array(t, &place))
+        store_in_short_array(t, &place, value);
     else
         build_store(&t->b, chain_to(t, &place), value);
 }

@@ -272,7 +272,9 @@ Id dx_op_store_vector(Translator *t, DxCall *call)
     Id *lanes = dx_new_lanes(t, vector->type);
     uint32_t count = MAX(vector->type->count, 1);
     for (uint32_t i = 0; i < count; i++)
-        lanes[i] = fill_word(t, &address, number, dx_lane(t, vector, i));
+        lanes[i] =
+            fill_word(t, &address, number,
+                      vector->type->count ? build_extract(&t->b, call->args[3], i) : call->args[3]);
     for (uint32_t first = 0; first < count; first += 4)
         store_four(t, &address, lanes, first, mask_from(first, count));
     return 0;

@@ -3,7 +3,7 @@
 typedef struct Operation {
     const char *name;
     const char *signature; /* or the feature that is lacking */
-    Id (*handler)(Translator *t, DxCall *call);
+    DxHandler *handler;
     uint32_t detail;
 } Operation;
 
@@ -113,8 +113,10 @@ static Id translate_lane(Translator *t, const LlvmValue *value, uint32_t lane)
                    .operands = value->operands + 1,
                    .count = value->operand_count - 1};
     call.number = call.count ? llvm_scalar(call.operands[0]->type) : NULL;
-    for (uint32_t i = 0; i < call.count; i++)
+    for (uint32_t i = 0; i < call.count; i++) {
         call.args[i] = argument(t, call.operands[i], operation->signature[i + 1], lane);
+        call.literals |= (uint32_t)(operation->signature[i + 1] == 'k') << i;
+    }
     char form = *operation->signature;
     if (form == 'r' || form == 'R') {
         call.type = dx_type(t, llvm_scalar(value->type->members[0]));
@@ -124,8 +126,9 @@ static Id translate_lane(Translator *t, const LlvmValue *value, uint32_t lane)
         call.type = dx_type(t, llvm_scalar(value->type));
     }
 
-    Id result = form == 'h' ? operation->handler(t, &call)
-                            : dx_for_chosen_resources(t, &call, operation->handler);
+    Id result = form == 'h' || opcode == DxBarrierByMemoryHandle
+                    ? operation->handler(t, &call)
+                    : dx_for_chosen_resources(t, &call, operation->handler);
     bool has_its_type = call.members || !call.type || dx_type_of(t, result) == call.type;
     for (uint32_t i = 0; call.members && i < DX_MAX_MEMBERS; i++) {
         if (!(call.used >> i & 1))

@@ -37,6 +37,7 @@ typedef struct DxCall {
     LlvmValue *const *operands;      /* those after the opcode */
     uint32_t args[DX_MAX_ARGUMENTS]; /* the same, as the signature asks for them */
     uint32_t count;
+    uint32_t literals;      /* a bit for each of those that is a number and no id */
     const LlvmType *number; /* the type of the first operand, or of its lanes */
     Id type;                /* of the result, or of its first member */
     uint32_t used;          /* the members that the handler must set */
@@ -51,6 +52,8 @@ void dx_check_operation(const Translator *t, const LlvmValue *call);
 
 Id dx_translate_operation(Translator *t, const LlvmValue *value);
 
+typedef Id DxHandler(Translator *t, DxCall *call);
+
 /* Emits one case of an operation. `call` is its own copy. */
 typedef Id DxCase(Translator *t, DxCall *call, uint32_t which, const void *user);
 
@@ -60,7 +63,7 @@ Id dx_switch(Translator *t, DxCall *call, Id selector, const uint32_t *values, u
              DxCase *emit, const void *user);
 
 /* Runs the handler for each resource that the call's handles may name (choices.c). */
-Id dx_for_chosen_resources(Translator *t, DxCall *call, Id (*handler)(Translator *, DxCall *));
+Id dx_for_chosen_resources(Translator *t, DxCall *call, DxHandler *handler);
 
 /* Turns a sample that takes derivatives into one that is given them. Leaves any other call. */
 void dx_take_gradients(Translator *t, DxCall *call);

@@ -1,6 +1,8 @@
 /* Declares each resource's variable when it is first used. */
 #include "jobs/dxil/lower/resources.h"
 
+#include "jobs/dxil/lower/templates.h"
+
 enum {
     DEPTH_UNKNOWN = 2,
     IMAGE_SAMPLED = 1,
@@ -186,8 +188,12 @@ static Id declare(Translator *t, Resource *resource, ResourceView view)
     Binding binding = is_counter ? resource->counter_binding : resource->binding;
     dx_name(t, variable,
             is_counter ? arena_printf(t->arena, "counter.var.%s", declared->name) : declared->name);
-    ir_decorate_with(t->m, variable, DecorationDescriptorSet, binding.set);
-    ir_decorate_with(t->m, variable, DecorationBinding, binding.number);
+    if (resource->is_foreign) {
+        dx_mark_placeholder(t, resource, view, variable);
+    } else {
+        ir_decorate_with(t->m, variable, DecorationDescriptorSet, binding.set);
+        ir_decorate_with(t->m, variable, DecorationBinding, binding.number);
+    }
     if (storage == StorageClassStorageBuffer && !is_writable(resource))
         ir_add_decoration(t->m, variable, DecorationNonWritable);
     if (!is_counter && (declared->is_coherent || declared->is_ordered))
@@ -310,7 +316,8 @@ static void decorate_aliases(Translator *t, const Resource *resource, bool will_
     uint32_t count = 0;
     for (uint32_t view = VIEW_MAIN; view < VIEW_COUNTER; view++)
         count += views[view] != 0;
-    bool has_aliases = is_writable(resource) && (count > 1 || resource->is_in_heap);
+    bool has_aliases =
+        is_writable(resource) && (count > 1 || resource->is_in_heap || resource->is_foreign);
     for (uint32_t view = VIEW_MAIN; view < VIEW_COUNT; view++) {
         if (!views[view])
             continue;

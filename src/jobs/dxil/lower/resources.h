@@ -24,6 +24,7 @@ struct Resource {
     DxilResource declared;
     uint32_t number;
     bool is_in_heap; /* it stands for all in the heap that have its properties */
+    bool is_foreign; /* the same for all that other libraries may pass */
 
     /* What the survey found. */
     bool is_read, is_written; /* by anything but an atomic */
@@ -54,6 +55,7 @@ struct ResourceTable {
     /* What the handles may name that are stored, selected or passed on. */
     ResourceVec stored;
     bool stores_heap_handles;
+    bool crosses_modules; /* an export or import takes or gives handles */
 };
 
 typedef struct ImageShape {
@@ -87,7 +89,7 @@ enum {
     HANDLE_INDEX
 };
 
-uint32_t dx_resource_key(const Resource *resource);
+uint32_t dx_resource_key(const Translator *t, const Resource *resource);
 
 /* For a handle that is an operand of anything but an operation. The survey notes it first. */
 void dx_note_handle_value(Translator *t, const LlvmValue *handle);

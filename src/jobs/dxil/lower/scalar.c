@@ -92,6 +92,31 @@ static Id integer_binary(Translator *t, LlvmBinary operation, const LlvmType *ty
     return build_binary(&t->b, OpISub, left, build_binary(&t->b, OpIMul, result, right));
 }
 
+/* How many of the lowest bits are sure to be zero. */
+static uint32_t clear_low_bits(const LlvmValue *value, uint32_t depth)
+{
+    if (value->kind == LLVM_NUMBER)
+        return (uint32_t)value->bits ? lowest_bit_index((uint32_t)value->bits) : 0;
+    if (value->kind != LLVM_BINARY || !depth)
+        return 0;
+    const LlvmValue *right = value->operands[1];
+    if (value->bits == LLVM_SHL)
+        return right->kind == LLVM_NUMBER && right->bits < 32 ? (uint32_t)right->bits : 0;
+    uint32_t first = clear_low_bits(value->operands[0], depth - 1);
+    uint32_t second = clear_low_bits(right, depth - 1);
+    if (value->bits == LLVM_MUL || value->bits == LLVM_AND)
+        return MAX(first, second);
+    return value->bits == LLVM_ADD || value->bits == LLVM_OR ? MIN(first, second) : 0;
+}
+
+/* LLVM writes `i * 4 + 1` as `i << 2 | 1`, but drivers move only a sum into an access's offset. */
+static bool is_sum(const LlvmValue *value)
+{
+    const LlvmValue *right = value->operands[1];
+    return value->bits == LLVM_OR && right->kind == LLVM_NUMBER &&
+           right->bits >> clear_low_bits(value->operands[0], 3) == 0;
+}
+
 static Id binary(Translator *t, const LlvmValue *value, const LlvmType *type, Id left, Id right)
 {
     dx_check(t, value->bits <= LLVM_XOR, "a binary operation is unknown");
@@ -99,7 +124,7 @@ static Id binary(Translator *t, const LlvmValue *value, const LlvmType *type, Id
     if (type->kind == LLVM_FLOAT)
         return float_binary(t, value, left, right);
     if (type->width > 1)
-        return integer_binary(t, operation, type, left, right);
+        return integer_binary(t, is_sum(value) ? LLVM_ADD : operation, type, left, right);
     switch (operation) {
     case LLVM_AND: return build_binary(&t->b, OpLogicalAnd, left, right);
     case LLVM_OR: return build_binary(&t->b, OpLogicalOr, left, right);

@@ -3,6 +3,8 @@
 
 enum {
     ANNOTATIONS_OF_STRUCTS = 0,
+    ANNOTATIONS_OF_FUNCTIONS = 1,
+    PARAMETER_TAGS = 1,
     FIELD_MATRIX = 2,
     FIELD_NAME = 6,
     FIELD_COMPONENT = 7,
@@ -24,24 +26,53 @@ static const LlvmType *rows_of_matrix(const LlvmType *type)
                : NULL;
 }
 
-/* The struct's size, then a list of tags for each member. It is empty if it was stripped. */
+/* That of the struct or function with this name. It is empty if it was stripped. */
+static const LlvmMetadata *find_annotation(const Translator *t, uint32_t kind, const char *name)
+{
+    const LlvmModule *module = t->program->reflection;
+    const LlvmMetadata *lists = llvm_named_metadata(module, "dx.typeAnnotations");
+    for (uint32_t i = 0; i < MIN(lists->count, 2); i++) {
+        const LlvmMetadata *list = llvm_operand(module, lists, i);
+        for (uint32_t at = 1; dxil_number(module, list, 0) == kind && at < list->count; at += 2) {
+            const LlvmValue *subject = llvm_operand(module, list, at)->value;
+            const char *own = !subject                         ? NULL
+                              : kind == ANNOTATIONS_OF_STRUCTS ? subject->type->name
+                                                               : subject->name;
+            if (own && name && strcmp(own, name) == 0)
+                return llvm_operand(module, list, at + 1);
+        }
+    }
+    return llvm_metadata(module, 0);
+}
+
+/* The struct's size, then a list of tags for each member. */
 static const LlvmMetadata *annotation_of(Translator *t, const LlvmType *type)
 {
     TypeInfo *info = &t->types[type->id];
-    const LlvmModule *module = t->program->reflection;
-    const LlvmMetadata *lists = llvm_named_metadata(module, "dx.typeAnnotations");
-    for (uint32_t i = 0; !info->annotation && i < MIN(lists->count, 2); i++) {
-        const LlvmMetadata *list = llvm_operand(module, lists, i);
-        for (uint32_t at = 1;
-             dxil_number(module, list, 0) == ANNOTATIONS_OF_STRUCTS && at < list->count; at += 2) {
-            const LlvmValue *subject = llvm_operand(module, list, at)->value;
-            if (subject && strcmp(subject->type->name, type->name) == 0)
-                info->annotation = llvm_operand(module, list, at + 1);
-        }
-    }
     if (!info->annotation)
-        info->annotation = llvm_metadata(module, 0);
+        info->annotation = find_annotation(t, ANNOTATIONS_OF_STRUCTS, type->name);
     return info->annotation;
+}
+
+static bool is_column_major(const Translator *t, const LlvmMetadata *matrix)
+{
+    return dxil_number(t->program->reflection, matrix, MATRIX_ORIENTATION) != ORIENTATION_ROW_MAJOR;
+}
+
+/* A matrix is row-major as a value. In memory it is as it was declared. */
+Boundary dx_boundary_of(Translator *t, const LlvmFunction *function, uint32_t position,
+                        SourceType source)
+{
+    const LlvmModule *module = t->program->reflection;
+    const LlvmType *type =
+        position ? function->signature->members[position - 1] : function->signature->element;
+    if (type->kind != LLVM_POINTER)
+        return (Boundary){type, source, false};
+    const LlvmMetadata *all = find_annotation(t, ANNOTATIONS_OF_FUNCTIONS, function->value->name);
+    const LlvmMetadata *tags =
+        llvm_operand(module, llvm_operand(module, all, position), PARAMETER_TAGS);
+    return (Boundary){type->element, source,
+                      is_column_major(t, dxil_tagged(module, tags, FIELD_MATRIX))};
 }
 
 static const LlvmMetadata *field_tag(Translator *t, const LlvmType *type, uint32_t member,
@@ -62,8 +93,7 @@ static Boundary member_of(Translator *t, Boundary outer, uint32_t index)
     uint32_t code = component ? (uint32_t)component->bits : 0;
     member.source = (SourceType){.is_signed = dxil_component(code).is_signed,
                                  .is_bool = code == COMPONENT_BOOL};
-    member.is_column_major =
-        dxil_number(t->program->reflection, matrix, MATRIX_ORIENTATION) != ORIENTATION_ROW_MAJOR;
+    member.is_column_major = is_column_major(t, matrix);
     return member;
 }
 
@@ -96,7 +126,7 @@ static Id source_struct(Translator *t, Boundary boundary)
     if (info->source_type)
         return info->source_type;
     if (dx_is_handle(type))
-        dx_unsupported(t, "a resource is passed between libraries; link them with dxc -link first");
+        return dx_type(t, type);
     if (dx_is_hit_object(type))
         dx_unsupported(t, "a hit object is passed between libraries");
     Id own = dx_type(t, type), *members = arena_array(t->arena, Id, type->count);

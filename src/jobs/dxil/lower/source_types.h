@@ -12,6 +12,10 @@ typedef struct Boundary {
     bool is_column_major; /* how DXIL orders the numbers of a matrix here */
 } Boundary;
 
+/* Of a function's result, at position zero, or of a parameter. */
+Boundary dx_boundary_of(Translator *t, const LlvmFunction *function, uint32_t position,
+                        SourceType source);
+
 Id dx_source_type(Translator *t, Boundary boundary);
 
 /* Whether the annotations say that the integer at this offset of a struct without padding is

@@ -30,6 +30,7 @@ enum {
 typedef struct ValueInfo {
     Id id;              /* its value; the variable of a global or alloca; a function */
     Id variable;        /* through which a phi gets its value; a ray query's object */
+    Id parameter;       /* that has a handle, while a template is emitted */
     Id *members;        /* of an operation's result, in place of `id` */
     Id *lanes;          /* of a vector that was made lane by lane, besides `id` */
     Resource *resource; /* of a handle, or a library's resource variable */
@@ -46,6 +47,7 @@ typedef struct TypeInfo {
     const LlvmMetadata *annotation;
     uint64_t size;
     uint8_t hit_objects_plus_one; /* zero until they are counted */
+    bool holds_handles;           /* known with `id` */
     bool has_loose_bits; /* it holds an integer in more bits than that has; known with `id` */
 } TypeInfo;
 
@@ -72,8 +74,9 @@ typedef struct Translator {
     VEC(SharedVariable) shared_variables;
     VEC(const LlvmFunction *) callees; /* in the order that they were first needed */
     Id initializer;                    /* runs a library's static initializers, once */
-    IndexMap file_strings;             /* from the metadata of a file's name */
-    Id sample_count;                   /* of the render target */
+    uint32_t symbol_count;
+    IndexMap file_strings; /* from the metadata of a file's name */
+    Id sample_count;       /* of the render target */
     bool has_offset_switches;
     BitSet functions_with_quads; /* that take derivatives or read other lanes of a quad */
 

@@ -81,12 +81,22 @@ static bool has_loose_bits(const Translator *t, const LlvmType *type)
     return has_any;
 }
 
+static bool holds_handles(const Translator *t, const LlvmType *type)
+{
+    bool holds_any = dx_is_handle(type) ||
+                     (type->kind == LLVM_ARRAY && t->types[type->element->id].holds_handles);
+    for (uint32_t i = 0; type->kind == LLVM_STRUCT && i < type->count; i++)
+        holds_any |= t->types[type->members[i]->id].holds_handles;
+    return holds_any;
+}
+
 static Id lower_type(Translator *t, const LlvmType *type, bool with_integers)
 {
     Id *known = with_integers ? &t->types[type->id].with_integers : &t->types[type->id].id;
     if (!*known) {
         *known = lower_new_type(t, type, with_integers);
         t->types[type->id].has_loose_bits = has_loose_bits(t, type);
+        t->types[type->id].holds_handles = holds_handles(t, type);
     }
     return *known;
 }

@@ -123,6 +123,9 @@ static bool can_be_continue_target(const Planner *planner, uint32_t header)
     const FlowNode *latch = &planner->nodes[index];
     if (!index || index == header || latch->is_switch || latch->natural_loop != header)
         return false;
+    /* Drivers leave a switch by a break more cheaply than by a continue. */
+    if (planner->nodes[latch->dominator].is_switch)
+        return false;
     for (uint32_t i = 0; i < latch->successor_count; i++)
         if (latch->successors[i] > index && exit_stays_in_loop(planner, latch->successors[i]))
             return false;

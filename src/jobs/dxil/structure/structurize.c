@@ -231,9 +231,17 @@ static void emit_loop_header(Structurizer *s, Builder *b, uint32_t index, Id bod
     if (!node->latch)
         ir_add(s->m, continue_target, OpBranch, 0, WORDS(b->block));
     uint32_t hints = 0;
-    for (uint32_t i = 0; i < node->predecessor_count; i++)
-        if (node->predecessors[i] >= index)
-            hints |= map_get(s->hints, s->blocks[node->predecessors[i]].label);
+    for (uint32_t i = 0; i < node->predecessor_count; i++) {
+        uint32_t from = node->predecessors[i];
+        if (from < index)
+            continue;
+        /* DXC may have split the edge, and left the hint on the branch before. */
+        const FlowNode *latch = &s->plan.nodes[from];
+        hints |= map_get(s->hints, s->blocks[from].label);
+        if (latch->successor_count == 1 && latch->predecessor_count == 1 &&
+            s->plan.nodes[latch->dominator].natural_loop == index)
+            hints |= map_get(s->hints, s->blocks[latch->dominator].label);
+    }
     if (!body)
         body = new_block(s).block;
     build(b, OpLoopMerge, 0,
