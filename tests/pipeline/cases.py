@@ -19,6 +19,7 @@ EXTENSIONS = {
     "frag": [
         "EXT_mesh_shader",
         "EXT_fragment_shader_barycentric",
+        "EXT_terminate_invocation",
         "AMD_shader_explicit_vertex_parameter",
     ],
 }

@@ -68,7 +68,11 @@ class Upstream(MoveCase):
             ("", "", "(interpolateAtCentroid({}) + {})"),
             ("", "", "floor({} + {})"),
             ("", "", "sqrt({} - {})"),
+            ("", "", "(1 / abs({} - {}))"),
             ("", "", "dFdx({} + {})"),
+            ("", "", "({} + {} + 12582912.0 - 12582912.0)"),
+            ("", "", "(fma({}, 3, 49152.5) - 49152 + {})"),
+            ("", "", "({} + {} + u.d - u.d)"),
             ("flat", "flat", "fract(sin({} * 12.9 + {}) * 437.5)"),
         ]
         varyings, stores, terms = [], [], []
@@ -117,6 +121,17 @@ class Upstream(MoveCase):
         result = self.link("--move-uniforms", **stages)
         self.assertEqual(result.components, [1])
         self.assertEqual(result.report[0]["gained_bindings"], [{"set": 0, "binding": 0}])
+
+    def test_a_load_that_a_discard_may_skip_stays(self):
+        def link(first):
+            source = f"""{UNIFORMS} L(0) in vec4 a; L(0) out vec4 color;
+                layout(push_constant) uniform P {{ int is_bound; }};
+                void main() {{ {first} color = vec4(dot(a, u.k)); }}"""
+            vert = vertex("L(0) out vec4 a;", "a = p;")
+            return self.link("--move-uniforms", runs=False, vert=vert, frag=source).components
+
+        self.assertEqual(link(""), [1])
+        self.assertEqual(link("if (is_bound == 0) terminateInvocation;"), [4])
 
     def test_nothing_moves_beside_an_invariant_position(self):
         result = self.link(
@@ -197,12 +212,24 @@ class Downstream(MoveCase):
         varyings = "vec4 a; noperspective vec4 b; flat vec4 c"
         self.assertEqual(self.crossing("a = p; b = p * 2; c = p + 1;", varyings=varyings), 12)
 
+    def test_a_sum_that_rounds_a_vertex_to_a_grid_stays_there(self):
+        for stores in (
+            "a = p; b = p + 12582912.0 - 12582912.0; c = p + u.d - u.d;",
+            "a = p * 3; b = p + 49152; c = b - 49152;",
+        ):
+            self.assertEqual(self.crossing(stores), 12)
+
+    def test_a_tiny_term_is_not_absorbed(self):
+        result = self.pair("vec4 a; vec4 b", "a = p * 2; b = (1 - p) + 1e-8;", "a * b", runs=False)
+        self.assertEqual(sum(result.count(s, "Constant %float 9.9") for s in result.paths), 1)
+
     def test_only_an_exact_multiple_may_feed_a_floor(self):
         color = "sin(a) * floor(b) * floor(c)"
         self.assertEqual(self.crossing("a = p; b = p * 4; c = p * 3;", color), 8)
+        self.assertEqual(self.crossing("a = p; b = (p + 100) * 2 - 200; c = q;", color), 12)
 
     def test_the_output_that_has_lost_no_bits_is_the_one_that_stays(self):
-        result = self.pair("vec4 a; vec4 b", "a = p + 4096; b = p * 3;", "a * b")
+        result = self.pair("vec4 a; vec4 b", "a = p + 200; b = p * 3;", "a * b")
         self.assertEqual([slot["name"] for slot in result.report[1]["inputs"]], ["b"])
 
 

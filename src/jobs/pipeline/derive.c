@@ -70,7 +70,14 @@ static bool may_round(const Deriver *d, uint32_t cell)
 typedef struct Line {
     Origin root;
     double scale, offset;
+    bool has_sum;
 } Line;
+
+/* As the 1e-8 of (1 - x) + 1e-8 would be, which is there to keep that from zero. */
+static bool is_absorbed(double term, double sum)
+{
+    return term != 0 && (float)(sum - term) == (float)sum;
+}
 
 /* Takes one operation with a constant off the root. */
 static bool peel(Stage *stage, Line *line)
@@ -79,13 +86,15 @@ static bool peel(Stage *stage, Line *line)
     uint32_t op = ir_op(stage->m, line->root.value);
     uint32_t count = origin_operands(stage, line->root, operands), variable = 0;
     double constant = 0;
-    if (value_traits(stage->m, line->root.value) || !count || count > 2)
+    if (value_traits(stage->m, line->root.value) || !count || count > 2 ||
+        sum_may_quantize(stage, line->root))
         return false;
     if (count == 2 && !origin_float(stage, operands[1], &constant) &&
         !origin_float(stage, operands[variable++], &constant))
         return false;
 
-    Line next = {origin_trace(stage, operands[variable]), line->scale, line->offset};
+    Line next = {origin_trace(stage, operands[variable]), line->scale, line->offset,
+                 line->has_sum || op == OpFAdd || op == OpFSub};
     if (op == OpFMul || op == OpVectorTimesScalar)
         next.scale *= constant;
     else if (op == OpFAdd || (op == OpFSub && variable))
@@ -97,7 +106,9 @@ static bool peel(Stage *stage, Line *line)
     if (op == OpFNegate || (op == OpFSub && variable))
         next.scale = -next.scale;
     if (!next.root.value || next.scale == 0 || !is_modest(next.scale) ||
-        !is_modest(1 / next.scale) || !is_modest(next.offset))
+        !is_modest(1 / next.scale) || !is_modest(next.offset) ||
+        is_absorbed(line->offset, next.offset) ||
+        is_absorbed(next.offset - line->offset, next.offset))
         return false;
     *line = next;
     return true;
@@ -106,7 +117,7 @@ static bool peel(Stage *stage, Line *line)
 static Line line_of(const Deriver *d, uint32_t cell)
 {
     const CellStore *store = cell_only_store(d->outputs, boundary_output_of(d->boundary, cell));
-    Line line = {store ? store->origin : (Origin){0}, 1, 0};
+    Line line = {store ? store->origin : (Origin){0}, 1, 0, false};
     for (uint32_t steps = 0; store && steps < MOST_SCALINGS && peel(d->producer, &line);)
         steps++;
     return line;
@@ -135,7 +146,7 @@ static void derive_multiples(Deriver *d, const WordVec *family)
             continue;
         uint32_t cell = family->data[line - lines];
         double scale = line->scale / base->scale, offset = line->offset - scale * base->offset;
-        if ((is_power_of_two(scale) && line->offset == 0) || may_round(d, cell))
+        if ((is_power_of_two(scale) && !line->has_sum && !base->has_sum) || may_round(d, cell))
             d->known[cell] = (Known){KNOWN_SCALED, .twin = family->data[base - lines],
                                      .scale = (float)scale, .offset = (float)offset};
     }

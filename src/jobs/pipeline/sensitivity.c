@@ -1,11 +1,15 @@
 /* It starts at the operands of what is not smooth, and spreads to what those are computed from. An
- * edge spreads only through sums and products: behind anything else a value is unlikely to lie on
- * it over a whole region. What is not followed, as through memory or a call, counts as the worst.
- */
+ * edge spreads only through what is linear in pieces: behind anything else a value is unlikely to
+ * lie on it over a whole region. What is not followed, as through memory or a call, counts as the
+ * worst. */
 #include "jobs/pipeline/sensitivity.h"
 
 #include "analysis/constants.h"
 #include "analysis/resources.h"
+
+enum {
+    GREATEST_ADDEND = 256 /* beside it a number still has 15 bits after the point */
+};
 
 typedef struct Sensitivities {
     OriginMap levels;
@@ -18,6 +22,46 @@ typedef struct Spreader {
     VEC(Origin) pending;
     BitSet plain_stores; /* to outputs that are only passed on */
 } Spreader;
+
+static bool is_sum(const Module *m, const Inst *inst)
+{
+    return inst->op == OpFAdd || inst->op == OpFSub || ir_glsl_op(m, inst) == GlslFma;
+}
+
+/* Returns how many there are. That of a fused product is left out. */
+static uint32_t find_addends(Stage *stage, Origin origin, Origin addends[2])
+{
+    Origin operands[MOST_FOLLOWED];
+    if (!origin.value || !is_sum(stage->m, ir_inst(stage->m, origin.value)))
+        return 0;
+    uint32_t end = origin_operands(stage, origin, operands), count = 0;
+    for (uint32_t i = end > 2 ? 2 : 0; i < end && count < 2; i++)
+        addends[count++] = origin_trace(stage, operands[i]);
+    return count;
+}
+
+static bool has_addend(Stage *stage, Origin sum, Origin addend)
+{
+    Origin addends[2];
+    double x, y;
+    for (uint32_t i = find_addends(stage, sum, addends); i--;)
+        if (origins_are_equal(stage->m, addends[i], addend) ||
+            (origin_float(stage, addends[i], &x) && origin_float(stage, addend, &y) && x == -y))
+            return true;
+    return false;
+}
+
+bool sum_may_quantize(Stage *stage, Origin origin)
+{
+    Origin addends[2];
+    uint32_t count = find_addends(stage, origin, addends);
+    double value;
+    for (uint32_t i = 0; i < count; i++)
+        if ((origin_float(stage, addends[i], &value) && MAX(value, -value) > GREATEST_ADDEND) ||
+            (count == 2 && has_addend(stage, addends[i], addends[1 - i])))
+            return true;
+    return false;
+}
 
 static void raise_to(Spreader *s, Origin origin, Sensitivity level)
 {
@@ -99,6 +143,15 @@ static bool is_indifferent(const Spreader *s, Id id, const Inst *inst)
             ir_effect(m, inst) >= EFFECT_DERIVATIVE);
 }
 
+static void seed_sum(Spreader *s, Id id)
+{
+    Origin operands[MOST_FOLLOWED];
+    for (Origin sum = {id, 0}; sum.scalar < origins_in(s->stage, id); sum.scalar++)
+        if (sum_may_quantize(s->stage, sum))
+            for (uint32_t i = origin_operands(s->stage, sum, operands); i--;)
+                raise_to(s, operands[i], SENSITIVE_EVERYWHERE);
+}
+
 static void seed(Spreader *s, Id id)
 {
     const Module *m = s->stage->m;
@@ -107,9 +160,17 @@ static void seed(Spreader *s, Id id)
     uint32_t count = constant_operands(m, inst, &operands);
     for (uint32_t i = 0; i < count; i++)
         raise_all(s, operands[i], operand_sensitivity(m, inst, i));
+    if (is_sum(m, inst))
+        seed_sum(s, id);
     if (!count && !is_indifferent(s, id, inst))
         ir_foreach_id(inst, ref)
             raise_all(s, *ref, SENSITIVE_EVERYWHERE);
+}
+
+static bool is_linear_in_pieces(uint32_t glsl)
+{
+    return glsl == GlslFAbs || (glsl >= GlslFMin && glsl <= GlslFMix) || glsl == GlslFma ||
+           (glsl >= GlslNMin && glsl <= GlslNClamp);
 }
 
 static void spread(Spreader *s, Origin origin)
@@ -123,7 +184,7 @@ static void spread(Spreader *s, Origin origin)
             raise_to(s, (Origin){entry->value, origin.scalar}, level);
     } else if (origin_passes_through(inst)) {
         raise_to(s, origin, level); /* the trace gave up here */
-    } else if (level == SENSITIVE_EVERYWHERE || !glsl || glsl == GlslFma || glsl == GlslFMix) {
+    } else if (level == SENSITIVE_EVERYWHERE || !glsl || is_linear_in_pieces(glsl)) {
         Origin operands[MOST_FOLLOWED];
         uint32_t count = origin_operands(s->stage, origin, operands);
         for (uint32_t i = 0; i < count; i++)

@@ -13,6 +13,10 @@ typedef enum Sensitivity {
     SENSITIVE_EVERYWHERE
 } Sensitivity;
 
+/* Whether a traced scalar is a sum that may be there for its rounding, as both are in (x + C) - C,
+ * which puts x on a grid. Such a sum is no more affine than a floor is. */
+bool sum_may_quantize(Stage *stage, Origin origin);
+
 /* Of a scalar that origin_trace gives. The stage must be surveyed, and is analysed on first use. */
 Sensitivity sensitivity_of(Stage *stage, Origin origin);
 

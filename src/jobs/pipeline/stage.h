@@ -104,7 +104,7 @@ typedef struct Stage {
     /* More of it, made on first use. */
     Folding *folding;
     Cfg cfg;
-    BlockIndex last_sure_block; /* that dominates each return */
+    BlockIndex last_sure_block; /* that dominates each return and discard */
     const struct Sensitivities *sensitivities;
 } Stage;
 
@@ -218,7 +218,7 @@ BitSet stage_find_steering(Stage *stage);
 /* Of the entry point's function. */
 const Cfg *stage_cfg(Stage *stage);
 
-/* Whether each invocation that returns has run the instruction. */
+/* Whether each invocation that ends has run the instruction. */
 bool stage_always_runs(Stage *stage, Id id);
 
 /* What feeds one must be computed the same in every pipeline. */

@@ -9,7 +9,8 @@ const Cfg *stage_cfg(Stage *stage)
     const Cfg *cfg = &stage->cfg;
     BlockIndex common = 0;
     for (BlockIndex b = CFG_ENTRY; b <= cfg->count; b++) {
-        if (!cfg_is_reachable(cfg, b) || !op_is_return(cfg_terminator(cfg, b)->op))
+        if (!cfg_is_reachable(cfg, b) || cfg->blocks[b].succ_count ||
+            cfg_terminator(cfg, b)->op == OpUnreachable)
             continue;
         common = common ? common : b;
         while (!cfg_dominates(cfg, common, b))

@@ -223,7 +223,8 @@ static bool may_move(Terms *t, const Term *term, const Inst *inst)
 
     /* An infinity at a vertex is interpolated to a NaN, where the product would have been one. */
     bool is_smooth = term->variation == VARIES_SMOOTHLY;
-    if (is_smooth && (term->may_be_infinite || !is_affine(t, term, inst)))
+    if (is_smooth && (term->may_be_infinite || !is_affine(t, term, inst) ||
+                      sum_may_quantize(t->stage, term->origin)))
         return false;
     return is_downstream || !may_round_otherwise(t, term, inst) ||
            !sensitivity_forbids_rounding(sensitivity_of(t->stage, term->origin), is_smooth);
