@@ -94,7 +94,7 @@ bench-glslc: bench-build
 	@$(COMPILE) --target spvkit_spirv_tools
 	@$(PYTHON) bench/glslc.py $(BUILD) $(or $(SOURCES),tests/shaders) $(BENCH_FLAGS)
 
-# Random programs, until stopped or for SOAK_FLAGS='--count N'.
+# Random programs and pipelines, until stopped or for SOAK_FLAGS='--count N'.
 soak: tools
 	@$(CONFIGURE) -DSPVKIT_BUILD_TESTS=ON
 	@$(COMPILE) --target spvkit interpreter

@@ -1,4 +1,4 @@
-"""Checks spvkit on random programs until stopped, or on --count of them."""
+"""Checks spvkit on random programs and pipelines until stopped, or on --count programs."""
 
 import argparse
 import collections
@@ -24,6 +24,7 @@ import harness
 
 BATCH = 52  # modules that a process takes at once
 PROGRESS_SECONDS = 30
+PIPELINE_CHECKER = harness.ROOT / "tests/pipeline/wide.py"
 BEYOND_SWIFTSHADER = {
     "widths",
     "reconvergence",
@@ -48,8 +49,22 @@ def start_process():
     gc.set_threshold(100_000)  # a module is many small objects, with few cycles
 
 
+def check_pipelines(options, seeds):
+    """Returns how many of the batch's seeds made a pipeline too, and the report if any failed.
+
+    Three batches in four have work to move; the others have more types and options."""
+    count = 0 if options.kind else min(options.pipelines, len(seeds))
+    if not count:
+        return 0, None
+    command = [sys.executable, PIPELINE_CHECKER, "--seeds", seeds[0], seeds[0] + count]
+    command += ["--rounds", 2, *["--moves"] * (seeds[0] // BATCH % 4 < 3)]
+    result = harness.run(*command, status=None, timeout=None)
+    again = shlex.join(map(str, [*command, "--keep", "FOLDER"]))
+    return count, f"{result.text}{result.stderr}    again: {again}" if result.returncode else None
+
+
 def check_batch(options, seeds):
-    """Returns the seeds, those of them that went to a driver, and the findings."""
+    """Returns the seeds, those that went to a driver, the findings, and the pipelines' outcome."""
     findings, waiting = [], collections.defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         for seed in seeds:
@@ -61,7 +76,8 @@ def check_batch(options, seeds):
                 waiting[driver].append(trial)
         for driver, trials in waiting.items():
             findings += check_on_driver(driver, trials)
-    return seeds, [trial.case.traits.seed for ts in waiting.values() for trial in ts], findings
+    on_drivers = [trial.case.traits.seed for trials in waiting.values() for trial in trials]
+    return seeds, on_drivers, findings, check_pipelines(options, seeds)
 
 
 class Tally:
@@ -73,6 +89,7 @@ class Tally:
         self.counts = {column: collections.Counter() for column in COLUMNS}
         self.counted = set()
         self.sorts = collections.defaultdict(list)  # the seeds of the findings of each
+        self.pipelines = self.failed_pipeline_batches = 0
 
     def total(self, column):
         return sum(self.counts[column].values())
@@ -82,12 +99,19 @@ class Tally:
             self.counts[column][kind_of(seed)] += (column, seed, number) not in self.counted
             self.counted.add((column, seed, number))
 
-    def add_batch(self, seeds, on_drivers, findings):
+    def add_batch(self, seeds, on_drivers, findings, pipelines):
+        self.add_pipelines(*pipelines)
         for column, listed in (("programs", seeds), ("on a driver", on_drivers)):
             for seed in listed:
                 self.counts[column][kind_of(seed)] += PROGRAMS
         for finding in findings:
             self.count(self.column_of(finding), finding.seed, finding.program)
+
+    def add_pipelines(self, count, failure):
+        self.pipelines += count
+        if failure:
+            self.failed_pipeline_batches += 1
+            print(f"{time.monotonic() - self.start:.0f} s: pipeline {failure}", flush=True)
 
     def column_of(self, finding):
         """Reports a finding too, unless enough of its sort have been."""
@@ -133,6 +157,8 @@ class Tally:
             f"{len(seeds):>6}  {sort} (first: seed {seeds[0]})"
             for sort, seeds in sorted(self.sorts.items())
         ]
+        failures = self.failed_pipeline_batches
+        lines.append(f"{self.pipelines} pipelines, with faults in {failures} batches")
         each = 1000 * sum(os.times()[:4]) / max(self.total("programs"), 1)
         return "\n".join([*lines, f"{self.progress()}; {each:.1f} ms of CPU a program"])
 
@@ -151,6 +177,13 @@ def parse_arguments(arguments):
         default=80,
         metavar="N",
         help="also run one module in N on a driver; 0 for none",
+    )
+    add(
+        "--pipelines",
+        type=int,
+        default=16,
+        metavar="N",
+        help=f"also check N random pipelines for each {BATCH} seeds, unless --kind is given",
     )
     add("--reports", type=int, default=2, metavar="N", help="save and report N failures of a sort")
     add("--reduce", action="store_true", help="shrink each failure that is reported")
@@ -189,7 +222,7 @@ def main(arguments=None):
     except KeyboardInterrupt:
         print("stopped")
     print(tally.summary())
-    return 1 if tally.total("failed") else 0
+    return 1 if tally.total("failed") or tally.failed_pipeline_batches else 0
 
 
 if __name__ == "__main__":
