@@ -2,6 +2,7 @@
 
 #include "analysis/layout.h"
 #include "analysis/pointer_flow.h"
+#include "base/sparse.h"
 #include "ir/ir.h"
 
 enum {
@@ -11,7 +12,7 @@ enum {
 typedef struct Localizer {
     Module *m;
     Arena *arena;
-    IndexMap copies; /* from a handle to its newest copy */
+    SparseMap copies; /* from a handle to its newest copy */
     IdVec originals;
 } Localizer;
 
@@ -20,13 +21,16 @@ static bool is_handle_type(uint32_t op)
     return op == OpTypeImage || op == OpTypeSampler || op == OpTypeSampledImage;
 }
 
+static bool may_be_repeatable(uint32_t op)
+{
+    return op == OpLoad || op == OpSampledImage || op == OpImage || op == OpCopyObject ||
+           op == OpCompositeExtract;
+}
+
 /* `depth` bounds the search through the operands that would have to be repeated too. */
 static bool is_repeatable(const Module *m, const Inst *inst, uint32_t depth)
 {
-    if (inst->op != OpLoad && inst->op != OpSampledImage && inst->op != OpImage &&
-        inst->op != OpCopyObject && inst->op != OpCompositeExtract)
-        return false;
-    if (!is_handle_type(ir_op(m, innermost_element(m, inst->type))))
+    if (!may_be_repeatable(inst->op) || !is_handle_type(ir_op(m, innermost_element(m, inst->type))))
         return false;
     if (inst->op == OpLoad)
         return ir_loads_handle(m, inst) && access_is_plain(inst);
@@ -43,7 +47,7 @@ static void localize_operands(Localizer *l, Id user, uint32_t depth)
         const Inst *handle = ir_inst(m, *ref);
         if (handle->parent == inst->parent || !is_repeatable(m, handle, depth))
             continue;
-        Id copy = map_get(&l->copies, *ref);
+        Id copy = sparse_get(&l->copies, *ref, 0);
         if (!copy)
             vec_push(l->arena, &l->originals, *ref);
         if (ir_parent(m, copy) != inst->parent) {
@@ -52,7 +56,7 @@ static void localize_operands(Localizer *l, Id user, uint32_t depth)
             ir_insert_before(m, op_is_terminator(inst->op) ? ir_block_exit(m, inst->parent) : user,
                              copy);
             ir_copy_annotations(m, *ref, copy);
-            map_set(&l->copies, *ref, copy);
+            *sparse_at(&l->copies, *ref, 0) = copy;
             if (depth < LONGEST_CHAIN)
                 localize_operands(l, copy, depth + 1);
         }
@@ -77,24 +81,26 @@ static bool may_consume_handles(const Module *m, const Inst *inst)
 static void erase_unused_originals(Localizer *l, Id function)
 {
     Module *m = l->m;
-    IndexMap uses = {.arena = l->arena};
+    SparseMap uses = {.arena = l->arena};
     IdVec descriptions = {0};
     ir_foreach_in_function(m, function, id) {
         const Inst *inst = ir_inst(m, id);
         ir_foreach_id(inst, ref) {
-            if (map_get(&l->copies, *ref) && ir_is_debug_info(m, inst))
+            if (!may_be_repeatable(ir_op(m, *ref)) || !sparse_get(&l->copies, *ref, 0))
+                continue;
+            if (ir_is_debug_info(m, inst))
                 vec_push(l->arena, &descriptions, id);
-            else if (map_get(&l->copies, *ref))
-                map_set(&uses, *ref, map_get(&uses, *ref) + 1);
+            else
+                ++*sparse_at(&uses, *ref, 0);
         }
     }
     while (l->originals.count) {
         Id id = vec_pop(&l->originals);
-        if (map_get(&uses, id) || ir_is_erased(m, id))
+        if (sparse_get(&uses, id, 0) || ir_is_erased(m, id))
             continue;
         ir_foreach_id(ir_inst(m, id), ref) {
-            if (map_get(&l->copies, *ref)) {
-                map_set(&uses, *ref, map_get(&uses, *ref) - 1);
+            if (sparse_get(&l->copies, *ref, 0)) {
+                --*sparse_at(&uses, *ref, 0);
                 vec_push(l->arena, &l->originals, *ref);
             }
         }

@@ -1,18 +1,20 @@
 #include "edit/loop_exits.h"
 
 #include "analysis/constructs.h"
+#include "base/sparse.h"
 #include "edit/builder.h"
 #include "edit/values.h"
 
 enum {
-    LONGEST_RECOMPUTATION = 64
+    LONGEST_RECOMPUTATION = 64,
+    MANY = 128 /* of returns in a loop, and of uses after it: phis would grow as their product */
 };
 
 typedef struct Closer {
     Module *m;
     const Cfg *cfg;
     BlockIndex *loops; /* for each block, the innermost flagged loop that it is part of */
-    IndexMap phis;     /* from a value to what stands for it after that loop */
+    SparseMap phis;    /* from a value to what stands for it after that loop */
     IdVec recomputed;  /* whose operands are yet to be looked at */
     Arena *arena;
 } Closer;
@@ -21,8 +23,8 @@ static Id phi_after(Closer *c, BlockIndex loop, Id value)
 {
     Module *m = c->m;
     const Cfg *cfg = c->cfg;
-    if (map_get(&c->phis, value))
-        return map_get(&c->phis, value);
+    if (sparse_get(&c->phis, value, 0))
+        return sparse_get(&c->phis, value, 0);
     BlockIndex merge = cfg->blocks[loop].merge;
     Id type = ir_type_of(m, value);
     WordVec args = {0};
@@ -35,7 +37,7 @@ static Id phi_after(Closer *c, BlockIndex loop, Id value)
     Id phi = build(&b, OpPhi, type, args.data, args.count);
     if (cfg_has_back_edge_to(cfg, merge))
         ir_as_phi_entries(m, phi)[args.count / 2 - 1].value = phi; /* the next loop starts here */
-    map_set(&c->phis, value, phi);
+    *sparse_at(&c->phis, value, 0) = phi;
     return phi;
 }
 
@@ -117,22 +119,30 @@ static bool can_leave(const Cfg *cfg, BlockIndex loop, Id value, uint32_t *budge
     return true;
 }
 
-static void note_stuck_operands(const Cfg *cfg, const Inst *inst, bool *stuck)
+static void note_stuck_operands(const Cfg *cfg, const Inst *inst, bool *stuck, uint32_t *uses_after)
 {
     ir_foreach_id(inst, ref) {
         BlockIndex loop = construct_loop_of(cfg, cfg_block_of(cfg, *ref));
         BlockIndex user = loop ? cfg_index(cfg, inst->op == OpPhi ? ref[1] : inst->parent) : 0;
-        for (; loop && !cfg_construct_contains(cfg, loop, user); loop = cfg->blocks[loop].loop)
+        for (; loop && !cfg_construct_contains(cfg, loop, user); loop = cfg->blocks[loop].loop) {
             stuck[loop] |= !can_leave(cfg, loop, *ref, &(uint32_t){LONGEST_RECOMPUTATION});
+            uses_after[loop]++;
+        }
     }
 }
 
 bool *loops_find_unclosable(const Cfg *cfg, Arena *arena)
 {
     bool *stuck = arena_zeroed(arena, bool, cfg->count + 1);
-    for (BlockIndex b = 1; b <= cfg->count; b++)
+    uint32_t *uses_after = arena_zeroed(arena, uint32_t, cfg->count + 1);
+    uint32_t *returns = arena_zeroed(arena, uint32_t, cfg->count + 1);
+    for (BlockIndex b = 1; b <= cfg->count; b++) {
+        returns[cfg->blocks[b].loop] += op_is_return(cfg_terminator(cfg, b)->op);
         ir_foreach(cfg->m, cfg->blocks[b].label, id)
             if (!ir_is_debug_info(cfg->m, ir_inst(cfg->m, id)))
-                note_stuck_operands(cfg, ir_inst(cfg->m, id), stuck);
+                note_stuck_operands(cfg, ir_inst(cfg->m, id), stuck, uses_after);
+    }
+    for (BlockIndex b = 1; b <= cfg->count; b++)
+        stuck[b] |= returns[b] > MANY && uses_after[b] > MANY;
     return stuck;
 }

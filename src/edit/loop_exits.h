@@ -13,7 +13,8 @@ void loops_close(Module *m, const Cfg *cfg, const bool *flagged, Arena *arena);
 bool loops_can_pass_type(const Module *m, Id type);
 
 /* For each block, whether it heads a loop that a value leaves which can neither be in a phi nor be
- * computed again, such as an image that a call returned. */
+ * computed again, such as an image that a call returned, or that has both very many returns and
+ * very many values that leave. */
 bool *loops_find_unclosable(const Cfg *cfg, Arena *arena);
 
 #endif

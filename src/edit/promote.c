@@ -5,6 +5,10 @@
  *    the source, no phi is needed outside the blocks that it dominates;
  *  - none is needed after the last read, unless a loop leads back to that.
  *
+ * Phis can be quadratic in the code, as where each case of a switch sets a variable of its own. A
+ * variable is costly if its phis would have far more entries than it has accesses. If the costly
+ * ones together pass the function's budget, they all stay in memory.
+ *
  * An access at constant indices becomes an extract from the whole value, or an insert into it. */
 #include "edit/promote.h"
 
@@ -16,6 +20,14 @@
 #include "edit/prune.h"
 #include "edit/values.h"
 
+/* In entries of phis. */
+enum {
+    CHEAP_ENTRIES = 16,
+    CHEAP_ENTRIES_PER_ACCESS = 4,
+    BUDGET = 1 << 14,
+    BUDGET_PER_ACCESS = 2
+};
+
 /* An entry of the many short lists that share `links`. */
 typedef struct Link {
     uint32_t value, other;
@@ -24,7 +36,9 @@ typedef struct Link {
 
 typedef struct Variable {
     Id id, type;
-    bool stays;
+    bool stays, is_costly;
+    uint32_t access_count;
+    uint32_t first_phi, phi_count; /* the blocks that need one, in `phi_blocks` */
     BlockIndex first_access;
     bool first_dominates;  /* the first access is a whole store and dominates all others */
     BlockIndex last_store; /* of the whole */
@@ -49,6 +63,8 @@ typedef struct Promotion {
     VEC(Link) links;
     uint32_t *frontiers; /* for each block, a list of blocks */
     uint32_t *phis;      /* for each block, a list of phis with their variables */
+    WordVec phi_blocks;
+    int64_t budget; /* what is left for costly variables */
     VEC(Undo) undo;
     bool changed, moved_handles;
 } Promotion;
@@ -80,6 +96,7 @@ static Variable *variable_of(const Promotion *p, Id pointer)
 
 static void note_access(Promotion *p, Variable *v, BlockIndex b, bool reads, bool writes)
 {
+    v->access_count++;
     if (!v->first_access) {
         vec_push(p->arena, &p->by_first_access, (uint32_t)(v - p->variables.data));
         v->first_access = b;
@@ -188,11 +205,30 @@ static BlockIndex last_live_block(const Promotion *p, const Variable *v)
     return last;
 }
 
-/* Leaves the blocks that need a phi in `blocks`. `marks` holds the variable that last had one. */
-static void find_phi_blocks(Promotion *p, const Variable *v, Id *marks, WordVec *work,
-                            WordVec *blocks)
+/* Handles and pointers are not at home in variables, so what they cost does not count. */
+static bool may_stay(const Promotion *p, const Variable *v)
+{
+    return !ir_is_pointer_type(p->m, v->type) && type_allows_phi(p->m, v->type);
+}
+
+/* Returns whether the variable can still be promoted. `entries` includes those that are added. */
+static bool afford_entries(Promotion *p, Variable *v, uint64_t entries, uint32_t added)
+{
+    uint64_t cheap = CHEAP_ENTRIES + (uint64_t)CHEAP_ENTRIES_PER_ACCESS * v->access_count;
+    if (entries > cheap && entries - added <= cheap)
+        v->is_costly = may_stay(p, v);
+    if (v->is_costly)
+        p->budget -= added;
+    return !v->is_costly || p->budget >= 0;
+}
+
+/* `marks` holds, for each block, the variable that last needed a phi there. */
+static void find_phi_blocks(Promotion *p, Variable *v, Id *marks, WordVec *work)
 {
     BlockIndex last = last_live_block(p, v);
+    uint64_t entries = 0;
+    v->first_phi = p->phi_blocks.count;
+    work->count = 0;
     list_foreach(p, v->stores, store)
         vec_push(p->arena, work, store.value);
     while (work->count) {
@@ -203,9 +239,13 @@ static void find_phi_blocks(Promotion *p, const Variable *v, Id *marks, WordVec 
                             (b != v->first_access && cfg_dominates(&p->cfg, v->first_access, b));
             if (marks[b] == v->id || b > last || !in_scope)
                 continue;
+            entries += p->cfg.blocks[b].pred_count;
+            if (!afford_entries(p, v, entries, p->cfg.blocks[b].pred_count))
+                return;
             marks[b] = v->id;
             vec_push(p->arena, work, b);
-            vec_push(p->arena, blocks, b);
+            vec_push(p->arena, &p->phi_blocks, b);
+            v->phi_count++;
         }
     }
 }
@@ -233,8 +273,9 @@ static void add_phi(Promotion *p, const Variable *v, BlockIndex b, WordVec *args
 static void place_phis(Promotion *p)
 {
     Id *marks = arena_zeroed(p->arena, Id, p->cfg.count + 1);
-    WordVec work = {0}, blocks = {0};
+    WordVec work = {0};
     p->phis = arena_zeroed(p->arena, uint32_t, p->cfg.count + 1);
+    p->budget = BUDGET + (int64_t)BUDGET_PER_ACCESS * p->promoter->flow.uses.count;
     vec_foreach(uint32_t, number, &p->by_first_access) {
         Variable *v = &p->variables.data[*number];
         bool one_store = v->first_dominates && !p->links.data[v->stores].next;
@@ -242,12 +283,14 @@ static void place_phis(Promotion *p)
             continue;
         if (!p->frontiers)
             compute_frontiers(p);
-        blocks.count = 0;
-        find_phi_blocks(p, v, marks, &work, &blocks);
-        v->stays = blocks.count && !p->promoter->any_type && !type_allows_phi(p->m, v->type);
-        for (uint32_t i = 0; i < blocks.count && !v->stays; i++)
-            add_phi(p, v, blocks.data[i], &work);
-        work.count = 0;
+        find_phi_blocks(p, v, marks, &work);
+        v->stays = v->phi_count && !p->promoter->any_type && !type_allows_phi(p->m, v->type);
+    }
+    vec_foreach(uint32_t, number, &p->by_first_access) {
+        Variable *v = &p->variables.data[*number];
+        v->stays |= v->is_costly && p->budget < 0;
+        for (uint32_t i = 0; i < v->phi_count && !v->stays; i++)
+            add_phi(p, v, p->phi_blocks.data[v->first_phi + i], &work);
     }
 }
 

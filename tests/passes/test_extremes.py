@@ -1,5 +1,6 @@
 """Modules at the edges: huge ids, unknown instructions, and depths that would overflow a stack."""
 
+import re
 import resource
 import struct
 
@@ -135,3 +136,57 @@ class Extremes(harness.TestCase):
         text = self.optimized_text(HEAD + function("f", *lines))
         self.assertIn("OpReturnValue %uint_1", text)
         self.assertEqual(text.count("OpLabel"), 1)
+
+    def switch_with_own_variables(self, count):
+        lines = [f"%v{i} = OpVariable %pointer Function" for i in range(count)]
+        lines += ["%shared = OpVariable %pointer Function", "OpStore %shared %one"]
+        lines += [f"OpStore %v{i} %one" for i in range(count)]
+        cases = " ".join(f"{i} %c{i}" for i in range(count))
+        lines += ["OpSelectionMerge %merge None", f"OpSwitch %f_x %merge {cases}"]
+        for i in range(count):
+            lines += [f"%c{i} = OpLabel", f"OpStore %v{i} %f_x", "OpStore %shared %f_x"]
+            lines.append("OpBranch %merge")
+        lines += ["%merge = OpLabel", "%s0 = OpLoad %uint %shared"]
+        for i in range(count):
+            lines += [f"%l{i} = OpLoad %uint %v{i}", f"%s{i + 1} = OpIMul %uint %s{i} %l{i}"]
+        text = self.optimized_text(HEAD + function("f", *lines, f"OpReturnValue %s{count}"))
+        return text.count("OpVariable"), text.count("OpPhi")
+
+    def test_variables_whose_phis_would_be_quadratic_stay_in_memory(self):
+        self.assertEqual(self.switch_with_own_variables(100), (0, 101))
+        self.assertEqual(self.switch_with_own_variables(300), (300, 1))
+
+    def test_extracts_from_a_long_chain_of_inserts(self):
+        """Element i is written twice, and read from the middle of the chain and from its end."""
+        count = 600
+        text = HEAD + "".join(f"%k{i} = OpConstant %uint {i + 2}\n" for i in range(2 * count))
+        text += f"%array = OpTypeArray %uint %k{count - 1}\n%a0 = OpConstantNull %array\n"
+        lines, total, expected = [], "%f_x", []
+        for i in range(2 * count):
+            lines.append(f"%p{i} = OpIMul %uint %f_x %k{i}")
+            lines.append(f"%a{i + 1} = OpCompositeInsert %array %p{i} %a{i} {i % count}")
+        for i in range(0, count, 7):
+            for step in (2 * count, count, count + i):
+                name = len(expected)
+                lines.append(f"%e{name} = OpCompositeExtract %uint %a{step} {i}")
+                lines.append(f"%t{name} = OpUDiv %uint {total} %e{name}")
+                total = f"%t{name}"
+                expected.append(str(2 + (i + count if step > i + count else i)))
+        lines.append(f"%unwritten = OpCompositeExtract %uint %a{2 * count} {count}")
+        lines += [f"%r = OpIAdd %uint {total} %unwritten", "OpReturnValue %r"]
+        module = self.spvkit("as", "-", "-o", "-", stdin=(text + function("f", *lines)).encode())
+        result = self.spvkit("opt", "--simplify", "-", "-o", "-", stdin=module.stdout)
+        text = self.spvkit("dis", "-", stdin=result.stdout).text
+        factors = dict(re.findall(r"(%\w+) = OpIMul %uint %\w+ %uint_(\d+)", text))
+        divisors = re.findall(r"OpUDiv %uint %\w+ (%\w+)", text)
+        self.assertEqual([factors.get(divisor) for divisor in divisors], expected)
+        self.assertNotRegex(text, "OpCompositeExtract|OpIAdd")
+
+    def test_huge_array_is_split_by_what_is_used(self):
+        text = HEAD + "%length = OpConstant %uint 1000000000\n%far = OpConstant %uint 999999999\n"
+        text += "%array = OpTypeArray %uint %length\n%whole = OpTypePointer Function %array\n"
+        lines = ["%v = OpVariable %whole Function", "%p = OpAccessChain %pointer %v %far"]
+        lines += ["OpStore %p %f_x", "%r = OpLoad %uint %p", "OpReturnValue %r"]
+        module = self.spvkit("as", "-", "-o", "-", stdin=(text + function("f", *lines)).encode())
+        result = self.spvkit("opt", "--split-aggregates", "-", "-o", "-", stdin=module.stdout)
+        self.assertNotIn("OpAccessChain", self.spvkit("dis", "-", stdin=result.stdout).text)

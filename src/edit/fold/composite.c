@@ -1,10 +1,11 @@
 /* Extracting from, inserting into and constructing composites. vector.c has the rules for lanes. */
-#include "edit/fold/fold.h"
+#include "edit/fold/inserts.h"
 
 enum {
     MOST_INDICES = 30,
-    MOST_PARTS = 16,      /* of a composite that an insert rebuilds */
-    LONGEST_SEARCH = 1024 /* inserts that one extract looks past */
+    MOST_PARTS = 16,     /* of a composite that an insert rebuilds */
+    SHORT_SEARCH = 32,   /* inserts that an extract looks past one by one */
+    LONGEST_SEARCH = 256 /* steps, with those that skip many */
 };
 
 /* The extract in hand becomes one from `composite` with `indices`, and then with its own but for
@@ -36,7 +37,11 @@ static Id extract_from_inserts(Folder *f, Id composite)
 {
     const Inst *inst = f->inst;
     uint32_t depth = ir_index_count(inst);
-    for (uint32_t steps = 0; steps < LONGEST_SEARCH; steps++) {
+    for (uint32_t steps = 0;; steps++) {
+        if (steps == LONGEST_SEARCH)
+            return 0;
+        if (steps >= SHORT_SEARCH && ir_op(f->m, composite) == OpCompositeInsert)
+            composite = inserts_skip(f, composite, as_extract(inst)->indices, depth);
         const Inst *insert = fold_look(f->m, composite);
         if (insert->op != OpCompositeInsert)
             break;

@@ -15,10 +15,13 @@
 #include "analysis/float_freedom.h"
 #include "edit/values.h"
 
+typedef struct InsertRuns InsertRuns;
+
 typedef struct Folder {
     Module *m;
     FloatFreedoms floats;
-    bool may_poison; /* so a value that is not chosen must not reach a result */
+    bool may_poison;     /* so a value that is not chosen must not reach a result */
+    InsertRuns *inserts; /* made on first use */
 
     /* The instruction in hand. */
     Id id;

@@ -3,15 +3,20 @@
  * is for those where that would be worse: one that is stored to more than once would drag all its
  * elements through each phi, and one with a variable index inside would not be promoted at all. */
 #include "analysis/memory.h"
+#include "base/sparse.h"
 #include "edit/debug_info.h"
 #include "edit/values.h"
 #include "passes/applies.h"
 #include "passes/pass.h"
 
 enum {
-    MOST_ELEMENTS = 4096,
     MOST_ELEMENTS_COPIED = 64 /* each access to the whole becomes one for each element */
 };
+
+typedef struct Element {
+    uint32_t index;
+    Id variable;
+} Element;
 
 typedef struct Aggregate {
     Id id, type;
@@ -19,7 +24,7 @@ typedef struct Aggregate {
     bool stays;
     bool is_indexed, has_variable_index, is_copied;
     uint32_t whole_stores, element_stores;
-    Id *elements; /* made on first need */
+    VEC(Element) elements; /* made on first need */
 } Aggregate;
 
 typedef struct Splitter {
@@ -29,6 +34,8 @@ typedef struct Splitter {
     PointerFlow flow; /* its roots are the aggregates */
     Id function;
     VEC(Aggregate) aggregates;
+    SparseMap elements; /* from an aggregate and an index to the variable */
+    SparseMap relaxed;  /* the members of structs that are; see is_relaxed_member */
 } Splitter;
 
 static void collect_aggregates(Splitter *s)
@@ -39,7 +46,7 @@ static void collect_aggregates(Splitter *s)
         if (!ir_is_aggregate_type(m, type) && ir_op(m, type) != OpTypeMatrix)
             continue;
         uint32_t count = ir_element_count(m, type);
-        if (!count || count > MOST_ELEMENTS || (initializer && !ir_is_constant(m, initializer)) ||
+        if (!count || (initializer && !ir_is_constant(m, initializer)) ||
             memory_kind(&s->memory, id) != MEMORY_PRIVATE)
             continue;
         vec_push(
@@ -83,13 +90,24 @@ static bool is_worth_splitting(const Aggregate *a)
     return a->has_variable_index || a->element_stores || a->whole_stores > 1;
 }
 
+/* A struct's decorations are walked once. It has IR_NO_MEMBER in the set from then on. */
+static bool is_relaxed_member(Splitter *s, Id type, uint32_t member)
+{
+    if (ir_op(s->m, type) != OpTypeStruct || !ir_inst(s->m, type)->annotations)
+        return false;
+    if (sparse_add(&s->relaxed, type, IR_NO_MEMBER))
+        ir_foreach_decoration_of(s->m, type, view)
+            if (view.kind == DecorationRelaxedPrecision)
+                sparse_add(&s->relaxed, type, view.member);
+    return sparse_get(&s->relaxed, type, member);
+}
+
 static Id element_variable(Splitter *s, Aggregate *a, uint32_t index)
 {
     Module *m = s->m;
-    if (!a->elements)
-        a->elements = arena_zeroed(s->scratch, Id, a->count);
-    if (a->elements[index])
-        return a->elements[index];
+    Id *known = sparse_at(&s->elements, a->id, index);
+    if (*known)
+        return *known;
 
     Id variable = value_add_variable(m, s->function, ir_element_type(m, a->type, index));
     ir_inst(m, variable)->location = ir_inst(m, a->id)->location;
@@ -98,9 +116,10 @@ static Id element_variable(Splitter *s, Aggregate *a, uint32_t index)
     if (initializer && ir_op(m, initializer) != OpUndef)
         ir_rewrite(m, variable, OpVariable, WORDS(StorageClassFunction, initializer));
     if (ir_has_decoration(m, a->id, DecorationRelaxedPrecision) ||
-        ir_find_decoration(m, a->type, index, DecorationRelaxedPrecision))
+        is_relaxed_member(s, a->type, index))
         ir_add_decoration(m, variable, DecorationRelaxedPrecision);
-    return a->elements[index] = variable;
+    vec_push(s->scratch, &a->elements, (Element){index, variable});
+    return *known = variable;
 }
 
 static void split_chain(Splitter *s, Aggregate *a, Id id, Inst *chain)
@@ -143,9 +162,9 @@ static void split_access(Splitter *s, Aggregate *a, Id id, const Inst *access)
 
 static void split_debug_info(Module *m, const Aggregate *a, Id id)
 {
-    for (uint32_t i = 0; debug_is_declare(m, ir_inst(m, id)) && i < a->count; i++)
-        if (a->elements[i])
-            debug_declare_element(m, id, a->elements[i], i);
+    if (debug_is_declare(m, ir_inst(m, id)))
+        vec_foreach(const Element, element, &a->elements)
+            debug_declare_element(m, id, element->variable, element->index);
     ir_erase(m, id);
 }
 
@@ -198,8 +217,8 @@ static bool split_one_level(Splitter *s, Changes *changes)
     vec_foreach(Aggregate, a, &s->aggregates) {
         if (a->stays)
             continue;
-        for (uint32_t i = 0; i < a->count; i++) {
-            Id type = ir_pointee_of(m, a->elements[i]);
+        vec_foreach(const Element, element, &a->elements) {
+            Id type = ir_pointee_of(m, element->variable);
             nested |= ir_is_aggregate_type(m, type) || ir_op(m, type) == OpTypeMatrix;
         }
         ir_erase(m, a->id);
@@ -217,6 +236,7 @@ static Changes split_in_function(void *state, Id function)
     Changes changes = 0;
     s->function = function;
     memset(&s->aggregates, 0, sizeof s->aggregates);
+    s->elements = (SparseMap){.arena = s->scratch};
     while (split_one_level(s, &changes))
         continue;
     return changes;
@@ -230,6 +250,7 @@ Changes pass_split_aggregates(Pass *pass)
     Splitter s = {.m = m,
                   .scratch = pass->scratch,
                   .memory = memory_facts(m, pass->scratch),
-                  .flow = pointer_flow_make(m)};
+                  .flow = pointer_flow_make(m),
+                  .relaxed = {.arena = m->arena}};
     return pass_each_function(pass, split_in_function, &s);
 }
