@@ -28,7 +28,8 @@ typedef struct Tally {
 static void count_locations(Context *context, void *argument)
 {
     const Tally *tally = argument;
-    Usages usages = usages_measure(load_module(context, &tally->module));
+    const Module *m = load_module(context, &tally->module);
+    Usages usages = usages_measure(m, pipeline_chosen_entry_points(m, &(spk_pipeline_options){0}));
     vec_foreach(const Usage, usage, &usages.entry_points) {
         if (usage->model == ExecutionModelVertex)
             tally->totals->attributes += usage->locations[INPUTS];

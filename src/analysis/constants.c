@@ -295,35 +295,57 @@ static ConstantValue evaluate_declaration(Evaluator *e, Id id)
     return compute(e, id, inst);
 }
 
-/* A declaration stays on the stack while its operands are evaluated, since a chain of them may be
- * of any length. Until then its value is unknown, which also ends a cycle. */
-ConstantValue constant_evaluate(const Module *m, Id constant, Arena *arena)
+static Evaluator make_evaluator(const Module *m, Arena *arena)
 {
-    const uint32_t expanded = 1u << 31;
-    if (!is_computed(ir_op(m, constant)))
-        return leaf_value(m, constant);
     Evaluator e = {.m = m, .arena = arena, .places = hash_make(arena, USUAL_OPERATIONS)};
     e.results.capacity = USUAL_OPERATIONS;
     e.results.data = arena_zeroed(arena, Result, USUAL_OPERATIONS);
+    return e;
+}
+
+void constants_keep_values(const Module *m, bool keeps)
+{
+    Module *owner = (Module *)m; /* keeping an answer changes nothing that the module says */
+    owner->evaluator = keeps ? arena_array(m->arena, Evaluator, 1) : NULL;
+    if (keeps)
+        *owner->evaluator = make_evaluator(m, m->arena);
+}
+
+/* A declaration stays on the stack while its operands are evaluated, since a chain of them may be
+ * of any length. Until then its value is unknown, which also ends a cycle. */
+static ConstantValue evaluate_chain(Evaluator *e, Id constant, Arena *arena)
+{
+    const uint32_t expanded = 1u << 31;
+    const Module *m = e->m;
     IdVec stack = {0};
     vec_push(arena, &stack, constant);
     while (stack.count) {
         Id entry = vec_pop(&stack), id = entry & ~expanded;
-        HashSlot *slot = find_result(&e, id);
+        HashSlot *slot = find_result(e, id);
         if (entry & expanded) {
-            ConstantValue value = evaluate_declaration(&e, id);
-            e.results.data[slot->value - 1].value =
+            ConstantValue value = evaluate_declaration(e, id);
+            e->results.data[slot->value - 1].value =
                 value.type == ir_type_of(m, id) ? value : UNKNOWN;
         } else if (!slot->value) {
-            vec_push(arena, &e.results, (Result){.id = id});
-            hash_fill(&e.places, slot, hash_mix(0, id), e.results.count);
+            vec_push(e->arena, &e->results, (Result){.id = id});
+            hash_fill(&e->places, slot, hash_mix(0, id), e->results.count);
             vec_push(arena, &stack, id | expanded);
             ir_foreach_id(ir_inst(m, id), ref)
                 if (is_computed(ir_op(m, *ref)))
                     vec_push(arena, &stack, *ref);
         }
     }
-    return e.results.data[0].value;
+    return e->results.data[find_result(e, constant)->value - 1].value;
+}
+
+ConstantValue constant_evaluate(const Module *m, Id constant, Arena *arena)
+{
+    if (!is_computed(ir_op(m, constant)))
+        return leaf_value(m, constant);
+    if (m->evaluator)
+        return evaluate_chain(m->evaluator, constant, arena);
+    Evaluator e = make_evaluator(m, arena);
+    return evaluate_chain(&e, constant, arena);
 }
 
 bool constant_default_bits(const Module *m, Id constant, uint64_t *bits)

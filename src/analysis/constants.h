@@ -30,6 +30,9 @@ typedef struct ConstantValue {
  * those do not tell, a result that is not exact is unknown. */
 ConstantValue constant_evaluate(const Module *m, Id constant, Arena *arena);
 
+/* While this is on, the module must not change, and no declaration is evaluated twice. */
+void constants_keep_values(const Module *m, bool keeps);
+
 ConstantValue constant_element(const Module *m, ConstantValue composite, uint32_t index);
 
 /* The bits of a scalar constant or specialization constant. False if they are not known. */

@@ -5,8 +5,13 @@
 uint32_t effects_on_slow(const Module *m, Id target)
 {
     uint32_t effects = 0;
-    ir_foreach_decoration_of(m, target, view)
-        effects |= effects_of_decoration(&view);
+    if (ir_op(m, target) == OpTypeStruct) {
+        ir_foreach_decoration_of(m, target, view)
+            effects |= effects_of_decoration(&view);
+    } else {
+        ir_foreach_own_decoration(m, target, view)
+            effects |= effects_of_decoration(&view);
+    }
     return effects;
 }
 
@@ -76,7 +81,7 @@ uint32_t effects_of_modes(const Module *m)
 uint32_t value_traits_slow(const Module *m, Id id)
 {
     uint32_t traits = 0;
-    ir_foreach_decoration_of(m, id, view)
+    ir_foreach_own_decoration(m, id, view)
         traits |= view.kind == DecorationRelaxedPrecision ? TRAIT_RELAXED
                   : view.kind == DecorationNoContraction  ? TRAIT_NO_CONTRACTION
                   : view.kind == DecorationNonUniform     ? TRAIT_NON_UNIFORM

@@ -10,7 +10,7 @@ enum {
 Describer describer_make(const Module *m, Arena *result)
 {
     return (Describer){m, result, .type_places = {.arena = m->arena},
-                       .struct_places = {.arena = m->arena}};
+                       .struct_places = {.arena = m->arena}, .ruler = {m, .arena = m->arena}};
 }
 
 const char *describe_text(const Describer *d, const char *text)
@@ -144,7 +144,7 @@ static const spk_member *make_member(Describer *d, Id type, const char *name, Me
                                      describe_data_type(d, type), .offset = SPK_ABSENT);
     if (layout.has_offset) {
         member->offset = layout.offset;
-        member->size = layout_size(d->m, type, layout);
+        member->size = ruler_size(&d->ruler, type, layout);
     }
     if (layout.matrix_stride && member->type->columns) {
         member->matrix_stride = layout.matrix_stride;
@@ -169,7 +169,7 @@ void describe_structs(Describer *d)
         described->members = members;
         described->member_count = inst->count;
         if (inst->count && layouts[0].has_offset)
-            described->size = layout_size(m, type, (MemberLayout){0});
+            described->size = ruler_size(&d->ruler, type, (MemberLayout){0});
     }
 }
 

@@ -4,6 +4,7 @@
 #ifndef SPVKIT_ANALYSIS_DESCRIBE_H
 #define SPVKIT_ANALYSIS_DESCRIBE_H
 
+#include "analysis/layout.h"
 #include "analysis/resources.h"
 #include "spvkit/reflect.h"
 
@@ -18,6 +19,7 @@ typedef struct Describer {
     VEC(spk_struct *) structs;
     IdVec struct_types;
     IndexMap type_places, struct_places; /* one more than the index */
+    Ruler ruler;
 } Describer;
 
 Describer describer_make(const Module *m, Arena *result);

@@ -1,14 +1,10 @@
-/* Each function gets a list of the globals and functions that it names. Going callees first, a
- * callee's short list is copied into its caller's, so that many entry points over one deep call
- * tree do not each walk all of it. */
 #include "analysis/globals.h"
 
 #include "analysis/calls.h"
 #include "ir/function.h"
 
 enum {
-    LONGEST_COPIED_LIST = 32,
-    FEW_ENTRY_POINTS = 8 /* up to here, finding the order costs more than it saves */
+    FEW_ENTRY_POINTS = 8 /* up to here, putting callees first costs more than it saves */
 };
 
 /* Variables, and the constants that can hold the address of one. */
@@ -22,52 +18,29 @@ static bool may_lead_to_variable(const Module *m, Id id)
            (composite && ir_op(m, inst->type) != OpTypeVector);
 }
 
-static void add_once(GlobalUses *uses, IdVec *list, Id id)
+static bool runs_function(const Module *m, const Inst *inst, Id operand)
 {
-    if (map_get(&uses->stamps, id) == uses->stamp)
-        return;
-    map_set(&uses->stamps, id, uses->stamp);
-    vec_push(uses->arena, list, id);
-}
-
-static void add_list(GlobalUses *uses, IdVec *list, uint32_t start)
-{
-    for (uint32_t i = 1; i <= uses->pool.data[start]; i++)
-        add_once(uses, list, ir_resolve(uses->m, uses->pool.data[start + i]));
-}
-
-static void add_operands(GlobalUses *uses, IdVec *list, const Inst *inst)
-{
-    ir_foreach_id(inst, ref) {
-        if (may_lead_to_variable(uses->m, *ref)) {
-            add_once(uses, list, *ref);
-        } else if (ir_op(uses->m, *ref) == OpFunction && !op_is_ext_inst(inst->op)) {
-            uint32_t start = map_get(&uses->lists, *ref);
-            if (start && uses->pool.data[start] <= LONGEST_COPIED_LIST)
-                add_list(uses, list, start);
-            else
-                add_once(uses, list, *ref);
-        }
-    }
+    return ir_op(m, operand) == OpFunction && !op_is_ext_inst(inst->op);
 }
 
 static void list_function(GlobalUses *uses, Id function)
 {
     const Module *m = uses->m;
-    uint32_t start = uses->pool.count;
-    uses->stamp++;
-    vec_push(uses->arena, &uses->pool, 0);
-    ir_foreach_in_function(m, function, id)
-        add_operands(uses, &uses->pool, ir_inst(m, id));
-    uses->pool.data[start] = uses->pool.count - start - 1;
-    map_set(&uses->lists, function, start);
+    ir_foreach_in_function(m, function, id) {
+        const Inst *inst = ir_inst(m, id);
+        ir_foreach_id(inst, ref) {
+            if (may_lead_to_variable(m, *ref))
+                reach_add_item(&uses->reach, *ref);
+            else if (runs_function(m, inst, *ref))
+                reach_add_callee(&uses->reach, *ref);
+        }
+    }
+    reach_end_function(&uses->reach, function);
 }
 
 GlobalUses global_uses_build(const Module *m, Arena *arena)
 {
-    GlobalUses uses = {
-        .m = m, .arena = arena, .lists = ir_map(m, arena), .stamps = ir_map(m, arena)};
-    vec_push(arena, &uses.pool, 0); /* the empty list */
+    GlobalUses uses = {m, arena, reach_make(m, arena), .seen = bitset_make(arena, m->id_count)};
     uint32_t entry_points = 0;
     ir_foreach(m, SECTION_ENTRY_POINTS, id)
         entry_points++;
@@ -82,20 +55,43 @@ GlobalUses global_uses_build(const Module *m, Arena *arena)
     return uses;
 }
 
+static void add_once(GlobalUses *uses, Id id)
+{
+    if (bitset_add(&uses->seen, id))
+        vec_push(uses->arena, ir_op(uses->m, id) == OpFunction ? &uses->functions : &uses->globals,
+                 id);
+}
+
+static void follow_global(GlobalUses *uses, Id global, IdVec *variables)
+{
+    const Inst *inst = ir_inst(uses->m, global);
+    if (op_is_variable(inst->op))
+        vec_push(uses->arena, variables, global);
+    ir_foreach_id(inst, ref)
+        if (may_lead_to_variable(uses->m, *ref) || runs_function(uses->m, inst, *ref))
+            add_once(uses, *ref);
+}
+
 void global_uses_reach(GlobalUses *uses, const Id *roots, uint32_t root_count, IdVec *variables)
 {
-    uses->stamp++;
-    uses->work.count = 0;
+    IdVec *functions = &uses->functions, *globals = &uses->globals;
     for (uint32_t i = 0; i < root_count; i++)
-        add_once(uses, &uses->work, roots[i]);
-    for (uint32_t i = 0; i < uses->work.count; i++) {
-        Id id = uses->work.data[i];
-        const Inst *inst = ir_inst(uses->m, id);
-        if (op_is_variable(inst->op))
-            vec_push(uses->arena, variables, id);
-        if (inst->op == OpFunction)
-            add_list(uses, &uses->work, map_get(&uses->lists, id));
-        else
-            add_operands(uses, &uses->work, inst);
+        add_once(uses, roots[i]);
+    /* A constant may name a function in turn. */
+    for (uint32_t searched = 0, followed = 0;
+         searched < functions->count || followed < globals->count;) {
+        uses->found.count = 0;
+        if (searched < functions->count)
+            reach_collect(&uses->reach, functions->data + searched, functions->count - searched,
+                          &uses->found);
+        searched = functions->count;
+        vec_foreach(const Id, id, &uses->found)
+            add_once(uses, ir_resolve(uses->m, *id));
+        while (followed < globals->count)
+            follow_global(uses, globals->data[followed++], variables);
     }
+    while (functions->count)
+        bitset_remove(&uses->seen, vec_pop(functions));
+    while (globals->count)
+        bitset_remove(&uses->seen, vec_pop(globals));
 }

@@ -3,16 +3,16 @@
 #ifndef SPVKIT_ANALYSIS_GLOBALS_H
 #define SPVKIT_ANALYSIS_GLOBALS_H
 
-#include "ir/module.h"
+#include "analysis/reach.h"
 
 typedef struct GlobalUses {
     const Module *m;
     Arena *arena;
-    IndexMap lists; /* from a function to its place in `pool` */
-    IdVec pool;     /* for each function a count, then that many globals and functions */
-    IndexMap stamps;
-    uint32_t stamp;
-    IdVec work;
+    CallReach reach;
+
+    /* Of the search in hand. */
+    BitSet seen;
+    IdVec functions, globals, found;
 } GlobalUses;
 
 GlobalUses global_uses_build(const Module *m, Arena *arena);

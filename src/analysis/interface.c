@@ -1,6 +1,7 @@
 #include "analysis/interface.h"
 
 #include "analysis/layout.h"
+#include "base/sparse.h"
 #include "ir/ir.h"
 
 /* What the decorations of one variable or member say. */
@@ -33,9 +34,14 @@ static void apply_decoration(Placement *placement, const DecorationView *view)
 static Placement placement_of(const Module *m, Id target, uint32_t member)
 {
     Placement placement = undecorated;
-    ir_foreach_decoration_of(m, target, view)
-        if (view.member == member)
+    if (member == IR_NO_MEMBER) {
+        ir_foreach_own_decoration(m, target, view)
             apply_decoration(&placement, &view);
+    } else {
+        ir_foreach_decoration_of(m, target, view)
+            if (view.member == member)
+                apply_decoration(&placement, &view);
+    }
     return placement;
 }
 
@@ -185,11 +191,11 @@ bool interface_slots(const Module *m, Id entry_point, uint32_t storage_class, Ar
                      SlotVec *slots)
 {
     EntryPointView entry = ir_view_entry_point(m, entry_point);
-    BitSet seen = bitset_make(arena, m->id_count); /* before SPIR-V 1.4 one may be listed twice */
+    SparseMap seen = {.arena = arena}; /* before SPIR-V 1.4 one may be listed twice */
     bool is_whole = true;
     for (uint32_t i = 0; i < entry.interface_count; i++) {
         Id variable = entry.interface[i];
-        if (ir_storage_of(m, variable) == storage_class && bitset_add(&seen, variable))
+        if (ir_storage_of(m, variable) == storage_class && sparse_add(&seen, variable, 0))
             is_whole &= interface_add_slots(m, entry.model, variable, arena, slots);
     }
     return is_whole;

@@ -14,12 +14,13 @@ Flow flow_make(const Module *m, Arena *arena)
                   .marks = ir_map(m, arena),
                   .first_edge = ir_map(m, arena),
                   .first_member = ir_map(m, arena),
-                  .node_count = m->id_count};
+                  .member_nodes = {.arena = arena},
+                  .id_count = m->id_count};
 }
 
 void flow_link(Flow *flow, Id from, Id to, uint32_t passes)
 {
-    FlowEdge edge = {to, passes, map_get(&flow->first_edge, from)};
+    FlowEdge edge = {from, to, passes, map_get(&flow->first_edge, from)};
     vec_push(flow->arena, &flow->edges, edge);
     map_set(&flow->first_edge, from, flow->edges.count);
 }
@@ -43,11 +44,14 @@ static uint32_t chain_target(Flow *flow, Id chain, Id base)
     uint32_t count = member_count(m, base);
     if (!ir_const_index(m, ir_arg(m, chain, place), &member) || member >= count)
         return base;
-    if (!map_get(&flow->first_member, base)) {
-        map_set(&flow->first_member, base, flow->node_count);
-        flow->node_count += count;
+    uint32_t *node = sparse_at(&flow->member_nodes, base, member);
+    if (!*node) {
+        *node = flow->id_count + flow->members.count;
+        vec_push(flow->arena, &flow->members,
+                 (FlowMember){base, map_get(&flow->first_member, base)});
+        map_set(&flow->first_member, base, *node);
     }
-    return map_get(&flow->first_member, base) + member;
+    return *node;
 }
 
 bool flow_link_chain(Flow *flow, Id chain)
@@ -109,18 +113,19 @@ void flow_spread(Flow *flow)
 uint32_t flow_marks(const Flow *flow, Id id, uint32_t member)
 {
     uint32_t marks = map_get(&flow->marks, id), first = map_get(&flow->first_member, id);
-    uint32_t count = first ? member_count(flow->m, id) : 0;
-    if (member < count)
-        return marks | map_get(&flow->marks, first + member);
-    for (uint32_t i = 0; i < count; i++)
-        marks |= map_get(&flow->marks, first + i);
+    if (first && member < member_count(flow->m, id))
+        return marks | map_get(&flow->marks, sparse_get(&flow->member_nodes, id, member));
+    for (uint32_t node = first; node; node = flow->members.data[node - flow->id_count].next)
+        marks |= map_get(&flow->marks, node);
     return marks;
 }
 
 uint32_t flow_node(const Flow *flow, Id variable, uint32_t member)
 {
     uint32_t first = map_get(&flow->first_member, variable);
-    return first && member < member_count(flow->m, variable) ? first + member : variable;
+    return first && member < member_count(flow->m, variable)
+               ? sparse_get(&flow->member_nodes, variable, member)
+               : variable;
 }
 
 uint32_t flow_trace(const Flow *flow, Id id, uint32_t mark, uint32_t *nodes, uint32_t most)

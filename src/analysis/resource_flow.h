@@ -3,22 +3,30 @@
 #ifndef SPVKIT_ANALYSIS_RESOURCE_FLOW_H
 #define SPVKIT_ANALYSIS_RESOURCE_FLOW_H
 
+#include "base/sparse.h"
 #include "ir/module.h"
 
 #define FLOW_ALL UINT32_MAX
 
 typedef struct FlowEdge {
-    uint32_t to, passes, next;
+    uint32_t from, to, passes, next;
 } FlowEdge;
 
-/* Its nodes are the module's ids, and after them the members. */
+typedef struct FlowMember {
+    Id variable;
+    uint32_t next; /* the node of another member of it */
+} FlowMember;
+
+/* Its nodes are the module's ids, and after them the members that chains lead into. */
 typedef struct Flow {
     const Module *m;
     Arena *arena;
     IndexMap marks, first_edge, first_member;
     VEC(FlowEdge) edges;
     WordVec pending;
-    uint32_t node_count;
+    SparseMap member_nodes; /* from a variable and a member */
+    VEC(FlowMember) members;
+    uint32_t id_count;
 } Flow;
 
 Flow flow_make(const Module *m, Arena *arena);
@@ -45,8 +53,15 @@ void flow_spread(Flow *flow);
 /* With IR_NO_MEMBER, the marks of any part. */
 uint32_t flow_marks(const Flow *flow, Id id, uint32_t member);
 
-/* The node of a variable's member, which is the variable's own if members were not told apart. */
+/* The node of a variable's member, which is the variable's own if members were not told apart, and
+ * zero if no chain leads into that one. */
 uint32_t flow_node(const Flow *flow, Id variable, uint32_t member);
+
+/* The variable that a member's node belongs to; any other node is returned as it is. */
+static inline Id flow_owner(const Flow *flow, uint32_t node)
+{
+    return node < flow->id_count ? node : flow->members.data[node - flow->id_count].variable;
+}
 
 /* Lists `id` and the nearest of the nodes that `mark` would reach from it. Returns how many. */
 uint32_t flow_trace(const Flow *flow, Id id, uint32_t mark, uint32_t *nodes, uint32_t most);

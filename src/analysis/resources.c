@@ -160,14 +160,19 @@ static void follow_instruction(Flow *flow, Id id)
     }
 }
 
+void access_follow_function(Flow *flow, Id function)
+{
+    ir_foreach_in_function(flow->m, function, id)
+        if (!ir_is_debug_info(flow->m, ir_inst(flow->m, id)))
+            follow_instruction(flow, id);
+}
+
 Flow access_analyze(const Module *m, Id entry_point, Arena *arena)
 {
     Flow flow = flow_make(m, arena);
     IdVec functions = functions_of_entry_point(m, entry_point, arena);
     vec_foreach(const Id, function, &functions)
-        ir_foreach_in_function(m, *function, id)
-            if (!ir_is_debug_info(m, ir_inst(m, id)))
-                follow_instruction(&flow, id);
+        access_follow_function(&flow, *function);
     flow_spread(&flow);
     return flow;
 }
@@ -181,13 +186,11 @@ Id workgroup_size_constant(const Module *m)
     return 0;
 }
 
-bool workgroup_size(const Module *m, Id entry_point, WorkgroupSize *workgroup)
+bool workgroup_size_from(const Module *m, uint32_t model, Id literal, Id by_id, Id constant,
+                         WorkgroupSize *workgroup)
 {
-    EntryPointView entry = ir_view_entry_point(m, entry_point);
-    Id by_id = ir_find_execution_mode(m, entry.function, ExecutionModeLocalSizeId);
-    Id literal = ir_find_execution_mode(m, entry.function, ExecutionModeLocalSize);
-    bool has_groups = by_id || literal || entry.model == ExecutionModelGLCompute;
-    Id constant = has_groups ? workgroup_size_constant(m) : 0;
+    if (!by_id && !literal && model != ExecutionModelGLCompute)
+        constant = 0;
     if (ir_op(m, constant) != OpConstantComposite && ir_op(m, constant) != OpSpecConstantComposite)
         constant = 0;
     for (uint32_t i = 0; i < 3; i++) {
@@ -199,4 +202,13 @@ bool workgroup_size(const Module *m, Id entry_point, WorkgroupSize *workgroup)
         workgroup->size[i] = (uint32_t)size;
     }
     return by_id || literal || constant;
+}
+
+bool workgroup_size(const Module *m, Id entry_point, WorkgroupSize *workgroup)
+{
+    EntryPointView entry = ir_view_entry_point(m, entry_point);
+    return workgroup_size_from(m, entry.model,
+                               ir_find_execution_mode(m, entry.function, ExecutionModeLocalSize),
+                               ir_find_execution_mode(m, entry.function, ExecutionModeLocalSizeId),
+                               workgroup_size_constant(m), workgroup);
 }

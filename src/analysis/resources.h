@@ -55,6 +55,9 @@ IdVec functions_of_entry_point(const Module *m, Id entry_point, Arena *arena);
 /* The Access marks of each variable, from those functions. */
 Flow access_analyze(const Module *m, Id entry_point, Arena *arena);
 
+/* The links and marks of one function, for a flow that is yet to spread. */
+void access_follow_function(Flow *flow, Id function);
+
 typedef struct WorkgroupSize {
     uint32_t size[3]; /* with specialization constants at their defaults */
     Id constants[3];  /* zero where it is a literal */
@@ -62,6 +65,10 @@ typedef struct WorkgroupSize {
 
 /* False if the entry point has none. */
 bool workgroup_size(const Module *m, Id entry_point, WorkgroupSize *workgroup);
+
+/* The same from its two execution modes and the constant below, each of which may be zero. */
+bool workgroup_size_from(const Module *m, uint32_t model, Id literal, Id by_id, Id constant,
+                         WorkgroupSize *workgroup);
 
 /* The constant that is the WorkgroupSize built-in, which overrides any execution mode; or zero. */
 Id workgroup_size_constant(const Module *m);

@@ -59,8 +59,11 @@ static void load_and_specialize(Context *context, PipelineCall *call)
     }
     for (size_t i = 0; i < call->count; i++) {
         call->modules[i] = load_module(context, &call->inputs[i]);
+        /* A prepared module may be given other entry points later. */
+        const spk_pipeline_options *choice = call->result ? &(spk_pipeline_options){0} : options;
         if (wants_report(call) || call->result || options->vertex_default_count)
-            call->before[i] = usages_measure(call->modules[i]);
+            call->before[i] = usages_measure(
+                call->modules[i], pipeline_chosen_entry_points(call->modules[i], choice));
     }
     for (size_t k = 0; k < options->specialization_count; k++) {
         bool is_used = false;

@@ -17,6 +17,13 @@ bool ir_has_decorations(const Module *m, Id target)
 
 Id ir_find_decoration(const Module *m, Id target, uint32_t member, uint32_t kind)
 {
+    if (member == IR_NO_MEMBER && kind != DecorationUserSemantic &&
+        kind != DecorationUserTypeGOOGLE) {
+        ir_foreach_own_decoration(m, target, view)
+            if (view.kind == kind)
+                return view.id;
+        return 0;
+    }
     ir_foreach_decoration_of(m, target, view)
         if (view.kind == kind && view.member == member)
             return view.id;
@@ -34,12 +41,21 @@ bool ir_decoration_value(const Module *m, Id target, uint32_t member, uint32_t k
     return true;
 }
 
+void ir_chain_annotation(Module *m, Id annotation)
+{
+    Inst *inst = ir_inst(m, annotation);
+    Id target = as_annotation(inst)->target, after = target;
+    if (!ir_is_own_decoration(inst))
+        ir_foreach_own_decoration(m, target, view)
+            after = view.id;
+    inst->annotations = ir_inst(m, after)->annotations;
+    ir_inst(m, after)->annotations = annotation;
+}
+
 void ir_attach_annotation(Module *m, Id annotation)
 {
-    Inst *inst = ir_inst(m, annotation), *target = ir_inst(m, as_annotation(inst)->target);
-    ir_append(m, is_name(inst->op) ? SECTION_NAMES : SECTION_DECORATIONS, annotation);
-    inst->annotations = target->annotations;
-    target->annotations = annotation;
+    ir_append(m, is_name(ir_op(m, annotation)) ? SECTION_NAMES : SECTION_DECORATIONS, annotation);
+    ir_chain_annotation(m, annotation);
 }
 
 static WordVec start_annotation(Module *m, Id target, uint32_t member)
@@ -54,7 +70,9 @@ static WordVec start_annotation(Module *m, Id target, uint32_t member)
 void ir_decorate(Module *m, Id target, uint32_t member, uint32_t kind, const uint32_t *values,
                  uint32_t count)
 {
-    ir_foreach_decoration_of(m, target, view)
+    for (DecorationView view =
+             ir_seek_decoration(m, ir_find_decoration(m, target, member, kind), true);
+         view.id; view = ir_seek_decoration(m, ir_inst(m, view.id)->annotations, true))
         if (view.kind == kind && view.member == member && view.value_count == count &&
             (!count || memcmp(view.values, values, count * sizeof *values) == 0))
             return;

@@ -1,5 +1,8 @@
 /* Names and decorations. Each is an instruction in its section, chained to its target as well.
- * Queries walk the target's chain, so for all members of a large struct walk it once instead. */
+ *
+ * A chain starts with the target's own decorations, which are few. The rest may be very many: those
+ * of members, names, and the strings that reflection shows. Queries about those walk the whole
+ * chain, so for all members of a large struct walk it once instead. */
 #ifndef SPVKIT_IR_ANNOTATIONS_H
 #define SPVKIT_IR_ANNOTATIONS_H
 
@@ -16,7 +19,7 @@ static inline Id ir_skip_erased_annotations(const Module *m, Id id)
     return id;
 }
 
-/* Each name and decoration of `target`, newest first, those from groups included. */
+/* Each name and decoration of `target`, those from groups included. */
 #define ir_foreach_annotation(m, target, id)                                                       \
     for (Id id = ir_skip_erased_annotations(m, ir_inst(m, target)->annotations); id;               \
          id = ir_skip_erased_annotations(m, ir_inst(m, id)->annotations))
@@ -48,6 +51,29 @@ static inline bool ir_view_decoration(const Module *m, Id annotation, Decoration
                              as_annotation(inst)->target};
     return true;
 }
+
+static inline bool ir_is_own_decoration(const Inst *inst)
+{
+    return (inst->op == OpDecorate || inst->op == OpDecorateId || inst->op == OpDecorateString) &&
+           inst->args[1] != DecorationUserSemantic && inst->args[1] != DecorationUserTypeGOOGLE;
+}
+
+/* The own decoration that follows a target or another in the chain, which loses what was erased
+ * between them. */
+static inline DecorationView ir_next_own_decoration(const Module *m, Id after)
+{
+    DecorationView view = {0};
+    Inst *inst = ir_inst(m, after);
+    if (ir_is_erased(m, inst->annotations))
+        inst->annotations = ir_skip_erased_annotations(m, inst->annotations);
+    if (ir_is_own_decoration(ir_inst(m, inst->annotations)))
+        ir_view_decoration(m, inst->annotations, &view);
+    return view;
+}
+
+#define ir_foreach_own_decoration(m, target, view)                                                 \
+    for (DecorationView view = ir_next_own_decoration(m, target); view.id;                         \
+         view = ir_next_own_decoration(m, view.id))
 
 /* The first decoration from `id` on, along a target's chain or else along the section. */
 static inline DecorationView ir_seek_decoration(const Module *m, Id id, bool along_chain)
@@ -94,6 +120,9 @@ static inline void ir_decorate_with(Module *m, Id target, uint32_t kind, uint32_
 }
 
 void ir_remove_decoration(Module *m, Id target, uint32_t member, uint32_t kind);
+
+/* Puts a name or decoration into its target's chain. */
+void ir_chain_annotation(Module *m, Id annotation);
 
 /* Puts a name or decoration that is in no list into its section and its target's chain. */
 void ir_attach_annotation(Module *m, Id annotation);

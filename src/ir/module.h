@@ -117,7 +117,8 @@ typedef struct Module {
     BitSet capabilities; /* declared or implied */
     HashTable interned;  /* made on first use */
 
-    VEC(SpecName) spec_names; /* see analysis/spec_keys.h */
+    struct Evaluator *evaluator; /* see constants_keep_values */
+    VEC(SpecName) spec_names;    /* see analysis/spec_keys.h */
 
     /* Words that the grammar cannot explain stay as they are. What they might name is pinned: it
      * must keep its number and stay alive. Functions that involve such words are frozen: no pass

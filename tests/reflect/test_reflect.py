@@ -136,6 +136,61 @@ class Reflect(harness.TestCase):
         (image,) = reflect(module, "--before-hlsl-legalization")["descriptors"]
         self.assertEqual(image["access"], "write")
 
+    def test_entry_points_that_share_functions(self):
+        """`pass` loads through its parameter, and `write` stores to the second buffer."""
+        head = """OpCapability Shader
+            OpCapability VariablePointersStorageBuffer
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint GLCompute %reads "reads" %a
+            OpEntryPoint GLCompute %both "both" %b
+            OpEntryPoint GLCompute %lists "lists" %b %a
+            OpExecutionMode %lists LocalSize 3 1 1
+            OpExecutionMode %reads LocalSize 1 1 1
+            OpExecutionMode %both LocalSize 2 1 1
+            OpDecorate %Block Block
+            OpMemberDecorate %Block 0 Offset 0
+            OpDecorate %a DescriptorSet 0
+            OpDecorate %a Binding 0
+            OpDecorate %b DescriptorSet 0
+            OpDecorate %b Binding 1
+            %void = OpTypeVoid
+            %uint = OpTypeInt 32 0
+            %zero = OpConstant %uint 0
+            %Block = OpTypeStruct %uint
+            %whole = OpTypePointer StorageBuffer %Block
+            %word = OpTypePointer StorageBuffer %uint
+            %a = OpVariable %whole StorageBuffer
+            %b = OpVariable %whole StorageBuffer
+            %plain = OpTypeFunction %void
+            %takes = OpTypeFunction {0} %word
+            %pass = OpFunction {0} None %takes
+            %p = OpFunctionParameter %word
+            %pass_entry = OpLabel
+            %loaded = OpLoad %uint %p
+            {1}
+            OpFunctionEnd
+            """
+        bodies = {
+            "write": "%w = OpAccessChain %word %b %zero\nOpStore %w %zero",
+            "reads": "%x = OpAccessChain %word %a %zero\n%x2 = OpFunctionCall {0} %pass %x",
+            "both": "%y = OpAccessChain %word %b %zero\n%y2 = OpFunctionCall {0} %pass %y\n"
+            "%y3 = OpFunctionCall %void %write",
+            "lists": "",
+        }
+        text = head + "".join(
+            f"%{name} = OpFunction %void None %plain\n%{name}_entry = OpLabel\n{body}\n"
+            "OpReturn\nOpFunctionEnd\n"
+            for name, body in bodies.items()
+        )
+        for result in (("%void", "OpReturn"), ("%word", "OpReturnValue %p")):
+            with self.subTest(result[0]):
+                entries = reflect(text.format(*result).encode())["entry_points"]
+                self.assertEqual([entry["workgroup_size"][0] for entry in entries], [1, 2, 3])
+                self.assertEqual(
+                    [{d["index"]: d["access"] for d in entry["descriptors"]} for entry in entries],
+                    [{0: "read"}, {1: "read_write"}, {0: "none", 1: "none"}],
+                )
+
     def test_access_by_cooperative_matrices(self):
         module = harness.compile_glsl("""#version 450
             #extension GL_KHR_cooperative_matrix : require

@@ -204,7 +204,8 @@ void reader_finish_layout(Reader *r)
     r->m->trailing_location = take_location(r);
 }
 
-static void chain(Module *m, Id annotation)
+/* In front, whatever its kind. */
+static inline void chain(Module *m, Id annotation)
 {
     Inst *inst = ir_inst(m, annotation), *target = ir_inst(m, as_annotation(inst)->target);
     inst->annotations = target->annotations;
@@ -228,7 +229,7 @@ static void apply_from_group(Module *m, Id decoration, Id target, uint32_t membe
                                                  : OpMemberDecorateString;
         copy = ir_create(m, op, 0, args.data, args.count);
     }
-    chain(m, copy);
+    ir_chain_annotation(m, copy);
 }
 
 static void apply_group(Reader *r, Id id)
@@ -259,13 +260,23 @@ void reader_chain_annotations(Reader *r)
     bool has_groups = false;
     ir_foreach(m, SECTION_NAMES, id)
         chain(m, id);
+    /* Own decorations go in last, so as to be first. Until then they form a list of their own. */
+    Id own = 0, *own_end = &own;
     ir_foreach(m, SECTION_DECORATIONS, id) {
         DecorationView view;
-        uint32_t op = ir_op(m, id);
-        if (op == OpDecorate || op == OpMemberDecorate || ir_view_decoration(m, id, &view))
+        Inst *inst = ir_inst(m, id);
+        if (ir_is_own_decoration(inst)) {
+            *own_end = id;
+            own_end = &inst->annotations;
+        } else if (ir_view_decoration(m, id, &view)) {
             chain(m, id);
-        else
+        } else {
             has_groups = true;
+        }
+    }
+    for (Id next; own; own = next) {
+        next = ir_inst(m, own)->annotations;
+        chain(m, own);
     }
     if (has_groups)
         ir_foreach(m, SECTION_DECORATIONS, id)

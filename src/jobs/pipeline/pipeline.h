@@ -25,6 +25,9 @@ typedef struct Pipeline {
 Pipeline *pipeline_select(Context *context, Module **modules, uint32_t count,
                           const spk_pipeline_options *options, bool only_checks);
 
+/* A module's graphics entry points: those that the options name, if they name any of its own. */
+IdVec pipeline_chosen_entry_points(const Module *m, const spk_pipeline_options *options);
+
 static inline PassSettings pipeline_settings(const Pipeline *pipeline)
 {
     const Recipe *recipe = pipeline->options->recipe;

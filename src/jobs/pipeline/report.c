@@ -1,10 +1,13 @@
 /* What each stage cost before, and what it needs now, as the public structures. */
+#include "analysis/constants.h"
 #include "analysis/describe.h"
+#include "base/sparse.h"
 #include "jobs/pipeline/pipeline.h"
 
 typedef struct Needs {
     const Usages *all;
     Usage usage;
+    SparseMap places; /* their sets and numbers, after index_needs */
 } Needs;
 
 static Needs needs_before(const Pipeline *p, const Stage *stage, const Usages *before)
@@ -12,7 +15,7 @@ static Needs needs_before(const Pipeline *p, const Stage *stage, const Usages *b
     uint32_t i = 0;
     while (p->modules[i] != stage->m)
         i++;
-    return (Needs){&before[i], usages_find(&before[i], stage)};
+    return (Needs){&before[i], .usage = usages_find(&before[i], stage)};
 }
 
 bool pipeline_declared_attribute(const Pipeline *pipeline, const Usages *before, uint32_t location)
@@ -70,11 +73,20 @@ static void add_resources(const Describer *d, const IdVec *variables, spk_stage_
     report->binding_count = bindings.count;
 }
 
+static void index_needs(Needs *needs, Arena *arena)
+{
+    needs->places.arena = arena;
+    for (uint32_t i = 0; i < needs->usage.need_count; i++) {
+        const Need *need = &needs->all->needs.data[needs->usage.first_need + i];
+        sparse_add(&needs->places, need->set, need->number);
+    }
+}
+
 /* The need at that place of `ours`, unless `theirs` has it too. */
 static const Need *need_apart(const Needs *ours, uint32_t index, const Needs *theirs)
 {
     const Need *need = &ours->all->needs.data[ours->usage.first_need + index];
-    return usage_has_need(theirs->all, &theirs->usage, need->set, need->number) ? NULL : need;
+    return sparse_get(&theirs->places, need->set, need->number) ? NULL : need;
 }
 
 static const spk_binding *const *list_bindings_apart(Arena *result, const Needs *ours,
@@ -116,9 +128,11 @@ static const spk_stage_report *report_stage(const Stage *stage, Needs before, Ar
 {
     const Module *m = stage->m;
     Describer d = describer_make(m, result);
-    IdVec variables = usage_variables(m, stage->entry_point);
+    UsageMeter *meter = usage_meter(m);
+    constants_keep_values(m, true);
+    IdVec variables = usage_variables(meter, stage->entry_point);
     Usages now = {0};
-    Needs after = {&now, usage_measure(m, stage->entry_point, &variables, &now)};
+    Needs after = {&now, .usage = usage_measure(meter, stage->entry_point, &variables, &now)};
     spk_stage_report *report = DESCRIPTION(
         result, spk_stage_report, describe_text(&d, m->name),
         describe_text(&d, ir_view_entry_point(m, stage->entry_point).name), stage->model,
@@ -127,7 +141,10 @@ static const spk_stage_report *report_stage(const Stage *stage, Needs before, Ar
     report->inputs = list_slots(&d, stage, StorageClassInput, &report->input_count);
     report->outputs = list_slots(&d, stage, StorageClassOutput, &report->output_count);
     add_resources(&d, &variables, report);
+    index_needs(&before, m->arena);
+    index_needs(&after, m->arena);
     add_changes(result, &before, &after, report);
+    constants_keep_values(m, false);
     return report;
 }
 

@@ -9,41 +9,55 @@ static bool is_named(const spk_pipeline_options *options, const char *name)
     return false;
 }
 
-static bool has_entry_point(const Module *m, const char *name, Id function)
+static bool has_entry_point(const Module *m, const char *name)
 {
-    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
-        EntryPointView entry = ir_view_entry_point(m, id);
-        if (name ? strcmp(entry.name, name) == 0 : entry.function == function)
+    ir_foreach(m, SECTION_ENTRY_POINTS, id)
+        if (strcmp(ir_view_entry_point(m, id).name, name) == 0)
             return true;
-    }
     return false;
 }
 
-static void drop_entry_point(Module *m, Id entry_point)
+static void drop_stray_modes(Module *m)
 {
-    Id function = ir_view_entry_point(m, entry_point).function;
-    ir_erase(m, entry_point);
-    if (has_entry_point(m, NULL, function))
-        return;
+    BitSet functions = bitset_make(m->arena, m->id_count);
+    ir_foreach(m, SECTION_ENTRY_POINTS, id)
+        bitset_add(&functions, ir_view_entry_point(m, id).function);
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
-        if (ir_as_mode(m, id)->function == function)
+        if (!bitset_has(&functions, ir_as_mode(m, id)->function))
             ir_erase(m, id);
+}
+
+IdVec pipeline_chosen_entry_points(const Module *m, const spk_pipeline_options *options)
+{
+    bool has_named = false;
+    IdVec chosen = {0};
+    ir_foreach(m, SECTION_ENTRY_POINTS, id)
+        has_named |= is_named(options, ir_view_entry_point(m, id).name);
+    ir_foreach(m, SECTION_ENTRY_POINTS, id) {
+        EntryPointView entry = ir_view_entry_point(m, id);
+        if (stage_of(entry.model) & STAGES_GRAPHICS &&
+            (!has_named || is_named(options, entry.name)))
+            vec_push(m->arena, &chosen, id);
+    }
+    return chosen;
 }
 
 /* Returns whether it dropped any. */
 static bool drop_unnamed(Module *m, const spk_pipeline_options *options)
 {
-    bool has_named = false, dropped = false;
-    ir_foreach(m, SECTION_ENTRY_POINTS, id)
-        has_named |= is_named(options, ir_view_entry_point(m, id).name);
+    IdVec chosen = pipeline_chosen_entry_points(m, options);
+    uint32_t next = 0;
+    bool dropped = false;
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
-        EntryPointView entry = ir_view_entry_point(m, id);
-        if (has_named && stage_of(entry.model) & STAGES_GRAPHICS &&
-            !is_named(options, entry.name)) {
-            drop_entry_point(m, id);
+        if (next < chosen.count && chosen.data[next] == id) {
+            next++;
+        } else if (stage_of(ir_view_entry_point(m, id).model) & STAGES_GRAPHICS) {
+            ir_erase(m, id);
             dropped = true;
         }
     }
+    if (dropped)
+        drop_stray_modes(m);
     return dropped;
 }
 
@@ -52,7 +66,7 @@ static void expect_named_entry_points(const Pipeline *p)
     for (size_t i = 0; i < p->options->entry_point_count; i++) {
         bool found = false;
         for (uint32_t k = 0; k < p->module_count; k++)
-            found |= has_entry_point(p->modules[k], p->options->entry_points[i], 0);
+            found |= has_entry_point(p->modules[k], p->options->entry_points[i]);
         if (!found)
             fail(p->context, SPK_INVALID_INPUT, "no input has an entry point '%s'",
                  p->options->entry_points[i]);

@@ -67,7 +67,7 @@ static void get_ready(UniformMover *u)
     u->is_ready = true;
     u->from_memory = memory_facts(from, u->arena);
     u->to_memory = memory_facts(to, u->arena);
-    u->blocks = usage_variables(to, u->to->entry_point);
+    u->blocks = usage_variables(usage_meter(to), u->to->entry_point);
     u->pushed = pushed_bytes(to, u->to->entry_point, u->arena);
 }
 

@@ -23,22 +23,25 @@ typedef struct Usage {
     bool has_push_constants;
 } Usage;
 
-/* For each graphics entry point of a module. */
+/* For some entry points of a module. */
 typedef struct Usages {
     VEC(Usage) entry_points;
     VEC(Need) needs;
 } Usages;
 
-Usages usages_measure(const Module *m);
+Usages usages_measure(const Module *m, IdVec entry_points);
 
 /* That of the stage's entry point; all zero if there is none. */
 Usage usages_find(const Usages *usages, const Stage *stage);
 
+typedef struct UsageMeter UsageMeter;
+UsageMeter *usage_meter(const Module *m);
+
 /* Those that an entry point statically uses, which includes what it lists. */
-IdVec usage_variables(const Module *m, Id entry_point);
+IdVec usage_variables(UsageMeter *meter, Id entry_point);
 
 /* Adds its needs to `usages`. */
-Usage usage_measure(const Module *m, Id entry_point, const IdVec *variables, Usages *usages);
+Usage usage_measure(UsageMeter *meter, Id entry_point, const IdVec *variables, Usages *usages);
 
 bool usage_has_need(const Usages *usages, const Usage *usage, uint32_t set, uint32_t number);
 

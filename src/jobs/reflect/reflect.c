@@ -1,10 +1,14 @@
 /* Structs are numbered as they are first met, and that order is part of the stored format. */
 #include "jobs/reflect/reflect.h"
 
+#include <stdlib.h>
+
 #include "analysis/describe.h"
+#include "analysis/entry_access.h"
 #include "analysis/interface.h"
 #include "analysis/layout.h"
 #include "analysis/requirements.h"
+#include "base/sparse.h"
 #include "ir/ir.h"
 #include "spirv/stages.h"
 
@@ -21,6 +25,11 @@ typedef struct Reflector {
     IdVec push_constants;
     spk_resource *resources;
     spk_push_block *blocks;
+    IndexMap places; /* from a variable to its place among those of its kind, plus one */
+
+    EntryAccess access;
+    IndexMap next_mode; /* from a function to its first execution mode, and from that to the next */
+    Id workgroup_size;
 } Reflector;
 
 static const char *name_of(const Reflector *r, Id target)
@@ -109,11 +118,11 @@ static const spk_varying *const *list_varyings(Reflector *r, const EntryPointVie
                                                uint32_t storage_class, const Flow *access,
                                                size_t *count)
 {
-    BitSet seen = bitset_make(&r->m->context->scratch, 0);
+    SparseMap seen = {.arena = &r->m->context->scratch};
     VaryingVec varyings = {0};
     for (uint32_t i = 0; i < entry->interface_count; i++)
         if (ir_storage_of(r->m, entry->interface[i]) == storage_class &&
-            bitset_add(&seen, entry->interface[i]))
+            sparse_add(&seen, entry->interface[i], 0))
             add_varyings(r, entry->model, entry->interface[i], access, &varyings);
     *count = varyings.count;
     return varyings.data;
@@ -136,17 +145,27 @@ static void add_modes(const Reflector *r, Id function, spk_entry_point *describe
 {
     const Module *m = r->m;
     VEC(const spk_execution_mode *) modes = {0};
-    ir_foreach(m, SECTION_EXECUTION_MODES, id)
-        if (ir_as_mode(m, id)->function == function)
-            vec_push(r->result, &modes, make_mode(r, ir_inst(m, id)));
+    for (Id id = map_get(&r->next_mode, function); id; id = map_get(&r->next_mode, id))
+        vec_push(r->result, &modes, make_mode(r, ir_inst(m, id)));
     described->modes = modes.data;
     described->mode_count = modes.count;
 }
 
-static void add_workgroup_size(const Reflector *r, Id entry_point, spk_entry_point *described)
+static Id find_mode(const Reflector *r, Id function, uint32_t mode)
+{
+    Id id = map_get(&r->next_mode, function);
+    while (id && ir_as_mode(r->m, id)->mode != mode)
+        id = map_get(&r->next_mode, id);
+    return id;
+}
+
+static void add_workgroup_size(const Reflector *r, const EntryPointView *entry,
+                               spk_entry_point *described)
 {
     WorkgroupSize workgroup;
-    described->has_workgroup_size = workgroup_size(r->m, entry_point, &workgroup);
+    described->has_workgroup_size = workgroup_size_from(
+        r->m, entry->model, find_mode(r, entry->function, ExecutionModeLocalSize),
+        find_mode(r, entry->function, ExecutionModeLocalSizeId), r->workgroup_size, &workgroup);
     if (!described->has_workgroup_size)
         workgroup = (WorkgroupSize){0};
     for (uint32_t i = 0; i < COUNT_OF(workgroup.size); i++) {
@@ -156,23 +175,42 @@ static void add_workgroup_size(const Reflector *r, Id entry_point, spk_entry_poi
     }
 }
 
-/* From SPIR-V 1.4, a variable that an entry point lists is in use whatever its code does. */
-static void add_used_resources(const Reflector *r, const EntryPointView *entry, Flow *access,
-                               spk_entry_point *described)
+static int compare_words(const void *a, const void *b)
+{
+    return compare_numbers(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+/* The places of the descriptors, or else the push constants, that the entry point in hand uses. */
+static WordVec used_places(const Reflector *r, bool of_push_constants)
+{
+    Arena *scratch = &r->m->context->scratch;
+    SparseMap seen = {.arena = scratch};
+    WordVec places = {0};
+    vec_foreach(const Id, variable, &r->access.variables) {
+        bool is_pushed = ir_storage_of(r->m, *variable) == StorageClassPushConstant;
+        if (map_get(&r->places, *variable) && is_pushed == of_push_constants &&
+            sparse_add(&seen, *variable, 0))
+            vec_push(scratch, &places, map_get(&r->places, *variable) - 1);
+    }
+    if (places.count)
+        qsort(places.data, places.count, sizeof *places.data, compare_words);
+    return places;
+}
+
+static void add_used_resources(const Reflector *r, spk_entry_point *described)
 {
     VEC(const spk_resource_use *) uses = {0};
     VEC(const spk_push_block *) blocks = {0};
-    for (uint32_t i = 0; i < entry->interface_count; i++)
-        flow_mark(access, entry->interface[i], ACCESS_NAMED);
-    for (uint32_t i = 0; i < r->descriptors.count; i++) {
-        uint32_t marks = flow_marks(access, r->descriptors.data[i].variable, IR_NO_MEMBER);
-        if (marks)
-            vec_push(r->result, &uses,
-                     DESCRIPTION(r->result, spk_resource_use, &r->resources[i], access_of(marks)));
+    WordVec places = used_places(r, false);
+    vec_foreach(const uint32_t, i, &places) {
+        uint32_t marks =
+            flow_marks(&r->access.flow, r->descriptors.data[*i].variable, IR_NO_MEMBER);
+        vec_push(r->result, &uses,
+                 DESCRIPTION(r->result, spk_resource_use, &r->resources[*i], access_of(marks)));
     }
-    for (uint32_t i = 0; i < r->push_constants.count; i++)
-        if (flow_marks(access, r->push_constants.data[i], IR_NO_MEMBER))
-            vec_push(r->result, &blocks, &r->blocks[i]);
+    places = used_places(r, true);
+    vec_foreach(const uint32_t, i, &places)
+        vec_push(r->result, &blocks, &r->blocks[*i]);
     described->descriptors = uses.data;
     described->descriptor_count = uses.count;
     described->push_constants = blocks.data;
@@ -184,21 +222,31 @@ static const spk_entry_point *make_entry_point(Reflector *r, Id entry_point)
     Arena *scratch = &r->m->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     EntryPointView entry = ir_view_entry_point(r->m, entry_point);
-    Flow access = access_analyze(r->m, entry_point, scratch);
+    const Flow *access = &r->access.flow;
+    entry_access_select(&r->access, entry_point, scratch);
     spk_entry_point *e =
         DESCRIPTION(r->result, spk_entry_point, describe_text(&r->describer, entry.name),
                     entry.model, .stage = stage_vulkan_bit(stage_kind(entry.model)));
-    add_workgroup_size(r, entry_point, e);
+    add_workgroup_size(r, &entry, e);
     add_modes(r, entry.function, e);
-    e->inputs = list_varyings(r, &entry, StorageClassInput, &access, &e->input_count);
-    e->outputs = list_varyings(r, &entry, StorageClassOutput, &access, &e->output_count);
-    add_used_resources(r, &entry, &access, e);
+    e->inputs = list_varyings(r, &entry, StorageClassInput, access, &e->input_count);
+    e->outputs = list_varyings(r, &entry, StorageClassOutput, access, &e->output_count);
+    entry_access_add_interface(&r->access, entry_point);
+    add_used_resources(r, e);
     arena_release(scratch, mark);
     return e;
 }
 
 static void add_entry_points(Reflector *r, spk_reflection *reflection)
 {
+    const Module *m = r->m;
+    r->access = entry_access_make(m, m->arena);
+    r->workgroup_size = workgroup_size_constant(m);
+    ir_foreach_reverse(m, SECTION_EXECUTION_MODES, id) {
+        Id function = ir_as_mode(m, id)->function;
+        map_set(&r->next_mode, id, map_get(&r->next_mode, function));
+        map_set(&r->next_mode, function, id);
+    }
     VEC(const spk_entry_point *) entry_points = {0};
     ir_foreach(r->m, SECTION_ENTRY_POINTS, id)
         vec_push(r->result, &entry_points, make_entry_point(r, id));
@@ -213,10 +261,14 @@ static void find_resources(Reflector *r)
     const Module *m = r->m;
     ir_foreach(m, SECTION_GLOBALS, id) {
         Descriptor descriptor;
-        if (descriptor_view(m, id, &descriptor))
+        if (descriptor_view(m, id, &descriptor)) {
             vec_push(m->arena, &r->descriptors, descriptor);
-        else if (op_is_variable(ir_op(m, id)) && ir_storage_of(m, id) == StorageClassPushConstant)
+            map_set(&r->places, id, r->descriptors.count);
+        } else if (op_is_variable(ir_op(m, id)) &&
+                   ir_storage_of(m, id) == StorageClassPushConstant) {
             vec_push(m->arena, &r->push_constants, id);
+            map_set(&r->places, id, r->push_constants.count);
+        }
     }
     r->resources = arena_array(r->result, spk_resource, r->descriptors.count);
     r->blocks = arena_array(r->result, spk_push_block, r->push_constants.count);
@@ -242,7 +294,7 @@ static spk_resource make_resource(Reflector *r, uint32_t index, const Flow *acce
                              .input_attachment_index =
                                  describe_decoration(m, variable, DecorationInputAttachmentIndex)};
     if (resource.type->structure)
-        resource.size = layout_size(m, descriptor->type, (MemberLayout){0});
+        resource.size = ruler_size(&r->describer.ruler, descriptor->type, (MemberLayout){0});
     if (image->sampled_type)
         resource.image = DESCRIPTION(r->result, spk_image,
                                      describe_data_type(&r->describer, image->sampled_type),
@@ -337,8 +389,10 @@ static const spk_symbol *const *list_symbols(Reflector *r, bool imports, size_t 
 
 spk_reflection reflect_module(const Module *m, Arena *result)
 {
-    Reflector r = {m, result, .describer = describer_make(m, result)};
+    Reflector r = {m, result, .describer = describer_make(m, result), .places = {.arena = m->arena},
+                   .next_mode = {.arena = m->arena}};
     spk_reflection reflection = {SPK_REFLECTION_REVISION, .spirv_version = m->version};
+    constants_keep_values(m, true);
     find_resources(&r);
     add_header(&r, &reflection);
     add_entry_points(&r, &reflection);
@@ -350,5 +404,6 @@ spk_reflection reflect_module(const Module *m, Arena *result)
     describe_structs(&r.describer);
     reflection.structs = (const spk_struct *const *)r.describer.structs.data;
     reflection.struct_count = r.describer.structs.count;
+    constants_keep_values(m, false);
     return reflection;
 }

@@ -1,19 +1,14 @@
-/* Entry points, and what each reaches through its calls. One sweep over the call graph serves 32
- * of them, a bit for each. */
+/* Entry points, and what each reaches through its calls. */
 #include "analysis/calls.h"
+#include "analysis/reach.h"
 #include "validate/rules/rules.h"
-
-enum {
-    BATCH = 32
-};
 
 typedef struct Sweep {
     CallGraph graph;
-    uint32_t *reached; /* for each function and global variable: the entries that reach it */
-    uint32_t *listed;  /* for each global variable: the entries whose interface has it */
-    IdVec variables;   /* that any of them reaches */
-    Entry *entries;
-    uint32_t count;
+    /* Its items are global variables, the functions that must be looked at for each entry point,
+     * and from the module's `id_count` on the bits of Stages that some function forbids. */
+    CallReach reach;
+    WordVec items;
 } Sweep;
 
 static const char *model_name(const Entry *entry)
@@ -108,68 +103,78 @@ static void check_mesh_count(Validator *v, const Entry *entry, Id function, uint
                   entry->view.name, limit->args[2]);
 }
 
-static void check_reached_function(Validator *v, const Sweep *sweep, const CallNode *node,
-                                   const Stages *traits)
+static void check_reached_function(Validator *v, const Entry *entry, Id function,
+                                   const Sweep *sweep)
 {
-    const FunctionNote *note = function_note(v, node->function);
-    uint32_t entries = sweep->reached[node->function];
-    if (node->recursive && v->rules->vulkan)
-        reject_at(v, node->function, "the function is recursive" VUID("None-04634"));
-    for (; entries && note->forbidden; entries &= entries - 1) {
-        const Entry *entry = &sweep->entries[lowest_bit_index(entries)];
-        vec_foreach(const Restriction, restriction, &note->restrictions)
-            if (restriction->forbidden & traits[entry - sweep->entries])
-                reject_at(v, restriction->id, "%s, but the %s shader '%s' reaches this",
-                          restriction->message, model_name(entry), entry->view.name);
-        check_mesh_count(v, entry, node->function, ExecutionModeOutputVertices,
-                         note->mesh_vertices);
-        check_mesh_count(v, entry, node->function, ExecutionModeOutputPrimitivesEXT,
-                         note->mesh_primitives);
+    const FunctionNote *note = function_note(v, function);
+    if (v->rules->vulkan && v->rules->has_calls && calls_node(&sweep->graph, function)->recursive)
+        reject_at(v, function, "the function is recursive" VUID("None-04634"));
+    check_mesh_count(v, entry, function, ExecutionModeOutputVertices, note->mesh_vertices);
+    check_mesh_count(v, entry, function, ExecutionModeOutputPrimitivesEXT, note->mesh_primitives);
+}
+
+/* Finds the instructions that forbid the entry point, once some are known to. */
+static void reject_forbidden(Validator *v, const Entry *entry, const CallGraph *graph,
+                             Stages traits)
+{
+    BitSet reached = bitset_make(v->arena, v->m->id_count);
+    bitset_add(&reached, entry->view.function);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (uint32_t i = graph->count; i-- > 0;)
+            if (bitset_has(&reached, graph->nodes[i].function))
+                calls_foreach(graph, &graph->nodes[i], call)
+                    grew |= bitset_add(&reached, ir_as_call(v->m, call)->callee);
+    }
+    for (uint32_t i = graph->count; i-- > 0;) {
+        const FunctionNote *note = function_note(v, graph->nodes[i].function);
+        if (bitset_has(&reached, graph->nodes[i].function))
+            vec_foreach(const Restriction, restriction, &note->restrictions)
+                if (restriction->forbidden & traits)
+                    reject_at(v, restriction->id, "%s, but the %s shader '%s' reaches this",
+                              restriction->message, model_name(entry), entry->view.name);
     }
 }
 
-static void sweep_calls(Validator *v, Sweep *sweep, const Stages *traits)
+static void list_functions(Validator *v, Sweep *sweep)
 {
-    for (uint32_t i = sweep->graph.count; i-- > 0;) {
+    for (uint32_t i = 0; i < sweep->graph.count; i++) {
         const CallNode *node = &sweep->graph.nodes[i];
-        uint32_t entries = sweep->reached[node->function];
-        if (!entries)
-            continue;
-        check_reached_function(v, sweep, node, traits);
-        for (uint32_t call = 0; call < node->call_count; call++)
-            sweep->reached[ir_arg(v->m, sweep->graph.calls.data[node->first_call + call], 0)] |=
-                entries;
-        vec_foreach(Id, variable, &function_note(v, node->function)->variables) {
-            if (!sweep->reached[*variable])
-                vec_push(v->arena, &sweep->variables, *variable);
-            sweep->reached[*variable] |= entries;
-        }
+        const FunctionNote *note = function_note(v, node->function);
+        vec_foreach(const Id, variable, &note->variables)
+            reach_add_item(&sweep->reach, *variable);
+        if ((node->recursive && v->rules->vulkan) || note->mesh_vertices || note->mesh_primitives)
+            reach_add_item(&sweep->reach, node->function);
+        for (Stages bits = note->forbidden; bits; bits &= bits - 1)
+            reach_add_item(&sweep->reach, v->m->id_count + lowest_bit_index(bits));
+        calls_foreach(&sweep->graph, node, call)
+            reach_add_callee(&sweep->reach, ir_as_call(v->m, call)->callee);
+        reach_end_function(&sweep->reach, node->function);
     }
-    for (uint32_t i = 0; i < sweep->graph.count; i++)
-        sweep->reached[sweep->graph.nodes[i].function] = 0;
 }
 
-static void check_batch(Validator *v, Sweep *sweep)
+static void check_reach(Validator *v, Sweep *sweep, Entry *entry)
 {
-    Stages traits[BATCH];
-    for (uint32_t i = 0; i < sweep->count; i++) {
-        const Entry *entry = &sweep->entries[i];
-        traits[i] = traits_of(v, entry);
-        sweep->reached[entry->view.function] |= 1u << i;
-        for (uint32_t k = 0; k < entry->view.interface_count; k++)
-            sweep->listed[entry->view.interface[k]] |= 1u << i;
+    const Module *m = v->m;
+    Stages forbidden = 0;
+    sweep->items.count = 0;
+    reach_collect(&sweep->reach, &entry->view.function, 1, &sweep->items);
+    vec_foreach(const uint32_t, item, &sweep->items) {
+        if (*item >= m->id_count)
+            forbidden |= 1u << (*item - m->id_count);
+        else if (ir_op(m, *item) == OpFunction)
+            check_reached_function(v, entry, *item, sweep);
     }
-    sweep_calls(v, sweep, traits);
-    while (sweep->variables.count) {
-        Id variable = vec_pop(&sweep->variables);
-        for (uint32_t *entries = &sweep->reached[variable]; *entries; *entries &= *entries - 1) {
-            uint32_t i = lowest_bit_index(*entries);
-            check_use(v, &sweep->entries[i], variable, sweep->listed[variable] >> i & 1);
-        }
+    if (forbidden && forbidden & traits_of(v, entry))
+        reject_forbidden(v, entry, &sweep->graph, traits_of(v, entry));
+
+    for (uint32_t i = 0; i < entry->view.interface_count; i++)
+        note_of(v, entry->view.interface[i])->last_user = entry->id;
+    while (sweep->items.count) {
+        Id item = vec_pop(&sweep->items);
+        if (item < m->id_count && op_is_variable(ir_op(m, item)))
+            check_use(v, entry, item, note_of(v, item)->last_user == entry->id);
     }
-    for (uint32_t i = 0; i < sweep->count; i++)
-        for (uint32_t k = 0; k < sweep->entries[i].view.interface_count; k++)
-            sweep->listed[sweep->entries[i].view.interface[k]] = 0;
 }
 
 static void check_entry_function(Validator *v, const Entry *entry, const CallGraph *graph)
@@ -234,8 +239,7 @@ void check_entry_points(Validator *v)
         reject_at(v, 0, "NV and EXT mesh shading cannot be mixed%s", IF_VULKAN(v, "MeshEXT-07102"));
 
     Sweep sweep = {.graph = v->rules->has_calls ? calls_build(m, v->arena) : graph_without_calls(v),
-                   .reached = arena_zeroed(v->arena, uint32_t, m->id_count),
-                   .listed = arena_zeroed(v->arena, uint32_t, m->id_count)};
+                   .reach = reach_make(m, v->arena)};
     HashTable names = hash_make(v->arena, entries.count);
     for (uint32_t i = 0; i < entries.count; i++) {
         const Entry *entry = &entries.data[i];
@@ -246,9 +250,7 @@ void check_entry_points(Validator *v)
             check_entry_modes(v, entry);
         check_interface(v, entry);
     }
-    for (uint32_t first = 0; first < entries.count; first += BATCH) {
-        sweep.entries = entries.data + first;
-        sweep.count = MIN(entries.count - first, BATCH);
-        check_batch(v, &sweep);
-    }
+    list_functions(v, &sweep);
+    vec_foreach(Entry, entry, &entries)
+        check_reach(v, &sweep, entry);
 }

@@ -234,15 +234,14 @@ void dx_translate_entry(Translator *t, const DxilEntry *entry)
     t->interface = NULL;
 }
 
-static bool reaches_quad_operation(Translator *t, const CallGraph *graph, Id root)
+/* Adds the callers, at any depth, of the functions that have quad operations. */
+static void spread_quad_operations(Translator *t)
 {
-    BitSet seen = bitset_make(t->arena, 0);
-    IdVec functions = {0};
-    calls_reach(t->m, graph, root, &seen, &functions, t->arena);
-    vec_foreach(const Id, function, &functions)
-        if (bitset_has(&t->functions_with_quads, *function))
-            return true;
-    return false;
+    CallGraph graph = calls_build(t->m, t->arena);
+    for (const CallNode *node = graph.nodes; node < graph.nodes + graph.count; node++)
+        calls_foreach(&graph, node, call)
+            if (bitset_has(&t->functions_with_quads, ir_as_call(t->m, call)->callee))
+                bitset_add(&t->functions_with_quads, node->function);
 }
 
 /* A group of any other shape has no defined quads. */
@@ -286,8 +285,7 @@ static Id wrap_in_interlock(Translator *t, Id entry_point, EntryPointView view)
     return function;
 }
 
-static void complete_entry(Translator *t, const CallGraph *graph, GlobalUses *uses,
-                           const DxilEntry *entry, Id entry_point)
+static void complete_entry(Translator *t, GlobalUses *uses, const DxilEntry *entry, Id entry_point)
 {
     EntryPointView view = ir_view_entry_point(t->m, entry_point);
     IdVec roots = {0}, used = {0}, listed = {0};
@@ -310,7 +308,7 @@ static void complete_entry(Translator *t, const CallGraph *graph, GlobalUses *us
         function = wrap_in_interlock(t, entry_point, view);
         ir_add_mode(t->m, function, ExecutionModePixelInterlockOrderedEXT);
     }
-    if (entry->group_size[0] && reaches_quad_operation(t, graph, view.function))
+    if (entry->group_size[0] && bitset_has(&t->functions_with_quads, view.function))
         add_quad_layout(t, function, entry->group_size);
     add_modes(t, function, entry);
     ir_set_interface(t->m, entry_point, listed.data, listed.count);
@@ -318,9 +316,9 @@ static void complete_entry(Translator *t, const CallGraph *graph, GlobalUses *us
 
 void dx_complete_entries(Translator *t)
 {
-    CallGraph graph = calls_build(t->m, t->arena);
+    spread_quad_operations(t);
     GlobalUses uses = global_uses_build(t->m, t->arena);
     const DxilEntry *entry = t->program->entries.data;
     ir_foreach(t->m, SECTION_ENTRY_POINTS, entry_point)
-        complete_entry(t, &graph, &uses, entry++, entry_point);
+        complete_entry(t, &uses, entry++, entry_point);
 }
