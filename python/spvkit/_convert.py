@@ -21,6 +21,7 @@ Number = Union[bool, int, float]
 
 _Record = TypeVar("_Record")
 
+_EXTENSIONS = (".spv", ".spvasm", ".dxil", ".cso")
 _FLOAT_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -77,7 +78,7 @@ def read_source(source: Source) -> tuple[bytes, str | None]:
         with open(source, "rb") as file:
             return file.read(), os.fsdecode(source)
     if isinstance(source, str):
-        if "\n" not in source and os.path.isfile(source):
+        if "\n" not in source and (source.endswith(_EXTENSIONS) or os.path.isfile(source)):
             raise TypeError(f"a str is assembly text; to read the file, give Path({source!r})")
         return source.encode("utf-8", "surrogateescape"), None
     try:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ._convert import Source, constant_name, flag_bits, optional_string
 from ._job import Settings, callback, current_job
 from ._native import ffi, lib
-from ._recipe import Passes, Spec, Step, check_spec, recipe_of
+from ._recipe import Passes, Plugins, Spec, Step, check_spec, recipe_of
 from ._text import Binary
 
 if TYPE_CHECKING:
@@ -71,6 +71,7 @@ def translate_dxil(
     source: Source,
     *steps: Step,
     passes: Passes | None = None,
+    plugins: Plugins = (),
     spec: Spec | None = None,
     remap: Callable[[DxilBinding], None] | None = None,
     d3d_guards: bool = True,
@@ -87,7 +88,11 @@ def translate_dxil(
 ) -> Binary:
     """Translates a DXIL container or its bitcode to SPIR-V, and runs the steps on the result.
 
-    `remap` is called for each resource, those with registers first, and may move its binding."""
+    `remap` is called for each resource, those with registers first, and may move its binding.
+
+    The shader gives Direct3D's results. `dxc_defaults` departs from them where `dxc -spirv` does,
+    and only then do `position_w`, `base_vertex`, `base_instance` and `unknown_image_formats`
+    matter: each restores one of Direct3D's."""
     flags = flag_bits(
         "SPK_DXIL_",
         no_d3d_guards=not d3d_guards,
@@ -100,7 +105,7 @@ def translate_dxil(
         unknown_image_formats=unknown_image_formats,
         maximal_reconvergence=maximal_reconvergence,
     )
-    recipe = recipe_of(steps, passes, spec)
+    recipe = recipe_of(steps, passes, plugins, spec)
     with recipe._job(settings) as job:
         module = job.input(source, name)
         check_spec(job, spec, module, 1)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import enum
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ._convert import decode, encode, optional_string, printable
+from ._enums import Enumerant
 from ._host import Handle
 from ._native import ffi, lib
 from ._operands import Operand, Operands
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ._code import Block, EntryPoint, Function, Section
     from ._types import Type
 
-_Enum = TypeVar("_Enum", bound=enum.IntEnum)
+_Enum = TypeVar("_Enum", bound=Enumerant)
 
 _PREFACE = (Op.Phi, Op.Variable, Op.UntypedVariableKHR)
 
@@ -30,7 +30,7 @@ def enumerant(kind: type[_Enum], number: int) -> _Enum:
         return number  # type: ignore[return-value]
 
 
-class Divergence(enum.IntEnum):
+class Divergence(Enumerant):
     """Among which invocations something is sure to be the same. Each promises less."""
 
     UNIFORM = lib.SPK_UNIFORM

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Union
 from ._convert import Source, Sources, decode, flag_bits, names_of
 from ._job import Job, Settings
 from ._native import lib
-from ._recipe import Passes, Spec, Step, check_spec, recipe_of
+from ._recipe import Passes, Plugins, Spec, Step, check_spec, recipe_of
 from ._text import Binary
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ def link(
     sources: Sources,
     *steps: Step,
     passes: Passes | None = None,
+    plugins: Plugins = (),
     spec: Spec | None = None,
     overrides: str | Iterable[str] = (),
     rename_entry_points: _Renames | None = None,
@@ -70,7 +71,7 @@ def link(
 
     `overrides` names definitions that give way to another input's export. A key of
     `rename_entry_points` is an entry point's name, or the names of an input and its entry point."""
-    recipe = recipe_of(steps, passes, spec)
+    recipe = recipe_of(steps, passes, plugins, spec)
     with recipe._job(settings) as job:
         inputs = job.inputs(sources)
         check_spec(job, spec, inputs, len(inputs))

@@ -8,7 +8,7 @@ from ._convert import Number, Source, bits_of_float, bits_of_integer, read_sourc
 from ._errors import UnsupportedError
 from ._job import Job, Settings
 from ._native import ffi, lib
-from ._recipe import Passes, Spec, Step, check_spec, recipe_of, warn_of_missing_constant
+from ._recipe import Passes, Plugins, Spec, Step, check_spec, recipe_of, warn_of_missing_constant
 from ._text import QUIET, Binary
 from .reflection import SpecConstant, reflect
 
@@ -28,6 +28,7 @@ def optimize(
     source: Source,
     *steps: Step,
     passes: Passes | None = None,
+    plugins: Plugins = (),
     spec: Spec | None = None,
     verifier: Verifier | None = None,
     name: str | None = None,
@@ -35,9 +36,10 @@ def optimize(
 ) -> Binary:
     """Runs the steps on a module, in order: `optimize(data, "-O", "--strip-debug")`.
 
-    `passes` are inserted among them, and `spec` fixes specialization constants first. With a
-    `verifier` the result is run beside the input, and a difference raises InvalidOutputError."""
-    recipe = recipe_of(steps, passes, spec)
+    `passes` and `plugins` are those of a `Recipe`, and `spec` fixes specialization constants first.
+    With a `verifier` the result is run beside the input, and a difference raises
+    InvalidOutputError."""
+    recipe = recipe_of(steps, passes, plugins, spec)
     with recipe._job(settings) as job:
         module = job.input(source, name)
         check_spec(job, spec, module, 1)
@@ -70,11 +72,12 @@ class Variants:
         source: Source,
         *steps: Step,
         passes: Passes | None = None,
+        plugins: Plugins = (),
         name: str | None = None,
         **settings: Unpack[Settings],
     ) -> None:
         data, path = read_source(source)
-        recipe = recipe_of(steps or ("-O",), passes)
+        recipe = recipe_of(steps or ("-O",), passes, plugins)
         with recipe._job(settings) as job:
             module = job.input(data, name or path)
             self._native = job.create(

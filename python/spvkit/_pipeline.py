@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ._convert import Source, Sources, decode, flag_bits, names_of, record
 from ._job import Job, Settings, bytes_of
 from ._native import lib
-from ._recipe import Passes, Recipe, Spec, Step, flatten, recipe_of, spec_texts
+from ._recipe import Passes, Plugins, Recipe, Spec, Step, flatten, recipe_of, spec_texts
 from ._text import Binary
 from .report import Binding, Position, PushRange, SetLayout, Slot, Stage, Totals
 
@@ -65,10 +65,10 @@ def _read_pipeline(modules: Iterable[bytes], table: bytes, text: bytes) -> Pipel
     )
 
 
-def _recipe(steps: tuple[Step, ...], passes: Passes | None) -> Recipe:
+def _recipe(steps: tuple[Step, ...], passes: Passes | None, plugins: Plugins) -> Recipe:
     """As on the command line, -O follows the steps unless they include it or -Os."""
     flags = flatten(steps)
-    return recipe_of(steps if "-O" in flags or "-Os" in flags else (*steps, "-O"), passes)
+    return recipe_of(steps if "-O" in flags or "-Os" in flags else (*steps, "-O"), passes, plugins)
 
 
 def _options(
@@ -100,11 +100,12 @@ class Prepared:
         source: Source,
         *steps: Step,
         passes: Passes | None = None,
+        plugins: Plugins = (),
         spec: Spec | None = None,
         name: str | None = None,
         **settings: Unpack[Settings],
     ) -> None:
-        self._recipe = _recipe(steps, passes)
+        self._recipe = _recipe(steps, passes, plugins)
         with self._recipe._job(settings) as job:
             arguments = job.input(source, name, "<module>"), _options(job, self._recipe, spec, ())
             self._native = job.create(lib.spk_pipeline_prepare, *arguments, kind="prepared")
@@ -115,6 +116,7 @@ def pipeline(
     sources: Sources | Iterable[Prepared],
     *steps: Step,
     passes: Passes | None = None,
+    plugins: Plugins = (),
     spec: Spec | None = None,
     entry_points: str | Iterable[str] = (),
     vertex_inputs: Iterable[int] | None = None,
@@ -139,12 +141,12 @@ def pipeline(
     if isinstance(sources, Iterable) and not isinstance(sources, (Mapping, bytes, str)):
         modules = list(sources)
     prepared = [m for m in modules if isinstance(m, Prepared)] if isinstance(modules, list) else []
-    if prepared and (len(prepared) != len(modules) or steps or passes or spec):
-        raise TypeError("Prepared modules go with no other modules, steps, passes or spec")
+    if prepared and (len(prepared) != len(modules) or steps or passes or plugins or spec):
+        raise TypeError("Prepared modules go with no other modules, steps, passes, plugins or spec")
     if prepared:
         recipe, settings = prepared[0]._recipe, {**prepared[0]._settings, **settings}
     else:
-        recipe = _recipe(steps, passes)
+        recipe = _recipe(steps, passes, plugins)
     if any(len(value) != 4 for value in (vertex_defaults or {}).values()):
         raise ValueError("a vertex default has four numbers")
     defaults = [(location, list(value)) for location, value in (vertex_defaults or {}).items()]
@@ -189,7 +191,7 @@ def check_pipeline(
     **settings: Unpack[Settings],
 ) -> None:
     """Raises InvalidInputError where the stages, as declared, do not match by Vulkan's rules."""
-    recipe = recipe_of(("--raw-hlsl",) if raw_hlsl else (), None)
+    recipe = recipe_of(("--raw-hlsl",) if raw_hlsl else (), None, ())
     with Job(settings) as job:
         inputs, options = job.inputs(sources), _options(job, recipe, spec, entry_points)
         job.call(lib.spk_pipeline_check, inputs, len(inputs), options)

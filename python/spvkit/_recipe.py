@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Union, cast
 
 from ._convert import Number, decode, encode
+from ._errors import InvalidArgumentError
 from ._job import SWITCHES, Job, Settings
 from ._native import ffi, lib
 from ._plugin import Pass, Plugin, PythonPass
@@ -23,10 +25,20 @@ Spec = Union[Mapping[int, Number], Mapping[str, Number], Mapping[Union[int, str]
 
 _PluginSource = Union[str, os.PathLike[str], Pass]
 
+Plugins = Iterable[_PluginSource]
+"""What flags may name beside the built-in passes: the paths of plugins, and passes in Python."""
+
+_SWITCH_OF_FLAG = {f"--{name.replace('_', '-')}": name for name in SWITCHES}
+_SWITCH_OF_FLAG["--allow-localsizeid"] = "allow_local_size_id"
+
 
 class _Run(NamedTuple):
     function: Pass
     place: str | None
+
+
+def _takes_next_word(step: str | _Run) -> bool:
+    return isinstance(step, str) and step.startswith("--") and "=" not in step
 
 
 def flatten(steps: Iterable[Step]) -> list[str | _Run]:
@@ -34,6 +46,10 @@ def flatten(steps: Iterable[Step]) -> list[str | _Run]:
     flat: list[str | _Run] = []
     for step in steps:
         if isinstance(step, str):
+            if re.match(r"-[^=]*\s", step):
+                raise InvalidArgumentError(f"a step is one word; give *{step!r}.split()")
+            if flat and _takes_next_word(flat[-1]) and not step.startswith("-"):
+                step = f"{flat.pop()}={step}"
             flat.append(step)
         elif isinstance(step, Recipe):
             flat += step._steps
@@ -58,10 +74,8 @@ class Recipe:
     to the flags: each is the path of a library, or a pass in Python, which has its function's name
     and takes its keyword-only parameters as options. `str` gives the recipe as a recipe file."""
 
-    def __init__(
-        self, *steps: Step, passes: Passes | None = None, plugins: Iterable[_PluginSource] = ()
-    ) -> None:
-        if isinstance(plugins, str):
+    def __init__(self, *steps: Step, passes: Passes | None = None, plugins: Plugins = ()) -> None:
+        if isinstance(plugins, (str, os.PathLike)) or callable(plugins):
             raise TypeError("plugins is a list; put a single one into a list")
         flat = flatten(steps)
         for place, placed in (passes or {}).items():
@@ -85,11 +99,13 @@ class Recipe:
 
     def _add_flag(self, job: Job, flag: str) -> None:
         """A recipe file may hold settings, which in the library are not the recipe's."""
-        switch = flag[2:].replace("-", "_")
-        if flag.startswith("--target-env="):
-            self._settings["target_env"] = flag.partition("=")[2]
-        elif flag.startswith("--") and switch in SWITCHES:
-            self._settings[switch] = True
+        name, _, value = flag.partition("=")
+        if name == "--plugin":
+            raise InvalidArgumentError(f"no flag loads code; give plugins=[{value!r}]")
+        if name == "--target-env":
+            self._settings["target_env"] = value
+        elif flag in _SWITCH_OF_FLAG:
+            self._settings[_SWITCH_OF_FLAG[flag]] = True
         else:
             job.call(lib.spk_recipe_add, self._native, encode(flag))
 
@@ -102,7 +118,7 @@ class Recipe:
 
         # A function that happens to be called `inline` must not stand in for --inline.
         taken = {step[2:].partition("=")[0] for step in self._steps if isinstance(step, str)}
-        taken |= {"insert", *SWITCHES, *(each.name for each in named)}
+        taken |= {"insert", "plugin", *SWITCHES, *(each.name for each in named)}
         flags = []
         for step in self._steps:
             if isinstance(step, str):
@@ -142,16 +158,18 @@ def _recipe_of_flags(flags: tuple[str, ...]) -> Recipe:
     return Recipe(*flags)
 
 
-def recipe_of(steps: tuple[Step, ...], passes: Passes | None, spec: Spec | None = None) -> Recipe:
+def recipe_of(
+    steps: tuple[Step, ...], passes: Passes | None, plugins: Plugins, spec: Spec | None = None
+) -> Recipe:
     """The recipe that a job's arguments stand for."""
     if spec:
         steps = (*(f"--spec={text}" for text in spec_texts(spec)), *steps)
-    if not passes:
+    if not passes and not plugins:
         if len(steps) == 1 and isinstance(steps[0], Recipe):
             return steps[0]
         if all(isinstance(step, str) for step in steps):
             return _recipe_of_flags(cast("tuple[str, ...]", steps))
-    return Recipe(*steps, passes=passes)
+    return Recipe(*steps, passes=passes, plugins=plugins)
 
 
 def number_text(value: Number) -> str:

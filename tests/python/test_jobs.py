@@ -22,6 +22,16 @@ from support import DEMO, DXIL, FADE, FRAGMENT, VERTEX, compute
 
 LIBRARY = "#version 450\nfloat fade(float x, float gamma) { return x * 0.375; }\nvoid main() {}"
 
+DXIL_OPTIONS = {
+    "invert_y": "-fvk-invert-y",
+    "position_w": "-fvk-use-dx-position-w",
+    "base_vertex": "-fvk-support-nonzero-base-vertex",
+    "base_instance": "-fvk-support-nonzero-base-instance",
+    "sort_locations": "-fvk-stage-io-order=alpha",
+    "unknown_image_formats": "-fspv-use-unknown-image-format",
+    "maximal_reconvergence": "-fspv-enable-maximal-reconvergence",
+}
+
 
 def broken():
     return spvkit.disassemble(FADE).replace("OpVectorTimesScalar", "OpIAdd")
@@ -55,7 +65,8 @@ class Inputs(support.TestCase):
     def test_what_is_no_module(self):
         for source in (None, 4, ["-O"]):
             self.assertRaisesRegex(TypeError, "a module is", spvkit.optimize, source)
-        self.assertRaisesRegex(TypeError, "Path", spvkit.validate, str(DEMO / "fade.frag.spv"))
+        for path in (DEMO / "run.sh", "none.spv"):
+            self.assertRaisesRegex(TypeError, "Path", spvkit.validate, str(path))
         self.assertRaises(FileNotFoundError, spvkit.validate, self.folder / "none.spv")
         for source in (b"", FADE[:30], FADE[:-8]):
             self.assertRaises(spvkit.InvalidInputError, spvkit.optimize, source, "-O")
@@ -70,6 +81,8 @@ class Inputs(support.TestCase):
             spvkit.validate(FADE, target_env="vulcan1.3")
         self.assertRaisesRegex(TypeError, "'target'", spvkit.validate, FADE, target="vulkan1.3")
         self.assertRaisesRegex(TypeError, "a step is", spvkit.optimize, FADE, ["-O"])
+        self.assertRaisesRegex(ValueError, "split", spvkit.optimize, FADE, "-O --strip-debug")
+        self.assertRaisesRegex(ValueError, "plugins=", spvkit.optimize, FADE, "--plugin", "a.so")
         self.assertRaisesRegex(ValueError, "null", spvkit.optimize, FADE, "-O\0s")
         self.assertRaisesRegex(ValueError, "no limit", spvkit.validate, FADE, limits={"x": 1})
 
@@ -194,7 +207,12 @@ class Recipes(support.TestCase):
         path = self.write("a.recipe", "# spvkit recipe 1\n-Os --disable-pass unroll")
         expected = self.program("opt", "--recipe", path, "--strip-debug", DEMO / "pbr.frag.spv")
         recipe = spvkit.Recipe(path, "--strip-debug")
-        for steps in ([path, "--strip-debug"], [recipe], [spvkit.Recipe(path), "--strip-debug"]):
+        for steps in (
+            [path, "--strip-debug"],
+            [recipe],
+            [spvkit.Recipe(path), "--strip-debug"],
+            ["-Os", "--disable-pass", "unroll", "--strip-debug"],
+        ):
             self.assertEqual(spvkit.optimize(FRAGMENT, *steps), expected)
         self.assertEqual(spvkit.optimize(FRAGMENT, pickle.loads(pickle.dumps(recipe))), expected)
         self.assertEqual(str(spvkit.Recipe("-O")), self.spvkit("passes", "-O").text)
@@ -207,6 +225,32 @@ class Recipes(support.TestCase):
         self.assertRaises(
             spvkit.InvalidInputError, spvkit.optimize, compute(), path, warn, target_env="vulkan1.3"
         )
+
+    def test_a_recipe_file_takes_each_switch_that_the_program_takes_there(self):
+        def switches(command):
+            return set(re.findall(r"^  (--[\w-]+)(?:  |$)", self.spvkit(command, "-h").text, re.M))
+
+        shared = switches("dxil") & switches("val")
+        self.assertIn("--allow-localsizeid", shared)
+        recipe = spvkit.Recipe(self.write("a.recipe", " ".join(shared)))
+        self.assertEqual(len(recipe._settings), len(shared))
+
+    def test_every_job_with_steps_takes_plugins(self):
+        def count(module, *, by=1):
+            counts.append(by)
+
+        counts = []
+        for job, source in [
+            (spvkit.optimize, FADE),
+            (spvkit.Variants, FADE),
+            (spvkit.Prepared, FADE),
+            (spvkit.link, [FADE]),
+            (spvkit.pipeline, [VERTEX]),
+            (spvkit.translate_dxil, DXIL),
+        ]:
+            job(source, f"--count=by={len(counts)}", plugins=[count])
+        self.assertEqual(counts, list(range(6)))
+        self.assertRaisesRegex(TypeError, "list", spvkit.optimize, FADE, plugins=count)
 
     def test_a_plugin_in_c(self):
         source = next((harness.ROOT / "examples/plugins/safe-pow").glob("*.c"))
@@ -290,6 +334,18 @@ class OtherJobs(support.TestCase):
         self.assertCountEqual(result.stages[0].removed_attributes, [1, 2, 3, 4])
         self.assertRaises(TypeError, spvkit.pipeline, [spvkit.Prepared(VERTEX), FRAGMENT])
 
+    def test_a_pipelines_layout(self):
+        (shadow,) = spvkit.pipeline([VERTEX], no_fragment=True).stages
+        self.assertEqual((shadow.before.output_locations, shadow.after.output_locations), (8, 0))
+        result = spvkit.pipeline([VERTEX, FRAGMENT])
+        needed = {(b.set, b.binding) for stage in result.stages for b in stage.bindings}
+        layout = {(b.set, b.binding): b for each in result.set_layouts for b in each.bindings}
+        self.assertEqual(set(layout), needed)
+        self.assertEqual(
+            (layout[0, 0].stages, layout[0, 0].stage_mask), (("Vertex", "Fragment"), 17)
+        )
+        self.assertEqual(result.push_ranges, (spvkit.report.PushRange(0, 84, ("Vertex",), 1),))
+
     def test_stages_that_do_not_match(self):
         spvkit.check_pipeline([VERTEX, FRAGMENT])
         for job in (spvkit.check_pipeline, spvkit.pipeline):
@@ -310,6 +366,22 @@ class OtherJobs(support.TestCase):
         self.assertRaises(TypeError, spvkit.translate_dxil, DXIL, remap=lambda _: (0, 1))
         with self.assertRaises(OverflowError):
             spvkit.translate_dxil(DXIL, remap=lambda binding: setattr(binding, "set", -1))
+
+    def test_each_option_of_the_translator(self):
+        def translate(**options):
+            return spvkit.translate_dxil(path, on_diagnostic=lambda _: None, **options)
+
+        path = harness.ROOT / "tests/dxil/shaders/switches.dxil"
+        results = {translate(), translate(dxc_defaults=True)}
+        for option, flag in DXIL_OPTIONS.items():
+            result = translate(dxc_defaults=True, **{option: True})
+            self.assertEqual(result, self.program("dxil", "--dxc-defaults", flag, path))
+            results.add(result)
+        self.assertEqual(len(results), 2 + len(DXIL_OPTIONS))
+
+    def test_what_a_translation_needs_of_the_device(self):
+        names = [each.name for each in spvkit.reflect(DXIL).requirements]
+        self.assertEqual(names, ["robustBufferAccess2"])
 
 
 class Reflection(support.TestCase):

@@ -76,6 +76,12 @@ class Surface(support.TestCase):
         bits = {1 << int(shift) for shift in re.findall(r"=\s+1 << (\d+)", header)}
         self.assertEqual(set(spvkit._job.SWITCHES.values()), bits)
 
+    def test_numbers_print_as_names(self):
+        operands = spvkit.spirv.ImageOperands
+        self.assertEqual(f"{spvkit.spirv.Op.Load:8}{spvkit.spirv.Op.Load:d}", "Op.Load 61")
+        self.assertEqual(str(spvkit.Divergence.DIVERGENT), "Divergence.DIVERGENT")
+        self.assertRegex(f"{operands.Lod | operands.Offset}", r"Lod\|Offset|Offset\|Lod")
+
 
 class Docs(support.TestCase):
     def test_every_public_name_is_in_the_manual(self):
