@@ -15,15 +15,25 @@ FLOAT_FORMS = [
     # Not affine
     *["FMul x y", "FAbs x", "FMax x k", "FMix x k y", "Fma x y k", "Select t x y", "Dot xy xy"],
 ]
+CONSTANTS = [2, -0.5, 0.75, 3, 1.25]
 INTEGER_FORMS = ["IAdd", "IMul", "BitwiseXor", "ISub"]
 EXTENDED = {"Fma", "FMix", "FAbs", "FMax"}
 
 
 class StageWriter(random_pipelines.StageWriter):
+    def note_index(self, index):
+        """Its float is no simple fraction. `verify` takes those to be exact, and so would not see
+        that interpolating them rounds."""
+        super().note_index(index)
+        floats = self.values["f32"]
+        floats[-1] = self.a.value(
+            "OpExtInst", "f32", "%glsl Fma", floats[-1], self.f32(0.7), self.f32(0.1)
+        )
+
     def factor(self):
         if self.uses_uniforms and self.rng.random() < 0.4:
             return self.uniform_value("f32")
-        return self.f32(self.rng.choice([2, -0.5, 0.75, 3, 1.25]))
+        return self.f32(self.rng.choice(CONSTANTS))
 
     def compute(self, x, y):
         a = self.a
@@ -75,10 +85,10 @@ class StageWriter(random_pipelines.StageWriter):
         rng, earlier = self.rng, self.values
         self.values = {"f32": [], "u32": []}
         for port in ports:
-            vertex = pick_vertex()
+            vertex, strays = pick_vertex(), rng.choice([0, 0, 0.05, 0.5])
             for path in scalar_paths(port.kind):
                 if rng.random() < 0.8:
-                    self.read(port, vertex if rng.random() < 0.95 else pick_vertex(), path)
+                    self.read(port, pick_vertex() if rng.random() < strays else vertex, path)
             for base, values in self.values.items():
                 self.combine(base, values)
                 if rng.random() < 0.6 or port is ports[-1]:
@@ -91,7 +101,17 @@ class StageWriter(random_pipelines.StageWriter):
         floats = palette["f32"]
         for _ in range(self.rng.choice([4, 20])):
             floats.append(self.compute(*self.rng.choices(floats[2:], k=2)))
+        if self.rng.random() < 0.6:
+            root = self.a.value("OpExtInst", "f32", "%glsl FAbs", self.values["f32"][0])
+            floats += [self.line(root) for _ in range(8)]
         return palette
+
+    def line(self, x):
+        """A multiple plus an offset. Any two of one `x` are such functions of each other."""
+        for operation in ("OpFMul", self.rng.choice(["OpFAdd", "OpFSub"])):
+            operands = self.rng.sample([x, self.f32(self.rng.choice(CONSTANTS))], 2)
+            x = self.a.value(operation, "f32", *operands)
+        return x
 
 
 class PipelineWriter(random_pipelines.PipelineWriter):

@@ -277,7 +277,7 @@ static Instance make_operation(Terms *t, Origin origin, uint32_t depth)
     const Module *m = t->stage->m;
     const Inst *inst = ir_inst(m, origin.value);
     Origin scalars[MOST_FOLLOWED];
-    TermId operands[MOST_FOLLOWED];
+    TermId operands[MOST_FOLLOWED] = {0};
     Term term = {TERM_OPERATION, .type = ir_scalar_type(m, inst->type), .origin = origin,
                  .operands = operands};
     /* Later opcodes need capabilities. */
