@@ -15,6 +15,35 @@ uint32_t effects_on_slow(const Module *m, Id target)
     return effects;
 }
 
+static bool is_notable(const Module *m, const DecorationView *view)
+{
+    return view->kind == DecorationInvariant ||
+           effects_of_decoration(view) & (DECORATION_KEEPS_ALIVE | DECORATION_KEEPS_ACCESSES) ||
+           ir_op(m, view->target) == OpFunction || ir_is_pinned(m, view->id);
+}
+
+IdVec effects_notable_decorations(const Module *m)
+{
+    if (!m->knows_notable_decorations) {
+        Module *owner = (Module *)m; /* keeping an answer changes nothing that the module says */
+        owner->notable_decorations.count = 0;
+        ir_foreach_decoration(m, view)
+            if (is_notable(m, &view))
+                vec_push(m->arena, &owner->notable_decorations, view.id);
+        owner->knows_notable_decorations = true;
+    }
+#ifdef SPVKIT_DEBUG_CHECKS
+    uint32_t next = 0;
+    ir_foreach_decoration(m, view) {
+        bool is_listed =
+            next < m->notable_decorations.count && m->notable_decorations.data[next] == view.id;
+        assert(is_listed || !is_notable(m, &view));
+        next += is_listed;
+    }
+#endif
+    return m->notable_decorations;
+}
+
 void effects_spread_to_holders(const Module *m, BitSet *ids)
 {
     ir_foreach(m, SECTION_GLOBALS, id) {
@@ -44,7 +73,9 @@ BitSet effects_without_use(const Module *m, Arena *arena)
 {
     BitSet ids = {{.arena = arena}};
     bool any_type = false;
-    ir_foreach_decoration(m, view) {
+    IdVec notable = effects_notable_decorations(m);
+    vec_foreach(const Id, id, &notable) {
+        DecorationView view = ir_decoration(m, *id);
         if (effects_of_decoration(&view) & DECORATION_KEEPS_ALIVE) {
             bitset_add(&ids, view.target);
             any_type |= op_is_type(ir_op(m, view.target));

@@ -18,6 +18,11 @@ static inline uint32_t effects_on(const Module *m, Id target)
     return ir_inst(m, target)->annotations ? effects_on_slow(m, target) : 0;
 }
 
+/* The few decorations that bear on a module as a whole, among the many that only lay out or bind
+ * something: those that keep their target or its accesses, `Invariant`, and all those of
+ * functions. The module keeps the list until its decorations change. */
+IdVec effects_notable_decorations(const Module *m);
+
 /* Adds each type and global variable that holds, at any depth, a type that is in the set. */
 void effects_spread_to_holders(const Module *m, BitSet *ids);
 

@@ -67,8 +67,9 @@ FloatFreedoms float_freedoms(const Module *m)
         forbid(&freedoms, 0, all);
     else if (!ir_is_structured(m))
         forbid(&freedoms, 0, FLOAT_FAST_MATH | FLOAT_ROUND_TO_NEAREST);
-    ir_foreach_decoration(m, view)
-        apply_decoration(m, &freedoms, view);
+    IdVec notable = effects_notable_decorations(m);
+    vec_foreach(const Id, id, &notable)
+        apply_decoration(m, &freedoms, ir_decoration(m, *id));
     ir_foreach(m, SECTION_EXECUTION_MODES, id)
         apply_execution_mode(m, &freedoms, id);
     return freedoms;

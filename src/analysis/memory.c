@@ -7,9 +7,9 @@
 static void read_decorations(MemoryFacts *facts)
 {
     const Module *m = facts->m;
-    ir_foreach_decoration(m, view) {
-        if (view.kind == DecorationBlock)
-            bitset_add(&facts->blocks, view.target);
+    IdVec notable = effects_notable_decorations(m);
+    vec_foreach(const Id, id, &notable) {
+        DecorationView view = ir_decoration(m, *id);
         if (effects_of_decoration(&view) & DECORATION_KEEPS_ACCESSES || ir_is_pinned(m, view.id)) {
             bitset_add(&facts->volatile_ids, view.target);
             facts->any_volatile = true;
@@ -21,7 +21,7 @@ static void read_decorations(MemoryFacts *facts)
 
 MemoryFacts memory_facts(const Module *m, Arena *arena)
 {
-    MemoryFacts facts = {.m = m, .volatile_ids = {{.arena = arena}}, .blocks = {{.arena = arena}}};
+    MemoryFacts facts = {.m = m, .volatile_ids = {{.arena = arena}}};
     read_decorations(&facts);
     /* A library may end up in any stage. */
     facts.outputs_are_shared = module_is_library(m);
@@ -59,7 +59,7 @@ static bool is_uniform_block(const MemoryFacts *facts, Id root)
 {
     const Module *m = facts->m;
     Id type = innermost_element(m, ir_pointee_of(m, root));
-    return ir_op(m, root) == OpVariable && bitset_has(&facts->blocks, type);
+    return ir_op(m, root) == OpVariable && ir_has_decoration(m, type, DecorationBlock);
 }
 
 static bool may_be_volatile(const MemoryFacts *facts, Id root)

@@ -14,7 +14,6 @@ typedef enum MemoryKind {
 typedef struct MemoryFacts {
     const Module *m;
     BitSet volatile_ids; /* what is decorated so, and what holds such a type */
-    BitSet blocks;       /* the structs decorated Block */
     bool any_volatile;
     bool outputs_are_shared;
     bool traces_rays;

@@ -4,6 +4,7 @@
 #include "ir/ir.h"
 
 enum {
+    USUAL_USES = 6,    /* of one root */
     LONGEST_CHAIN = 64 /* simplification joins chains, so only odd input comes near it */
 };
 
@@ -25,7 +26,10 @@ static Id base_of(const Module *m, const Inst *inst)
 Id pointer_root(const Module *m, Id pointer)
 {
     for (uint32_t steps = 0; steps < LONGEST_CHAIN; steps++) {
-        Id base = base_of(m, ir_inst(m, pointer));
+        const Inst *inst = ir_inst(m, pointer);
+        Id base = inst->op == OpVariable      ? 0
+                  : inst->op == OpAccessChain ? as_chain(inst)->base
+                                              : base_of(m, inst);
         if (!base)
             break;
         pointer = ir_resolve(m, base);
@@ -153,19 +157,22 @@ void pointer_flow_add_root(PointerFlow *flow, Id root)
     track(flow, root, flow->roots.count);
 }
 
-static void note_use(PointerFlow *flow, Id user, uint32_t index, uint32_t slot)
+static inline void add_use(PointerFlow *flow, Id user, Id pointer, uint32_t slot, uint32_t fate)
+{
+    flow->roots.data[slot - 1].fate |= fate;
+    vec_push(flow->arena, &flow->uses, (PointerUse){user, pointer, slot - 1, fate});
+}
+
+static NOINLINE void note_use(PointerFlow *flow, Id user, uint32_t index, uint32_t slot)
 {
     const Module *m = flow->m;
-    PointerRoot *root = &flow->roots.data[slot - 1];
     uint32_t fate = pointer_fate(m, user, index);
     if (fate & POINTER_DERIVED) {
         track(flow, user, slot);
-        if (pointer_root(m, user) != root->id)
+        if (pointer_root(m, user) != flow->roots.data[slot - 1].id)
             fate |= POINTER_ESCAPES | POINTER_STRAYS; /* the chain is too long to follow back */
     }
-    root->fate |= fate;
-    vec_push(flow->arena, &flow->uses,
-             (PointerUse){user, ir_inst(m, user)->args[index], slot - 1, fate});
+    add_use(flow, user, ir_inst(m, user)->args[index], slot, fate);
 }
 
 static inline void trace_operand(PointerFlow *flow, Id user, uint32_t index, Id pointer)
@@ -175,15 +182,37 @@ static inline void trace_operand(PointerFlow *flow, Id user, uint32_t index, Id 
         note_use(flow, user, index, slot);
 }
 
+/* A load or store with no memory operands and no decorations, as nearly all are. */
+static inline void trace_bare_access(PointerFlow *flow, Id id, const Inst *inst)
+{
+    const Module *m = flow->m;
+    bool loads = inst->op == OpLoad;
+    Id pointer = as_access(inst)->pointer, value = loads ? id : as_store(inst)->value;
+    uint32_t slot = pointer_flow_slot(flow, pointer);
+    if (slot && ir_type_of(m, value) == ir_pointee_of(m, pointer))
+        add_use(flow, id, pointer, slot, loads ? POINTER_READ : POINTER_WRITTEN);
+    else if (slot)
+        note_use(flow, id, OPERAND_INDEX(StoreOperands, pointer), slot);
+    if (!loads)
+        trace_operand(flow, id, OPERAND_INDEX(StoreOperands, value), value);
+}
+
 static void trace_block(PointerFlow *flow, Id label)
 {
     const Module *m = flow->m;
     ir_foreach(m, label, id) {
         const Inst *inst = ir_inst(m, id);
-        if (inst->op == OpCopyMemory) {
+        if (((inst->op == OpLoad && inst->count == 1) ||
+             (inst->op == OpStore && inst->count == 2)) &&
+            !inst->annotations) {
+            trace_bare_access(flow, id, inst);
+        } else if (op_takes_no_pointer(inst->op)) {
+            continue;
+        } else if (inst->op == OpCopyMemory) {
+            flow->has_copies = true;
             trace_operand(flow, id, OPERAND_INDEX(CopyOperands, source), as_copy(inst)->source);
             trace_operand(flow, id, OPERAND_INDEX(CopyOperands, target), as_copy(inst)->target);
-        } else if (!op_is_arithmetic(inst->op)) {
+        } else {
             /* A phi may name a chain that comes later. */
             bool looks_ahead = inst->op == OpPhi && ir_is_pointer_type(m, inst->type);
             ir_foreach_id(inst, ref)
@@ -195,6 +224,7 @@ static void trace_block(PointerFlow *flow, Id label)
 
 void pointer_flow_trace(PointerFlow *flow, Id function, const Cfg *cfg)
 {
+    vec_reserve(flow->arena, &flow->uses, USUAL_USES * (size_t)flow->roots.count);
     if (!cfg)
         ir_foreach(flow->m, function, label)
             trace_block(flow, label);

@@ -6,7 +6,7 @@ enum {
     SEARCH_BUDGET = 1024 /* types form a DAG, which a plain walk could take for ever to cover */
 };
 
-bool type_allows_arithmetic(const Module *m, Id type)
+bool type_allows_arithmetic_slow(const Module *m, Id type)
 {
     uint32_t width = ir_scalar_width(m, type), op = ir_op(m, ir_scalar_type(m, type));
     if (op != OpTypeInt && !ir_is_ieee_float(m, type))
@@ -60,7 +60,7 @@ static bool holds_only_data(const Module *m, Id type, uint32_t *budget)
 bool type_allows_phi(const Module *m, Id type)
 {
     uint32_t budget = SEARCH_BUDGET;
-    return holds_only_data(m, type, &budget);
+    return type_allows_arithmetic(m, type) || holds_only_data(m, type, &budget);
 }
 
 bool types_differ_in_format(const Module *m, Id a, Id b)

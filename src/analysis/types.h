@@ -2,11 +2,21 @@
 #ifndef SPVKIT_ANALYSIS_TYPES_H
 #define SPVKIT_ANALYSIS_TYPES_H
 
-#include "ir/module.h"
+#include "ir/operands.h"
+
+bool type_allows_arithmetic_slow(const Module *m, Id type);
 
 /* Whether constants and arithmetic are allowed on this scalar, vector or matrix type. They are not
  * on 8- and 16-bit types that a module may only load, store and convert. */
-bool type_allows_arithmetic(const Module *m, Id type);
+static inline bool type_allows_arithmetic(const Module *m, Id type)
+{
+    const Inst *scalar = ir_inst(m, type);
+    if (scalar->op == OpTypeVector)
+        scalar = ir_inst(m, as_vector_type(scalar)->element);
+    bool is_plain = scalar->op == OpTypeInt || (scalar->op == OpTypeFloat && scalar->count == 1);
+    return (is_plain && as_number_type(scalar)->width == 32) ||
+           type_allows_arithmetic_slow(m, type);
+}
 
 /* Whether values of this type may meet in a phi, or be kept in a Function variable: no handles, no
  * logical pointers, and no numbers that are only for storage. */

@@ -10,26 +10,31 @@
 #include "os/clock.h"
 #include "validate/validate.h"
 
+typedef struct Run {
+    const Flag *pass;
+    Changes changes;
+} Run;
+
 typedef struct Runner {
     const Recipe *recipe;
     StepVec steps;
     uint32_t end; /* of those that are to run */
     Module *m;
-    Changes *changes; /* by each step so far */
-    bool *ran;
+    Run *runs; /* so far */
+    uint32_t run_count;
+    Pass pass; /* what all are given */
     Text times;
     Growth growth;
     PluginServices services;
 } Runner;
 
 /* Whether the steps since this pass last ran, that run included, have made work for it. */
-static bool has_new_work(const Runner *r, uint32_t index)
+static bool has_new_work(const Runner *r, const Flag *pass)
 {
-    const Step *steps = r->steps.data;
-    for (uint32_t i = index; i-- > 0;) {
-        if (r->changes[i] & steps[index].pass->revisit_after)
+    for (uint32_t i = r->run_count; i-- > 0;) {
+        if (r->runs[i].changes & pass->revisit_after)
             return true;
-        if (r->ran[i] && steps[i].pass == steps[index].pass)
+        if (r->runs[i].pass == pass)
             return false;
     }
     return true;
@@ -52,14 +57,14 @@ static bool is_followed_by(const Runner *r, const Step *step, Changes (*run)(Pas
     return false;
 }
 
-static Changes call_pass(const Step *step, Pass pass, PluginServices *services)
+static Changes call_pass(const Step *step, Pass *pass, PluginServices *services)
 {
-    pass.scratch = &pass.m->context->scratch;
-    pass.value = step->value;
-    ArenaMark mark = arena_mark(pass.scratch);
+    pass->scratch = &pass->m->context->scratch;
+    pass->value = &step->value;
+    ArenaMark mark = arena_mark(pass->scratch);
     const PluginPass *plugin = step->pass->plugin;
-    Changes changes = plugin ? plugin_run(&pass, plugin, services) : step->pass->run(&pass);
-    arena_release(pass.scratch, mark);
+    Changes changes = plugin ? plugin_run(pass, plugin, services) : step->pass->run(pass);
+    arena_release(pass->scratch, mark);
     return changes;
 }
 
@@ -69,21 +74,15 @@ static Changes run_step(Runner *r, const Step *step)
         print_module(r, "before --", step->name);
 
     uint64_t start = r->recipe->time_report ? clock_cpu() : 0;
-    bool ssa_follows = step->pass->run == pass_inline && is_followed_by(r, step, pass_ssa);
-    bool bindings_move_later = step->pass->run == pass_combine_shared_bindings &&
-                               (is_followed_by(r, step, pass_move_bindings) ||
-                                is_followed_by(r, step, pass_resolve_binding_conflicts));
-    Changes changes = call_pass(step,
-                                (Pass){r->m, .bindings_move_later = bindings_move_later,
-                                       .settings = r->recipe->settings, .growth = &r->growth,
-                                       .ssa_follows = ssa_follows,
-                                       .peeling_threshold = r->recipe->peeling_threshold},
-                                &r->services);
+    r->pass.ssa_follows = step->pass->run == pass_inline && is_followed_by(r, step, pass_ssa);
+    r->pass.bindings_move_later = step->pass->run == pass_combine_shared_bindings &&
+                                  (is_followed_by(r, step, pass_move_bindings) ||
+                                   is_followed_by(r, step, pass_resolve_binding_conflicts));
+    Changes changes = call_pass(step, &r->pass, &r->services);
     if (r->recipe->time_report)
         text_printf(&r->times, "  %-28s %9llu us%s\n", step->name,
                     (unsigned long long)(clock_cpu() - start + 500) / 1000,
                     changes ? "" : "  (no change)");
-
     return changes;
 }
 
@@ -107,11 +106,11 @@ static Changes catch_up(Runner *r, const Step *injector)
 
 /* Passes may leave a module that is right but not valid. This is the one place that makes it valid
  * again, wherever more than a pass is to see it: a check, a plugin, or the caller. */
-static void finish_step(const Runner *r, uint32_t index, bool has_changed)
+static void finish_step(const Runner *r, uint32_t index, Changes own, bool has_changed)
 {
     const Step *step = &r->steps.data[index];
     /* The plugin host has validated already. */
-    bool is_checked = r->changes[index] && (!step->pass->plugin || r->services.has_injected) &&
+    bool is_checked = own && (!step->pass->plugin || r->services.has_injected) &&
                       context_checks_each_step(r->m->context);
     bool is_handed_on = index + 1 == r->end || (step[1].pass && step[1].pass->plugin);
     if (has_changed && (is_checked || is_handed_on)) {
@@ -152,18 +151,17 @@ static void print_reports(const Runner *r, const Statistics *before)
 static bool run_steps(const Recipe *recipe, Module *m, StepVec steps, uint32_t first, uint32_t end,
                       PackedStages stages)
 {
-    uint32_t count = steps.count;
-    Runner r = {recipe,
-                steps,
-                end,
-                m,
-                arena_zeroed(m->arena, Changes, count),
-                arena_zeroed(m->arena, bool, count),
-                (Text){.arena = m->arena},
-                {0},
-                {recipe_run_flag, recipe->linker, stages, false}};
+    Runner r = {.recipe = recipe,
+                .steps = steps,
+                .end = end,
+                .m = m,
+                .runs = arena_array(m->arena, Run, steps.count),
+                .pass = {m, .settings = recipe->settings, .growth = &r.growth,
+                         .peeling_threshold = recipe->peeling_threshold},
+                .times = {.arena = m->arena},
+                .services = {recipe_run_flag, recipe->linker, stages, false}};
     Statistics before = recipe->stats ? statistics_gather(m) : (Statistics){0};
-    if (count)
+    if (steps.count)
         prepare(m);
     vec_foreach(const Step, step, &steps)
         if (step->pass && step->pass->run == pass_spec)
@@ -172,12 +170,15 @@ static bool run_steps(const Recipe *recipe, Module *m, StepVec steps, uint32_t f
     Changes changes = 0;
     for (uint32_t i = first; i < end; i++) {
         const Step *step = &steps.data[i];
-        r.ran[i] = step->kind == STEP_PASS || (step->kind == STEP_REVISIT && has_new_work(&r, i));
-        if (r.ran[i])
-            changes |= r.changes[i] = run_step(&r, step);
+        Changes own = 0;
+        if (step->kind == STEP_PASS ||
+            (step->kind == STEP_REVISIT && has_new_work(&r, step->pass))) {
+            changes |= own = run_step(&r, step);
+            r.runs[r.run_count++] = (Run){step->pass, own};
+        }
         if (r.services.has_injected)
             changes |= catch_up(&r, step);
-        finish_step(&r, i, changes != 0);
+        finish_step(&r, i, own, changes != 0);
         r.services.has_injected = false;
     }
     if ((changes || recipe->is_standard) && handles_localize_all(m))
@@ -234,6 +235,6 @@ Changes recipe_run_pass(Module *m, const char *flag, PassSettings settings)
 {
     Recipe recipe = {.memory = m->arena};
     recipe_add_flag(m->context, &recipe, flag);
-    return call_pass(recipe.steps.data, (Pass){m, .settings = settings, .growth = &(Growth){0}},
+    return call_pass(recipe.steps.data, &(Pass){m, .settings = settings, .growth = &(Growth){0}},
                      NULL);
 }

@@ -94,7 +94,7 @@ static Variable *variable_of(const Promotion *p, Id pointer)
 
 /* Finding out how each variable is used */
 
-static void note_access(Promotion *p, Variable *v, BlockIndex b, bool reads, bool writes)
+static inline void note_access(Promotion *p, Variable *v, BlockIndex b, bool reads, bool writes)
 {
     v->access_count++;
     if (!v->first_access) {
@@ -309,7 +309,8 @@ static Id current_value(Promotion *p, const Variable *v)
 
 static void assign(Promotion *p, Variable *v, Id value)
 {
-    vec_push(p->arena, &p->undo, (Undo){v, v->value});
+    if (p->cfg.count > 1)
+        vec_push(p->arena, &p->undo, (Undo){v, v->value});
     v->value = value;
 }
 
@@ -352,9 +353,13 @@ static void rename_load(Promotion *p, const Variable *v, Id id, const Inst *inst
 {
     Module *m = p->m;
     Id value = current_value(p, v);
-    Path path;
     p->moved_handles |=
         ir_op(m, inst->type) >= OpTypeImage && ir_op(m, inst->type) <= OpTypeSampledImage;
+    if (as_load(inst)->pointer == v->id && !inst->annotations && value != id) {
+        ir_replace(m, id, value);
+        return;
+    }
+    Path path;
     trace_path(m, as_load(inst)->pointer, &path);
     if (path.lane) {
         Builder at = builder_before(m, id);
@@ -371,8 +376,13 @@ static void rename_load(Promotion *p, const Variable *v, Id id, const Inst *inst
 static void rename_store(Promotion *p, Variable *v, Id id, const Inst *inst)
 {
     Module *m = p->m;
-    Builder at = builder_before(m, id);
     Id value = ir_resolve(m, as_store(inst)->value);
+    if (as_store(inst)->pointer == v->id && !v->declares) {
+        assign(p, v, value);
+        ir_erase(m, id);
+        return;
+    }
+    Builder at = builder_before(m, id);
     Path path;
     trace_path(m, as_store(inst)->pointer, &path);
     if (path.lane) {

@@ -86,6 +86,8 @@ Id value_split_copy(Module *m, Id copy)
 
 bool value_split_copies(Module *m, PointerFlow *flow)
 {
+    if (!flow->has_copies)
+        return false;
     bool changed = false;
     vec_foreach(PointerUse, use, &flow->uses) {
         if (ir_op(m, use->user) != OpCopyMemory)

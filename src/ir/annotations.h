@@ -75,6 +75,14 @@ static inline DecorationView ir_next_own_decoration(const Module *m, Id after)
     for (DecorationView view = ir_next_own_decoration(m, target); view.id;                         \
          view = ir_next_own_decoration(m, view.id))
 
+/* For an instruction that is known to be one. */
+static inline DecorationView ir_decoration(const Module *m, Id id)
+{
+    DecorationView view = {0};
+    ir_view_decoration(m, id, &view);
+    return view;
+}
+
 /* The first decoration from `id` on, along a target's chain or else along the section. */
 static inline DecorationView ir_seek_decoration(const Module *m, Id id, bool along_chain)
 {

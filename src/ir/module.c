@@ -97,6 +97,8 @@ static inline bool shapes_flow(uint32_t op)
 static inline void note_edit(Module *m, const Inst *inst)
 {
     m->pristine = false;
+    if (UNLIKELY(inst->parent == SECTION_DECORATIONS))
+        m->knows_notable_decorations = false;
     if (shapes_flow(inst->op))
         ir_flow_changed(m, inst->op == OpLabel ? inst->parent : ir_parent(m, inst->parent));
 }
@@ -128,20 +130,25 @@ void ir_truncate_args(Inst *inst, uint32_t count)
         *(inst->args - count / 32) &= (uint32_t)low_bits(count % 32);
 }
 
+static inline void unlink_record(Module *m, Inst *inst)
+{
+    Id prev = inst->prev, next = inst->next;
+    if (prev)
+        ir_inst(m, prev)->next = next;
+    else
+        ir_children(m, inst->parent)->first = next;
+    if (next)
+        ir_inst(m, next)->prev = prev;
+    else
+        ir_children(m, inst->parent)->last = prev;
+    note_edit(m, inst);
+}
+
 void ir_unlink(Module *m, Id id)
 {
     Inst *inst = ir_inst(m, id);
-    if (!inst->parent)
-        return;
-    if (inst->prev)
-        ir_inst(m, inst->prev)->next = inst->next;
-    else
-        ir_children(m, inst->parent)->first = inst->next;
-    if (inst->next)
-        ir_inst(m, inst->next)->prev = inst->prev;
-    else
-        ir_children(m, inst->parent)->last = inst->prev;
-    note_edit(m, inst);
+    if (inst->parent)
+        unlink_record(m, inst);
     inst->parent = 0;
 }
 
@@ -149,16 +156,18 @@ void ir_insert(Module *m, Id container, Id before, Id id)
 {
     if (before == id)
         return;
-    ir_unlink(m, id);
     Inst *inst = ir_inst(m, id);
+    if (inst->parent)
+        unlink_record(m, inst);
     Children *children = ir_children(m, container);
     Id *link_back = before ? &ir_inst(m, before)->prev : &children->last;
+    Id prev = *link_back;
+    *link_back = id;
     inst->parent = container;
     inst->next = before;
-    inst->prev = *link_back;
-    *link_back = id;
-    if (inst->prev)
-        ir_inst(m, inst->prev)->next = id;
+    inst->prev = prev;
+    if (prev)
+        ir_inst(m, prev)->next = id;
     else
         children->first = id;
     note_edit(m, inst);
@@ -185,27 +194,38 @@ static void mark_children_erased(Module *m, Id container)
         mark_erased(ir_inst(m, child));
 }
 
-void ir_erase(Module *m, Id id)
+static NOINLINE void mark_contents_erased(Module *m, Id id)
 {
-    Inst *inst = ir_inst(m, id);
-    if (inst->op == OpFunction) {
+    if (ir_op(m, id) == OpFunction) {
         mark_children_erased(m, ir_params(m, id));
         ir_foreach(m, id, block)
             mark_children_erased(m, block);
     }
-    if (inst->op == OpFunction || inst->op == OpLabel)
-        mark_children_erased(m, id);
-    ir_unlink(m, id);
+    mark_children_erased(m, id);
+}
+
+static inline void erase(Module *m, Id id, Id replacement)
+{
+    Inst *inst = ir_inst(m, id);
+    if (UNLIKELY(inst->op == OpFunction || inst->op == OpLabel))
+        mark_contents_erased(m, id);
+    if (inst->parent)
+        unlink_record(m, inst);
     mark_erased(inst);
+    inst->type = replacement;
+}
+
+void ir_erase(Module *m, Id id)
+{
+    erase(m, id, 0);
 }
 
 void ir_replace(Module *m, Id id, Id replacement)
 {
     replacement = ir_resolve(m, replacement);
-    if (replacement == id)
-        return; /* only unreachable or invalid code defines a value by itself */
-    ir_erase(m, id);
-    ir_inst(m, id)->type = replacement;
+    /* Only unreachable or invalid code defines a value by itself. */
+    if (replacement != id)
+        erase(m, id, replacement);
 }
 
 Id ir_resolve_slow(const Module *m, Id id)

@@ -117,6 +117,9 @@ typedef struct Module {
     BitSet capabilities; /* declared or implied */
     HashTable interned;  /* made on first use */
 
+    IdVec notable_decorations; /* see analysis/decorations.h */
+    bool knows_notable_decorations;
+
     struct Evaluator *evaluator; /* see constants_keep_values */
     VEC(SpecName) spec_names;    /* see analysis/spec_keys.h */
 
@@ -229,7 +232,10 @@ Id ir_resolve_slow(const Module *m, Id id);
 /* What `id` was replaced by, or else itself. */
 static inline Id ir_resolve(const Module *m, Id id)
 {
-    return ir_is_erased(m, id) ? ir_resolve_slow(m, id) : id;
+    const Inst *inst = ir_inst(m, id);
+    if (inst->op != IR_ERASED)
+        return id;
+    return inst->type && !ir_is_erased(m, inst->type) ? inst->type : ir_resolve_slow(m, id);
 }
 
 /* These resolve operands, as ir_resolve_args does. Only the last also resolves result types. */
@@ -390,9 +396,11 @@ Effect ir_effect_slow(const Module *m, const Inst *inst);
 static inline Effect ir_effect(const Module *m, const Inst *inst)
 {
     Effect effect = op_effect(inst->op);
-    bool refine = op_is_ext_inst(inst->op) || inst->op == OpImageTexelPointer ||
-                  (effect == EFFECT_READS && inst->count > 1);
-    return refine ? ir_effect_slow(m, inst) : effect;
+    if (effect >= EFFECT_DERIVATIVE)
+        return LIKELY(inst->op != OpImageTexelPointer) ? effect : ir_effect_slow(m, inst);
+    if (op_is_ext_inst(inst->op))
+        return glsl_op_is_pure(ir_glsl_op(m, inst)) ? EFFECT_PURE : ir_effect_slow(m, inst);
+    return effect == EFFECT_READS && inst->count > 1 ? ir_effect_slow(m, inst) : effect;
 }
 
 #endif

@@ -74,8 +74,10 @@ static bool classify_quickly(const Module *m, Inst *inst)
     }
     if (inst->op == OpConstant && ir_is_simple_constant(m, inst))
         return true;
-    if (inst->op == OpPhi && inst->count % 2 == 0 && inst->count <= IR_MASK_BITS) {
+    if (inst->op == OpPhi && inst->count % 2 == 0) {
         inst->id_mask = (uint32_t)low_bits(inst->count);
+        for (uint32_t base = 32; base < inst->count; base += 32)
+            *(inst->args - base / 32) = (uint32_t)low_bits(inst->count - base);
         return true;
     }
     if (inst->op != OpExtInst || inst->count < 2 || inst->count > IR_MASK_BITS ||

@@ -5,7 +5,7 @@
 #include "ir/function.h"
 
 enum {
-    USUAL_GLOBALS = 250
+    USUAL_GLOBALS = 120
 };
 
 /* Equal ones of these may be told apart by their decorations. */

@@ -16,7 +16,8 @@ typedef struct Pass {
     Module *m;
     Arena *scratch; /* released when the pass returns */
     PassSettings settings;
-    Value value; /* what followed '=' in its flag, parsed by the type that passes.def names */
+    const Value
+        *value; /* what followed '=' in its flag, parsed by the type that passes.def names */
     Growth *growth;
     bool ssa_follows; /* so its work may as well be done on code that is about to be copied */
     bool bindings_move_later;   /* so those that are equal now need not stay so */

@@ -303,11 +303,9 @@ Effect ext_instruction_effect(ExtSet set, uint32_t number)
         return EFFECT_ANY;
     switch (set) {
     case EXT_SET_GLSL:
-        if (number == GlslModf || number == GlslFrexp)
-            return EFFECT_ANY; /* they store through a pointer */
         if (number >= GlslInterpolateAtCentroid && number <= GlslInterpolateAtOffset)
             return EFFECT_DERIVATIVE;
-        return EFFECT_PURE;
+        return glsl_op_is_pure(number) ? EFFECT_PURE : EFFECT_ANY; /* two store through a pointer */
     case EXT_SET_OPENCL: return EFFECT_GUARDED; /* the IR excepts those that take a pointer */
     case EXT_SET_AMD_TRINARY_MINMAX: return EFFECT_PURE;
     case EXT_SET_AMD_GCN_SHADER:

@@ -23,6 +23,14 @@ static inline Effect op_effect(uint32_t opcode)
 
 Effect ext_instruction_effect(ExtSet set, uint32_t number);
 
+/* All but a few of GLSL.std.450, which is most of the extended instructions in a shader. */
+static inline bool glsl_op_is_pure(uint32_t number)
+{
+    return number >= GlslRound && number <= GlslNClamp && number != GlslModf &&
+           number != GlslFrexp &&
+           (number < GlslInterpolateAtCentroid || number > GlslInterpolateAtOffset);
+}
+
 /* By the mask of memory or image operands. A bit that is not listed may do anything. */
 Effect load_effect(uint32_t mask);
 Effect image_read_effect(uint32_t mask);
@@ -60,10 +68,16 @@ static inline bool op_takes_derivatives(uint32_t opcode)
            opcode != OpImageSparseDrefGather && opcode != OpImageGatherQCOM;
 }
 
-/* These take numbers only, so a search for pointers or handles can pass them over. */
 static inline bool op_is_arithmetic(uint32_t opcode)
 {
     return opcode >= OpSNegate && opcode <= OpSMulExtended;
+}
+
+/* A search for the users of pointers can pass these over. */
+static inline bool op_takes_no_pointer(uint32_t opcode)
+{
+    return (opcode >= OpSNegate && opcode <= OpFUnordGreaterThanEqual && opcode != OpSelect) ||
+           opcode == OpCompositeExtract || opcode == OpVectorShuffle || opcode == OpBranch;
 }
 
 static inline bool op_is_variable(uint32_t opcode)

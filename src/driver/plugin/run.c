@@ -142,7 +142,7 @@ const char *host_option(Host *h, const char *name)
     host_expect_pointer(h, name, "name");
     for (const spk_option *option = h->plugin->info->options; option && option->name; option++)
         if (strcmp(option->name, name) == 0)
-            return plugin_find_option(&h->pass->value, name);
+            return plugin_find_option(h->pass->value, name);
     host_fail(h, 0, "the pass declares no option '%s'", name);
 }
 

@@ -8,12 +8,14 @@ enum {
 static Id fold_chain(Folder *f)
 {
     Module *m = f->m;
-    const Inst *chain = f->inst, *base = fold_look(m, as_chain(chain)->base);
-    if (chain->count == 1 && base->type == chain->type)
+    const Inst *chain = f->inst;
+    if (chain->count == 1 && ir_type_of(m, as_chain(chain)->base) == chain->type)
         return as_chain(chain)->base;
+    if (!op_is_access_chain(ir_op(m, as_chain(chain)->base)))
+        return 0;
+    const Inst *base = fold_look(m, as_chain(chain)->base);
     uint32_t base_traits = value_traits(m, as_chain(chain)->base);
-    if (!op_is_access_chain(base->op) || base_traits & TRAIT_OTHER ||
-        base->count + chain->count > MOST_INDICES)
+    if (base_traits & TRAIT_OTHER || base->count + chain->count > MOST_INDICES)
         return 0;
 
     if (base_traits & TRAIT_NON_UNIFORM) {

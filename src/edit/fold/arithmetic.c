@@ -3,6 +3,10 @@
 #include "base/floats.h"
 #include "edit/fold/fold.h"
 
+enum {
+    FEWEST_FRACTION_BITS = 10
+};
+
 typedef struct Algebra {
     uint32_t add, subtract, multiply, negate;
 } Algebra;
@@ -10,14 +14,42 @@ typedef struct Algebra {
 static const Algebra integers = {OpIAdd, OpISub, OpIMul, OpSNegate};
 static const Algebra floats = {OpFAdd, OpFSub, OpFMul, OpFNegate};
 
-static bool is_number(const Folder *f, const Algebra *a, Id value, int number)
+/* What a value is in every component, of the few numbers that rules look for. */
+typedef enum Number {
+    NUMBER_OTHER,
+    NUMBER_ONE,
+    NUMBER_MINUS_ONE,
+    NUMBER_ZERO,
+    NUMBER_MINUS_ZERO
+} Number;
+
+static Number number_of_constant(const Module *m, const Algebra *a, Id constant)
 {
-    return a == &floats ? fold_is_float(f->m, value, number) : fold_is_int(f->m, value, number);
+    uint64_t bits;
+    if (!ir_const_splat_bits(m, constant, &bits))
+        return NUMBER_OTHER;
+    Id type = ir_type_of(m, constant);
+    uint32_t width = ir_scalar_width(m, type);
+    if (a == &integers)
+        return bits == 0                 ? NUMBER_ZERO
+               : bits == 1               ? NUMBER_ONE
+               : bits == low_bits(width) ? NUMBER_MINUS_ONE
+                                         : NUMBER_OTHER;
+    uint64_t size = bits & low_bits(width) >> 1;
+    uint64_t one = width == 32 ? 0x3F800000 : width == 16 ? 0x3C00 : UINT64_C(0x3FF) << 52;
+    if ((size && size != one) || ir_is_encoded_float(m, type))
+        return NUMBER_OTHER;
+    return (Number)((size ? NUMBER_ONE : NUMBER_ZERO) + (size != bits));
 }
 
-static bool is_zero(const Folder *f, const Algebra *a, Id value)
+static inline Number number_of(const Folder *f, const Algebra *a, Id value)
 {
-    return is_number(f, a, value, 0) || (a == &floats && fold_is_float(f->m, value, -0.0));
+    return ir_is_constant(f->m, value) ? number_of_constant(f->m, a, value) : NUMBER_OTHER;
+}
+
+static bool is_zero(Number number)
+{
+    return number >= NUMBER_ZERO;
 }
 
 static Id zero(Folder *f)
@@ -98,7 +130,10 @@ static Id add_offsets(Folder *f, const Algebra *a, Id x, Id y)
 /* (x + 1) + 2 = x + 3, and its variations in sign */
 static Id merge_offsets(Folder *f, const Algebra *a, Id x, Id y)
 {
-    Id variable = ir_is_constant(f->m, x) ? y : x;
+    bool starts_constant = ir_is_constant(f->m, x);
+    if (starts_constant == ir_is_constant(f->m, y))
+        return 0;
+    Id variable = starts_constant ? y : x;
     const Inst *sum = fold_operand(f, variable, a->add);
     Offset outer, inner;
     if (!sum)
@@ -117,8 +152,9 @@ static Id merge_offsets(Folder *f, const Algebra *a, Id x, Id y)
 static Id fold_add(Folder *f, const Algebra *a, Id x, Id y)
 {
     const Inst *other;
-    if (is_zero(f, a, y))
-        return identity(f, x, is_number(f, a, y, 0) ? FLOAT_IGNORE_ZERO_SIGN : 0);
+    Number right = number_of(f, a, y);
+    if (is_zero(right))
+        return identity(f, x, right == NUMBER_ZERO ? FLOAT_IGNORE_ZERO_SIGN : 0);
     if ((other = fold_operand(f, y, a->negate)) != NULL)
         return fold_to(f, a->subtract, WORDS(x, as_unary(other)->value));
     if ((other = fold_operand(f, x, a->negate)) != NULL)
@@ -134,9 +170,10 @@ static Id fold_add(Folder *f, const Algebra *a, Id x, Id y)
 static Id fold_subtract(Folder *f, const Algebra *a, Id x, Id y)
 {
     const Inst *other;
-    if (is_zero(f, a, y))
-        return identity(f, x, is_number(f, a, y, 0) ? 0 : FLOAT_IGNORE_ZERO_SIGN);
-    if (is_zero(f, a, x) && fold_may(f, FLOAT_IGNORE_ZERO_SIGN | FLOAT_KEEP_DENORMALS))
+    Number right = number_of(f, a, y);
+    if (is_zero(right))
+        return identity(f, x, right == NUMBER_ZERO ? 0 : FLOAT_IGNORE_ZERO_SIGN);
+    if (is_zero(number_of(f, a, x)) && fold_may(f, FLOAT_IGNORE_ZERO_SIGN | FLOAT_KEEP_DENORMALS))
         return fold_to(f, a->negate, WORDS(y));
     if (x == y && a == &integers) /* a float's difference from itself tests for infinity */
         return zero(f);
@@ -207,6 +244,8 @@ static Id scale(Folder *f, const Algebra *a, Id value, Id factor)
 /* The scalar that a vector holds in every component, or zero. */
 static Id splat_source(const Module *m, Id vector)
 {
+    if (ir_op(m, vector) != OpCompositeConstruct)
+        return 0;
     const Inst *inst = fold_look(m, vector);
     if (ir_op(m, inst->type) != OpTypeVector || !ir_lists_parts(m, inst))
         return 0;
@@ -221,7 +260,8 @@ static Id fold_multiply(Folder *f, const Algebra *a, Id x, Id y)
 {
     const Module *m = f->m;
     const Inst *other;
-    if (is_zero(f, a, x) || is_zero(f, a, y))
+    Number right = number_of(f, a, y);
+    if (is_zero(right) || is_zero(number_of(f, a, x)))
         return fold_may(f, FLOAT_IGNORE_ZERO_SIGN | FLOAT_ASSUME_FINITE) ? zero(f) : 0;
     if (!ir_is_constant(m, y)) {
         const Inst *negative = fold_operand(f, y, a->negate);
@@ -234,9 +274,9 @@ static Id fold_multiply(Folder *f, const Algebra *a, Id x, Id y)
             return fold_to(f, OpVectorTimesScalar, WORDS(y, splat_source(m, x)));
         return 0;
     }
-    if (is_number(f, a, y, 1))
+    if (right == NUMBER_ONE)
         return identity(f, x, 0);
-    if (is_number(f, a, y, -1) && fold_may(f, FLOAT_KEEP_DENORMALS))
+    if (right == NUMBER_MINUS_ONE && fold_may(f, FLOAT_KEEP_DENORMALS))
         return fold_to(f, a->negate, WORDS(x));
     if ((other = fold_operand(f, x, a->negate)) != NULL)
         return scale(f, a, as_unary(other)->value, negated(f, a, y));
@@ -256,6 +296,9 @@ static Id fold_float_divide(Folder *f, Id x, Id y)
     if (!ir_is_constant(m, y) || ir_is_constant(m, x))
         return 0;
     /* Only where the reciprocal is exact: 49.0 / 49.0 has to stay 1.0 for floor to work. */
+    uint64_t bits;
+    if (ir_const_splat_bits(m, y, &bits) && bits & low_bits(FEWEST_FRACTION_BITS))
+        return 0; /* no power of two */
     Id one =
         ir_const_splat(m, f->inst->type, float_from_double(1, ir_scalar_width(m, f->inst->type)));
     Id reciprocal = fold_evaluate(m, OpFDiv, f->inst->type, WORDS(one, y), EVALUATE_EXACT_ONLY);
@@ -271,10 +314,10 @@ static Id fold_dot(Folder *f, Id x, Id y)
         !fold_may(f, FLOAT_IGNORE_ZERO_SIGN | FLOAT_ASSUME_FINITE | FLOAT_KEEP_DENORMALS))
         return 0;
     for (uint32_t i = 0; i < lanes; i++) {
-        Id weight = ir_const_element(m, y, i);
-        if (chosen == lanes && is_number(f, &floats, weight, 1))
+        Number weight = number_of(f, &floats, ir_const_element(m, y, i));
+        if (chosen == lanes && weight == NUMBER_ONE)
             chosen = i;
-        else if (!is_zero(f, &floats, weight))
+        else if (!is_zero(weight))
             return 0;
     }
     return chosen == lanes ? zero(f) : fold_to(f, OpCompositeExtract, WORDS(x, chosen));

@@ -60,13 +60,13 @@ static Id fold_extract(Folder *f)
     Module *m = f->m;
     const Inst *inst = f->inst;
     Id composite = as_extract(inst)->composite;
-    const Inst *source = fold_look(m, composite);
     if (!ir_index_count(inst))
         return 0;
     uint32_t index = as_extract(inst)->indices[0];
-    if (ir_op(m, source->type) == OpTypeVector)
+    if (ir_op(m, ir_type_of(m, composite)) == OpTypeVector)
         return fold_vector_extract(f, composite, index);
 
+    const Inst *source = fold_look(m, composite);
     switch (source->op) {
     case OpCompositeExtract:
         return extract_from(f, as_extract(source)->composite, as_extract(source)->indices,
@@ -145,9 +145,13 @@ static Id fold_insert(Folder *f)
 static Id rebuilt_composite(Folder *f)
 {
     const Module *m = f->m;
-    const Inst *inst = f->inst, *first = fold_look(m, inst->args[0]);
+    const Inst *inst = f->inst;
+    if (ir_op(m, inst->args[0]) != OpCompositeExtract ||
+        ir_op(m, inst->args[inst->count - 1]) != OpCompositeExtract)
+        return 0;
+    const Inst *first = fold_look(m, inst->args[0]);
     uint32_t path[1 + MOST_INDICES], depth = first->count - 1u;
-    if (first->op != OpCompositeExtract || !depth || depth > MOST_INDICES)
+    if (!depth || depth > MOST_INDICES)
         return 0;
     memcpy(path, first->args, first->count * sizeof *path);
     Id type = ir_type_of(m, path[0]);

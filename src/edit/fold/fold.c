@@ -24,12 +24,6 @@ bool fold_may(const Folder *f, uint32_t freedoms)
     return (allowed & freedoms) == freedoms;
 }
 
-const Inst *fold_operand(const Folder *f, Id value, uint32_t op)
-{
-    const Inst *inst = fold_look(f->m, value);
-    return inst->op == op && value_traits(f->m, value) == f->traits ? inst : NULL;
-}
-
 bool fold_is_int(const Module *m, Id value, int64_t number)
 {
     uint64_t bits;
@@ -69,16 +63,24 @@ static Id fold_copy(Folder *f)
     return same_lanes ? fold_to(f, inner->op, WORDS(origin)) : 0;
 }
 
-static Id apply_rules(Folder *f)
+static Id fold_constants(Folder *f)
+{
+    const Id *operands;
+    uint32_t count = constant_operands(f->m, f->inst, &operands);
+    return count && ir_is_constant(f->m, operands[count - 1])
+               ? fold_with_operands(f, f->id, operands, count)
+               : 0;
+}
+
+static inline Id apply_rules(Folder *f)
 {
     const Inst *inst = f->inst;
-    const Id *operands;
-    uint32_t count = constant_operands(f->m, inst, &operands);
-    if (count && ir_is_constant(f->m, operands[0]) && ir_is_constant(f->m, operands[count - 1])) {
-        Id constant = fold_with_operands(f, f->id, operands, count);
-        if (constant)
-            return constant;
-    }
+    uint32_t first = inst->op == OpExtInst ? OPERAND_INDEX(ExtInstOperands, operands) : 0;
+    Id constant = inst->id_mask >> first & 1 && ir_is_constant(f->m, inst->args[first])
+                      ? fold_constants(f)
+                      : 0;
+    if (constant)
+        return constant;
     /* A decoration that we do not know may be tied to the opcode, or change what it means. */
     if (f->traits & TRAIT_OTHER)
         return 0;

@@ -84,7 +84,12 @@ static inline Id fold_to_value(Folder *f, Id value)
 bool fold_may(const Folder *f, uint32_t freedoms);
 
 /* The instruction behind `value` if it has this opcode and may be merged with the one in hand. */
-const Inst *fold_operand(const Folder *f, Id value, uint32_t op);
+static inline const Inst *fold_operand(const Folder *f, Id value, uint32_t op)
+{
+    return ir_op(f->m, value) == op && value_traits(f->m, value) == f->traits
+               ? fold_look(f->m, value)
+               : NULL;
+}
 
 /* Whether `value` is a constant with this number in every component. */
 bool fold_is_int(const Module *m, Id value, int64_t number);

@@ -18,20 +18,28 @@ typedef struct Lane {
     uint32_t index;
 } Lane;
 
-static Lane scalar_lane(const Module *m, Id scalar)
+/* Whether tracing ends at a vector. */
+static inline bool is_source(const Module *m, Id vector)
 {
-    const Inst *inst = fold_look(m, scalar);
-    if (inst->op == OpUndef)
-        return (Lane){0};
-    if (inst->op == OpCompositeExtract &&
-        ir_op(m, ir_type_of(m, as_extract(inst)->composite)) == OpTypeVector)
-        return (Lane){scalar, as_extract(inst)->composite, as_extract(inst)->indices[0]};
-    return (Lane){scalar, 0, 0};
+    uint32_t op = ir_op(m, vector);
+    return op != OpCompositeInsert && op != OpVectorShuffle && op != OpCompositeConstruct &&
+           op != OpCompositeConstructReplicateEXT && op != OpUndef && !op_is_plain_constant(op);
+}
+
+static inline Lane scalar_lane(const Module *m, Id scalar)
+{
+    const Inst *inst = ir_inst(m, scalar);
+    if (inst->op != OpCompositeExtract)
+        return (Lane){inst->op == OpUndef ? 0 : scalar, 0, 0};
+    Id whole = ir_resolve(m, as_extract(inst)->composite);
+    return ir_op(m, ir_type_of(m, whole)) == OpTypeVector
+               ? (Lane){scalar, whole, as_extract(inst)->indices[0]}
+               : (Lane){scalar, 0, 0};
 }
 
 static Lane trace(Module *m, Id vector, uint32_t index)
 {
-    for (uint32_t steps = 0; steps < LONGEST_TRACE; steps++) {
+    for (uint32_t steps = 0; steps < LONGEST_TRACE && !is_source(m, vector); steps++) {
         const Inst *inst = fold_look(m, vector);
         const Id *part = inst->args;
         switch (inst->op) {
@@ -76,7 +84,7 @@ static bool is_ordinary_vector(const Module *m, Id type)
 Id fold_vector_extract(Folder *f, Id vector, uint32_t index)
 {
     Module *m = f->m;
-    if (!is_ordinary_vector(m, ir_type_of(m, vector)))
+    if (is_source(m, vector) || !is_ordinary_vector(m, ir_type_of(m, vector)))
         return 0;
     Lane lane = trace(m, vector, index);
     if (is_undefined(lane))
@@ -95,14 +103,31 @@ typedef struct Lanes {
     uint32_t constants, undefined, loose_scalars;
 } Lanes;
 
+static void trace_parts(Module *m, const Inst *construct, Lane *lane)
+{
+    for (uint32_t i = 0; i < construct->count; i++) {
+        Id part = construct->args[i];
+        const Inst *type = ir_inst(m, ir_type_of(m, part));
+        if (type->op != OpTypeVector)
+            *lane++ = scalar_lane(m, part);
+        for (uint32_t k = 0; type->op == OpTypeVector && k < as_vector_type(type)->count; k++)
+            *lane++ = is_source(m, part) ? (Lane){0, part, k} : trace(m, part, k);
+    }
+}
+
 static void trace_all(Folder *f, Lanes *lanes)
 {
     Module *m = f->m;
     lanes->count = ir_lane_count(m, f->inst->type);
     lanes->vector_count = lanes->constants = lanes->undefined = lanes->loose_scalars = 0;
     lanes->vectors[0] = lanes->vectors[1] = 0;
+    bool is_construct = f->inst->op == OpCompositeConstruct;
+    if (is_construct)
+        trace_parts(m, f->inst, lanes->at);
     for (uint32_t i = 0; i < lanes->count; i++) {
-        Lane lane = lanes->at[i] = trace(m, f->id, i);
+        if (!is_construct)
+            lanes->at[i] = trace(m, f->id, i);
+        Lane lane = lanes->at[i];
         if (is_undefined(lane))
             lanes->undefined++;
         else if (ir_is_constant(m, lane.scalar))
@@ -197,10 +222,42 @@ static uint32_t lanes_out_of_place(const Lanes *lanes, Id vector)
     return mask;
 }
 
+/* A swizzle of a source, as long as it neither widens that nor is all of it. */
+static bool is_final_shuffle(const Module *m, const Inst *inst)
+{
+    const ShuffleOperands *shuffle = as_shuffle(inst);
+    if (shuffle->first != shuffle->second || !is_source(m, shuffle->first))
+        return false;
+    uint32_t count = REST_COUNT(inst, ShuffleOperands), lanes = ir_lanes_of(m, shuffle->first);
+    bool is_all = count == lanes, is_within = count <= lanes;
+    for (uint32_t i = 0; i < count; i++) {
+        is_all &= shuffle->lanes[i] == i;
+        is_within &= shuffle->lanes[i] < lanes;
+    }
+    return is_within && !is_all;
+}
+
+/* A construct of sources and of scalars that were not extracted, not all of them constants. */
+static bool is_final_construct(const Module *m, const Inst *inst)
+{
+    bool varies = false;
+    for (uint32_t i = 0; i < inst->count; i++) {
+        uint32_t op = ir_op(m, inst->args[i]);
+        if (op == OpCompositeExtract || (op != OpConstant && !is_source(m, inst->args[i])))
+            return false;
+        varies |= op != OpConstant;
+    }
+    return varies && inst->count > 1;
+}
+
 Id fold_vector(Folder *f)
 {
     Module *m = f->m;
     Lanes lanes;
+    if (f->inst->op == OpVectorShuffle
+            ? is_final_shuffle(m, f->inst)
+            : f->inst->op == OpCompositeConstruct && is_final_construct(m, f->inst))
+        return 0;
     if (!is_ordinary_vector(m, f->inst->type))
         return 0;
     trace_all(f, &lanes);

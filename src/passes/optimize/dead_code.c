@@ -5,7 +5,11 @@
  * two ways: a live instruction needs the constructs around it, and a live construct needs each
  * branch that leaves or continues it. A store to a variable that only this module can read is
  * needed once something else needs the variable. Debug information needs nothing but types and
- * constants; it is brought up to date afterwards. */
+ * constants; it is brought up to date afterwards.
+ *
+ * Definitions come before their uses, so one walk backwards through each live function, and then
+ * through the declarations, settles nearly everything. Only what turns out to be live behind the
+ * walk has to wait in a list of work. */
 #include "passes/optimize/dead_code.h"
 
 #include "analysis/constructs.h"
@@ -24,14 +28,22 @@ typedef struct Dependent {
     uint32_t next;
 } Dependent;
 
+typedef enum State {
+    AHEAD, /* not known to be live; a walk will come to it if it can be */
+    LIVE,
+    BEHIND /* nor is this, and no walk will */
+} State;
+
 typedef struct Liveness {
     Pass *pass;
     Module *m;
     MemoryFacts memory;
-    BitSet active; /* what does something without being used */
-    bool *live;
-    Id *work; /* a stack, which each instruction enters once at most */
+    BitSet active;    /* what does something without being used */
+    uint16_t *states; /* not bytes, since a store of one of those may change any pointer */
+    Id *work;         /* a stack, which each instruction enters once at most */
     size_t work_count, room;
+    Id first_new; /* no walk comes to what is made from here on */
+    IdVec passed; /* what was not live when a walk came to it */
     IndexMap first_dependents;
     VEC(Dependent) dependents;
     IdVec debug_info; /* in live functions */
@@ -41,33 +53,47 @@ typedef struct Liveness {
 
 static bool is_live(const Liveness *l, Id id)
 {
-    return id < l->room && l->live[id];
+    return id < l->room && l->states[id] == LIVE;
 }
 
 /* Due after anything that may have made instructions, and before they are marked. */
 static void make_room(Liveness *l)
 {
-    if (l->m->id_count < l->room)
-        return;
-    size_t room = l->m->id_count + l->room / 2 + 1;
-    bool *live = arena_zeroed(l->pass->scratch, bool, room);
-    Id *work = arena_array(l->pass->scratch, Id, room);
-    if (l->room) {
-        memcpy(live, l->live, l->room * sizeof *live);
-        memcpy(work, l->work, l->work_count * sizeof *work);
+    if (l->m->id_count >= l->room) {
+        size_t room = l->m->id_count + l->room / 2 + 1;
+        uint16_t *states = arena_zeroed(l->pass->scratch, uint16_t, room);
+        Id *work = arena_array(l->pass->scratch, Id, room);
+        if (l->room) {
+            memcpy(states, l->states, l->room * sizeof *states);
+            memcpy(work, l->work, l->work_count * sizeof *work);
+        }
+        l->states = states;
+        l->work = work;
+        l->room = room;
     }
-    l->live = live;
-    l->work = work;
-    l->room = room;
+    for (; l->first_new < l->m->id_count; l->first_new++)
+        l->states[l->first_new] = BEHIND;
 }
 
-/* Without a branch, since whether an operand is live already cannot be predicted. */
 static inline void mark(Liveness *l, Id id)
 {
     assert(id < l->room);
-    l->work[l->work_count] = id;
-    l->work_count += !l->live[id];
-    l->live[id] = true;
+    if (UNLIKELY(l->states[id] == BEHIND))
+        l->work[l->work_count++] = id;
+    l->states[id] = LIVE;
+}
+
+/* For what no walk comes to, before it is marked. */
+static void put_behind(Liveness *l, Id id)
+{
+    if (l->states[id] != LIVE)
+        l->states[id] = BEHIND;
+}
+
+static void mark_outside_walks(Liveness *l, Id id)
+{
+    put_behind(l, id);
+    mark(l, id);
 }
 
 static void mark_with(Liveness *l, Id id, Id cause)
@@ -168,32 +194,13 @@ static void seed_control_flow(Liveness *l, const Cfg *cfg, BlockIndex b)
     }
 }
 
-static void seed_function(Liveness *l, Id function)
-{
-    Module *m = l->m;
-    ir_foreach_param(m, function, param)
-        mark(l, param);
-    if (!ir_is_editable(m, function)) {
-        ir_foreach_in_function(m, function, id)
-            mark(l, id);
-        return;
-    }
-    Cfg cfg = pruned_cfg(m, function, &l->pruned);
-    make_room(l);
-    for (BlockIndex b = 1; b <= cfg.count; b++) {
-        seed_control_flow(l, &cfg, b);
-        ir_foreach(m, cfg.blocks[b].label, id)
-            seed_instruction(l, id, ir_inst(m, id), construct_loop_of(&cfg, b));
-    }
-}
-
 static void mark_location(Liveness *l, uint32_t index)
 {
     const Location *location = &l->m->locations.data[index];
     l->locations[index] = true;
-    mark(l, location->line);
-    mark(l, location->debug_line);
-    mark(l, location->scope);
+    mark_outside_walks(l, location->line);
+    mark_outside_walks(l, location->debug_line);
+    mark_outside_walks(l, location->scope);
 }
 
 static void mark_operands(Liveness *l, const Inst *inst)
@@ -217,22 +224,96 @@ static void mark_operands(Liveness *l, const Inst *inst)
     }
 }
 
-static void propagate(Liveness *l)
+/* Marks all that a live instruction needs, and all that lives with it. */
+static void follow(Liveness *l, Id id)
+{
+    const Inst *inst = ir_inst(l->m, id);
+    mark(l, inst->type);
+    if (!ir_is_debug_info(l->m, inst))
+        mark(l, inst->parent);
+    mark_operands(l, inst);
+    if (inst->location && inst->op != OpExtInstImport && !l->locations[inst->location])
+        mark_location(l, inst->location);
+    for (uint32_t i = map_get(&l->first_dependents, id); i; i = l->dependents.data[i - 1].next)
+        mark(l, l->dependents.data[i - 1].id);
+}
+
+/* The same for one that needs just its type and operands. */
+static inline void follow_operands(Liveness *l, const Inst *inst)
+{
+    mark(l, inst->type);
+    ir_foreach_id(inst, ref)
+        mark(l, *ref);
+}
+
+static inline void pass_by(Liveness *l, Id id)
+{
+    l->states[id] = BEHIND;
+    vec_push(l->pass->scratch, &l->passed, id);
+}
+
+static inline bool is_mere_value(const Liveness *l, const Inst *inst)
+{
+    bool is_bare_load = inst->op == OpLoad && inst->count == 1 && !l->memory.any_volatile;
+    return !inst->annotations && (is_bare_load || ir_effect(l->m, inst) >= EFFECT_DERIVATIVE);
+}
+
+static void walk_block(Liveness *l, Id label, bool in_loop)
 {
     const Module *m = l->m;
+    ir_foreach_reverse(m, label, id) {
+        const Inst *inst = ir_inst(m, id);
+        bool is_mere = is_mere_value(l, inst);
+        if (!is_mere)
+            seed_instruction(l, id, inst, in_loop);
+        if (l->states[id] != LIVE) {
+            pass_by(l, id);
+        } else if (is_mere && !inst->location) {
+            follow_operands(l, inst);
+            mark(l, label);
+        } else {
+            follow(l, id);
+        }
+    }
+    if (l->states[label] == LIVE)
+        follow(l, label);
+    else
+        l->states[label] = BEHIND;
+}
+
+static void walk_function(Liveness *l, Id function)
+{
+    Module *m = l->m;
+    ir_foreach_param(m, function, param) {
+        mark(l, param);
+        follow(l, param);
+    }
+    if (!ir_is_editable(m, function)) {
+        ir_foreach(m, function, label) {
+            mark(l, label);
+            follow(l, label);
+            ir_foreach(m, label, id) {
+                mark(l, id);
+                follow(l, id);
+            }
+        }
+        return;
+    }
+    Cfg cfg = pruned_cfg(m, function, &l->pruned);
+    make_room(l);
+    for (BlockIndex b = 1; b <= cfg.count; b++)
+        seed_control_flow(l, &cfg, b);
+    for (BlockIndex b = cfg.count; b >= CFG_ENTRY; b--)
+        walk_block(l, cfg.blocks[b].label, construct_loop_of(&cfg, b));
+}
+
+static void propagate(Liveness *l)
+{
     while (l->work_count) {
         Id id = l->work[--l->work_count];
-        const Inst *inst = ir_inst(m, id);
-        mark(l, inst->type);
-        if (!ir_is_debug_info(m, inst))
-            mark(l, inst->parent);
-        mark_operands(l, inst);
-        if (inst->location && inst->op != OpExtInstImport && !l->locations[inst->location])
-            mark_location(l, inst->location);
-        for (uint32_t i = map_get(&l->first_dependents, id); i; i = l->dependents.data[i - 1].next)
-            mark(l, l->dependents.data[i - 1].id);
-        if (inst->op == OpFunction)
-            seed_function(l, id);
+        follow(l, id);
+        if (ir_op(l->m, id) == OpFunction)
+            walk_function(l, id);
     }
 }
 
@@ -289,20 +370,29 @@ static bool is_root(const Liveness *l, Id id, const Inst *inst)
            (settings->preserve_spec_constants && op_is_spec_constant(inst->op));
 }
 
-static void seed_declarations(Liveness *l, Section section)
+static void seed_declaration(Liveness *l, Id id, const Inst *inst)
+{
+    if (is_root(l, id, inst))
+        mark(l, id);
+    else if (inst->op == OpTypeForwardPointer)
+        mark_with(l, id, as_forward_pointer(inst)->pointer_type);
+    else if (!ir_has_result(inst))
+        mark_with(l, id, ir_prev(l->m, id)); /* which it goes on from */
+}
+
+static void walk_globals(Liveness *l)
 {
     const Module *m = l->m;
-    Id continued = 0; /* what an instruction with no result goes on from */
-    ir_foreach(m, section, id) {
+    ir_foreach_reverse(m, SECTION_GLOBALS, id) {
         const Inst *inst = ir_inst(m, id);
-        if (is_root(l, id, inst))
-            mark(l, id);
-        else if (inst->op == OpTypeForwardPointer)
-            mark_with(l, id, as_forward_pointer(inst)->pointer_type);
-        else if (ir_has_result(inst))
-            continued = id;
+        if (l->states[id] != LIVE)
+            seed_declaration(l, id, inst);
+        if (l->states[id] != LIVE)
+            pass_by(l, id);
+        else if (inst->location || op_is_ext_inst(inst->op) || map_get(&l->first_dependents, id))
+            follow(l, id);
         else
-            mark_with(l, id, continued);
+            follow_operands(l, inst);
     }
 }
 
@@ -311,12 +401,16 @@ static void seed_decoration(Liveness *l, Id id, const Inst *inst)
 {
     const Module *m = l->m;
     DecorationView view;
+    if (inst->op == OpMemberDecorate && inst->id_mask == 1)
+        return;
     if (!ir_view_decoration(m, id, &view)) {
-        mark(l, id);
+        mark_outside_walks(l, id);
         return;
     }
-    if (inst->id_mask > 1)
+    if (inst->id_mask > 1) {
+        put_behind(l, id);
         mark_with(l, id, view.target);
+    }
     if (view.kind == DecorationBuiltIn && op_is_constant(ir_op(m, view.target)))
         mark(l, view.target);
 }
@@ -324,6 +418,10 @@ static void seed_decoration(Liveness *l, Id id, const Inst *inst)
 static void seed_module(Liveness *l)
 {
     const Module *m = l->m;
+    ir_foreach(m, SECTION_FUNCTIONS, id) {
+        pass_by(l, id);
+        seed_declaration(l, id, ir_inst(m, id));
+    }
     for (Section section = SECTION_CAPABILITIES; section < SECTION_NAMES; section++) {
         ir_foreach(m, section, id) {
             const Inst *inst = ir_inst(m, id);
@@ -335,14 +433,12 @@ static void seed_module(Liveness *l)
                         mark(l, entry.interface[i]);
             } else if ((inst->op != OpString && inst->op != OpExtInstImport) ||
                        ir_is_pinned(m, id)) {
-                mark(l, id);
+                mark_outside_walks(l, id);
             }
         }
     }
     ir_foreach(m, SECTION_DECORATIONS, id)
         seed_decoration(l, id, ir_inst(m, id));
-    seed_declarations(l, SECTION_GLOBALS);
-    seed_declarations(l, SECTION_FUNCTIONS);
 }
 
 /* Keeps the debug instructions that still have something to say. */
@@ -382,27 +478,28 @@ static Changes sweep_list(Liveness *l, Id container)
     return changes;
 }
 
-static Changes sweep_function(Liveness *l, Id function)
+/* Pruning comes last, since it may make declarations. */
+static Changes sweep_passed(Liveness *l)
 {
     Module *m = l->m;
     Changes changes = 0;
-    bool skipped_construct = false;
-    ir_foreach(m, function, block) {
-        ir_foreach(m, block, id) {
-            const Inst *inst = ir_inst(m, id);
-            if (is_live(l, id) || !inst->next)
-                continue;
-            if (op_is_merge(inst->op)) {
-                ir_set_branch(m, block, as_any_merge(inst)->merge);
-                skipped_construct = true;
-            }
-            changes |=
-                ir_is_debug_info(m, inst) ? CHANGED_OTHER : CHANGED_BRANCHES | CHANGED_VARIABLES;
-            ir_erase(m, id);
+    IdVec reshaped = {0};
+    vec_foreach(const Id, id, &l->passed) {
+        const Inst *inst = ir_inst(m, *id);
+        if (is_live(l, *id) || op_is_terminator(inst->op))
+            continue;
+        Id function = ir_function_of(m, *id);
+        if (op_is_merge(inst->op)) {
+            ir_set_branch(m, inst->parent, as_any_merge(inst)->merge);
+            if (!reshaped.count || vec_last(&reshaped) != function)
+                vec_push(l->pass->scratch, &reshaped, function);
         }
+        changes |= !function || ir_is_debug_info(m, inst) ? CHANGED_OTHER
+                                                          : CHANGED_BRANCHES | CHANGED_VARIABLES;
+        ir_erase(m, *id);
     }
-    if (skipped_construct)
-        prune_after_branch_changes(m, function);
+    vec_foreach(const Id, function, &reshaped)
+        prune_after_branch_changes(m, *function);
     return changes;
 }
 
@@ -413,29 +510,27 @@ Changes dead_code_keeping(Pass *pass, const IdVec *kept)
                   .m = m,
                   .memory = memory_facts(m, pass->scratch),
                   .active = effects_without_use(m, pass->scratch),
+                  .first_new = m->id_count,
                   .first_dependents = ir_map(m, pass->scratch),
                   .locations = arena_zeroed(pass->scratch, bool, m->locations.count)};
     make_room(&l);
     for (Id id = 0; id < SECTION_END; id++)
-        l.live[id] = true;
+        l.states[id] = LIVE;
     seed_module(&l);
     vec_foreach(const Id, id, kept)
         mark_with(&l, *id, ir_function_of(m, *id));
     propagate(&l);
+    walk_globals(&l);
+    propagate(&l);
     revive_debug_info(&l);
     propagate(&l);
 
-    /* Declarations go first: pruning may make new ones. */
-    static const Section swept[] = {SECTION_GLOBALS, SECTION_FUNCTIONS, SECTION_SOURCES,
-                                    SECTION_IMPORTS};
     Changes changes = l.pruned ? CHANGED_BRANCHES | CHANGED_VALUES : 0;
-    for (size_t i = 0; i < COUNT_OF(swept); i++)
-        changes |= sweep_list(&l, swept[i]);
+    changes |= sweep_list(&l, SECTION_SOURCES) | sweep_list(&l, SECTION_IMPORTS);
     for (uint32_t i = 1; i < m->locations.count; i++)
         if (!l.locations[i])
             m->locations.data[i] = (Location){0};
-    ir_foreach_editable(m, function)
-        changes |= sweep_function(&l, function);
+    changes |= sweep_passed(&l);
     changes |= ir_trim_interfaces(m) ? CHANGED_OTHER : 0;
     debug_forget_erased(m);
     if (m->locations.count > 1)

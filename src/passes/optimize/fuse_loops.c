@@ -159,6 +159,6 @@ Changes pass_fuse_loops(Pass *pass)
     if (!ir_is_structured(m) || !any_function(m, ir_has_loop))
         return 0;
     Fuser f = {m, pass->scratch, memory_facts(m, pass->scratch),
-               .most_registers = (uint32_t)pass->value.parts[0].number};
+               .most_registers = (uint32_t)pass->value->parts[0].number};
     return pass_each_function(pass, fuse_in_function, &f);
 }

@@ -1,8 +1,9 @@
-/* Inlines every call that may be inlined, callees first, and removes what is no longer called.
+/* Inlines every call that may be inlined, and removes what is no longer called.
  *
- * A callee is finished before it is copied: its own calls are inlined, it has one return, and if it
- * has several callers and the recipe goes on to promote variables, its own are promoted now, once.
- * The last caller takes the original body instead of a copy. */
+ * A callee with several callers is finished before it is copied: its own calls are inlined, it has
+ * one return, and if the recipe goes on to promote variables, its own are promoted now, once. The
+ * last caller takes the original body instead of a copy. A callee with one caller keeps its calls
+ * until it has arrived there, so that a long chain of them moves each instruction only once. */
 #include "analysis/calls.h"
 #include "base/bounds.h"
 #include "edit/arguments.h"
@@ -18,7 +19,9 @@
 
 enum {
     FUNCTION_OVERHEAD = 4, /* its start, end, type and name, in instructions */
-    MODEST_GROWTH = 1024   /* for one function, once inlining everything is out of the question */
+    DEEPEST_CALLEE = LIMIT_CONTROL_FLOW_NESTING / 2, /* the rest is for the call's place */
+    LEAST_LEVEL_SIZE = 4,                            /* instructions, for each level of nesting */
+    MODEST_GROWTH = 1024 /* for one function, once inlining everything is out of the question */
 };
 
 typedef enum Policy {
@@ -29,16 +32,26 @@ typedef enum Policy {
 
 typedef struct Callee {
     bool inlined;
+    bool keeps_calls; /* until it is inlined itself */
+    bool has_frozen_caller;
     bool has_fixed_call; /* one that its decorations keep */
     uint32_t calls_left; /* from live functions */
+    uint32_t depth;      /* of its constructs, with those of its callees */
     uint64_t size;       /* once its own calls are inlined */
 } Callee;
+
+/* A call whose callee's code is on its way into the caller. */
+typedef struct Frame {
+    Id call, next; /* and what followed it */
+    Id body, entry, exit, result;
+    bool has_calls;
+} Frame;
 
 typedef struct Inliner {
     Module *m;
     Arena *scratch;
     Policy policy;
-    bool has_debug_info, ssa_follows;
+    bool has_debug_info, ssa_follows, may_nest_deeply;
     CallGraph graph;
     BitSet live;
     Callee *callees; /* beside the graph's nodes */
@@ -50,7 +63,10 @@ typedef struct Inliner {
 
     /* The function that is being inlined into. */
     Id caller;
-    Id block; /* the piece of the current block that is being filled */
+    IdVec calls, phis; /* its own, and those that have come with callees */
+    VEC(Frame) frames;
+    Id block;  /* the piece of the current block that is being filled */
+    Id before; /* the call in that piece which code goes in front of, or zero for its end */
     bool branches_changed, pointers_changed;
 } Inliner;
 
@@ -126,14 +142,11 @@ static Id take_body(Inliner *in, const Inst *call)
 }
 
 /* Raw HLSL may pass a pointer of another type than the parameter's. */
-static void adapt_arguments(Inliner *in, Id id, Inst *call)
+static void adapt_arguments(Inliner *in, Inst *call)
 {
     Module *m = in->m;
     Id *argument = as_call(call)->arguments;
-    Builder at = {.m = m,
-                  .block = in->block,
-                  .before = ir_parent(m, id) == in->block ? id : 0,
-                  .location = call->location};
+    Builder at = {.m = m, .block = in->block, .before = in->before, .location = call->location};
     ir_foreach_param(m, as_call(call)->callee, param) {
         in->pointers_changed |= ir_type_of(m, ir_resolve(m, *argument)) != ir_type_of(m, param);
         *argument = arguments_adapt(&at, param, *argument);
@@ -161,29 +174,17 @@ static void adapt_debug_info(Inliner *in, Id call, Id body)
     }
 }
 
-/* Moves the callee's first block into the current piece, in front of `before`. */
-static void splice_entry_block(Inliner *in, Id entry, Id before)
+/* An initializer has to run at each call. */
+static void move_variable(Inliner *in, Id id, Inst *inst)
 {
     Module *m = in->m;
-    Id caller_entry = ir_entry_block(m, in->caller);
-    ir_foreach_safe(m, entry, id) {
-        Inst *inst = ir_inst(m, id);
-        if (ir_is_debug_op(m, inst, ExtDebugFunctionDefinition))
-            continue;
-        if (!op_is_variable(inst->op)) {
-            ir_insert(m, in->block, before, id);
-            continue;
-        }
-        /* An initializer has to run at each call. */
-        Id initializer = ir_initializer(m, id);
-        if (initializer) {
-            Builder at = {.m = m, .block = in->block, .before = before, .location = inst->location};
-            build_store(&at, id, initializer);
-            ir_truncate_args(inst, inst->count - 1u);
-        }
-        ir_insert(m, caller_entry, ir_first(m, caller_entry), id);
+    Id initializer = ir_initializer(m, id), entry = ir_entry_block(m, in->caller);
+    if (initializer) {
+        Builder at = {.m = m, .block = in->block, .before = in->before, .location = inst->location};
+        build_store(&at, id, initializer);
+        ir_truncate_args(inst, inst->count - 1u);
     }
-    ir_replace(m, entry, in->block);
+    ir_insert(m, entry, ir_first(m, entry), id);
 }
 
 static Id find_return(const Module *m, Id body)
@@ -194,89 +195,130 @@ static Id find_return(const Module *m, Id body)
     return 0;
 }
 
-/* Inlines a call that stands in, or is due at the end of, the current piece. Afterwards the current
- * piece is the block that the callee returned from. `next_block` follows them all. */
-static void inline_call(Inliner *in, Id id, Id next_block)
+/* The back edge has to find OpLoopMerge in its target, so calls move out of loop headers. */
+static void clear_loop_headers(Inliner *in, const CallNode *node)
+{
+    calls_foreach(&in->graph, node, call)
+        if (is_inlinable_call(in, ir_inst(in->m, call)) &&
+            ir_heads_loop(in->m, ir_parent(in->m, call)))
+            ir_split_loop_header(in->m, ir_parent(in->m, call));
+}
+
+static void adopt_calls(Inliner *in, const CallNode *node)
+{
+    Module *m = in->m;
+    uint32_t count = in->calls.count;
+    calls_foreach(&in->graph, node, call)
+        if (is_inlinable_call(in, ir_inst(m, call)))
+            vec_push(m->arena, &in->calls, call);
+    if (in->calls.count != count)
+        ir_foreach(m, node->function, block)
+            ir_foreach_phi(m, block, phi)
+                vec_push(m->arena, &in->phis, phi);
+}
+
+/* For a call that stands in, or is due at the end of, the current piece. Returns the first
+ * instruction of the callee. */
+static Id enter_call(Inliner *in, Id id, Id next)
 {
     Module *m = in->m;
     Inst *call = ir_inst(m, id);
-    adapt_arguments(in, id, call);
-    Id body = take_body(in, call), entry = ir_entry_block(m, body);
+    Id function = as_call(call)->callee;
+    if (call->parent == in->block)
+        in->before = id;
+    adapt_arguments(in, call);
+    Frame frame = {id, next, take_body(in, call),
+                   .has_calls = callee_of(in, function)->keeps_calls};
+    if (frame.has_calls)
+        adopt_calls(in, calls_node(&in->graph, function));
     if (in->has_debug_info)
-        adapt_debug_info(in, id, body);
+        adapt_debug_info(in, id, frame.body);
 
-    Id leave = find_return(m, body);
-    Id exit = leave ? ir_parent(m, leave) : ir_add_block(m, body, 0);
-    Id result = OPERAND_OR_ZERO(m, leave, UnaryOperands, value);
+    Id leave = find_return(m, frame.body);
+    frame.entry = ir_entry_block(m, frame.body);
+    frame.exit = leave ? ir_parent(m, leave) : ir_add_block(m, frame.body, 0);
+    frame.result = OPERAND_OR_ZERO(m, leave, UnaryOperands, value);
     if (leave)
         ir_erase(m, leave);
     else if (ir_op(m, call->type) != OpTypeVoid)
-        result = ir_undef(m, call->type);
-
-    splice_entry_block(in, entry, ir_parent(m, id) == in->block ? id : 0);
-    ir_foreach_safe(m, body, block)
-        ir_insert(m, in->caller, next_block, block);
-    if (exit != entry) {
-        in->block = exit;
-        in->branches_changed = true;
-    }
-    if (!result)
-        ir_erase(m, id);
-    else if (!value_replace(m, id, result) && call->parent != in->block)
-        ir_append(m, in->block, id);
-    ir_erase(m, body);
+        frame.result = ir_undef(m, call->type);
+    vec_push(m->arena, &in->frames, frame);
+    return ir_first(m, frame.entry);
 }
 
-/* Streams the block's instructions into its pieces, so that each moves once at most. */
+/* Once its first block has gone into the current piece, a callee's other blocks follow as they are.
+ * The one that it returned from is the next piece. Returns what is left to look at there. */
+static Id leave_entry_block(Inliner *in, Frame *frame, Id next_block)
+{
+    Module *m = in->m;
+    Id entry = frame->entry;
+    frame->entry = 0;
+    ir_replace(m, entry, in->block);
+    ir_foreach_safe(m, frame->body, block)
+        ir_insert(m, in->caller, next_block, block);
+    if (frame->exit == entry)
+        return 0;
+    in->block = frame->exit;
+    in->before = 0;
+    in->branches_changed = true;
+    return frame->has_calls ? ir_first(m, frame->exit) : 0;
+}
+
+static Id leave_call(Inliner *in, Frame frame)
+{
+    Module *m = in->m;
+    if (in->before == frame.call)
+        in->before = 0;
+    if (!frame.result)
+        ir_erase(m, frame.call);
+    else if (!value_replace(m, frame.call, frame.result) && ir_parent(m, frame.call) != in->block)
+        ir_insert(m, in->block, in->before, frame.call);
+    ir_erase(m, frame.body);
+    return frame.next;
+}
+
+/* Streams the block's instructions, and those of its callees, into its pieces. */
 static void inline_in_block(Inliner *in, Id block, Id first_call)
 {
     Module *m = in->m;
     Id next_block = ir_next(m, block);
     in->block = block;
-    for (Id id = first_call, next; id; id = next) {
-        const Inst *inst = ir_inst(m, id);
+    in->before = 0;
+    for (Id id = first_call, next; id || in->frames.count; id = next) {
+        Inst *inst = ir_inst(m, id);
         next = inst->next;
-        if (is_inlinable_call(in, inst))
-            inline_call(in, id, next_block);
-        else if (in->block != block && ir_is_debug_op(m, inst, ExtDebugFunctionDefinition))
+        if (!id)
+            next = vec_last(&in->frames).entry
+                       ? leave_entry_block(in, &vec_last(&in->frames), next_block)
+                       : leave_call(in, vec_pop(&in->frames));
+        else if (is_inlinable_call(in, inst))
+            next = enter_call(in, id, next);
+        else if (inst->parent == in->block)
+            continue;
+        else if (op_is_variable(inst->op))
+            move_variable(in, id, inst);
+        else if (!ir_is_debug_op(m, inst, ExtDebugFunctionDefinition))
+            ir_insert(m, in->block, in->before, id);
+        else if (!in->frames.count)
             ir_insert_before(m, ir_block_body(m, block), id); /* it belongs in the entry block */
-        else if (in->block != block)
-            ir_append(m, in->block, id);
     }
     if (in->block != block)
         map_set(&in->last_pieces, block, in->block);
 }
 
-/* The back edge has to find OpLoopMerge in its target, so calls move out of loop headers. */
-static void clear_loop_header(Module *m, Id call)
-{
-    Id block = ir_parent(m, call);
-    if (ir_heads_loop(m, block))
-        ir_split_loop_header(m, block);
-}
-
 static void inline_in_function(Inliner *in, const CallNode *node)
 {
     Module *m = in->m;
-    IdVec calls = {0}, phis = {0};
-    calls_foreach(&in->graph, node, call) {
-        if (is_inlinable_call(in, ir_inst(m, call))) {
-            clear_loop_header(m, call);
-            vec_push(in->scratch, &calls, call);
-        }
-    }
-    if (!calls.count)
+    in->calls.count = in->phis.count = 0;
+    adopt_calls(in, node);
+    if (!in->calls.count)
         return;
-    ir_foreach(m, node->function, block)
-        ir_foreach_phi(m, block, phi)
-            vec_push(in->scratch, &phis, phi);
-
     in->caller = node->function;
-    vec_foreach(Id, call, &calls)
-        if (ir_op(m, *call) == OpFunctionCall)
-            inline_in_block(in, ir_parent(m, *call), *call);
+    for (uint32_t i = 0; i < in->calls.count; i++)
+        if (ir_op(m, in->calls.data[i]) == OpFunctionCall)
+            inline_in_block(in, ir_parent(m, in->calls.data[i]), in->calls.data[i]);
 
-    vec_foreach(Id, phi, &phis)
+    vec_foreach(Id, phi, &in->phis)
         ir_foreach_entry(ir_inst(m, *phi), entry)
             if (map_get(&in->last_pieces, entry->from))
                 entry->from = map_get(&in->last_pieces, entry->from);
@@ -292,18 +334,37 @@ static uint32_t deepest_nesting(const Cfg *cfg)
     return depth;
 }
 
-/* Half the limit is left for the call site. Each level takes four instructions or more. */
-static bool nests_too_deeply(Inliner *in, Id function)
+static uint32_t depth_with_callees(const Inliner *in, const CallNode *node)
 {
-    const uint32_t most = LIMIT_CONTROL_FLOW_NESTING / 2;
-    if (callee_of(in, function)->size / 4 < most)
+    const Module *m = in->m;
+    Cfg cfg = cfg_of(m, node->function);
+    uint32_t depth = deepest_nesting(&cfg);
+    calls_foreach(&in->graph, node, call)
+        if (is_inlinable_call(in, ir_inst(m, call)))
+            depth = MAX(depth, cfg.blocks[cfg_block_of(&cfg, call)].depth +
+                                   callee_of(in, ir_as_call(m, call)->callee)->depth);
+    return depth;
+}
+
+static bool nests_too_deeply(Inliner *in, const CallNode *node)
+{
+    if (!in->may_nest_deeply || depth_with_callees(in, node) <= DEEPEST_CALLEE)
         return false;
-    Cfg cfg = cfg_of(in->m, function);
-    if (deepest_nesting(&cfg) <= most)
+    ir_report(in->m, SPK_WARNING, node->function,
+              "%s is not inlined: its control flow nests more than %d deep",
+              ir_describe(in->m, node->function), DEEPEST_CALLEE);
+    return true;
+}
+
+static bool prepare_to_be_inlined(Inliner *in, const CallNode *node)
+{
+    /* Legalization goes on to remove the variables of resources that merging may need. */
+    if (nests_too_deeply(in, node) ||
+        merge_returns(&in->promoter, node->function, in->policy == INLINE_FOR_LEGALITY,
+                      in->scratch) == RETURNS_STAY_APART)
         return false;
-    ir_report(in->m, SPK_WARNING, function,
-              "%s is not inlined: its control flow nests more than %u deep",
-              ir_describe(in->m, function), most);
+    if (in->may_nest_deeply)
+        callee_of(in, node->function)->depth = depth_with_callees(in, node);
     return true;
 }
 
@@ -312,18 +373,19 @@ static void finish_function(Inliner *in, const CallNode *node)
     Module *m = in->m;
     Id function = node->function;
     Callee *callee = callee_of(in, function);
+    clear_loop_headers(in, node);
+    if (callee->inlined && callee->calls_left == 1 && !node->is_root &&
+        !callee->has_frozen_caller) {
+        callee->keeps_calls = callee->inlined = prepare_to_be_inlined(in, node);
+        if (callee->inlined)
+            return;
+    }
     in->branches_changed = in->pointers_changed = false;
     inline_in_function(in, node);
     if (in->pointers_changed)
         pointers_retype(m, function);
 
-    callee->inlined = callee->inlined && !nests_too_deeply(in, function);
-    /* Legalization goes on to remove the variables of resources that merging may need. */
-    ReturnMerge merge =
-        callee->inlined
-            ? merge_returns(&in->promoter, function, in->policy == INLINE_FOR_LEGALITY, in->scratch)
-            : RETURNS_STAY_APART;
-    callee->inlined = merge != RETURNS_STAY_APART;
+    callee->inlined = callee->inlined && prepare_to_be_inlined(in, node);
     if (in->branches_changed && (!callee->inlined || node->is_root))
         handles_localize(m, function);
     if (callee->inlined) {
@@ -353,6 +415,7 @@ static Id choose_callees(Inliner *in, uint64_t most_growth_each)
             callee->size += inner->inlined ? inner->size : 0;
         }
         callee->inlined = should_inline(in, node, callee);
+        in->may_nest_deeply |= callee->inlined && callee->size / LEAST_LEVEL_SIZE >= DEEPEST_CALLEE;
         uint64_t growth =
             callee->inlined ? callee->size * (callee->calls_left - !node->is_root) : 0;
         if (growth <= MIN(budget, most_growth_each)) {
@@ -375,6 +438,7 @@ static void plan(Inliner *in)
         calls_foreach(&in->graph, node, call) {
             Callee *callee = callee_of(in, ir_as_call(m, call)->callee);
             callee->calls_left++;
+            callee->has_frozen_caller |= !ir_is_editable(m, node->function);
             if (may_be_inlined(in, ir_as_call(m, call)->callee) &&
                 ir_is_editable(m, node->function))
                 callee->has_fixed_call |= !arguments_prepare_call(m, call);
@@ -412,7 +476,7 @@ Changes pass_inline(Pass *pass)
     in.live = calls_live_functions(m, &in.graph, pass->scratch);
     in.callees = arena_zeroed(pass->scratch, Callee, in.graph.count);
     in.promoter.spare_aggregates = true;
-    in.policy = pass->value.text ? (Policy)pass->value.parts[0].number : INLINE_ALL;
+    in.policy = pass->value->text ? (Policy)pass->value->parts[0].number : INLINE_ALL;
     plan(&in);
 
     for (const CallNode *node = in.graph.nodes; node != in.graph.nodes + in.graph.count; node++) {

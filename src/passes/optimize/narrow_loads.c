@@ -318,7 +318,7 @@ Changes pass_narrow_loads(Pass *pass)
     Narrower n = {.m = m,
                   .scratch = pass->scratch,
                   .memory = memory_facts(m, pass->scratch),
-                  .cost_of_piece = pass->value.parts[0].number ? COST_MOST : FREE_REGISTERS,
+                  .cost_of_piece = pass->value->parts[0].number ? COST_MOST : FREE_REGISTERS,
                   .view_of = ir_pass_map(m)};
     return pass_each_function(pass, narrow_in_function, &n);
 }

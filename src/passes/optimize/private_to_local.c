@@ -59,7 +59,7 @@ static void scan_list(Localizer *l, Id container, Id function)
     bool runs_once = bitset_has(&l->entry_functions, function);
     ir_foreach(m, container, id) {
         const Inst *inst = ir_inst(m, id);
-        if (op_is_arithmetic(inst->op) || ir_is_debug_info(m, inst))
+        if (op_takes_no_pointer(inst->op) || ir_is_debug_info(m, inst))
             continue;
         ir_foreach_id(inst, ref) {
             if (ir_storage_of(m, *ref) != StorageClassPrivate)

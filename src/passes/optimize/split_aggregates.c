@@ -38,12 +38,25 @@ typedef struct Splitter {
     SparseMap relaxed;  /* the members of structs that are; see is_relaxed_member */
 } Splitter;
 
+static bool is_splittable_type(const Module *m, Id type)
+{
+    return ir_is_aggregate_type(m, type) || ir_op(m, type) == OpTypeMatrix;
+}
+
+static bool has_aggregates(const Module *m, Id function)
+{
+    ir_foreach_local(m, function, id)
+        if (is_splittable_type(m, ir_pointee_of(m, id)))
+            return true;
+    return false;
+}
+
 static void collect_aggregates(Splitter *s)
 {
     Module *m = s->m;
     ir_foreach_local(m, s->function, id) {
         Id type = ir_pointee_of(m, id), initializer = ir_initializer(m, id);
-        if (!ir_is_aggregate_type(m, type) && ir_op(m, type) != OpTypeMatrix)
+        if (!is_splittable_type(m, type))
             continue;
         uint32_t count = ir_element_count(m, type);
         if (!count || (initializer && !ir_is_constant(m, initializer)) ||
@@ -219,7 +232,7 @@ static bool split_one_level(Splitter *s, Changes *changes)
             continue;
         vec_foreach(const Element, element, &a->elements) {
             Id type = ir_pointee_of(m, element->variable);
-            nested |= ir_is_aggregate_type(m, type) || ir_op(m, type) == OpTypeMatrix;
+            nested |= is_splittable_type(m, type);
         }
         ir_erase(m, a->id);
     }
@@ -244,7 +257,7 @@ static Changes split_in_function(void *state, Id function)
 
 Changes pass_split_aggregates(Pass *pass)
 {
-    if (!any_function(pass->m, has_locals))
+    if (!any_function(pass->m, has_aggregates))
         return 0;
     Module *m = pass->m;
     Splitter s = {.m = m,

@@ -156,6 +156,6 @@ Changes pass_split_loops(Pass *pass)
     if (!ir_is_structured(m) || !any_function(m, ir_has_loop))
         return 0;
     Splitter s = {m, pass->scratch, memory_facts(m, pass->scratch),
-                  .most_registers = (uint32_t)pass->value.parts[0].number};
+                  .most_registers = (uint32_t)pass->value->parts[0].number};
     return pass_each_function(pass, split_in_function, &s);
 }

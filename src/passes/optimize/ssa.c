@@ -17,6 +17,6 @@ Changes pass_ssa(Pass *pass)
     if (!any_function(pass->m, has_locals))
         return 0;
     Promoter promoter = promoter_make(pass->m);
-    promoter.any_type = pass->value.parts[0].number;
+    promoter.any_type = pass->value->parts[0].number;
     return pass_each_function(pass, promote_function, &promoter);
 }

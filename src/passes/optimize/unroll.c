@@ -223,7 +223,7 @@ const ValueType unroll_value = {
 Changes pass_unroll(Pass *pass)
 {
     Forecast f = {.m = pass->m,
-                  .aim = pass->value.text ? (Aim)pass->value.parts[0].number : UNROLL_ALL,
+                  .aim = pass->value->text ? (Aim)pass->value->parts[0].number : UNROLL_ALL,
                   .known = {.arena = pass->m->arena}};
     return unroll(pass, choose_for_aim, &f, false);
 }
@@ -239,6 +239,6 @@ static uint32_t choose_by_factor(Unroller *u, BlockIndex loop)
 
 Changes pass_unroll_partially(Pass *pass)
 {
-    uint32_t factor = (uint32_t)pass->value.parts[0].number;
+    uint32_t factor = (uint32_t)pass->value->parts[0].number;
     return factor > 1 ? unroll(pass, choose_by_factor, &factor, true) : 0;
 }

@@ -12,7 +12,7 @@ const ValueType switched_set_value = {
 Changes pass_switch_descriptor_set(Pass *pass)
 {
     Module *m = pass->m;
-    const Part *from = &pass->value.parts[0], *to = &pass->value.parts[1];
+    const Part *from = &pass->value->parts[0], *to = &pass->value->parts[1];
     Changes changes = 0;
     ir_foreach_decoration(m, view) {
         if (view.kind == DecorationDescriptorSet && view.values[0] == from->number) {

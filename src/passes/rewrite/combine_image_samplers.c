@@ -28,7 +28,7 @@ const ValueType combined_slots_value = {
 
 static bool is_listed(const Pass *pass, Slot slot)
 {
-    vec_foreach(const Value, pair, &pass->value.items)
+    vec_foreach(const Value, pair, &pass->value->items)
         if (pair->parts[0].number == slot.set && pair->parts[1].number == slot.binding)
             return true;
     return false;

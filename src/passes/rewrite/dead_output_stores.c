@@ -24,7 +24,7 @@ const ValueType live_inputs_value = {
 
 static bool is_listed(const Pass *pass, bool is_built_in, uint32_t number)
 {
-    vec_foreach(const Value, item, &pass->value.items)
+    vec_foreach(const Value, item, &pass->value->items)
         if (item->parts[0].is_name == is_built_in && item->parts[is_built_in].number == number)
             return true;
     return false;

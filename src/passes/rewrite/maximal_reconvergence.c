@@ -167,5 +167,5 @@ const ValueType reconvergence_value = {"add|remove",
 
 Changes pass_maximal_reconvergence(Pass *pass)
 {
-    return pass->value.parts[0].number ? add_mode(pass->m, pass->scratch) : remove_mode(pass->m);
+    return pass->value->parts[0].number ? add_mode(pass->m, pass->scratch) : remove_mode(pass->m);
 }

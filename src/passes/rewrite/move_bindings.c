@@ -98,7 +98,7 @@ Changes pass_move_bindings(Pass *pass)
 {
     Module *m = pass->m;
     MoveVec moves = all_in_place(pass);
-    vec_foreach(const Value, item, &pass->value.items)
+    vec_foreach(const Value, item, &pass->value->items)
         plan_move(pass, &moves, item->parts);
     sort_by_destination(&moves);
     for (uint32_t i = 1; i < moves.count; i++) {

@@ -76,7 +76,7 @@ static IdVec set_defaults(Pass *pass)
 {
     Module *m = pass->m;
     IdVec constants = {0};
-    vec_foreach(const Value, given, &pass->value.items) {
+    vec_foreach(const Value, given, &pass->value->items) {
         const Part *name = &given->parts[0];
         SpecKey key = {name->is_name ? name->text : NULL, (uint32_t)name->number};
         ir_foreach(m, SECTION_GLOBALS, id) {

@@ -237,7 +237,7 @@ const ValueType split_interface_value = {"legal", CHOICE_FIELD({"legal", true}),
 Changes pass_split_interface(Pass *pass)
 {
     Module *m = pass->m;
-    bool only_illegal = pass->value.parts[0].number;
+    bool only_illegal = pass->value->parts[0].number;
     Uses uses = {0};
     Splitter s = {m, pass->scratch, .uses = &uses};
     bool changed = false;

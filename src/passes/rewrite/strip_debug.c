@@ -107,7 +107,7 @@ Changes pass_strip_debug(Pass *pass)
     ir_foreach(m, SECTION_SOURCES, id)
         if (!bitset_has(&s.used, id))
             erase(&s, id);
-    BitSet kept = pass->value.parts[0].number ? find_reflected(m, pass->scratch) : (BitSet){0};
+    BitSet kept = pass->value->parts[0].number ? find_reflected(m, pass->scratch) : (BitSet){0};
     ir_foreach(m, SECTION_NAMES, id)
         if (!bitset_has(&kept, ir_as_annotation(m, id)->target))
             erase(&s, id);

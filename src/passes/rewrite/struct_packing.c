@@ -176,8 +176,8 @@ static void check_holder(const Packer *p, Id type, BitSet *grown)
 Changes pass_struct_packing(Pass *pass)
 {
     Module *m = pass->m;
-    const char *wanted = pass->value.parts[0].text;
-    uint64_t rule = pass->value.parts[1].number;
+    const char *wanted = pass->value->parts[0].text;
+    uint64_t rule = pass->value->parts[1].number;
     Packer p = {m,
                 pass->scratch,
                 rule == PACKING_HLSL ? PACKING_EXTENDED : (PackingRule)rule,

@@ -75,7 +75,7 @@ const ValueType trimmed_stages_value = {"all", CHOICE_FIELD({"all", true}), .is_
 
 Changes pass_trim_inputs(Pass *pass)
 {
-    return trim(pass, StorageClassInput, pass->value.parts[0].number != 0);
+    return trim(pass, StorageClassInput, pass->value->parts[0].number != 0);
 }
 
 Changes pass_trim_outputs(Pass *pass)
