@@ -7,7 +7,7 @@
 #include "api/load.h"
 #include "driver/recipe.h"
 
-static const char *const WORDS_FOR[] = {"uniform", "subgroup", "divergent"};
+static const char *const WORDS_FOR[] = {"uniform", "subgroup", "quad", "divergent"};
 
 static void print_stores(const Uniformity *u, const Cfg *cfg, BlockIndex b)
 {
