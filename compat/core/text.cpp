@@ -30,7 +30,7 @@ spv_result_t assemble(Job &job, std::string_view text, uint32_t options, spv_bin
     if (text.find_first_not_of(" \t\r\n") == text.npos)
         text = ";";
     spk_input input = {text.data(), text.size(), nullptr};
-    uint32_t flags = SPK_ASSEMBLE_TARGET_VERSION;
+    uint32_t flags = SPK_ASSEMBLE_TARGET_VERSION | SPK_ASSEMBLE_STRICT;
     if (options & SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS)
         flags |= SPK_ASSEMBLE_PRESERVE_NUMERIC_IDS;
 
@@ -45,7 +45,7 @@ spv_result_t assemble(Job &job, std::string_view text, uint32_t options, spv_bin
     for (Message &message : job.messages) {
         message.index = offset_of(text, message);
         // Khronos misses an operand at the end of the text, and spvkit after the last token.
-        if (text.find_first_not_of(" \t\r\n", message.index) == text.npos) {
+        if (text.find_first_not_of("= \t\r\n", message.index) == text.npos) {
             message.index = text.size();
             message.line = static_cast<uint32_t>(std::count(text.begin(), text.end(), '\n') + 1);
             message.column = static_cast<uint32_t>(text.size() - (text.rfind('\n') + 1) + 1);

@@ -11,7 +11,8 @@ extern "C" {
 /* Flags for spk_assemble. */
 enum {
     SPK_ASSEMBLE_PRESERVE_NUMERIC_IDS = 1 << 0, /* %12 is id 12; names fill the gaps */
-    SPK_ASSEMBLE_TARGET_VERSION = 1 << 1        /* ignore a "; Version:" comment */
+    SPK_ASSEMBLE_TARGET_VERSION = 1 << 1,       /* ignore a "; Version:" comment */
+    SPK_ASSEMBLE_STRICT = 1 << 2                /* refuse the invalid texts that spirv-as does */
 };
 
 /* Gives binary SPIR-V, which it does not validate. The version is that of the text's header

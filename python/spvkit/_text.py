@@ -57,16 +57,18 @@ def assemble(
     source: Source,
     *,
     preserve_numeric_ids: bool = False,
+    strict: bool = False,
     name: str | None = None,
     **settings: Unpack[Settings],
 ) -> Binary:
-    """Assembles text as it is written, valid or not.
+    """Assembles text as it is written, valid or not; `strict` refuses what spirv-as does.
 
     The SPIR-V version is the newest that `target_env` takes. Without that it is the one in the
     text's "; Version:" comment, or else 1.6."""
     flags = flag_bits(
         "SPK_ASSEMBLE_",
         preserve_numeric_ids=preserve_numeric_ids,
+        strict=strict,
         target_version=settings.get("target_env") is not None,
     )
     with Job(settings) as job:

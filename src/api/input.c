@@ -48,5 +48,5 @@ Words load_words_with(Context *context, const spk_input *input, const AssembleOp
 Words load_words(Context *context, const spk_input *input)
 {
     /* Diagnostics about %12 should mean the text's %12. */
-    return load_words_with(context, input, &(AssembleOptions){IDS_PRESERVED_IF_VALID, false});
+    return load_words_with(context, input, &(AssembleOptions){.numbering = IDS_PRESERVED_IF_VALID});
 }

@@ -17,11 +17,11 @@ static void check_call(Context *context, const TextCall *call, uint32_t highest_
 static void run_assembler(Context *context, void *argument)
 {
     const TextCall *call = argument;
-    check_call(context, call, SPK_ASSEMBLE_TARGET_VERSION);
+    check_call(context, call, SPK_ASSEMBLE_STRICT);
     context->flags &= ~(uint32_t)SPK_BINARY_INPUT;
-    AssembleOptions options = {call->flags & SPK_ASSEMBLE_PRESERVE_NUMERIC_IDS ? IDS_PRESERVED
-                                                                               : IDS_RENUMBERED,
-                               (call->flags & SPK_ASSEMBLE_TARGET_VERSION) != 0};
+    AssembleOptions options = {
+        call->flags & SPK_ASSEMBLE_PRESERVE_NUMERIC_IDS ? IDS_PRESERVED : IDS_RENUMBERED,
+        (call->flags & SPK_ASSEMBLE_TARGET_VERSION) != 0, (call->flags & SPK_ASSEMBLE_STRICT) != 0};
     Words words = load_words_with(context, call->input, &options);
     binary_restore_byte_order(words);
     job_output(context, call->output, words.data, words.count * sizeof *words.data);

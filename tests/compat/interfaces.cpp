@@ -140,6 +140,23 @@ TEST(text_errors_have_their_place_counted_from_zero)
     assert_int_equal(assemble("; Version: 1.0\nOpNop")[1], 0x10300);
 }
 
+TEST(the_assembler_refuses_what_khronos_does)
+{
+    const std::string on_a_number = " %x = OpUndef %type OpSwitch %x %a 1 %b";
+    const std::pair<std::string, std::string> good_and_bad[] = {
+        {"%a = OpCopyObject %b %c", "%a = OpCopyLogical %b %c"},
+        {"%a = OpExtInstImport \"NonSemantic.Mine\"", "%a = OpExtInstImport \"Mine\""},
+        {"%a = OpLabel %a = OpLabel", "%a = OpTypeVoid %a = OpTypeBool"},
+        {"%a = OpTypeFloat 16 BFloat16KHR", "%a = OpTypeFloat 32 BFloat16KHR"},
+        {"%a = OpTypeInt 8 1 %b = OpConstant %a -0", "%a = OpTypeInt 8 0 %b = OpConstant %a -0"},
+        {"%type = OpTypeInt 32 0" + on_a_number, "%type = OpTypeFloat 32" + on_a_number},
+    };
+    for (const auto &[good, bad] : good_and_bad) {
+        Words words = assemble(good);
+        assert_false(SpirvTools(env).Assemble(bad, &words));
+    }
+}
+
 static spv_result_t verdict(const Words &words, spv_target_env target = env)
 {
     return spvValidateBinary(Context(target).CContext(), words.data(), words.size(), nullptr);
@@ -431,6 +448,7 @@ int main()
 {
     const CMUnitTest tests[] = {
         cmocka_unit_test(text_errors_have_their_place_counted_from_zero),
+        cmocka_unit_test(the_assembler_refuses_what_khronos_does),
         cmocka_unit_test(validation_gives_a_code_and_one_message_with_its_instruction),
         cmocka_unit_test(the_validator_takes_its_options),
         cmocka_unit_test(a_parser_may_stop_and_anything_may_throw),

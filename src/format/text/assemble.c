@@ -47,6 +47,8 @@ static void emit_number(Assembler *a, LiteralType type)
     size_t mark = token->kind == TOKEN_RAW;
     uint64_t bits;
     NumeralStatus status = literal_parse(token->start + mark, token->length - mark, type, &bits);
+    if (a->strict && status == NUMERAL_OK && type.kind == LITERAL_UNSIGNED && *token->start == '-')
+        status = NUMERAL_MALFORMED;
     if (status != NUMERAL_OK)
         mistake_in_number(a, type, status);
     emit(a, (uint32_t)bits);
@@ -152,7 +154,8 @@ static void emit_typed_number(Assembler *a)
 {
     RawInstruction instruction = assembler_instruction(a);
     LiteralType type = facts_literal_type(&a->facts, &instruction);
-    if (type.kind == LITERAL_NONE)
+    if (type.kind == LITERAL_NONE ||
+        (a->strict && a->opcode == OpSwitch && type.kind >= LITERAL_IEEE))
         mistake_in_number_type(a);
     emit_number(a, type);
 }
@@ -272,7 +275,7 @@ static void emit_result(Assembler *a, const Token *result)
 {
     Symbol *symbol = symbols_at(&a->symbols, emit_id(a, result));
     if (symbol->defined)
-        warn_of_second_definition(a, result);
+        tell_of_second_definition(a, result);
     symbol->defined = true;
 }
 
@@ -303,6 +306,8 @@ static void assemble_known(Assembler *a, const Token *result)
         lexer_fail(&a->lexer, start, "this instruction has %u words, and SPIR-V allows %d",
                    a->words.count - a->first_word, LIMIT_INSTRUCTION_WORDS);
     RawInstruction instruction = assembler_instruction(a);
+    if (a->strict)
+        check_strictly(a, &instruction, start);
     facts_learn(&a->facts, &instruction);
 }
 
@@ -360,6 +365,7 @@ WordVec assemble(Context *context, Text *text, const AssembleOptions *options, I
     Assembler a = {
         .symbols = symbols_make(scratch, expected_ids),
         .facts = facts_make(scratch, expected_ids),
+        .strict = options->strict,
     };
     vec_reserve(scratch, &a.id_places, text->size / BYTES_PER_WORD);
     vec_reserve(&context->arena, &a.words, SPIRV_HEADER_WORDS + text->size / BYTES_PER_WORD);

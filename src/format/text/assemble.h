@@ -14,6 +14,7 @@ typedef enum IdNumbering {
 typedef struct AssembleOptions {
     IdNumbering numbering;
     bool ignore_version_comment; /* the target's version, which is otherwise the default, wins */
+    bool strict;                 /* refuses the few invalid things that spirv-as does */
 } AssembleOptions;
 
 /* Whether UTF-8 text, with a NUL after it, starts the way assembly does. */

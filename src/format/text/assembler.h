@@ -20,6 +20,7 @@ typedef struct Assembler {
     WordVec words;
     WordVec id_places; /* which words are ids */
     bool has_raw_words;
+    bool strict;
     uint32_t warning_count;
     RecentName recent_names[128]; /* by hash */
 
@@ -44,7 +45,10 @@ NORETURN void mistake_in_number_type(Assembler *assembler);
 NORETURN void mistake_in_name(Assembler *assembler, OperandKind kind, const GrammarRange *range,
                               const char *name, size_t length);
 
-void warn_of_second_definition(Assembler *assembler, const Token *result);
+/* For a strict assembler. `start` is where the opcode is in the text. */
+void check_strictly(Assembler *assembler, const RawInstruction *instruction, const char *start);
+
+void tell_of_second_definition(Assembler *assembler, const Token *result);
 void warn_of_undefined_ids(Assembler *assembler);
 
 #endif

@@ -1,6 +1,7 @@
 /* The assembler's messages, which guess at what was meant. */
 #include "base/spelling.h"
 #include "format/text/assembler.h"
+#include "spirv/target.h"
 
 enum {
     MOST_WARNINGS = 10
@@ -167,13 +168,40 @@ void mistake_in_name(Assembler *a, OperandKind kind, const GrammarRange *range, 
                hint);
 }
 
+void check_strictly(Assembler *a, const RawInstruction *instruction, const char *start)
+{
+    const Availability *needs = &grammar_instruction(a->opcode)->availability;
+    if (needs->first_minor != GRAMMAR_NO_VERSION && !needs->capability_count &&
+        !needs->extension_count &&
+        needs->first_minor > (a->lexer.context->target->spirv_version >> 8 & 0xFF))
+        lexer_fail(&a->lexer, start, "%s needs SPIR-V 1.%u, which the target does not take",
+                   op_name(a->opcode), needs->first_minor);
+
+    const char *set = a->opcode == OpExtInstImport ? raw_string(instruction, 0) : NULL;
+    if (set && !a->has_raw_words && grammar_ext_set(set) == EXT_SET_UNKNOWN)
+        lexer_fail(&a->lexer, start, "unknown extended instruction set %s",
+                   lexer_quote(&a->lexer, set, strlen(set)));
+
+    const uint32_t *args = instruction->args;
+    if (a->opcode == OpTypeFloat && instruction->arg_count == 2 &&
+        grammar_enumerant(OPERAND_FP_ENCODING, args[1]) &&
+        literal_type(OpTypeFloat, args, 2).kind == LITERAL_NONE)
+        lexer_fail(&a->lexer, start, "the encoding %s does not have %u bits",
+                   grammar_enumerant_name(OPERAND_FP_ENCODING, args[1]), args[0]);
+}
+
 static bool may_warn(Assembler *a)
 {
     return a->warning_count++ < MOST_WARNINGS;
 }
 
-void warn_of_second_definition(Assembler *a, const Token *result)
+void tell_of_second_definition(Assembler *a, const Token *result)
 {
+    /* Later text is read by what these say. */
+    if (a->strict && (a->opcode == OpExtInstImport ||
+                      grammar_instruction(a->opcode)->instruction_class == CLASS_TYPE_DECLARATION))
+        lexer_fail(&a->lexer, result->start, "%s is defined a second time",
+                   lexer_quote(&a->lexer, result->start, result->length));
     if (may_warn(a))
         lexer_warn(&a->lexer, result->start, "%s is defined a second time",
                    lexer_quote(&a->lexer, result->start, result->length));
