@@ -46,13 +46,24 @@ static bool has_promoted_extension(const Validator *v, const char *name)
     return false;
 }
 
+/* One that is conditional counts, as a conditional capability does. */
+static bool has_extension(const Validator *v, const char *name)
+{
+    ir_foreach(v->m, SECTION_EXTENSIONS, id) {
+        const Inst *inst = ir_inst(v->m, id);
+        if (strcmp(ir_string_arg(inst, inst->op == OpConditionalExtensionINTEL), name) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void check_version(Validator *v, const Availability *availability, const char *name)
 {
     bool in_core = availability->first_minor != GRAMMAR_NO_VERSION;
     if (in_core ? is_at_least(v, availability->first_minor) : !availability->extension_count)
         return;
     for (uint32_t i = 0; i < availability->extension_count; i++)
-        if (ir_find_extension(v->m, availability_extension(availability, i)))
+        if (has_extension(v, availability_extension(availability, i)))
             return;
     Text needs = {.arena = v->arena};
     if (in_core)
