@@ -16,7 +16,6 @@ using Words = std::vector<uint32_t>;
 
 constexpr size_t header_words = 5;
 constexpr uint32_t magic_number = 0x07230203;
-constexpr uint32_t op_type_int = 21;
 
 struct Message {
     spv_message_level_t level;

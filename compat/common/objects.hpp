@@ -6,6 +6,7 @@
 #include <optional>
 
 #include <spirv-tools/libspirv.hpp>
+#include <spvkit/spirv.h>
 #include <spvkit/spvkit.h>
 
 // It holds no spk_context: any number of threads may use one of these at once.

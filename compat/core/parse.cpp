@@ -81,7 +81,6 @@ const std::pair<uint32_t, std::string_view> float_encodings[] = {
     {4227, "MXINT8"},
 };
 
-constexpr uint32_t op_ext_inst_import = 11;
 constexpr std::string_view operand_prefix = "OPERAND_TYPE_";
 
 // Its letters in upper case, and its digits.
@@ -141,7 +140,7 @@ std::string_view name_of(spv_operand_type_t type)
 
 void describe_number(spv_parsed_operand_t &operand, const uint32_t *type)
 {
-    bool is_integer = (type[0] & 0xFFFF) == op_type_int, has_encoding = type[0] >> 16 > 3;
+    bool is_integer = (type[0] & 0xFFFF) == SPK_OpTypeInt, has_encoding = type[0] >> 16 > 3;
     operand.number_bit_width = type[2];
     operand.number_kind = !is_integer ? SPV_NUMBER_FLOATING
                           : type[3]   ? SPV_NUMBER_SIGNED_INT
@@ -208,7 +207,7 @@ std::string what_is_unknown(const spk_instruction &instruction)
     const char *name = spk_opcode_name(opcode);
     if (!name)
         return "unknown opcode " + std::to_string(opcode);
-    if (opcode == op_ext_inst_import) {
+    if (opcode == SPK_OpExtInstImport) {
         std::string set = reinterpret_cast<const char *>(instruction.words + 2);
         if (ext_inst_type_of(set) == SPV_EXT_INST_TYPE_NONE)
             return "unknown extended instruction set '" + set + "'";

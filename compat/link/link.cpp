@@ -1,10 +1,9 @@
 // linker.hpp.
 #include <spirv-tools/linker.hpp>
 
-#include <cstring>
 #include <map>
 
-#include "link/module.hpp"
+#include "link/variants.hpp"
 
 using namespace spvkit;
 
@@ -27,6 +26,11 @@ spv_result_t refuse(Job &job, spv_result_t code, std::string why)
 {
     job.fail(std::move(why));
     return code;
+}
+
+bool has_variants(const LinkerOptions &options)
+{
+    return !options.GetFnVarTargetsCsv().empty() || !options.GetFnVarArchitecturesCsv().empty();
 }
 
 // Khronos' code for modules whose preambles disagree is SPV_ERROR_INTERNAL.
@@ -64,7 +68,7 @@ spv_result_t read_inputs(Job &job, const Inputs &inputs, const LinkerOptions &op
 
         for (; entry < module.sections[entry_points].size(); entry++) {
             const Instruction &point = module.sections[entry_points][entry];
-            if (point.name != "EntryPoint") // conditional ones may be variants of one
+            if (point.name != "EntryPoint" || has_variants(options)) // may be variants of one
                 continue;
             auto [owner, is_new] = entry_owners.try_emplace({point.words[1], point.text_at(3)}, i);
             if (!is_new)
@@ -74,17 +78,6 @@ spv_result_t read_inputs(Job &job, const Inputs &inputs, const LinkerOptions &op
         }
     }
     return SPV_SUCCESS;
-}
-
-void note_process(Module &module)
-{
-    constexpr uint32_t op_module_processed = 330, first_version_with_it = 0x10100;
-    static const char text[] = "Linked by spvkit";
-    Instruction note = make_instruction(op_module_processed, {});
-    note.words.resize(1 + (sizeof text + 3) / 4);
-    std::memcpy(&note.words[1], text, sizeof text);
-    if (module.version >= first_version_with_it)
-        module.sections[processes].push_back(std::move(note));
 }
 
 void warn_above(Job &job, size_t count, size_t limit, const char *what)
@@ -98,26 +91,30 @@ void warn_above(Job &job, size_t count, size_t limit, const char *what)
 
 spv_result_t link(Job &job, const Inputs &inputs, const LinkerOptions &options, Words &linked)
 {
-    if (!options.GetFnVarTargetsCsv().empty() || !options.GetFnVarArchitecturesCsv().empty())
-        return refuse(job, SPV_ERROR_FNVAR,
-                      "spvkit does not link function variants (SPV_INTEL_function_variants)");
     if (!inputs.count)
         return refuse(job, SPV_ERROR_INVALID_BINARY, "there are no modules to link");
     Module module;
+    std::optional<Variants> variants;
+    if (has_variants(options) && !variants.emplace(job, module).read_options(options, inputs.count))
+        return SPV_ERROR_FNVAR;
     if (spv_result_t code = read_inputs(job, inputs, options, module))
         return code;
+    if (variants && !variants->read_inputs())
+        return SPV_ERROR_FNVAR;
     merge_duplicates(module);
     if (!resolve_symbols(job, module,
                          {options.GetCreateLibrary(), options.GetAllowPartialLinkage(),
-                          options.GetAllowPtrTypeMismatch()}))
+                          options.GetAllowPtrTypeMismatch(), variants.has_value()}))
         return SPV_ERROR_INVALID_BINARY;
     order_globals(module);
+    if (variants && !variants->combine())
+        return SPV_ERROR_FNVAR;
     complete_interfaces(module);
     for (const Instruction &entry : module.sections[entry_points])
         if (entry.words.size() > most_words)
             return refuse(job, SPV_ERROR_INVALID_DATA,
                           "an entry point uses more variables than an instruction can list");
-    note_process(module);
+    note_process(module, "Linked by spvkit");
 
     linked = write(module);
     const Instructions &all = module.sections[globals];

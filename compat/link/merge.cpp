@@ -11,8 +11,6 @@ namespace spvkit
 namespace
 {
 
-constexpr uint32_t decoration_parameter_attribute = 38;
-
 using ClassOf = std::function<uint32_t(uint32_t)>;
 
 Words key_of(const Instruction &instruction, const ClassOf &class_of)
@@ -93,7 +91,7 @@ Words key_of_decorations(const Decorations &decorations, uint32_t id, const Clas
         Words one = key_of(*instruction, class_of);
         one.erase(one.begin(), one.begin() + 2);
         if (!is_of_member &&
-            (one[0] == decoration_linkage || one[0] == decoration_parameter_attribute))
+            (one[0] == SPK_DecorationLinkageAttributes || one[0] == SPK_DecorationFuncParamAttr))
             continue;
         if (!is_of_member)
             one.insert(one.begin(), member.value_or(UINT32_MAX));

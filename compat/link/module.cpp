@@ -12,6 +12,13 @@ void Instruction::append_id(uint32_t id)
     words.push_back(id);
 }
 
+void Instruction::append_text(std::string_view text)
+{
+    size_t start = words.size();
+    words.resize(start + text.size() / sizeof(uint32_t) + 1);
+    text.copy(reinterpret_cast<char *>(&words[start]), text.size());
+}
+
 Instruction make_instruction(uint32_t opcode, const Words &ids)
 {
     Instruction made = {spvOpcodeString(opcode), {opcode}, {}, 0};
@@ -106,6 +113,7 @@ class Reader
     {
         Instruction instruction = {
             spvOpcodeString(parsed.opcode), {parsed.words, parsed.words + parsed.num_words}, {}, 0};
+        instruction.input = static_cast<uint32_t>(module_.input_names.size() - 1);
         for (size_t i = 0; i < parsed.num_operands; i++) {
             const spv_parsed_operand_t &operand = parsed.operands[i];
             if (!is_id(operand.type))
@@ -230,6 +238,15 @@ Decorations find_decorations(const Module &module)
                      step == 2 ? std::optional(annotation.word(at + 1)) : std::nullopt});
     }
     return all;
+}
+
+void note_process(Module &module, std::string_view text)
+{
+    constexpr uint32_t first_version_with_it = 0x10100;
+    if (module.version >= first_version_with_it)
+        module.sections[processes]
+            .emplace_back(make_instruction(SPK_OpModuleProcessed, {}))
+            .append_text(text);
 }
 
 Words write(const Module &module)

@@ -16,6 +16,7 @@ struct Instruction {
     Words words;
     std::vector<uint16_t> id_places; // the words that are ids, the result's among them
     uint32_t result;
+    uint32_t input = 0; // the number of the one that it is from
 
     // Zero past the end.
     uint32_t word(size_t place) const
@@ -29,6 +30,7 @@ struct Instruction {
     }
 
     void append_id(uint32_t id);
+    void append_text(std::string_view text);
 };
 
 using Instructions = std::vector<Instruction>;
@@ -36,6 +38,11 @@ using Instructions = std::vector<Instruction>;
 inline bool is_variable(const Instruction &instruction)
 {
     return instruction.name == "Variable" || instruction.name == "UntypedVariableKHR";
+}
+
+inline bool is_decoration(const Instruction &instruction, uint32_t kind)
+{
+    return instruction.name == "Decorate" && instruction.words[2] == kind;
 }
 
 Instruction make_instruction(uint32_t opcode, const Words &ids);
@@ -81,8 +88,6 @@ struct Module {
 
 using IdMap = std::unordered_map<uint32_t, uint32_t>;
 
-constexpr uint32_t decoration_linkage = 41;
-
 // module.cpp
 
 // False if the words are malformed, which the job is told.
@@ -100,6 +105,9 @@ struct Decoration {
 using Decorations = std::unordered_map<uint32_t, std::vector<Decoration>>;
 Decorations find_decorations(const Module &module);
 
+// Adds an OpModuleProcessed, if the module's version has that.
+void note_process(Module &module, std::string_view text);
+
 // Numbers the ids densely.
 Words write(const Module &module);
 
@@ -116,6 +124,7 @@ Words key_of_decorations(const Decorations &decorations, uint32_t id,
 
 struct LinkRules {
     bool keeps_exports, keeps_imports, casts_pointers;
+    bool has_variants; // then only the first input's functions can be imported
 };
 
 // Makes each import its export. False after an error, which the job is told.

@@ -32,11 +32,12 @@ std::unordered_map<uint32_t, Words> find_references(const Module &module)
 
 void complete_interfaces(Module &module)
 {
-    constexpr uint32_t input = 1, output = 3, version_that_lists_all = 0x10400;
+    constexpr uint32_t version_that_lists_all = 0x10400;
     IdSet listable;
     for (const Instruction &global : module.sections[globals])
-        if (is_variable(global) && (module.version >= version_that_lists_all ||
-                                    global.words[3] == input || global.words[3] == output))
+        if (is_variable(global) &&
+            (module.version >= version_that_lists_all || global.words[3] == SPK_StorageClassInput ||
+             global.words[3] == SPK_StorageClassOutput))
             listable.insert(global.result);
     const auto references = find_references(module);
 

@@ -9,15 +9,6 @@ namespace spvkit
 namespace
 {
 
-constexpr uint32_t op_bitcast = 124, capability_linkage = 5;
-constexpr uint32_t decoration_built_in = 11;
-constexpr uint32_t linkage_export = 0, linkage_import = 1, linkage_once = 2;
-
-bool is_decoration(const Instruction &instruction, uint32_t kind)
-{
-    return instruction.name == "Decorate" && instruction.words[2] == kind;
-}
-
 struct Symbol {
     std::string name;
     uint32_t id, linkage;
@@ -44,11 +35,11 @@ class Resolver
         std::vector<Symbol> symbols = find_symbols();
         for (bool exports : {true, false})
             for (const Symbol &symbol : symbols)
-                if (symbol.linkage != linkage_import &&
-                    (symbol.linkage == linkage_export) == exports)
+                if (symbol.linkage != SPK_LinkageTypeImport &&
+                    (symbol.linkage == SPK_LinkageTypeExport) == exports)
                     define(symbol);
         for (const Symbol &symbol : symbols)
-            if (symbol.linkage == linkage_import)
+            if (symbol.linkage == SPK_LinkageTypeImport)
                 find_export(symbol);
         if (job_.first_error())
             return false;
@@ -66,7 +57,7 @@ class Resolver
     {
         const std::vector<Decoration> &all = decorations_.at(id);
         return std::any_of(all.begin(), all.end(), [](const Decoration &one) {
-            return is_decoration(*one.instruction, decoration_built_in);
+            return is_decoration(*one.instruction, SPK_DecorationBuiltIn);
         });
     }
 
@@ -75,7 +66,7 @@ class Resolver
         std::vector<Symbol> symbols;
         for (const Instruction &annotation : module_.sections[annotations]) {
             uint32_t id = annotation.words[1];
-            if (!is_decoration(annotation, decoration_linkage) || is_built_in(id))
+            if (!is_decoration(annotation, SPK_DecorationLinkageAttributes) || is_built_in(id))
                 continue;
             Symbol symbol = {annotation.text_at(3), id, annotation.words.back()};
             if (types_.count(id))
@@ -93,11 +84,14 @@ class Resolver
 
     void define(const Symbol &symbol)
     {
+        if (rules_.has_variants && module_.input_of[symbol.id] && !globals_.count(symbol.id))
+            return;
         const Symbol &first = definitions_.try_emplace(symbol.name, symbol).first->second;
         if (first.id == symbol.id)
             return;
-        if (first.linkage == linkage_export &&
-            (symbol.linkage == linkage_export || symbol.linkage == linkage_once))
+        if (first.linkage == SPK_LinkageTypeExport &&
+            (symbol.linkage == SPK_LinkageTypeExport ||
+             symbol.linkage == SPK_LinkageTypeLinkOnceODR))
             refuse(symbol, "is exported by " + module_.input_name(first.id) + " too");
         else if (globals_.count(symbol.id) && types_[symbol.id] == types_[first.id])
             bind(symbol, first);
@@ -168,7 +162,7 @@ class Resolver
                 if (type == given->word(at - 1))
                     continue;
                 uint32_t cast = module_.new_id();
-                code.push_back(make_instruction(op_bitcast, {type, cast, call.words[at]}));
+                code.push_back(make_instruction(SPK_OpBitcast, {type, cast, call.words[at]}));
                 call.words[at] = code.back().result = cast;
             }
             code.push_back(std::move(call));
@@ -180,15 +174,19 @@ class Resolver
     {
         bool is_final = !rules_.keeps_exports && !rules_.keeps_imports;
         erase_if(module_.sections[annotations], [&](const Instruction &annotation) {
-            if (!is_decoration(annotation, decoration_linkage))
+            if (!is_decoration(annotation, SPK_DecorationLinkageAttributes))
                 return false;
-            return annotation.words.back() == linkage_import
+            return annotation.words.back() == SPK_LinkageTypeImport
                        ? is_final
                        : !rules_.keeps_exports || copies_.count(annotation.words[1]);
         });
         erase_if(module_.sections[capabilities], [&](const Instruction &capability) {
             return is_final && capability.name == "Capability" &&
-                   capability.words[1] == capability_linkage;
+                   capability.words[1] == SPK_CapabilityLinkage;
+        });
+        erase_if(module_.sections[extensions], [&](const Instruction &extension) {
+            return is_final && extension.name == "Extension" &&
+                   extension.text_at(1) == "SPV_KHR_linkonce_odr";
         });
     }
 

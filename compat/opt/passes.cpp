@@ -81,38 +81,31 @@ std::string at_most_32_bits(size_t number)
 // Writes bit patterns over the defaults. A pattern of the wrong length is passed over.
 bool set_default_bits(Job &job, Words &module, const std::unordered_map<uint32_t, Words> &patterns)
 {
-    enum {
-        op_spec_constant_true = 48,
-        op_spec_constant_false = 49,
-        op_spec_constant = 50,
-        op_decorate = 71,
-        op_group_decorate = 74,
-        decoration_spec_id = 1
-    };
     std::unordered_map<uint32_t, const Words *> wanted; // by the constant's id
     size_t at = header_words;
     auto visit = [&](const spk_instruction &instruction) {
         uint32_t *words = &module[at], count = words[0] >> 16, opcode = words[0] & 0xFFFF;
         at += count;
-        if (opcode == op_decorate && words[2] == decoration_spec_id && patterns.count(words[3]))
+        if (opcode == SPK_OpDecorate && words[2] == SPK_DecorationSpecId &&
+            patterns.count(words[3]))
             wanted[words[1]] = &patterns.at(words[3]);
-        for (uint32_t i = 2; opcode == op_group_decorate && wanted.count(words[1]) && i < count;
+        for (uint32_t i = 2; opcode == SPK_OpGroupDecorate && wanted.count(words[1]) && i < count;
              i++)
             wanted[words[i]] = wanted.at(words[1]);
         if (!wanted.count(instruction.result))
             return true;
 
         const Words &bits = *wanted.at(instruction.result);
-        if (opcode == op_spec_constant_true || opcode == op_spec_constant_false) {
+        if (opcode == SPK_OpSpecConstantTrue || opcode == SPK_OpSpecConstantFalse) {
             bool is_true =
                 std::any_of(bits.begin(), bits.end(), [](uint32_t word) { return word; });
-            words[0] = count << 16 | (is_true ? op_spec_constant_true : op_spec_constant_false);
-        } else if (opcode == op_spec_constant && bits.size() == count - 3) {
+            words[0] = count << 16 | (is_true ? SPK_OpSpecConstantTrue : SPK_OpSpecConstantFalse);
+        } else if (opcode == SPK_OpSpecConstant && bits.size() == count - 3) {
             std::copy(bits.begin(), bits.end(), words + 3);
             const uint32_t *type = instruction.operands[2].number_type;
             if (type[2] < 32) { // the rest of the word is zeros, or a signed integer's sign
                 uint32_t rest = ~0u << type[2];
-                bool is_signed = (type[0] & 0xFFFF) == op_type_int && type[3];
+                bool is_signed = (type[0] & 0xFFFF) == SPK_OpTypeInt && type[3];
                 words[3] =
                     is_signed && bits[0] & ~rest & rest >> 1 ? bits[0] | rest : bits[0] & ~rest;
             }

@@ -21,20 +21,21 @@ constexpr uint32_t any_raw_module = SPK_BEFORE_HLSL_LEGALIZATION | SPK_RELAX_LOG
 // line that repeats the one in force.
 Words without_idle_instructions(const Words &module)
 {
-    constexpr uint32_t op_nop = 0, op_line = 8, op_function = 54, op_label = 248, op_no_line = 317;
     Words kept(module.begin(), module.begin() + header_words);
     const uint32_t *line = nullptr, *end = module.data() + module.size();
     auto starts_anew = [&](const uint32_t *at) {
-        return at == end || (*at & 0xFFFF) == op_function || (*at & 0xFFFF) == op_label;
+        return at == end || (*at & 0xFFFF) == SPK_OpFunction || (*at & 0xFFFF) == SPK_OpLabel;
     };
     for (const uint32_t *at = module.data() + header_words, *next; at < end; at = next) {
         next = at + (*at >> 16);
         uint32_t opcode = *at & 0xFFFF;
         bool repeats =
-            opcode == op_line && line && std::equal(at, next, line) && !starts_anew(next);
-        if (opcode != op_nop && !repeats)
+            opcode == SPK_OpLine && line && std::equal(at, next, line) && !starts_anew(next);
+        if (opcode != SPK_OpNop && !repeats)
             kept.insert(kept.end(), at, next);
-        line = opcode == op_line ? at : opcode == op_no_line || starts_anew(at) ? nullptr : line;
+        line = opcode == SPK_OpLine                        ? at
+               : opcode == SPK_OpNoLine || starts_anew(at) ? nullptr
+                                                           : line;
     }
     return kept;
 }

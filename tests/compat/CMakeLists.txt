@@ -26,9 +26,9 @@ endforeach()
 set_target_properties(compat_host PROPERTIES SKIP_BUILD_RPATH ON)
 add_dependencies(compat_host spvkit_spirv_tools)
 
-foreach(name host compilers packages)
+foreach(name host variants compilers packages)
     # The pinned programs and a user's projects have no sanitizer's run-time library.
-    if(name STREQUAL host OR NOT SPVKIT_SANITIZE)
+    if(name MATCHES "host|variants" OR NOT SPVKIT_SANITIZE)
         spvkit_add_test(${name} ${SPVKIT_PYTHON} -m harness
                         ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
     endif()

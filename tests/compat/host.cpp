@@ -4,6 +4,7 @@
 //     host parse FILE...              every operand, and the text
 //     host codes ENV FILE...          the validator's result for each
 //     host link OUT IN...
+//     host variants TARGETS ARCHITECTURES OUT IN...   links by those two tables
 //     host opt IN OUT [FLAG | +]...   each + starts another optimizer, on the last one's result
 #include <spirv-tools/linker.hpp>
 #include <spirv-tools/optimizer.hpp>
@@ -128,15 +129,29 @@ static int print_codes(const char *target, char **paths)
     return 0;
 }
 
-static int link_modules(const char *output, char **paths)
+static int link_modules(const char *output, char **paths, spvtools::LinkerOptions options = {})
 {
     spvtools::Context context(SPV_ENV_UNIVERSAL_1_6);
     context.SetMessageConsumer(print_message);
     std::vector<Words> inputs;
-    for (; *paths; paths++)
+    std::vector<std::string> names;
+    for (; *paths; paths++) {
         inputs.push_back(read_module(*paths));
+        names.emplace_back(*paths);
+    }
+    options.SetInFiles(names);
     Words linked;
-    return spvtools::Link(context, inputs, &linked) != SPV_SUCCESS || write_module(output, linked);
+    return spvtools::Link(context, inputs, &linked, options) != SPV_SUCCESS ||
+           write_module(output, linked);
+}
+
+static int link_variants(char **words)
+{
+    spvtools::LinkerOptions options;
+    options.SetFnVarTargetsCsv(words[0]);
+    options.SetFnVarArchitecturesCsv(words[1]);
+    options.SetHasFnVarCapabilities(true);
+    return link_modules(words[2], words + 3, options);
 }
 
 int main(int count, char **words)
@@ -150,5 +165,7 @@ int main(int count, char **words)
         return print_codes(words[2], words + 3);
     if (command == "link" && count > 2)
         return link_modules(words[2], words + 3);
+    if (command == "variants" && count > 4)
+        return link_variants(words + 2);
     return command == "opt" && count > 3 ? optimize(words[2], words[3], words + 4) : 2;
 }
