@@ -57,15 +57,20 @@ bool exits_can_nest(const Exits *exits)
     return true;
 }
 
-Id exits_add_landing(Module *m, Id target)
+void exits_copy_phis(Module *m, Id target, Id landing)
 {
-    Id landing = ir_add_block(m, ir_parent(m, target), 0);
     ir_foreach_phi(m, target, phi) {
         Id copy = ir_clone(m, ir_inst(m, phi));
         ir_append(m, landing, copy);
         ir_copy_annotations(m, phi, copy);
         ir_phi_add(m, phi, copy, landing);
     }
+}
+
+Id exits_add_landing(Module *m, Id target)
+{
+    Id landing = ir_add_block(m, ir_parent(m, target), 0);
+    exits_copy_phis(m, target, landing);
     return landing;
 }
 

@@ -23,6 +23,9 @@ static inline bool exits_leave(const Exits *exits, BlockIndex b)
  * of each phi with all the entries; pruning then drops those that do not apply. */
 Id exits_add_landing(Module *m, Id target);
 
+/* Gives a landing those copies for one more target. */
+void exits_copy_phis(Module *m, Id target, Id landing);
+
 /* Whether they leave only selections, after each of which one path at most goes on. */
 bool exits_can_nest(const Exits *exits);
 

@@ -8,15 +8,20 @@
  * its loops are unrolled too, if they are short and not marked DontUnroll. */
 #include "analysis/constructs.h"
 #include "analysis/pointer_flow.h"
+#include "edit/prune.h"
 #include "passes/applies.h"
 #include "passes/legalize/constant_operands.h"
+#include "passes/legalize/continues.h"
+#include "passes/legalize/dry_run.h"
 #include "passes/legalize/holders.h"
 #include "passes/pass.h"
 
 enum {
-    LONGEST_SEARCH = 4096, /* values, from one operand */
-    LONGEST_COPY = 8,      /* steps from an input to where it is interpolated */
-    MOST_COPIES = 64       /* of code that picks from a list */
+    DRY_RUN_BUDGET = 1 << 20, /* instructions, in a module */
+    MOST_SWITCHES = 64,       /* that are rid of their continues, in a function */
+    LONGEST_SEARCH = 4096,    /* values, from one operand */
+    LONGEST_COPY = 8,         /* steps from an input to where it is interpolated */
+    MOST_COPIES = 64          /* of code that picks from a list */
 };
 
 typedef struct Write {
@@ -27,14 +32,18 @@ typedef struct Write {
 typedef struct Finder {
     Module *m;
     IndexMap held;
+    KnownBits known;
+    uint32_t dry_run_budget;
+    bool has_loose_bound; /* so the last copy's test may be one that only ranges decide */
 
     /* For the function as it is in this round. */
     uint64_t unrolled; /* the growth before the round */
     Id function;
     IndexMap first_writes; /* from a local variable to its list in `writes` */
     VEC(Write) writes;
-    IndexMap trips;             /* for each loop, plus one */
-    BitSet searched[2], wanted; /* operands, by whether they must be constants; loop headers */
+    IndexMap trips;        /* for each loop, plus one */
+    BitSet searched[2];    /* operands, by whether they must be constants */
+    BitSet wanted, needed; /* loop headers; the second for what must be a constant */
 
     /* For one search. */
     IndexMap visits; /* the number of the last search that met each value */
@@ -140,9 +149,13 @@ static void search_from(Unroller *u, Id operand, bool must_be_constant)
             break;
     }
     /* What seems to vary may lie in a branch or an element that is never taken. */
-    if (must_be_constant || (is_closed && are_short(u, &f->loops)))
-        vec_foreach(const BlockIndex, loop, &f->loops)
-            bitset_add(&f->wanted, u->cfg.blocks[*loop].label);
+    if (!must_be_constant && !(is_closed && are_short(u, &f->loops)))
+        return;
+    vec_foreach(const BlockIndex, loop, &f->loops) {
+        bitset_add(&f->wanted, u->cfg.blocks[*loop].label);
+        if (must_be_constant)
+            bitset_add(&f->needed, u->cfg.blocks[*loop].label);
+    }
 }
 
 /* Only a pointer into the input itself can be interpolated, and not one into its copy. */
@@ -186,7 +199,7 @@ static void survey(Unroller *u)
     f->function = u->cfg.function;
     f->unrolled = u->growth->unrolled;
     f->first_writes = f->trips = (IndexMap){.arena = u->scratch};
-    f->wanted = f->searched[0] = f->searched[1] = (BitSet){f->first_writes};
+    f->wanted = f->needed = f->searched[0] = f->searched[1] = (BitSet){f->first_writes};
     f->writes.count = 0;
     ir_foreach_in_function(m, f->function, id) {
         if (ir_op(m, id) != OpStore || !ir_is_own_memory(m, ir_as_store(m, id)->pointer))
@@ -207,14 +220,86 @@ static void survey(Unroller *u)
     }
 }
 
+static uint32_t bound_by_dry_run(Unroller *u, BlockIndex loop)
+{
+    Finder *f = u->state;
+    if (f->dry_run_budget <= u->cfg.count)
+        return TRIP_COUNT_UNKNOWN;
+    f->dry_run_budget -= u->cfg.count;
+    ArenaMark mark = arena_mark(u->scratch);
+    known_bits_begin(&f->known, &u->cfg, u->scratch);
+    for (BlockIndex b = CFG_ENTRY; b <= u->cfg.count; b++)
+        known_bits_enter_block(&f->known, b);
+    uint32_t trips = dry_run_trips(&f->known, &u->floats, loop, &f->dry_run_budget);
+    known_bits_end(&f->known);
+    arena_release(u->scratch, mark);
+    f->has_loose_bound |= trips != TRIP_COUNT_UNKNOWN;
+    return trips;
+}
+
 static uint32_t choose_if_wanted(Unroller *u, BlockIndex loop)
 {
     Finder *f = u->state;
+    Id header = u->cfg.blocks[loop].label;
     /* A round has no plans when it starts, and the one before it had. */
     if (f->function != u->cfg.function || (!u->plans.count && f->unrolled != u->growth->unrolled))
         survey(u);
-    return bitset_has(&f->wanted, u->cfg.blocks[loop].label) ? trips_of(u, loop)
-                                                             : TRIP_COUNT_UNKNOWN;
+    uint32_t trips = bitset_has(&f->wanted, header) ? trips_of(u, loop) : TRIP_COUNT_UNKNOWN;
+    return trips == TRIP_COUNT_UNKNOWN && bitset_has(&f->needed, header) ? bound_by_dry_run(u, loop)
+                                                                         : trips;
+}
+
+static bool free_one_switch(Unroller *u, Id function, bool *pruned)
+{
+    Finder *f = u->state;
+    u->cfg = pruned_cfg(u->m, function, pruned);
+    f->function = 0;
+    for (BlockIndex b = CFG_ENTRY; b <= u->cfg.count; b++) {
+        BlockIndex header = cfg_is_loop_header(&u->cfg, b) ? continues_find_switch(&u->cfg, b) : 0;
+        if (header && !f->function)
+            survey(u);
+        if (header && bitset_has(&f->needed, u->cfg.blocks[b].label) &&
+            continues_leave_switch(u->m, &u->cfg, header, u->scratch)) {
+            f->function = 0;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* After the last turn of `i < min(n, 4)` comes a copy that never runs, and whose offset may lie
+ * beyond its table. */
+static void decide_by_ranges(Unroller *u, Id function)
+{
+    Finder *f = u->state;
+    Cfg cfg = cfg_of(u->m, function);
+    Id *decided = arena_zeroed(u->scratch, Id, cfg.count + 1);
+    known_bits_begin(&f->known, &cfg, u->scratch);
+    for (BlockIndex b = CFG_ENTRY; b <= cfg.count; b++) {
+        if (!known_bits_enter_block(&f->known, b) || cfg.blocks[b].succ_count < 2 ||
+            cfg_terminator(&cfg, b)->op != OpBranchConditional)
+            continue;
+        Range condition = known_bits_decide_branch(&f->known, b);
+        decided[b] = range_is_exact(&condition) ? ir_const_bool(u->m, condition.ones) : 0;
+    }
+    known_bits_end(&f->known);
+    for (BlockIndex b = CFG_ENTRY; b <= cfg.count; b++)
+        if (decided[b])
+            as_conditional(cfg_terminator(&cfg, b))->condition = decided[b];
+}
+
+static bool unroll_in_function(Unroller *u, Id function, bool *pruned)
+{
+    Finder *f = u->state;
+    uint32_t switches = 0;
+    while (switches < MOST_SWITCHES && free_one_switch(u, function, pruned))
+        switches++;
+    f->has_loose_bound = false;
+    if (!unroll_loops(u, function, pruned))
+        return switches != 0;
+    if (f->has_loose_bound)
+        decide_by_ranges(u, function);
+    return true;
 }
 
 Changes pass_unroll_for_legality(Pass *pass)
@@ -222,12 +307,15 @@ Changes pass_unroll_for_legality(Pass *pass)
     Module *m = pass->m;
     if (!ir_is_structured(m) || !any_function(m, ir_has_loop))
         return 0;
-    Finder f = {
-        .m = m, .held = count_held_resources(m, pass->scratch), .visits = {.arena = m->arena}};
+    Finder f = {.m = m,
+                .held = count_held_resources(m, pass->scratch),
+                .known = known_bits_make(m),
+                .dry_run_budget = DRY_RUN_BUDGET,
+                .visits = {.arena = m->arena}};
     Unroller u = unroller_make(m, pass->growth, choose_if_wanted, &f);
     u.overrides_dont_unroll = true;
     bool changed = false, pruned = false;
     ir_foreach_editable(m, function)
-        changed |= unroll_loops(&u, function, &pruned);
+        changed |= ir_has_loop(m, function) && unroll_in_function(&u, function, &pruned);
     return changed ? CHANGED_ALL : pruned ? CHANGED_BRANCHES : 0;
 }
