@@ -3,6 +3,7 @@
 #include "edit/values.h"
 #include "passes/legalize/constant_operands.h"
 #include "passes/legalize/holders.h"
+#include "passes/legalize/split_gathers.h"
 #include "passes/pass.h"
 
 enum {
@@ -26,6 +27,16 @@ static bool uses_unassigned_buffer(const Module *m, const Inst *inst)
            type_is_resource(m, ir_type_of(m, as_chain(inst)->base));
 }
 
+static bool uses_unassigned_handle(const Module *m, const Inst *inst)
+{
+    if (inst->op == OpPhi || inst->op == OpSelect || ir_is_debug_info(m, inst))
+        return false;
+    ir_foreach_id(inst, ref)
+        if (ir_op(m, *ref) == OpUndef && type_is_handle(m, ir_type_of(m, *ref)))
+            return true;
+    return false;
+}
+
 static bool is_counter(const Module *m, Id buffer)
 {
     const char *name = ir_name(m, ir_pointee_of(m, buffer), IR_NO_MEMBER);
@@ -37,7 +48,8 @@ static const char *operand_fault(const Module *m, const Inst *inst)
     ConstantOperand operand = find_variable_operand(m, inst);
     /* Without validation there is no telling what the device has. */
     const uint32_t allowing = SPK_ALLOW_OFFSET_TEXTURE_OPERAND | SPK_SKIP_VALIDATION;
-    if (!operand.value || (operand.has_feature && m->context->flags & allowing))
+    if (!operand.value || gather_needs_splitting(m, inst) ||
+        (operand.has_feature && m->context->flags & allowing))
         return NULL;
     return arena_printf(
         m->arena, "the %s must be a constant, or come from loops with constant counts%s",
@@ -54,8 +66,7 @@ static const char *fault_of(const Module *m, Id id, const Inst *inst)
     case OpSelect:
         return holds_resource(m, inst->type)
                    ? "this choice of resources cannot become an index or a branch: it is passed "
-                     "on, "
-                     "is of more than 256 variables, or is of something other than descriptors"
+                     "on, is of more than 256 variables, or is of something other than descriptors"
                    : NULL;
     case OpStore:
         /* The store has a source line, which the variable seldom does. */
@@ -86,11 +97,12 @@ Changes pass_check_legal(Pass *pass)
         if (ir_is_exported(m, function))
             continue;
         ir_foreach_in_function(m, function, id) {
-            const char *fault = fault_of(m, id, ir_inst(m, id));
+            const Inst *inst = ir_inst(m, id);
+            const char *fault = fault_of(m, id, inst);
             if (fault && reports++ < MOST_REPORTS)
                 ir_report(m, SPK_ERROR, id, "cannot be made legal for Vulkan: %s", fault);
-            else if (!fault && uses_unassigned_buffer(m, ir_inst(m, id)))
-                ir_report(m, SPK_WARNING, id, "this buffer is used, but was never assigned");
+            else if (!fault && (uses_unassigned_buffer(m, inst) || uses_unassigned_handle(m, inst)))
+                ir_report(m, SPK_WARNING, id, "this resource is used, but was never assigned");
         }
     }
     if (reports)

@@ -2,10 +2,12 @@
  *
  *  - an image is loaded without the format that vk::image_format gave its variable;
  *  - NonUniform stops where a resource was stored, and Vulkan wants it on what is accessed;
- *  - a local copy of a ConstantBuffer has the buffer's layout, which SPIR-V 1.5 forbids. */
+ *  - a local copy of a ConstantBuffer has the buffer's layout, which SPIR-V 1.5 forbids;
+ *  - a gather has four offsets that vary. */
 #include "edit/pointers.h"
 #include "edit/values.h"
 #include "passes/legalize/holders.h"
+#include "passes/legalize/split_gathers.h"
 #include "passes/pass.h"
 
 typedef struct Retyper {
@@ -114,7 +116,10 @@ static Changes retype_function(void *state, Id function)
         Id type = type_with_format(m, ir_inst(m, id));
         if (type)
             ir_inst(m, id)->type = type;
-        changed |= type != 0;
+        bool splits = gather_needs_splitting(m, ir_inst(m, id));
+        if (splits)
+            gather_split(m, id);
+        changed |= type || splits;
         changed |= ir_has_capability(m, CapabilityShaderNonUniform) && spread_non_uniform(m, id);
     }
     m->pristine &= !changed;

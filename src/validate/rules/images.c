@@ -171,6 +171,7 @@ static uint32_t check_image_operand(Validator *v, const Image *image, uint32_t k
                                     uint32_t at)
 {
     bool amd_gather = kind & GATHER && has_capability(v, CapabilityImageGatherBiasLodAMD);
+    bool is_raw_hlsl = v->rules->before_legalization && !is_strict(v);
     bool amd_storage = kind & (READ | WRITE) && has_capability(v, CapabilityImageReadWriteLodAMD);
     if (bit & (ImageOperandsBiasMask | ImageOperandsLodMask | ImageOperandsMinLodMask))
         require(v, has_levels(image) && !image->multisampled, "this image has no levels of detail");
@@ -204,7 +205,7 @@ static uint32_t check_image_operand(Validator *v, const Image *image, uint32_t k
         return 1;
     }
     case ImageOperandsConstOffsetsMask:
-        expect_arg(v, at, ANYTHING | CONSTANT);
+        expect_arg(v, at, ANYTHING | (is_raw_hlsl ? 0 : CONSTANT));
         /* fall through */
     case ImageOperandsOffsetsMask: check_four_offsets(v, image, kind, at); return 1;
     case ImageOperandsSampleMask:
