@@ -114,6 +114,55 @@ static void merge_holders_of_buffers(Module *m)
     ir_resolve_module(m);
 }
 
+/* A static variable starts as null, even if it holds resources, which have no such value. */
+
+static bool is_resource(const Module *m, Id type)
+{
+    uint32_t op = ir_op(m, type);
+    return op == OpTypeImage || op == OpTypeSampler || op == OpTypeSampledImage ||
+           op == OpTypeAccelerationStructureKHR || points_to_buffer(m, type);
+}
+
+/* Recurses no deeper than LIMIT_TYPE_NESTING. `zeros` maps each holder to itself at first. */
+static Id zero_around_resources(Module *m, IndexMap *zeros, Id type, uint32_t depth)
+{
+    if (map_get(zeros, type) != type)
+        return map_get(zeros, type) ? map_get(zeros, type) : ir_const_null(m, type);
+    uint32_t count = ir_element_count(m, type);
+    if (!count || depth == LIMIT_TYPE_NESTING)
+        return ir_undef(m, type);
+    Id *parts = arena_array(m->arena, Id, count);
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = zero_around_resources(m, zeros, ir_element_type(m, type, i), depth + 1);
+    map_set(zeros, type, ir_const_composite(m, type, parts, count));
+    return map_get(zeros, type);
+}
+
+static bool leave_resources_undefined(Module *m)
+{
+    IndexMap zeros = {.arena = m->arena};
+    bool any = false;
+    ir_foreach_safe(m, SECTION_GLOBALS, id) {
+        const Inst *inst = ir_inst(m, id);
+        bool holds = is_resource(m, id);
+        if (inst->op == OpTypeStruct ||
+            (inst->op == OpTypeArray && ir_element_count(m, id) <= LONGEST_LIST))
+            ir_foreach_id(inst, part)
+                holds |= map_get(&zeros, *part) != 0;
+        if (holds)
+            map_set(&zeros, id, id);
+        if (inst->op == OpConstantNull && map_get(&zeros, inst->type)) {
+            ir_replace(m, id, zero_around_resources(m, &zeros, inst->type, 0));
+            any = true;
+        }
+    }
+    if (any) {
+        ir_resolve_module(m);
+        ir_order_globals(m);
+    }
+    return any;
+}
+
 /* Counters. Only their names tell which buffer they belong to. */
 
 static bool is_counter_of(const Module *m, Id counter, Id buffer)
@@ -370,5 +419,7 @@ void repair_hlsl(Module *m)
             mend_instruction(&r, id, ir_inst(m, id));
     if (has_lists)
         ir_order_globals(m);
+    if (!ir_has_capability(m, CapabilityVariablePointersStorageBuffer))
+        r.changed |= leave_resources_undefined(m);
     m->pristine &= !r.changed;
 }

@@ -27,12 +27,13 @@ enum {
 typedef enum Policy {
     INLINE_ALL,
     INLINE_FOR_SIZE,    /* only where the module gets no larger */
-    INLINE_FOR_LEGALITY /* all, and even DontInline functions if Vulkan forbids their signature */
+    INLINE_FOR_LEGALITY /* all, and even DontInline functions that pass or share resources */
 } Policy;
 
 typedef struct Callee {
     bool inlined;
-    bool keeps_calls; /* until it is inlined itself */
+    bool shares_resource; /* through a static, itself or in what it calls; for legality only */
+    bool keeps_calls;     /* until it is inlined itself */
     bool has_frozen_caller;
     bool has_fixed_call; /* one that its decorations keep */
     uint32_t calls_left; /* from live functions */
@@ -82,8 +83,29 @@ static bool passes_only_data(const Module *m, Id function)
         Id value = ir_pointee_type(m, *part) ? ir_pointee_type(m, *part) : *part;
         if (ir_op(m, value) != OpTypeVoid && !type_allows_phi(m, value))
             return false;
+        /* A buffer is passed as a pointer. */
+        uint32_t storage = value != *part ? ir_as_pointer_type(m, *part)->storage : 0;
+        if (storage == StorageClassUniform || storage == StorageClassStorageBuffer)
+            return false;
     }
     return true;
+}
+
+static bool shares_resource(const Inliner *in, Id function)
+{
+    const Module *m = in->m;
+    ir_foreach_in_function(m, function, id) {
+        const Inst *inst = ir_inst(m, id);
+        if (inst->op == OpFunctionCall && callee_of(in, as_call(inst)->callee)->shares_resource)
+            return true;
+        if (ir_is_debug_info(m, inst))
+            continue;
+        ir_foreach_id(inst, ref)
+            if (ir_op(m, *ref) == OpVariable && ir_storage_of(m, *ref) == StorageClassPrivate &&
+                !type_allows_phi(m, ir_pointee_of(m, *ref)))
+                return true;
+    }
+    return false;
 }
 
 static bool is_smaller_inlined(const Module *m, const CallNode *node, const Callee *callee)
@@ -101,7 +123,8 @@ static bool may_be_inlined(const Inliner *in, Id function)
     if (calls_node(&in->graph, function)->recursive || !ir_is_editable(m, function))
         return false;
     return !(ir_as_function(m, function)->control & FunctionControlDontInlineMask) ||
-           (in->policy == INLINE_FOR_LEGALITY && !passes_only_data(m, function));
+           (in->policy == INLINE_FOR_LEGALITY &&
+            (!passes_only_data(m, function) || callee_of(in, function)->shares_resource));
 }
 
 static bool should_inline(const Inliner *in, const CallNode *node, const Callee *callee)
@@ -435,6 +458,8 @@ static void plan(Inliner *in)
          node++) {
         if (!bitset_has(&in->live, node->function))
             continue;
+        callee_of(in, node->function)->shares_resource =
+            in->policy == INLINE_FOR_LEGALITY && shares_resource(in, node->function);
         calls_foreach(&in->graph, node, call) {
             Callee *callee = callee_of(in, ir_as_call(m, call)->callee);
             callee->calls_left++;
