@@ -34,7 +34,7 @@ class RawOutputOfDxc(harness.TestCase):
         harness.verify("--rounds", "4", "--pairs", *pairs, cwd=self.folder)
 
     def test_members_of_global_structs_get_the_bindings_that_dxc_gives(self):
-        for name in ("global_struct", "array_of_global_structs"):
+        for name in ("global_struct", "array_of_global_structs", "grid_of_global_structs"):
             theirs = harness.disassemble(DXC / f"{name}.ref.spv")
             self.assertEqual(slots(self.legalize(name)), slots(theirs))
 

@@ -22,6 +22,7 @@ typedef struct Splitter {
     BitSet left_whole;
 
     IndexMap indices; /* from an element's variable to its index plus one */
+    IndexMap rows;    /* from a row's variable to the count of rows before it, plus one */
     IndexMap tables;  /* from a variable that was split to its place in `all_elements` plus one */
     VEC(HashTable) all_elements;
 } Splitter;
@@ -62,6 +63,32 @@ static void advance_attachment_index(Module *m, Id variable, uint32_t steps)
         view.values[0] += steps;
 }
 
+static Id add_array_element(Splitter *s, Id type, uint32_t index)
+{
+    Module *m = s->m;
+    Id element = ir_element_type(m, type, index);
+    /* Engines know the parts of `S s[2][3]` by the names that DXC gives, which flattens first. */
+    uint32_t row = map_get(&s->rows, s->variable);
+    bool is_flat = m->context->flags & SPK_BEFORE_HLSL_LEGALIZATION &&
+                   (row || !map_get(&s->indices, s->variable));
+    bool is_row = is_flat && type_is_array(m, element);
+    index += row ? (row - 1) * ir_element_count(m, type) : 0;
+    Id variable = resource_add_variable(m, s->variable, element,
+                                        is_row ? "" : arena_printf(m->arena, "[%u]", index));
+    if (is_row)
+        map_set(&s->rows, variable, index + 1);
+    return variable;
+}
+
+static Id add_member(Splitter *s, Id type, uint32_t index)
+{
+    Module *m = s->m;
+    const char *name = ir_name(m, type, index);
+    return resource_add_variable(m, s->variable, ir_element_type(m, type, index),
+                                 name ? arena_printf(m->arena, ".%s", name)
+                                      : arena_printf(m->arena, ".%u", index));
+}
+
 static Id element_variable(Splitter *s, uint32_t index)
 {
     Module *m = s->m;
@@ -69,11 +96,8 @@ static Id element_variable(Splitter *s, uint32_t index)
     if (slot->value)
         return slot->value;
     Id type = ir_pointee_of(m, s->variable);
-    const char *member = ir_name(m, type, index);
-    const char *suffix = ir_op(m, type) == OpTypeArray ? arena_printf(m->arena, "[%u]", index)
-                         : member                      ? arena_printf(m->arena, ".%s", member)
-                                                       : arena_printf(m->arena, ".%u", index);
-    Id variable = resource_add_variable(m, s->variable, ir_element_type(m, type, index), suffix);
+    Id variable = ir_op(m, type) == OpTypeArray ? add_array_element(s, type, index)
+                                                : add_member(s, type, index);
     uint32_t before = bindings_before(s, type, index);
     if (before == UINT32_MAX || before > UINT32_MAX - s->first_binding)
         ir_fail(m, SPK_UNSUPPORTED, s->variable,
@@ -260,6 +284,7 @@ static Changes split_descriptors(Pass *pass, bool arrays, bool structs)
                   .sizes = ir_map(pass->m, pass->scratch),
                   .left_whole = {{.arena = pass->scratch}},
                   .indices = {.arena = pass->scratch},
+                  .rows = {.arena = pass->scratch},
                   .tables = {.arena = pass->scratch}};
     Changes changes = 0;
     while (split_one_level(&s))
