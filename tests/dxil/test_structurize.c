@@ -194,7 +194,7 @@ static void structure_and_compare(Context *context, Graph *graph, uint64_t *seed
         inputs[i] = (uint32_t)random_bits(seed);
         expected[i] = run(graph, inputs[i]);
     }
-    assert_true(structurize(graph->m, graph->function, &(IndexMap){0}));
+    assert_true(structurize(graph->m, graph->function, &(FlowFacts){0}));
     assert_true(validate_module(graph->m, VALIDATE_RULES));
     assert_true(ir_count_instructions(graph->m, graph->function) <= 5 * size);
     for (uint32_t i = 0; i < RUNS; i++)
@@ -315,7 +315,7 @@ static void try_irreducible_graph(Context *context, void *argument)
     Graph graph = {.nodes = nodes, .count = COUNT_OF(nodes)};
     (void)argument;
     emit_graph(context, &graph);
-    assert_false(structurize(graph.m, graph.function, &(IndexMap){0}));
+    assert_false(structurize(graph.m, graph.function, &(FlowFacts){0}));
 }
 
 TEST(a_loop_with_two_ways_in_is_refused)

@@ -167,6 +167,23 @@ class Shapes(ValuesTest):
         self.check("loops", bindings, [expected])
         self.assertEqual(self.run_shader("loops", bindings, driver="swiftshader")[1], expected)
 
+    def test_what_is_used_after_loops(self):
+        def run(lane):
+            total, finished = lane, 0
+            for i in range(3):
+                for j in range(4):
+                    if total % 16 == 13:
+                        return total, i * 4 + j, total, finished
+                    total += i + j
+                finished = total
+            return total, 99, 0, finished
+
+        totals, places, left, finished = zip(*map(run, range(4)))
+        self.assertEqual({place == 99 for place in places}, {False, True})
+        results = [place * 2 + (total * 8 + 35) * 5 for total, place in zip(totals, places)]
+        bindings = [Binding("uniforms", "I", [2, 5, 0, 0]), buffer("I", [0] * 12)]
+        self.check("carried", bindings, [[*results, *left, *finished]])
+
 
 class Resources(ValuesTest):
     BUFFERS = (buffer("I", [1] * 4), buffer("I", [2] * 4))

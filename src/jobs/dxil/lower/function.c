@@ -17,7 +17,7 @@ typedef struct Body {
     Id *labels;       /* of the blocks found so far */
     WordVec queue;    /* those blocks; a search reaches each after its dominators */
     PhiCopy **copies; /* what each block hands to its successors' phis */
-    IndexMap hints;
+    FlowFacts facts;
     const LlvmValue *located; /* the instruction whose source line the builder has */
 } Body;
 
@@ -41,8 +41,7 @@ static void prepare(Translator *t, Body *body)
             info->members = info->lanes = NULL;
             for (uint32_t i = 0; value->kind == LLVM_PHI && i < value->operand_count; i++) {
                 PhiCopy copy = {value, value->operands[i], body->copies[value->literals[i]]};
-                if (copy.value->kind != LLVM_UNDEF)
-                    body->copies[value->literals[i]] = arena_copy(t->arena, &copy, sizeof copy);
+                body->copies[value->literals[i]] = arena_copy(t->arena, &copy, sizeof copy);
             }
         }
     }
@@ -219,7 +218,7 @@ static void translate_terminator(Translator *t, Body *body, const LlvmValue *val
     if (value->flags & LLVM_HINT_LOOP)
         hints |= BRANCH_DONT_UNROLL;
     if (hints)
-        map_set(&body->hints, t->b.block, hints);
+        map_set(&body->facts.hints, t->b.block, hints);
 }
 
 static void translate_block(Translator *t, Body *body, uint32_t index)
@@ -231,6 +230,8 @@ static void translate_block(Translator *t, Body *body, uint32_t index)
         set_location(t, body, value);
         if (value == block->terminator)
             break;
+        if (value->kind == LLVM_PHI)
+            map_set(&body->facts.phi_homes, phi_variable(t, value), body->labels[index]);
         Id id = dx_info(t, value)->id = translate_instruction(t, value);
         bool is_data = id && value->type->kind != LLVM_VOID && value->type->kind != LLVM_POINTER;
         dx_check(t, !is_data || dx_type_of(t, id) == dx_type(t, value->type),
@@ -239,7 +240,9 @@ static void translate_block(Translator *t, Body *body, uint32_t index)
     dx_flush_outputs(t);
     for (const PhiCopy *copy = body->copies[index]; copy; copy = copy->next) {
         Id variable = phi_variable(t, copy->phi);
-        build_store(&t->b, variable, dx_alternative(t, copy->phi, copy->value));
+        build_store(&t->b, variable,
+                    copy->value->kind == LLVM_UNDEF ? ir_undef(t->m, ir_pointee_of(t->m, variable))
+                                                    : dx_alternative(t, copy->phi, copy->value));
     }
     translate_terminator(t, body, block->terminator);
 }
@@ -259,10 +262,10 @@ void dx_begin_function(Translator *t, Id function)
     dx_enter(t, dx_new_block(t));
 }
 
-static void end_function(Translator *t, const IndexMap *hints)
+static void end_function(Translator *t, const FlowFacts *facts)
 {
     t->instruction = NULL;
-    if (!structurize(t->m, t->function, hints))
+    if (!structurize(t->m, t->function, facts))
         dx_unsupported(t, "a loop has more than one way in, which DXIL forbids");
     Id entry = ir_entry_block(t->m, t->function), second = ir_next(t->m, entry);
     if (ir_op(t->m, ir_merge_inst(t->m, second)) != OpLoopMerge) {
@@ -276,7 +279,7 @@ static void end_function(Translator *t, const IndexMap *hints)
 
 void dx_end_function(Translator *t)
 {
-    end_function(t, &(IndexMap){0});
+    end_function(t, &(FlowFacts){0});
 }
 
 void dx_translate_body(Translator *t, const LlvmFunction *source, Id function)
@@ -284,7 +287,7 @@ void dx_translate_body(Translator *t, const LlvmFunction *source, Id function)
     Body body = {.source = source,
                  .labels = arena_zeroed(t->arena, Id, source->block_count),
                  .copies = arena_zeroed(t->arena, PhiCopy *, source->block_count),
-                 .hints = map_make(t->arena, 0)};
+                 .facts = {map_make(t->arena, 0), map_make(t->arena, 0)}};
     t->source = source;
     prepare(t, &body);
     dx_begin_function(t, function);
@@ -293,5 +296,5 @@ void dx_translate_body(Translator *t, const LlvmFunction *source, Id function)
     vec_push(t->arena, &body.queue, 0);
     for (uint32_t i = 0; i < body.queue.count; i++)
         translate_block(t, &body, body.queue.data[i]);
-    end_function(t, &body.hints);
+    end_function(t, &body.facts);
 }

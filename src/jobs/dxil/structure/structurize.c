@@ -6,6 +6,10 @@
 #include "ir/ir.h"
 #include "jobs/dxil/structure/structure_plan.h"
 
+enum {
+    MOST_CLEARED_LOOPS = 8 /* around one store */
+};
+
 typedef struct NodeBlocks {
     Id label;
     Id entry;       /* the first block of what the node opens */
@@ -17,12 +21,13 @@ typedef struct NodeBlocks {
 typedef struct Structurizer {
     Module *m;
     Id function;
-    const IndexMap *hints;
+    const FlowFacts *facts;
     Cfg cfg;
     StructurePlan plan;
     NodeBlocks *blocks;
     Id *join_labels;
-    Id selector; /* holds the join that the latest jump is bound for */
+    IndexMap loop_nodes; /* from the label of a loop's header */
+    Id selector;         /* holds the join that the latest jump is bound for */
 } Structurizer;
 
 /* One way on from a branch. */
@@ -227,6 +232,7 @@ static void emit_loop_header(Structurizer *s, Builder *b, uint32_t index, Id bod
 {
     const FlowNode *node = &s->plan.nodes[index];
     s->blocks[index].loop_header = b->block;
+    map_set(&s->loop_nodes, b->block, index);
     Id continue_target = s->join_labels[node->continue_join];
     if (!node->latch)
         ir_add(s->m, continue_target, OpBranch, 0, WORDS(b->block));
@@ -237,10 +243,10 @@ static void emit_loop_header(Structurizer *s, Builder *b, uint32_t index, Id bod
             continue;
         /* DXC may have split the edge, and left the hint on the branch before. */
         const FlowNode *latch = &s->plan.nodes[from];
-        hints |= map_get(s->hints, s->blocks[from].label);
+        hints |= map_get(&s->facts->hints, s->blocks[from].label);
         if (latch->successor_count == 1 && latch->predecessor_count == 1 &&
             s->plan.nodes[latch->dominator].natural_loop == index)
-            hints |= map_get(s->hints, s->blocks[latch->dominator].label);
+            hints |= map_get(&s->facts->hints, s->blocks[latch->dominator].label);
     }
     if (!body)
         body = new_block(s).block;
@@ -297,7 +303,7 @@ static void rewrite_node(Structurizer *s, uint32_t index)
     const FlowNode *node = &s->plan.nodes[index];
     Id end = emit_constructs(s, index), label = s->blocks[index].label;
     Id terminator = ir_terminator(s->m, label);
-    uint32_t control = map_get(s->hints, label) & (BRANCH_FLATTEN | BRANCH_DONT_FLATTEN);
+    uint32_t control = map_get(&s->facts->hints, label) & (BRANCH_FLATTEN | BRANCH_DONT_FLATTEN);
     if (node->is_switch) {
         rewrite_switch(s, index, terminator, end, control);
     } else if (node->successor_count) {
@@ -315,9 +321,48 @@ static void rewrite_node(Structurizer *s, uint32_t index)
     }
 }
 
-/* A guard adds paths that are never taken, on which a definition no longer comes before its use. */
-static void restore_dominance(Module *m, const Cfg *cfg, BlockIndex block, IndexMap *variables)
+static void clear_at_start(Module *m, Id block, Id variable)
 {
+    Builder b = builder_before(m, ir_first(m, block));
+    build_store(&b, variable, ir_undef(m, ir_pointee_of(m, variable)));
+}
+
+/* A guard adds paths that are never taken. Along them a variable would keep its value from one turn
+ * to the next of each loop around its store, and take a register all the while. `home` is the block
+ * of the phi that it stands for, or zero. */
+static void clear_in_loops(const Structurizer *s, const Cfg *cfg, BlockIndex store, Id variable,
+                           Id home)
+{
+    BlockIndex loop = cfg->blocks[store].loop;
+    for (uint32_t i = 0; loop && i < MOST_CLEARED_LOOPS; i++, loop = cfg->blocks[loop].loop) {
+        uint32_t node = map_get(&s->loop_nodes, cfg->blocks[loop].label);
+        if (s->blocks[node].label == home)
+            continue;
+        clear_at_start(s->m, cfg->blocks[loop].label, variable);
+        /* Nor should it leave at the bottom, whose test is yet to move to the top. */
+        Id latch = s->blocks[s->plan.nodes[node].latch].label;
+        if (home && latch && latch != home)
+            clear_at_start(s->m, latch, variable);
+    }
+}
+
+static void clear_phi_variables(const Structurizer *s, const Cfg *cfg, BlockIndex block)
+{
+    ir_foreach(s->m, cfg->blocks[block].label, id) {
+        if (ir_op(s->m, id) != OpStore || ir_op(s->m, ir_as_store(s->m, id)->value) == OpUndef)
+            continue;
+        Id variable = ir_as_store(s->m, id)->pointer;
+        Id home = map_get(&s->facts->phi_homes, variable);
+        if (home)
+            clear_in_loops(s, cfg, block, variable, home);
+    }
+}
+
+/* On those paths, too, a definition no longer comes before its use. */
+static void restore_dominance(const Structurizer *s, const Cfg *cfg, BlockIndex block,
+                              IndexMap *variables)
+{
+    Module *m = s->m;
     Id label = cfg->blocks[block].label;
     ir_foreach(m, label, id) {
         Inst *inst = ir_inst(m, id);
@@ -331,6 +376,7 @@ static void restore_dominance(Module *m, const Cfg *cfg, BlockIndex block, Index
                 map_set(variables, *operand, variable);
                 Builder after = builder_before(m, ir_next(m, *operand));
                 build_store(&after, variable, *operand);
+                clear_in_loops(s, cfg, home, variable, 0);
             }
             Builder b = builder_before(m, inst->next ? id : ir_block_exit(m, label));
             *operand = build_load(&b, variable);
@@ -344,20 +390,22 @@ static void finish(Structurizer *s, Arena *arena)
     for (BlockIndex block = s->plan.node_count + 1; block <= s->cfg.count; block++)
         ir_erase(m, s->cfg.blocks[block].label);
     Cfg cfg = cfg_of(m, s->function);
-    IndexMap variables = map_make(arena, 0);
     for (BlockIndex block = CFG_ENTRY; block <= cfg.count; block++)
         ir_append(m, s->function, cfg.blocks[block].label);
-    for (BlockIndex block = CFG_ENTRY; s->selector && block <= cfg.count; block++)
-        restore_dominance(m, &cfg, block, &variables);
+    IndexMap variables = map_make(arena, 0);
+    for (BlockIndex block = CFG_ENTRY; s->selector && block <= cfg.count; block++) {
+        clear_phi_variables(s, &cfg, block);
+        restore_dominance(s, &cfg, block, &variables);
+    }
 }
 
-bool structurize(Module *m, Id function, const IndexMap *hints)
+bool structurize(Module *m, Id function, const FlowFacts *facts)
 {
     if (ir_first(m, function) == ir_last(m, function))
         return true;
     Arena *arena = &m->context->scratch;
     ArenaMark mark = arena_mark(arena);
-    Structurizer s = {m, function, hints, .cfg = cfg_of(m, function)};
+    Structurizer s = {m, function, facts, .cfg = cfg_of(m, function)};
     uint32_t count = s.cfg.ordered_count;
     s.plan =
         (StructurePlan){.nodes = arena_zeroed(arena, FlowNode, count + 1), .node_count = count};
@@ -368,6 +416,7 @@ bool structurize(Module *m, Id function, const IndexMap *hints)
     if (is_reducible) {
         s.blocks = arena_zeroed(arena, NodeBlocks, count + 1);
         s.join_labels = arena_zeroed(arena, Id, s.plan.join_count + 1);
+        s.loop_nodes = map_make(arena, 0);
         if (s.plan.has_guards)
             s.selector = ir_add_local(m, function, ir_type_int(m, 32, false));
         make_labels(&s);

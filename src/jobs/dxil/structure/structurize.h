@@ -11,10 +11,18 @@ enum {
     BRANCH_DONT_UNROLL = 1 << 16 /* of the loop that it goes back to */
 };
 
+typedef struct FlowFacts {
+    IndexMap hints; /* from labels to the flags above */
+
+    /* From each variable that stands for a phi to the label of the one block that loads it. Each
+     * predecessor of that block stores it. */
+    IndexMap phi_homes;
+} FlowFacts;
+
 /* The entry block ends in OpBranch, and nothing branches to it. The function has no phis and no
  * merge instructions, and no pointer or handle that an instruction other than OpVariable makes is
- * used in another block. The result keeps some values in new local variables. `hints` maps labels
- * to the flags above. False if the graph is not reducible. */
-bool structurize(Module *m, Id function, const IndexMap *hints);
+ * used in another block. The result keeps some values in new local variables. False if the
+ * graph is not reducible. */
+bool structurize(Module *m, Id function, const FlowFacts *facts);
 
 #endif

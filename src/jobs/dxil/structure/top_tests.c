@@ -11,6 +11,7 @@ enum {
     LONGEST_DETOUR = 8, /* of blocks that only lead on */
     LONGEST_TEST = 16,  /* in instructions */
     MOST_OPERANDS = 8,
+    DEEPEST_CONSTANT = 5, /* of what is the same in each turn */
     MOST_SEARCHED_PHIS = 256
 };
 
@@ -295,7 +296,7 @@ static bool is_same_in_each_turn(const Loop *loop, Id value, uint32_t depth)
 static bool order_as_guard(const Loop *loop, Condition *test)
 {
     if (test->op != OpIEqual || !test->is_negated || loop->enters.op == OpIEqual ||
-        !loop->enters.op || !is_same_in_each_turn(loop, test->right, MOST_OPERANDS / 2))
+        !loop->enters.op || !is_same_in_each_turn(loop, test->right, DEEPEST_CONSTANT))
         return false;
     Id step = step_of(loop, find_phi(loop, 0, test->left));
     Condition ordered = {loop->enters.op, test->left, test->right, false};
@@ -393,6 +394,52 @@ static void remove_guard(const Loop *loop, Arena *arena)
     ir_set_branch(m, loop->guard, loop->guarded);
 }
 
+static bool is_left_only_by_merge(const Loop *loop)
+{
+    for (BlockIndex block = loop->index; block < loop->cfg->blocks[loop->index].merge; block++)
+        if (!loop->cfg->blocks[block].succ_count)
+            return false;
+    return true;
+}
+
+static bool has_one_value(const Inst *phi)
+{
+    ir_foreach_entry(phi, entry)
+        if (entry->value != phi->args[0])
+            return false;
+    return true;
+}
+
+/* For a value that is the same in each turn. */
+static void raise_to_top(const Loop *loop, Id value)
+{
+    Module *m = loop->m;
+    if (!is_inside(loop, value) || ir_parent(m, value) == loop->header)
+        return;
+    ir_foreach_id(ir_inst(m, value), operand)
+        raise_to_top(loop, *operand);
+    ir_insert_before(m, ir_block_exit(m, loop->header), value);
+}
+
+/* What left at the bottom now leaves at the top. To carry a constant round would take a register,
+ * so one that the first turn is sure to compute moves there. */
+static void leave_at_top(const Loop *loop)
+{
+    bool may_raise = is_left_only_by_merge(loop);
+    ir_foreach_phi(loop->m, loop->merge, phi) {
+        ir_foreach_entry(ir_inst(loop->m, phi), entry) {
+            if (entry->from != loop->out.last)
+                continue;
+            entry->from = loop->header;
+            if (may_raise && has_one_value(ir_inst(loop->m, phi)) &&
+                is_same_in_each_turn(loop, entry->value, DEEPEST_CONSTANT))
+                raise_to_top(loop, entry->value);
+            else
+                entry->value = carry(loop, 0, entry->value);
+        }
+    }
+}
+
 static void drop_selection(Module *m, Id block)
 {
     if (ir_merge_inst(m, block))
@@ -408,10 +455,7 @@ static void move_test(Loop *loop, const IndexMap *use_counts, Arena *arena)
         drop_selection(m, loop->guard);
         remove_guard(loop, arena);
     } else {
-        ir_foreach_phi(m, loop->merge, phi)
-            ir_foreach_entry(ir_inst(m, phi), entry)
-                if (entry->from == loop->out.last)
-                    *entry = (PhiEntry){carry(loop, 0, entry->value), loop->header};
+        leave_at_top(loop);
     }
     drop_selection(m, loop->bottom);
     ir_set_branch(m, loop->bottom, loop->again.first);
