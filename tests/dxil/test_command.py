@@ -213,6 +213,7 @@ class Inputs(harness.TestCase):
                 HLSL / "texture/gather_raw_and_compare_channels.dxil",
                 "GatherCmpGreen is not supported",
             ),
+            (SWITCHES.with_name("ordered_export.dxil"), "exported .* rasterizer-ordered view"),
         ]:
             with self.subTest(cause):
                 self.write("in.dxil", data)

@@ -92,6 +92,24 @@ class Linking(harness.TestCase):
                 self.spvkit("lib", "whole.spv", "--import", "update", "-o", "caller.spv")
                 self.verify(["whole.spv"], ["caller.spv", SHADERS / f"{name}.dxil"])
 
+    def test_scenes_are_passed_and_guards_keep_their_mode(self):
+        libraries = [SHADERS / f"passing_{part}.dxil" for part in ("tracer", "scene")]
+        self.spvkit("link", "-O", *libraries, "-o", "linked.spv")
+        harness.validate(self.folder / "linked.spv", env="vulkan1.3")
+        text = harness.disassemble((self.folder / "linked.spv").read_bytes())
+        bindings = dict(re.findall(r"OpDecorate (%\w+) Binding (\d)", text))
+        loads = dict(re.findall(r"(%\w+) = OpLoad \S+ (%\w+)", text))
+        for use, binding in [
+            (r"OpTraceRayKHR", "0"),
+            (r"OpHitObjectTraceRayEXT \S+", "0"),
+            (r"OpRayQueryInitializeKHR \S+", "1"),
+            (r"OpSampledImage \S+", "2"),
+        ]:
+            used = [bindings[loads[handle]] for handle in re.findall(rf"{use} (%\w+)", text)]
+            self.assertEqual(used, [binding], use)
+        widths = re.findall(r"OpExecutionMode %pixels SignedZeroInfNanPreserve (\d+)", text)
+        self.assertEqual(widths, ["32", "64"])
+
 
 class Annotations(harness.TestCase):
     def test_precise_arithmetic_is_not_contracted(self):
@@ -179,6 +197,11 @@ class Annotations(harness.TestCase):
         self.assertNotRegex(text, r"OpVariable .* Function|OpVectorExtractDynamic")
         text = text_of(HLSL / "ray/query_candidate_loop.dxil")
         self.assertEqual(text.count("OpRayQueryProceedKHR"), 1)
+
+    def test_loops_carry_only_what_changes(self):
+        text = text_of(SHADERS / "carried.dxil", "-O")
+        headers = [block for block in text.split("OpLabel") if "OpLoopMerge" in block]
+        self.assertEqual([header.count("OpPhi") for header in headers], [3, 2, 2])
 
     def test_read_only_buffers_are_non_writable(self):
         text = text_of(HLSL / "basic/cs_copy.dxil")

@@ -332,14 +332,16 @@ static uint32_t stated_widths(const Adder *a, uint32_t mode)
 }
 
 /* A capability does not say for which width its mode was, unless the code has only one. A program
- * that has the mode at any width accounts for the capability, as when both were one module. */
+ * that has the mode at any width accounts for the capability, as when both were one module. To
+ * preserve special values at more widths than were meant does no harm. */
 static void add_float_mode(Adder *a, Sign sign, uint32_t traits, uint32_t unit_traits)
 {
     uint32_t mode = signs[sign].mode, widths = stated_widths(a, mode);
     uint32_t in_code = unit_traits & HAS_FLOATS;
     bool has_rival_sign =
         sign != PRESERVE_SPECIALS && has_sign(a, DENORM_PRESERVE + ((sign - DENORM_PRESERVE) ^ 1));
-    if (!widths && !(in_code & (in_code - 1)) && !has_rival_sign && !had_mode(a, mode))
+    bool may_take_all = sign == PRESERVE_SPECIALS || !(in_code & (in_code - 1));
+    if (!widths && may_take_all && !has_rival_sign && !had_mode(a, mode))
         widths = in_code;
     if (!widths && !find_mode(a, mode, 0) &&
         !(has_rival_sign && find_mode(a, signs[sign].rival, 0)))

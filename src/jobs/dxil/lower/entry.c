@@ -124,6 +124,14 @@ static void add_group_modes(Translator *t, Id function, const DxilEntry *entry)
     ir_add_mode(t->m, function, ExecutionModeOutputPrimitivesEXT, MAX(entry->output_primitives, 1));
 }
 
+/* Of 16, 32 and 64, those at which NaNs and infinities must be kept. */
+static uint32_t preserved_widths(const Translator *t)
+{
+    /* All that -Gis leaves in DXIL is that no arithmetic is fast. */
+    bool keeps_precise = !t->has_fast_arithmetic || (dx_guards(t) && !dx_follows_dxc(t));
+    return t->special_float_widths | (keeps_precise ? t->precise_float_widths : 0);
+}
+
 static void add_float_modes(Translator *t, Id function, const DxilEntry *entry)
 {
     LlvmAttributes attributes = entry->function ? entry->function->attributes : (LlvmAttributes){0};
@@ -133,10 +141,7 @@ static void add_float_modes(Translator *t, Id function, const DxilEntry *entry)
         ir_add_mode(t->m, function,
                     preserves ? ExecutionModeDenormPreserve : ExecutionModeDenormFlushToZero, 32);
     }
-    /* All that -Gis leaves in DXIL is that no arithmetic is fast. */
-    uint32_t widths = t->special_float_widths;
-    if (!t->has_fast_arithmetic || (dx_guards(t) && !dx_follows_dxc(t)))
-        widths |= t->precise_float_widths;
+    uint32_t widths = preserved_widths(t);
     for (uint32_t width = 16; width <= 64; width *= 2) {
         if (!(widths & width))
             continue;
@@ -314,6 +319,25 @@ static void complete_entry(Translator *t, GlobalUses *uses, const DxilEntry *ent
     ir_set_interface(t->m, entry_point, listed.data, listed.count);
 }
 
+/* An export has no modes, so the linker goes by the capability. It cannot add an interlock, which
+ * must be around the whole shader. */
+static void complete_exports(Translator *t, GlobalUses *uses)
+{
+    IdVec exports = {0}, used = {0};
+    const char *name;
+    ir_foreach_function(t->m, function)
+        if (ir_linkage(t->m, function, &name) == LinkageTypeExport)
+            vec_push(t->arena, &exports, function);
+    if (exports.count && preserved_widths(t) && !dx_follows_dxc(t))
+        ir_require(t->m, CapabilitySignedZeroInfNanPreserve);
+    global_uses_reach(uses, exports.data, exports.count, &used);
+    vec_foreach(const Id, variable, &used)
+        if (bitset_has(&t->resources->ordered_variables, *variable))
+            dx_unsupported(t,
+                           "an exported function uses a rasterizer-ordered view; make it static, "
+                           "or link it with dxc -link first");
+}
+
 void dx_complete_entries(Translator *t)
 {
     spread_quad_operations(t);
@@ -321,4 +345,5 @@ void dx_complete_entries(Translator *t)
     const DxilEntry *entry = t->program->entries.data;
     ir_foreach(t->m, SECTION_ENTRY_POINTS, entry_point)
         complete_entry(t, &uses, entry++, entry_point);
+    complete_exports(t, &uses);
 }

@@ -1,6 +1,7 @@
 #include "jobs/dxil/lower/hit_objects.h"
 
 #include "jobs/dxil/lower/operations.h"
+#include "jobs/dxil/lower/resources.h"
 
 enum {
     MOST_SLOTS = 32,
@@ -158,8 +159,12 @@ void dx_plan_hit_objects(Translator *t)
     ir_require(t->m, CapabilityShaderInvocationReorderEXT);
     Id type = ir_intern(t->m, OpTypeHitObjectEXT, 0, NULL, 0);
     uint32_t slots = slots_needed(t, objects);
-    objects->pool =
-        ir_add_local(t->m, t->function, slots > 1 ? ir_type_array(t->m, type, slots) : type);
+    if (slots > 1)
+        type = ir_type_array(t->m, type, slots);
+    /* A template may have to reach it. */
+    objects->pool = t->resources->crosses_modules
+                        ? ir_add_global(t->m, StorageClassPrivate, type, 0)
+                        : ir_add_local(t->m, t->function, type);
 }
 
 /* Adds to a mask the slots of the hit objects in a value. */

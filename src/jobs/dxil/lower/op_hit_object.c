@@ -41,7 +41,7 @@ static Id value_of(Translator *t, Id slot, bool has_record)
 Id dx_op_hit_trace(Translator *t, DxCall *call)
 {
     Id slot = dx_free_hit_slot(t, call->value);
-    dx_trace(t, call, dx_hit_object_in(t, slot));
+    dx_trace(t, call, slot);
     return value_of(t, slot, true);
 }
 

@@ -1,9 +1,12 @@
 /* Ray tracing pipelines and ray queries. */
+#include "jobs/dxil/lower/hit_objects.h"
 #include "jobs/dxil/lower/operations.h"
 #include "jobs/dxil/lower/resources.h"
 
 enum {
     RAY_FLAGS_SKIP_GEOMETRY = RayFlagsSkipTrianglesKHRMask | RayFlagsSkipAABBsKHRMask,
+    TRACE_PAYLOAD = 14, /* among the arguments */
+    TRACE_HIT_SLOT,
     QUERY_ALLOWS_MICROMAPS = 1,
     QUERY_FLAGS_KEY = 0x100 /* tells the table of flags from other private variables */
 };
@@ -41,19 +44,34 @@ void dx_require_for_ray_flags(Translator *t, Id flags)
         require_micromaps(t);
 }
 
-void dx_trace(Translator *t, const DxCall *call, Id hit_object)
+static Id trace_in_scene(Translator *t, DxCall *call)
 {
     const Id *args = call->args;
-    ir_require(t->m, CapabilityRayTracingKHR);
-    dx_require_for_ray_flags(t, args[1]);
-    Id payload = dx_copy_to_payload(t, StorageClassRayPayloadKHR, call->operands[14]);
+    Id hit_object = args[TRACE_HIT_SLOT] ? dx_hit_object_in(t, args[TRACE_HIT_SLOT]) : 0;
     Id scene = dx_load_descriptor(t, call->operands[0]);
     Id origin = build_vector(&t->b, args + 6, 3), direction = build_vector(&t->b, args + 10, 3);
     const Id operands[] = {hit_object, scene,  args[1], args[2],   args[3],  args[4],
-                           args[5],    origin, args[9], direction, args[13], payload};
+                           args[5],    origin, args[9], direction, args[13], args[TRACE_PAYLOAD]};
     build(&t->b, hit_object ? OpHitObjectTraceRayEXT : OpTraceRayKHR, 0, operands + !hit_object,
           COUNT_OF(operands) - !hit_object);
-    dx_store_memory(t, call->operands[14], build_load(&t->b, payload));
+    return 0;
+}
+
+/* The payload is copied once, around the choice of a scene, which may be in another function. */
+void dx_trace(Translator *t, const DxCall *call, Id hit_slot)
+{
+    const LlvmValue *pointer = call->operands[TRACE_PAYLOAD];
+    ir_require(t->m, CapabilityRayTracingKHR);
+    dx_require_for_ray_flags(t, call->args[1]);
+    Id payload = dx_copy_to_payload(t, StorageClassRayPayloadKHR, pointer);
+    DxCall trace = *call;
+    trace.type = 0;
+    trace.args[TRACE_PAYLOAD] = payload;
+    trace.literals |= 1 << TRACE_PAYLOAD;
+    trace.args[TRACE_HIT_SLOT] = hit_slot;
+    trace.count = TRACE_HIT_SLOT + 1;
+    dx_for_chosen_resources(t, &trace, trace_in_scene);
+    dx_store_memory(t, pointer, build_load(&t->b, payload));
 }
 
 Id dx_op_trace_ray(Translator *t, DxCall *call)

@@ -126,9 +126,11 @@ static Id translate_lane(Translator *t, const LlvmValue *value, uint32_t lane)
         call.type = dx_type(t, llvm_scalar(value->type));
     }
 
-    Id result = form == 'h' || opcode == DxBarrierByMemoryHandle
-                    ? operation->handler(t, &call)
-                    : dx_for_chosen_resources(t, &call, operation->handler);
+    /* These use no resource, or else choose it themselves. */
+    bool runs_once = form == 'h' || opcode == DxBarrierByMemoryHandle || opcode == DxTraceRay ||
+                     opcode == DxHitObject_TraceRay;
+    Id result = runs_once ? operation->handler(t, &call)
+                          : dx_for_chosen_resources(t, &call, operation->handler);
     bool has_its_type = call.members || !call.type || dx_type_of(t, result) == call.type;
     for (uint32_t i = 0; call.members && i < DX_MAX_MEMBERS; i++) {
         if (!(call.used >> i & 1))

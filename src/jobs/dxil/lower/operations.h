@@ -37,7 +37,7 @@ typedef struct DxCall {
     LlvmValue *const *operands;      /* those after the opcode */
     uint32_t args[DX_MAX_ARGUMENTS]; /* the same, as the signature asks for them */
     uint32_t count;
-    uint32_t literals;      /* a bit for each of those that is a number and no id */
+    uint32_t literals;      /* a bit for each of those that is a number or a global */
     const LlvmType *number; /* the type of the first operand, or of its lanes */
     Id type;                /* of the result, or of its first member */
     uint32_t used;          /* the members that the handler must set */
@@ -80,8 +80,8 @@ Id dx_payload_variable(Translator *t, StorageClass storage, Id type);
 /* Copies memory to that variable, since DXIL passes any and SPIR-V one of its own class. */
 Id dx_copy_to_payload(Translator *t, StorageClass storage, const LlvmValue *pointer);
 
-/* Emits OpTraceRayKHR, or with a hit object OpHitObjectTraceRayEXT. */
-void dx_trace(Translator *t, const DxCall *call, Id hit_object);
+/* Emits OpTraceRayKHR, or with the slot of a hit object OpHitObjectTraceRayEXT. */
+void dx_trace(Translator *t, const DxCall *call, Id hit_slot);
 
 void dx_require_for_ray_flags(Translator *t, Id flags);
 

@@ -150,6 +150,8 @@ static void note_operation(Translator *t, const LlvmValue *call, DxOpcode opcode
         vec_push(t->arena, &t->query_flags, (uint32_t)call->operands[1]->bits);
     }
     t->has_dynamic_queries |= takes_query(opcode) && !allocates_query(dx_opcode(call->operands[1]));
+    /* A template reaches no local variable. */
+    t->has_dynamic_queries |= opcode == DxRayQuery_TraceRayInline && t->resources->crosses_modules;
     t->has_hit_objects |= opcode >= DxHitObject_TraceRay && opcode <= DxHitObject_Attributes;
     t->rebinds_hit_objects |= opcode == DxHitObject_SetShaderTableIndex ||
                               (takes_query(opcode) && dx_is_hit_object(call->type));

@@ -56,20 +56,16 @@ void dx_offer_resources(Translator *t)
     }
 }
 
-static void check_operation(Translator *t, const DxCall *call)
+/* The call's sampler at position one, and its other handle at zero; or NULL. */
+static const LlvmValue *handle_at(Translator *t, const DxCall *call, uint32_t position)
 {
-    if (call->opcode == DxCalculateLOD)
-        dx_unsupported(t, "CalculateLevelOfDetail is not supported on a resource that is passed "
-                          "between libraries; link them with dxc -link first");
     for (uint32_t i = 0; i < MIN(call->count, HANDLES); i++) {
-        if (!dx_is_handle(call->operands[i]->type))
-            continue;
-        const DxilResource *declared = &dx_resource_of(t, call->operands[i])->declared;
-        if (declared->shape == DXIL_ACCELERATION_STRUCTURE || declared->is_ordered)
-            dx_unsupported(
-                t, "%s cannot be passed between libraries; link them with dxc -link first",
-                declared->is_ordered ? "a rasterizer-ordered view" : "an acceleration structure");
+        const LlvmValue *handle = call->operands[i];
+        if (dx_is_handle(handle->type) &&
+            (dx_resource_of(t, handle)->declared.shape == DXIL_SAMPLER) == position)
+            return handle;
     }
+    return NULL;
 }
 
 static bool is_passed(const Translator *t, const DxCall *call, uint32_t i)
@@ -82,8 +78,8 @@ static void emit_template(Translator *t, DxCall call, DxHandler *handler, Id fun
     dx_begin_function(t, function);
     Id parameter = ir_first(t->m, ir_params(t->m, function)), members[DX_MAX_MEMBERS] = {0};
     for (uint32_t i = 0; i < HANDLES; i++, parameter = ir_next(t->m, parameter))
-        if (i < call.count && dx_is_handle(call.operands[i]->type))
-            dx_info(t, call.operands[i])->parameter = parameter;
+        if (handle_at(t, &call, i))
+            dx_info(t, handle_at(t, &call, i))->parameter = parameter;
     for (uint32_t i = 0; i < call.count; i++) {
         if (is_passed(t, &call, i)) {
             call.args[i] = parameter;
@@ -101,20 +97,25 @@ static void emit_template(Translator *t, DxCall call, DxHandler *handler, Id fun
     }
     build(&t->b, call.type ? OpReturnValue : OpReturn, 0, &result, call.type != 0);
     dx_end_function(t);
-    for (uint32_t i = 0; i < MIN(call.count, HANDLES); i++)
-        if (dx_is_handle(call.operands[i]->type))
-            dx_info(t, call.operands[i])->parameter = 0;
+    for (uint32_t i = 0; i < HANDLES; i++)
+        if (handle_at(t, &call, i))
+            dx_info(t, handle_at(t, &call, i))->parameter = 0;
 }
 
 Id dx_call_template(Translator *t, DxCall *call, DxHandler *handler)
 {
-    check_operation(t, call);
+    if (handle_at(t, call, 0) && dx_resource_of(t, handle_at(t, call, 0))->declared.is_ordered)
+        dx_unsupported(t, "a rasterizer-ordered view cannot be passed between libraries; link them "
+                          "with dxc -link first");
+    /* Direct3D, too, defines it only if the whole quad asks of one resource. */
+    if (call->opcode == DxCalculateLOD)
+        dx_use_quads(t);
     dx_take_gradients(t, call);
     Id args[1 + HANDLES + DX_MAX_ARGUMENTS], types[HANDLES + DX_MAX_ARGUMENTS];
     uint32_t count = 0;
     for (uint32_t i = 0; i < HANDLES; i++)
-        args[++count] = i < call->count && dx_is_handle(call->operands[i]->type)
-                            ? dx_handle_value(t, call->operands[i])
+        args[++count] = handle_at(t, call, i)
+                            ? dx_handle_value(t, handle_at(t, call, i))
                             : ir_const_null(t->m, ir_type_vector(t->m, t->u32, 2));
     for (uint32_t i = 0; i < call->count; i++)
         if (is_passed(t, call, i))
