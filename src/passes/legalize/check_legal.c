@@ -10,14 +10,10 @@ enum {
     MOST_REPORTS = 20
 };
 
-static bool holds_resource(const Module *m, Id type)
+static bool holds_resource(const Module *m, const IndexMap *held, Id type)
 {
-    while (ir_op(m, type) == OpTypeArray)
-        type = ir_element_type(m, type, 0);
-    uint32_t op = ir_op(m, type);
-    bool lives_in_variables =
-        op == OpTypeRayQueryKHR || op == OpTypeHitObjectNV || op == OpTypeHitObjectEXT;
-    return type && !lives_in_variables && !type_allows_phi(m, type) &&
+    type = innermost_element(m, type);
+    return (map_get(held, type) || ir_op(m, type) == OpTypePointer) && !type_allows_phi(m, type) &&
            !type_is_variable_pointer(m, type);
 }
 
@@ -59,24 +55,24 @@ static const char *operand_fault(const Module *m, const Inst *inst)
             : "");
 }
 
-static const char *fault_of(const Module *m, Id id, const Inst *inst)
+static const char *fault_of(const Module *m, const IndexMap *held, Id id, const Inst *inst)
 {
     switch (inst->op) {
     case OpPhi:
     case OpSelect:
-        return holds_resource(m, inst->type)
+        return holds_resource(m, held, inst->type)
                    ? "this choice of resources cannot become an index or a branch: it is passed "
                      "on, is of more than 256 variables, or is of something other than descriptors"
                    : NULL;
     case OpStore:
         /* The store has a source line, which the variable seldom does. */
-        return holds_resource(m, ir_type_of(m, as_store(inst)->value))
+        return holds_resource(m, held, ir_type_of(m, as_store(inst)->value))
                    ? "this resource is stored in a variable that cannot be removed: one that holds "
                      "more than 1024, or is shared with a function that is not inlined"
                    : NULL;
     case OpCompositeConstruct:
     case OpCompositeInsert:
-        return holds_resource(m, ir_type_of(m, id))
+        return holds_resource(m, held, ir_type_of(m, id))
                    ? "this struct or array of resources is needed as a whole"
                    : NULL;
     case OpAccessChain:
@@ -91,6 +87,7 @@ static const char *fault_of(const Module *m, Id id, const Inst *inst)
 Changes pass_check_legal(Pass *pass)
 {
     const Module *m = pass->m;
+    IndexMap held = count_held_resources(m, pass->scratch);
     uint32_t reports = 0;
     /* A library's functions are legalized once they are linked to their callers. */
     ir_foreach_editable(m, function) {
@@ -98,7 +95,7 @@ Changes pass_check_legal(Pass *pass)
             continue;
         ir_foreach_in_function(m, function, id) {
             const Inst *inst = ir_inst(m, id);
-            const char *fault = fault_of(m, id, inst);
+            const char *fault = fault_of(m, &held, id, inst);
             if (fault && reports++ < MOST_REPORTS)
                 ir_report(m, SPK_ERROR, id, "cannot be made legal for Vulkan: %s", fault);
             else if (!fault && (uses_unassigned_buffer(m, inst) || uses_unassigned_handle(m, inst)))

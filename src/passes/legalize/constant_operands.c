@@ -5,7 +5,8 @@ static ConstantOperand of_image_instruction(const Inst *inst)
     uint32_t at = lowest_bit_index(~inst->id_mask | 1u << 31);
     uint32_t mask = at + 1 < inst->count ? inst->args[at] : 0;
     bool gathers = inst->op == OpImageGather || inst->op == OpImageDrefGather ||
-                   inst->op == OpImageSparseGather || inst->op == OpImageSparseDrefGather;
+                   inst->op == OpImageSparseGather || inst->op == OpImageSparseDrefGather ||
+                   inst->op == OpImageGatherQCOM;
     uint32_t offsets = ImageOperandsConstOffsetMask | ImageOperandsConstOffsetsMask |
                        (gathers ? 0 : ImageOperandsOffsetMask);
     at += 1u + ((mask & ImageOperandsBiasMask) != 0) + ((mask & ImageOperandsLodMask) != 0) +

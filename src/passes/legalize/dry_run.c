@@ -15,6 +15,11 @@ typedef struct Lanes {
     Range of[MOST_LANES];
 } Lanes;
 
+typedef struct Incoming {
+    Id phi;
+    Lanes lanes;
+} Incoming;
+
 typedef struct BlockState {
     bool is_reached;
     bool was_entered; /* in this iteration; for the header of an inner loop */
@@ -28,8 +33,9 @@ typedef struct Run {
     const FloatFreedoms *floats;
     BlockIndex loop, end;
     BlockState *blocks; /* from `loop` on */
-    IndexMap places;    /* from a value to its place in `values`, plus one */
-    VEC(Lanes) values, incoming;
+    IndexMap places;    /* from a value to its place in `values` */
+    VEC(Lanes) values;  /* the first is unused */
+    VEC(Incoming) incoming;
     uint32_t budget;
 } Run;
 
@@ -54,17 +60,17 @@ static void set_exactly(Lanes *lanes, const Constant *numbers)
 static void remember(Run *r, Id id, const Lanes *lanes)
 {
     if (!map_get(&r->places, id)) {
-        vec_push(r->places.arena, &r->values, *lanes);
         map_set(&r->places, id, r->values.count);
+        vec_push(r->places.arena, &r->values, *lanes);
     }
-    r->values.data[map_get(&r->places, id) - 1] = *lanes;
+    r->values.data[map_get(&r->places, id)] = *lanes;
 }
 
 static Lanes lanes_of(Run *r, Id id)
 {
     const Module *m = r->m;
     if (map_get(&r->places, id))
-        return r->values.data[map_get(&r->places, id) - 1];
+        return r->values.data[map_get(&r->places, id)];
     Lanes lanes = unknown_lanes(m, ir_type_of(m, id));
     Constant numbers;
     if (!lanes.count)
@@ -248,15 +254,13 @@ static bool widen_phis(Run *r, BlockIndex header)
 /* All at once, since in a header one may be another's value. */
 static void set_phis(Run *r, BlockIndex b, Edges edges)
 {
-    Id label = r->cfg->blocks[b].label;
     r->incoming.count = 0;
-    ir_foreach_phi(r->m, label, phi) {
-        Lanes lanes = join_entries(r, phi, edges);
-        vec_push(r->places.arena, &r->incoming, lanes);
+    ir_foreach_phi(r->m, r->cfg->blocks[b].label, phi) {
+        Incoming incoming = {phi, join_entries(r, phi, edges)};
+        vec_push(r->places.arena, &r->incoming, incoming);
     }
-    const Lanes *lanes = r->incoming.data;
-    ir_foreach_phi(r->m, label, phi)
-        remember(r, phi, lanes++);
+    vec_foreach(const Incoming, incoming, &r->incoming)
+        remember(r, incoming->phi, &incoming->lanes);
 }
 
 static Id decide_branch(Run *r, const Inst *branch)
@@ -329,6 +333,7 @@ uint32_t dry_run_trips(KnownBits *known, const FloatFreedoms *floats, BlockIndex
              .blocks = arena_array(known->arena, BlockState, end - loop),
              .places = {.arena = known->arena},
              .budget = *budget};
+    vec_push(known->arena, &r.values, (Lanes){0});
     uint32_t trips = TRIP_COUNT_UNKNOWN;
     for (uint32_t i = 0; i <= MOST_TRIPS && trips == TRIP_COUNT_UNKNOWN; i++) {
         set_phis(&r, loop, i ? EDGES_TAKEN : EDGES_INTO_LOOP);
