@@ -77,9 +77,10 @@ class _Thread(threading.local):
 
 
 _thread = _Thread()
-_idle_contexts: list[Any] = []  # with the memory that they keep; pop and append are atomic
+_idle_contexts: list[_Context] = []  # with the memory that they keep; pop and append are atomic
 _logger = logging.getLogger("spvkit")
 
+_Result = TypeVar("_Result")
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
@@ -105,7 +106,7 @@ def callback(function: _Function) -> _Function:
 def _job_of(context: Any) -> Job:
     """It need not be the current one: a pass may start a job, whose pass uses the outer module."""
     job = current_job()
-    while job._context != context:
+    while job._context.native != context:
         job = job._outer
     return job
 
@@ -122,17 +123,23 @@ def on_text(context: Any, text: Any, size: int) -> None:
     _job_of(context).text += ffi.buffer(text, size)
 
 
-def _take_context() -> Any:
-    try:
-        return _idle_contexts.pop()
-    except IndexError:
-        pass
-    context = lib.spk_context_create(ffi.NULL)
-    if not context:
-        raise MemoryError
-    lib.spk_set_diagnostic_callback(context, lib.on_diagnostic, context)
-    lib.spk_set_text_callback(context, lib.on_text, context)
-    return ffi.gc(context, lib.spk_context_destroy)
+class _Context:
+    """An spk_context, and what spares the next job calls and allocations. A small module takes C
+    some tens of microseconds, so each of those shows."""
+
+    __slots__ = ("flags", "input", "native", "output", "target")
+
+    def __init__(self) -> None:
+        native = lib.spk_context_create(ffi.NULL)
+        if not native:
+            raise MemoryError
+        lib.spk_set_diagnostic_callback(native, lib.on_diagnostic, native)
+        lib.spk_set_text_callback(native, lib.on_text, native)
+        self.native = ffi.gc(native, lib.spk_context_destroy)
+        self.input = ffi.new("spk_input *")
+        self.output = ffi.new("spk_buffer *")
+        self.flags = 0
+        self.target: str | None = None
 
 
 def _named_constant(prefix: str, name: str, what: str) -> int:
@@ -173,11 +180,18 @@ class Job:
 
     def __enter__(self) -> Job:
         settings = self.settings
-        self._context = _take_context()
+        try:
+            context = self._context = _idle_contexts.pop()
+        except IndexError:
+            context = self._context = _Context()
         self._is_reusable = "limits" not in settings and "descriptor_layouts" not in settings
-        lib.spk_set_flags(self._context, self._flags)
+        if context.flags != self._flags:
+            lib.spk_set_flags(context.native, self._flags)
+            context.flags = self._flags
         target = settings.get("target_env")
-        self.call(lib.spk_set_target_env, ffi.NULL if target is None else encode(target))
+        if context.target != target:
+            self.call(lib.spk_set_target_env, ffi.NULL if target is None else encode(target))
+            context.target = target
         if not self._is_reusable:
             for limit, value in settings.get("limits", {}).items():
                 self.call(lib.spk_set_limit, _named_constant("SPK_MAX_", limit, "limit"), value)
@@ -216,7 +230,7 @@ class Job:
         self._outer: Job = _thread.job
         try:
             _thread.job = self
-            status = function(self._context, *arguments)
+            status = function(self._context.native, *arguments)
         finally:
             _thread.job = self._outer
             if self.end_pass:
@@ -231,9 +245,24 @@ class Job:
 
     def call_for_bytes(self, function: Any, *arguments: object) -> bytes:
         """The same for a function whose last parameter is its output."""
-        with self.buffers(1) as outputs:
-            self.call(function, *arguments, outputs)
-            return bytes_of(outputs[0])
+        output = self._context.output
+        try:
+            self.call(function, *arguments, output)
+            return bytes_of(output)
+        finally:
+            lib.spk_buffer_free(self._context.native, output)
+
+    def optimize(self, recipe: Any, data: bytes, result: Callable[[Any], _Result]) -> _Result:
+        """`call_for_bytes` of spk_optimize on an input without a name, in fewer steps."""
+        context = self._context
+        module, output = context.input, context.output
+        module.data = self._view = ffi.from_buffer(data)
+        module.size = len(data)
+        try:
+            self.call(lib.spk_optimize, recipe, module, output)
+            return result(ffi.buffer(output.data, output.size))
+        finally:
+            lib.spk_buffer_free(context.native, output)
 
     def create(self, function: Any, *arguments: object, kind: str) -> Any:
         """The same for one that makes an object, which lasts as long as the result."""
@@ -245,7 +274,7 @@ class Job:
         return result
 
     def buffers(self, count: int) -> _Buffers:
-        return _Buffers(self._context, count)
+        return _Buffers(self._context.native, count)
 
     def warn(self, message: str) -> None:
         is_error = self.settings.get("werror", False)

@@ -41,6 +41,8 @@ def optimize(
     InvalidOutputError."""
     recipe = recipe_of(steps, passes, plugins, spec)
     with recipe._job(settings) as job:
+        if isinstance(source, bytes) and not (name or spec or verifier):
+            return job.optimize(recipe._native, source, Binary)
         module = job.input(source, name)
         check_spec(job, spec, module, 1)
         if verifier is not None:

@@ -154,7 +154,7 @@ class Recipe:
 
 
 @functools.lru_cache(maxsize=64)
-def _recipe_of_flags(flags: tuple[str, ...]) -> Recipe:
+def _recipe_of_flags(*flags: str) -> Recipe:
     return Recipe(*flags)
 
 
@@ -165,10 +165,10 @@ def recipe_of(
     if spec:
         steps = (*(f"--spec={text}" for text in spec_texts(spec)), *steps)
     if not passes and not plugins:
-        if len(steps) == 1 and isinstance(steps[0], Recipe):
-            return steps[0]
-        if all(isinstance(step, str) for step in steps):
-            return _recipe_of_flags(cast("tuple[str, ...]", steps))
+        for step in steps:
+            if not isinstance(step, str):
+                return step if isinstance(step, Recipe) and len(steps) == 1 else Recipe(*steps)
+        return _recipe_of_flags(*steps)  # type: ignore[arg-type]
     return Recipe(*steps, passes=passes, plugins=plugins)
 
 
