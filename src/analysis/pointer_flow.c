@@ -200,14 +200,15 @@ static inline void trace_bare_access(PointerFlow *flow, Id id, const Inst *inst)
 static void trace_block(PointerFlow *flow, Id label)
 {
     const Module *m = flow->m;
+    const uint32_t *slots = map_cover(&flow->slots, m->id_count);
     ir_foreach(m, label, id) {
         const Inst *inst = ir_inst(m, id);
+        if (!ir_may_name_any(inst, slots) && inst->op != OpPhi)
+            continue;
         if (((inst->op == OpLoad && inst->count == 1) ||
              (inst->op == OpStore && inst->count == 2)) &&
             !inst->annotations) {
             trace_bare_access(flow, id, inst);
-        } else if (op_takes_no_pointer(inst->op)) {
-            continue;
         } else if (inst->op == OpCopyMemory) {
             flow->has_copies = true;
             trace_operand(flow, id, OPERAND_INDEX(CopyOperands, source), as_copy(inst)->source);

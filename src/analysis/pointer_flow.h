@@ -64,7 +64,7 @@ typedef struct PointerFlow {
     VEC(PointerRoot) roots;
     VEC(PointerUse) uses; /* of a copy, the source comes before the target */
     IdVec pointers;       /* the roots and all that is derived from them */
-    bool has_copies;      /* whether the function holds any OpCopyMemory */
+    bool has_copies;      /* whether any user may be an OpCopyMemory */
 } PointerFlow;
 
 PointerFlow pointer_flow_make(const Module *m);

@@ -20,6 +20,14 @@ static inline uint32_t map_get(const IndexMap *map, uint32_t index)
     return index < map->size ? map->values[index] : 0;
 }
 
+/* The values, for direct use up to `size`. They last until the map grows again. */
+static inline uint32_t *map_cover(IndexMap *map, uint32_t size)
+{
+    if (size > map->size)
+        map_grow(map, size);
+    return map->values;
+}
+
 static inline void map_set(IndexMap *map, uint32_t index, uint32_t value)
 {
     if (index >= map->size)

@@ -78,6 +78,19 @@ static bool may_consume_handles(const Module *m, const Inst *inst)
     }
 }
 
+static inline bool is_handle_or_array(const Module *m, Id value)
+{
+    return ir_op(m, ir_type_of(m, value)) - OpTypeImage <= OpTypeRuntimeArray - OpTypeImage;
+}
+
+static inline bool may_name_handle(const Module *m, const Inst *inst)
+{
+    uint32_t found = !ir_has_usual_ids(inst);
+    for (uint32_t i = 0; i < IR_USUAL_IDS; i++)
+        found |= is_handle_or_array(m, ir_id_or_zero(inst, i));
+    return found;
+}
+
 static void erase_unused_originals(Localizer *l, Id function)
 {
     Module *m = l->m;
@@ -120,7 +133,7 @@ static bool localize(Module *m, Id function, bool erases)
     ArenaMark mark = arena_mark(scratch);
     Localizer l = {m, scratch, {.arena = scratch}, {0}};
     ir_foreach_in_function(m, function, id)
-        if (may_consume_handles(m, ir_inst(m, id)))
+        if (may_name_handle(m, ir_inst(m, id)) && may_consume_handles(m, ir_inst(m, id)))
             localize_operands(&l, id, 0);
     bool changed = l.originals.count != 0;
     if (changed && erases)

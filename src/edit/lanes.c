@@ -9,22 +9,20 @@ enum {
 typedef struct Reader {
     const Module *m;
     Arena *arena;
-    IndexMap *read;
+    uint32_t *read;
     IdVec again; /* visited values of which more has turned out to be read */
 } Reader;
 
-static bool is_tracked(const Module *m, Id type)
+static inline bool is_tracked(const Module *m, Id type)
 {
     return ir_op(m, type) == OpTypeVector && ir_lane_count(m, type) <= LIMIT_VECTOR_COMPONENTS;
 }
 
 static inline void note_read(Reader *r, Id value, uint32_t lanes)
 {
-    uint32_t old = map_get(r->read, value);
-    if (!(lanes & ~old))
-        return;
-    map_set(r->read, value, old | lanes);
-    if (old & VISITED)
+    uint32_t old = r->read[value];
+    r->read[value] = old | lanes;
+    if (UNLIKELY(old & VISITED) && lanes & ~old)
         vec_push(r->arena, &r->again, value);
 }
 
@@ -75,11 +73,21 @@ static bool any_lane_may_be_undefined(const Module *m, const Inst *inst)
     return op_effect(inst->op) != EFFECT_GUARDED && value_works_by_lane(m, inst);
 }
 
+static inline void read_whole_operands(Reader *r, const Inst *inst)
+{
+    if (ir_has_usual_ids(inst))
+        for (uint32_t i = 0; i < IR_USUAL_IDS; i++)
+            note_read(r, ir_id_or_zero(inst, i), ALL_LANES);
+    else
+        ir_foreach_id(inst, ref)
+            note_read(r, *ref, ALL_LANES);
+}
+
 static void read_operands(Reader *r, Id id)
 {
     const Module *m = r->m;
     const Inst *inst = ir_inst(m, id);
-    uint32_t read = lanes_read(r->read, id);
+    uint32_t read = r->read[id] & ALL_LANES;
     if (!read &&
         (ir_effect(m, inst) >= EFFECT_DERIVATIVE || inst->op == OpPhi || ir_is_debug_info(m, inst)))
         return;
@@ -93,21 +101,26 @@ static void read_operands(Reader *r, Id id)
         ir_foreach_id(inst, ref)
             note_read(r, *ref, is_tracked(m, ir_type_of(m, *ref)) ? read : ALL_LANES);
     } else {
-        ir_foreach_id(inst, ref)
-            note_read(r, *ref, ALL_LANES);
+        read_whole_operands(r, inst);
     }
 }
 
 IdVec lanes_find_read(const Module *m, Id function, IndexMap *read, Arena *arena)
 {
-    Reader r = {m, arena, read, {0}};
+    Reader r = {m, arena, map_cover(read, m->id_count), {0}};
     IdVec movers = {0};
     /* Blocks follow their dominators, so backwards only phis read what was already visited. */
     ir_foreach_reverse(m, function, block) {
         ir_foreach_reverse(m, block, id) {
-            map_set(read, id, map_get(read, id) | VISITED);
+            const Inst *inst = ir_inst(m, id);
+            bool is_about_lanes = inst->op >= OpVectorShuffle && inst->op <= OpCompositeInsert;
+            r.read[id] |= VISITED;
+            if (r.read[id] == (VISITED | ALL_LANES) && !is_about_lanes) {
+                read_whole_operands(&r, inst);
+                continue;
+            }
             read_operands(&r, id);
-            if (moves_lanes(m, ir_inst(m, id)))
+            if (moves_lanes(m, inst))
                 vec_push(arena, &movers, id);
         }
     }

@@ -6,11 +6,12 @@
 
 static inline uint32_t numbering_hash(const Inst *inst)
 {
-    uint32_t hash = (uint32_t)inst->op << 20 ^ inst->type;
-    if (inst->count != 2)
-        return hash_words(hash, inst->args, inst->count);
-    Id x = as_binary(inst)->left, y = as_binary(inst)->right;
-    return hash_mix(hash_mix(hash, x + y), x ^ y); /* the same either way round */
+    /* No branch depends on the count, and the first two args count the same either way round. */
+    uint32_t last = inst->count ? inst->count - 1u : 0, if_any = 0u - (inst->count != 0);
+    uint32_t x = inst->args[0] & if_any, y = inst->args[MIN(last, 1u)] & if_any;
+    uint32_t hash = hash_mix(hash_mix((uint32_t)inst->op << 20 ^ inst->type, x + y), x ^ y);
+    hash = hash_mix(hash, inst->args[MIN(last, 2u)] & (0u - (inst->count > 2)));
+    return inst->count > 3 ? hash_words(hash, inst->args + 3, inst->count - 3u) : hash;
 }
 
 static inline bool numbering_matches(const Inst *a, const Inst *b)

@@ -244,7 +244,7 @@ Id ir_resolve_slow(const Module *m, Id id)
 void ir_resolve_function(Module *m, Id function)
 {
     ir_foreach_in_function(m, function, id)
-        ir_resolve_args(m, ir_inst(m, id));
+        ir_resolve_few_args(m, ir_inst(m, id));
 }
 
 void ir_resolve_code(Module *m)

@@ -356,11 +356,46 @@ static inline Id *ir_next_id(const Inst *inst, uint32_t *mask, uint32_t *base)
     for (uint32_t ref##_mask = (inst)->id_mask, ref##_base = 0, *ref;                              \
          (ref = ir_next_id(inst, &ref##_mask, &ref##_base)) != NULL;)
 
+/* A loop over operands ends at a branch that the processor cannot foresee, which costs more than
+ * the loop does. So hot walks through code look at the first three args without one. */
+enum {
+    IR_USUAL_IDS = 3
+};
+
+static inline bool ir_has_usual_ids(const Inst *inst)
+{
+    return inst->id_mask < 1u << IR_USUAL_IDS && inst->count <= 32;
+}
+
+/* Zero if that arg is no id. The instruction must be in a block. */
+static inline Id ir_id_or_zero(const Inst *inst, uint32_t index)
+{
+    uint32_t if_id = 0u - (inst->id_mask >> index & 1);
+    return inst->args[index & if_id] & if_id;
+}
+
+/* False only if no operand has a value in the map, which must cover them all. */
+static inline bool ir_may_name_any(const Inst *inst, const uint32_t *values)
+{
+    return (values[ir_id_or_zero(inst, 0)] | values[ir_id_or_zero(inst, 1)] |
+            values[ir_id_or_zero(inst, 2)] | !ir_has_usual_ids(inst)) != 0;
+}
+
 static inline void ir_resolve_args(const Module *m, Inst *inst)
 {
     ir_foreach_id(inst, ref)
         if (ir_is_erased(m, *ref))
             *ref = ir_resolve_slow(m, *ref);
+}
+
+/* The same for an instruction in a block, where few operands are likely to have been replaced. */
+static inline void ir_resolve_few_args(const Module *m, Inst *inst)
+{
+    uint32_t found = !ir_has_usual_ids(inst);
+    for (uint32_t i = 0; i < IR_USUAL_IDS; i++)
+        found |= ir_is_erased(m, ir_id_or_zero(inst, i));
+    if (found)
+        ir_resolve_args(m, inst);
 }
 
 /* Extended instructions and effects */

@@ -29,7 +29,10 @@ void ir_allocate_args(Module *m, Id id, const uint32_t *args)
     Inst *inst = ir_inst(m, id);
     bool container = inst->op == OpLabel || inst->op == OpFunction || inst->op == IR_LIST;
     uint32_t masks = inst->count / 32u;
-    size_t size = (masks + inst->count) * sizeof *args + (container ? sizeof(Children) : 0);
+    size_t size =
+        (masks + inst->count) * sizeof *args +
+        (container ? sizeof(Children) : !inst->count * sizeof *args); /* see ir_id_or_zero */
+    ;
     uint32_t *words = (uint32_t *)arena_alloc(m->arena, size) + masks;
     for (uint32_t i = 0; i < inst->count; i++)
         words[i] = args[i];

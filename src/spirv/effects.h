@@ -73,13 +73,6 @@ static inline bool op_is_arithmetic(uint32_t opcode)
     return opcode >= OpSNegate && opcode <= OpSMulExtended;
 }
 
-/* A search for the users of pointers can pass these over. */
-static inline bool op_takes_no_pointer(uint32_t opcode)
-{
-    return (opcode >= OpSNegate && opcode <= OpFUnordGreaterThanEqual && opcode != OpSelect) ||
-           opcode == OpCompositeExtract || opcode == OpVectorShuffle || opcode == OpBranch;
-}
-
 static inline bool op_is_variable(uint32_t opcode)
 {
     return opcode == OpVariable || opcode == OpUntypedVariableKHR;

@@ -269,8 +269,14 @@ static void walk_block(Liveness *l, Id label, bool in_loop)
         if (l->states[id] != LIVE) {
             pass_by(l, id);
         } else if (is_mere && !inst->location) {
-            follow_operands(l, inst);
             mark(l, label);
+            if (!ir_has_usual_ids(inst)) {
+                follow_operands(l, inst);
+                continue;
+            }
+            mark(l, inst->type);
+            for (uint32_t i = 0; i < IR_USUAL_IDS; i++)
+                mark(l, ir_id_or_zero(inst, i));
         } else {
             follow(l, id);
         }

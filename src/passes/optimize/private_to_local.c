@@ -15,6 +15,8 @@ typedef struct Localizer {
     Module *m;
     Arena *scratch;
     BitSet candidates, entry_functions;
+    uint32_t *is_private; /* for the candidates, and the chains from them */
+    IdVec chains;
     IndexMap descriptions;     /* from a variable to its DebugGlobalVariable */
     VEC(Reference) references; /* to the variables themselves, function by function */
 } Localizer;
@@ -30,7 +32,7 @@ static bool find_candidates(Localizer *l)
             ir_linkage(m, id, NULL) == IR_NO_LINKAGE &&
             !(effects_on(m, id) & DECORATION_FORBIDS_EDITS))
             any |= bitset_add(&l->candidates, id);
-        else if (debug_described_global(m, inst))
+        else if (op_is_ext_inst(inst->op) && debug_described_global(m, inst))
             map_set(&l->descriptions, debug_described_global(m, inst), id);
     }
     ir_foreach(m, SECTION_ENTRY_POINTS, id) {
@@ -53,22 +55,47 @@ static bool accepts_any_storage(const Module *m, Id id, const Inst *inst, const 
            ir_is_opaque_type(m, ir_pointee_of(m, *operand));
 }
 
-static void scan_list(Localizer *l, Id container, Id function)
+static void note_operands(Localizer *l, Id id, Id function)
 {
     const Module *m = l->m;
+    const Inst *inst = ir_inst(m, id);
+    if (ir_is_debug_info(m, inst))
+        return;
     bool runs_once = bitset_has(&l->entry_functions, function);
-    ir_foreach(m, container, id) {
-        const Inst *inst = ir_inst(m, id);
-        if (op_takes_no_pointer(inst->op) || ir_is_debug_info(m, inst))
+    ir_foreach_id(inst, ref) {
+        if (ir_storage_of(m, *ref) != StorageClassPrivate)
             continue;
-        ir_foreach_id(inst, ref) {
-            if (ir_storage_of(m, *ref) != StorageClassPrivate)
-                continue;
-            if (!runs_once || !accepts_any_storage(m, id, inst, ref) || inst->op == OpFunctionCall)
-                bitset_remove(&l->candidates, pointer_root(m, *ref));
-            else if (bitset_has(&l->candidates, *ref))
-                vec_push(l->scratch, &l->references, (Reference){ref, function});
-        }
+        if (!runs_once || !accepts_any_storage(m, id, inst, ref) || inst->op == OpFunctionCall)
+            bitset_remove(&l->candidates, pointer_root(m, *ref));
+        else if (bitset_has(&l->candidates, *ref))
+            vec_push(l->scratch, &l->references, (Reference){ref, function});
+    }
+    l->is_private[id] = ir_storage_of(m, id) == StorageClassPrivate;
+    if (l->is_private[id] && (op_is_access_chain(inst->op) || inst->op == OpCopyObject))
+        vec_push(l->scratch, &l->chains, id);
+}
+
+static void scan_module(Localizer *l)
+{
+    const Module *m = l->m;
+    l->is_private = ir_map(m, l->scratch).values;
+    ir_foreach(m, SECTION_GLOBALS, id) {
+        if (op_is_type(ir_op(m, id)) || ir_op(m, id) == OpConstant)
+            continue;
+        note_operands(l, id, 0);
+    }
+    /* The order of the CFG has each chain before its uses, but for phis. */
+    ir_foreach_function(m, function) {
+        bool is_in_order = ir_is_editable(m, function);
+        Cfg cfg = is_in_order ? cfg_of(m, function) : (Cfg){0};
+        for (BlockIndex b = CFG_ENTRY; b <= cfg.count; b++)
+            ir_foreach(m, cfg.blocks[b].label, id)
+                if (ir_may_name_any(ir_inst(m, id), l->is_private) || ir_op(m, id) == OpPhi ||
+                    !cfg_is_reachable(&cfg, b))
+                    note_operands(l, id, function);
+        if (!is_in_order)
+            ir_foreach_in_function(m, function, id)
+                note_operands(l, id, function);
     }
 }
 
@@ -94,16 +121,13 @@ Changes pass_private_to_local(Pass *pass)
 {
     Module *m = pass->m;
     Arena *scratch = pass->scratch;
-    Localizer l = {m, scratch, {{.arena = scratch}}, {{.arena = scratch}}, {.arena = scratch}, {0}};
+    Localizer l = {
+        m, scratch, {{.arena = scratch}}, {{.arena = scratch}}, .descriptions = {.arena = scratch}};
     if (!find_candidates(&l))
         return 0;
-    scan_list(&l, SECTION_GLOBALS, 0);
-    ir_foreach_function(m, function)
-        ir_foreach(m, function, block)
-            scan_list(&l, block, function);
+    scan_module(&l);
 
     IndexMap locals = {.arena = scratch};
-    IdVec functions = {0};
     vec_foreach(Reference, reference, &l.references) {
         Id variable = *reference->operand;
         if (!bitset_has(&l.candidates, variable))
@@ -111,13 +135,11 @@ Changes pass_private_to_local(Pass *pass)
         if (ir_function_of(m, map_get(&locals, variable)) != reference->function)
             map_set(&locals, variable, add_local(&l, variable, reference->function));
         *reference->operand = map_get(&locals, variable);
-        if (!functions.count || vec_last(&functions) != reference->function)
-            vec_push(scratch, &functions, reference->function);
     }
-    if (!functions.count)
+    if (!locals.size)
         return 0;
-    vec_foreach(Id, function, &functions)
-        pointers_retype(m, *function);
+    vec_foreach(const Id, chain, &l.chains)
+        pointers_retype_chain(m, ir_inst(m, *chain));
     ir_trim_interfaces(m);
     debug_forget_erased(m);
     return CHANGED_VARIABLES | CHANGED_USES;

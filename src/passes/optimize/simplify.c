@@ -13,7 +13,8 @@
 #include "passes/pass.h"
 
 enum {
-    USUAL_VALUES = 120
+    USUAL_VALUES = 120,
+    VALUES_PER_BLOCK = 6
 };
 
 typedef struct BlockState {
@@ -256,7 +257,7 @@ static void visit_instruction(Simplifier *s, BlockIndex b, Id id)
 {
     Module *m = s->m;
     Inst *inst = ir_inst(m, id);
-    ir_resolve_args(m, inst);
+    ir_resolve_few_args(m, inst);
     Effect effect = ir_effect(m, inst);
     if (effect >= EFFECT_DERIVATIVE) {
         visit_value(s, b, id);
@@ -289,7 +290,7 @@ static Changes simplify_function(void *state, Id function)
     bool pruned = false;
     s->cfg = pruned_cfg(m, function, &pruned);
     s->blocks = arena_zeroed(s->scratch, BlockState, s->cfg.count + 1);
-    s->values = hash_make(s->scratch, MAX(USUAL_VALUES, 2 * s->cfg.count));
+    s->values = hash_make(s->scratch, USUAL_VALUES + VALUES_PER_BLOCK * s->cfg.count);
     s->changes = pruned ? CHANGED_BRANCHES | CHANGED_USES : 0;
     s->branches_changed = s->walked = false;
     s->conditions = (IdVec){0};
