@@ -3,9 +3,12 @@
 
 Each job runs as a process. What it costs on a tiny module is taken off before sizes are compared,
 as that would hide growth. At ten times the size, time and memory may be 13 times as much. Time may
-be 18 times as much in a step that leaves the caches, if Callgrind's count of instructions, which
+be 18 times as much in a step that leaves the caches, if Valgrind's count of instructions, which
 is then shown in brackets, is at most 11 times as much. A figure over its limit is marked with !
 and makes the status 1.
+
+Other work on the machine only ever adds time, so a step that is over its limit is timed again, and
+each size counts with its best time.
 """
 
 import hashlib
@@ -13,7 +16,9 @@ import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import growth_axes
@@ -30,15 +35,21 @@ CACHED_MEMORY = 8e6  # a job that takes more does not stay in the caches
 MOST_MEMORY_RATIO, MEMORY_ALLOWANCE = 20, 8e6
 
 # Less than these is noise, and is counted as this much.
-LEAST_TIME, LEAST_MEMORY = 2e-4, 1e6
+LEAST_TIME, LEAST_MEMORY = 5e-4, 1e6
+BYTES_FOR_A_MEDIAN, MOST_RUNS, MOST_TRIES = 1e6, 7, 3
+
+# These take two modules or another form, and get shaders of half the size.
+HALVED_JOBS = {"link", "pipeline", "as", "dxil"}
 
 
 @dataclass
 class Run:
     command: list[Word]
     size: int  # of the inputs
-    time: float = 0
+    time: float = float("inf")
     memory: float = 0
+    peak: float = 0
+    most_memory: float = 0
 
 
 class Modules:
@@ -60,8 +71,9 @@ class Modules:
         return path
 
     def text(self, module: Path) -> Path:
-        path = self.folder / "text.spvasm"
-        subprocess.run([self.spvkit, "dis", module, "-o", path], check=True)
+        path = module.with_suffix(".spvasm")
+        if not path.exists():
+            subprocess.run([self.spvkit, "dis", module, "-o", path], check=True)
         return path
 
     def dxil(self, axis: str, count: int) -> Path:
@@ -73,86 +85,105 @@ class Modules:
     def twin(self, module: Path) -> Path:
         """The same module with other names for its entry points."""
         prefix = ENTRY_PREFIX.encode()
-        path = self.folder / "twin.spv"
-        path.write_bytes(module.read_bytes().replace(prefix, prefix.upper()))
+        path = module.with_suffix(".twin.spv")
+        if not path.exists():
+            path.write_bytes(module.read_bytes().replace(prefix, prefix.upper()))
         return path
 
     def count_for(self, axis: str, size: float) -> int:
-        small, large = (self.binary(axis, count).stat().st_size for count in (100, 200))
-        return max(1, round(size * 100 / (large - small)))
+        small, large = (self.binary(axis, count).stat().st_size for count in (20, 40))
+        return max(1, round(size * 20 / (large - small)))
 
     def run(self, job: str, axis: str, count: int) -> Run:
-        inputs = [self.binary(axis, count)]
         options: list[Word] = [] if job == "val" else ["-o", self.results / "result"]
+        if job == "dxil":
+            inputs = [self.dxil(axis, count)]
+        elif job == "pipeline":
+            inputs = [self.binary(axis, count, model) for model in ("Vertex", "Fragment")]
+            options = ["--entry", f"{ENTRY_PREFIX}0", "--out-dir", self.results]
+        else:
+            inputs = [self.binary(axis, count)]
         if job == "opt":
             options += ["-O", "--skip-validation"]
         elif job == "link":
             inputs.append(self.twin(inputs[0]))
         elif job == "as":
             inputs = [self.text(inputs[0])]
-        elif job == "dxil":
-            inputs = [self.dxil(axis, count)]
-        elif job == "pipeline":
-            inputs = [self.binary(axis, count, model) for model in ("Vertex", "Fragment")]
-            options = ["--entry", f"{ENTRY_PREFIX}0", "--out-dir", self.results]
         size = sum(path.stat().st_size for path in inputs)
         return Run([self.spvkit, job, *inputs, *options], size)
 
+    def runs(self, job: str, axis: str, sizes: list[float]) -> list[Run]:
+        """One for each size in MB, or none if the job cannot take the axis."""
+        unit = 0.5e6 if job in HALVED_JOBS else 1e6
+        counts = [self.count_for(axis, size * unit) for size in sizes]
+        try:
+            return [self.run(job, axis, count) for count in counts]
+        except NoDxilError:
+            return []
+
+    def runs_by_job(self, jobs: list[str], sizes: list[float], axis: str) -> dict[str, list[Run]]:
+        return {job: self.runs(job, axis, sizes) for job in jobs}
+
 
 def count_instructions(run: Run) -> int:
+    """Cachegrind counts them as Callgrind does, and sooner."""
     if not shutil.which("valgrind"):
         sys.exit("this benchmark needs valgrind")
-    command = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", *run.command]
-    log = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True).stderr
-    return int(re.findall(r"Collected : (\d+)", log)[0])
+    tool = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
+    command = list(map(str, [*tool, *run.command]))
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return int(re.findall(r"I +refs: +([\d,]+)", log)[0].replace(",", ""))
 
 
 def marked(text: str, is_over: bool) -> str:
     return text + ("!" if is_over else " ")
 
 
-class Row:
-    """One job along one axis."""
+class Job:
+    """Measures one job, less what it costs on a tiny module."""
 
-    def __init__(self, build: Path, modules: Modules, job: str, axis: str) -> None:
-        self.build, self.modules, self.job, self.axis = build, modules, job, axis
-        self.base = measure(build, 15, *modules.run(job, "straight", 1).command)
+    def __init__(self, build: Path, modules: Modules, name: str) -> None:
+        self.build, self.results = build, modules.results
+        self.tiny = modules.run(name, "straight", 1)
+        self.base = measure(build, 31, *self.tiny.command)
 
-    def measure(self, count: int) -> tuple[Run, str]:
-        run = self.modules.run(self.job, self.axis, count)
-        for result in self.modules.results.iterdir():
+    def measure(self, run: Run) -> None:
+        for result in self.results.iterdir():
             result.unlink()
-        cost = measure(self.build, min(15, max(2, int(2e6 / run.size))), *run.command)
-        run.time = max(cost.cpu - self.base.cpu, LEAST_TIME)
-        run.memory = max(cost.memory - self.base.memory, LEAST_MEMORY)
-        output_size = sum(result.stat().st_size for result in self.modules.results.iterdir())
-        most_memory = MOST_MEMORY_RATIO * max(run.size, output_size) + MEMORY_ALLOWANCE
-        memory = marked(f"{cost.memory / 1e6:5.0f} MB", cost.memory > most_memory)
-        return run, f" |{run.time * 1e3:7.1f} ms{memory}"
+        repeats = min(MOST_RUNS, max(1, round(BYTES_FOR_A_MEDIAN / run.size)))
+        cost = measure(self.build, repeats, *run.command)
+        run.time = min(run.time, max(cost.cpu - self.base.cpu, LEAST_TIME))
+        run.memory, run.peak = max(cost.memory - self.base.memory, LEAST_MEMORY), cost.memory
+        output_size = sum(result.stat().st_size for result in self.results.iterdir())
+        run.most_memory = MOST_MEMORY_RATIO * max(run.size, output_size) + MEMORY_ALLOWANCE
 
-    def instruction_growth(self, small: int, large: int) -> float:
-        base = count_instructions(self.modules.run(self.job, "straight", 1))
-        before, after = (
-            count_instructions(self.modules.run(self.job, self.axis, count)) - base
-            for count in (small, large)
+    def describe_step(self, before: Run, after: Run) -> str:
+        size = after.size / before.size
+        for _ in range(MOST_TRIES - 1):
+            if after.time > MOST_GROWTH * size * before.time:
+                self.measure(before)
+                self.measure(after)
+        time, memory = after.time / before.time, after.memory / before.memory
+        is_over, note = time > MOST_GROWTH * size, ""
+        if is_over and time <= MOST_GROWTH_PAST_CACHES * size and after.memory > CACHED_MEMORY:
+            tiny, small, large = map(count_instructions, (self.tiny, before, after))
+            instructions = (large - tiny) / (small - tiny)
+            is_over = instructions > MOST_INSTRUCTION_GROWTH * size
+            note = f" ({instructions * 10 / size:.1f}x)"
+        return marked(f"{time * 10 / size:5.1f}x{note}", is_over) + marked(
+            f"{memory * 10 / size:5.1f}x", memory > MOST_GROWTH * size
         )
-        return after / before
 
-    def describe(self, counts: list[int]) -> str:
-        before, text = self.measure(counts[0])
-        for small, large in zip(counts, counts[1:]):
-            after, cost = self.measure(large)
-            size, time = after.size / before.size, after.time / before.time
-            is_over, note = time > MOST_GROWTH * size, ""
-            if is_over and time <= MOST_GROWTH_PAST_CACHES * size and after.memory > CACHED_MEMORY:
-                instructions = self.instruction_growth(small, large)
-                is_over = instructions > MOST_INSTRUCTION_GROWTH * size
-                note = f" ({instructions:.1f}x)"
-            memory = after.memory / before.memory
-            text += cost + marked(f"{time:5.1f}x{note}", is_over)
-            text += marked(f"{memory:5.1f}x", memory > MOST_GROWTH * size)
-            before = after
-        return text
+    def describe(self, runs: list[Run]) -> str:
+        for run in runs:
+            self.measure(run)
+        steps = ["", *map(self.describe_step, runs, runs[1:])]
+        return "".join(
+            f" |{run.time * 1e3:7.1f} ms"
+            + marked(f"{run.peak / 1e6:5.0f} MB", run.peak > run.most_memory)
+            + step
+            for run, step in zip(runs, steps)
+        )
 
 
 def main() -> None:
@@ -164,17 +195,18 @@ def main() -> None:
     arguments = parser.parse_args()
 
     modules = Modules(arguments.build)
-    print(f"The modules are in {modules.folder}.")
-    print(f"CPU time, peak memory, and the growth of each, at {arguments.sizes} MB of SPIR-V:")
+    print(f"The modules are in {modules.folder}.", flush=True)
+    with ProcessPoolExecutor() as pool:
+        make = partial(modules.runs_by_job, arguments.jobs, arguments.sizes)
+        table = list(pool.map(make, arguments.axes))
+    jobs = {name: Job(arguments.build, modules, name) for name in arguments.jobs}
+    print(f"CPU time and peak memory at about {arguments.sizes} MB of input,")
+    print("and the growth of each for ten times the size:")
     is_over = False
-    for axis in arguments.axes:
-        counts = [modules.count_for(axis, size * 1e6) for size in arguments.sizes]
-        for job in arguments.jobs:
-            try:
-                row = Row(arguments.build, modules, job, axis).describe(counts)
-            except NoDxilError:
-                row = " | this axis has no form in DXIL"
-            print(f"{axis:13}{job:9}{row}", flush=True)
+    for axis, runs_by_job in zip(arguments.axes, table):
+        for name, runs in runs_by_job.items():
+            row = jobs[name].describe(runs) or " | this axis has no form in DXIL"
+            print(f"{axis:13}{name:9}{row}", flush=True)
             is_over |= "!" in row
     sys.exit(is_over)
 

@@ -302,10 +302,10 @@ def inserts(shader: Shader, count: int) -> None:
     shader.end_entry()
 
 
-def zeroed_variables(shader: Shader, count: int) -> list[str]:
+def preset_variables(shader: Shader, count: int) -> list[str]:
     variables = [shader.variable() for _ in range(count)]
     for variable in variables:
-        shader.store(variable, shader.constant(0))
+        shader.store(variable, shader.constant(3))  # a zero would fold products away
     return variables
 
 
@@ -319,7 +319,7 @@ def end_by_reading(shader: Shader, variables: list[str]) -> None:
 def case_locals(shader: Shader, count: int) -> None:
     """A switch in which each case sets a variable of its own."""
     shader.begin_entry()
-    variables = zeroed_variables(shader, count)
+    variables = preset_variables(shader, count)
     blocks, merge = shader.begin_switch(count)
     for block, variable in zip(blocks, variables):
         shader.label(block)
@@ -333,7 +333,7 @@ def case_locals(shader: Shader, count: int) -> None:
 def exits(shader: Shader, count: int) -> None:
     """One loop with many breaks and continues, each of which sets a variable of its own."""
     shader.begin_entry()
-    variables = zeroed_variables(shader, count)
+    variables = preset_variables(shader, count)
     with shader.loop() as (_, *targets):
         for index, variable in enumerate(variables):
             merge = shader.begin_if()
@@ -360,7 +360,7 @@ def fallthrough(shader: Shader, count: int) -> None:
 def deep_locals(shader: Shader, count: int) -> None:
     """Nested loops and selections, each level of which sets variables of its own."""
     shader.begin_entry()
-    variables = zeroed_variables(shader, 64 * count)
+    variables = preset_variables(shader, 64 * count)
     with ExitStack() as levels:
         for level in range(count):
             if level % 2:
@@ -376,7 +376,7 @@ def deep_locals(shader: Shader, count: int) -> None:
 def carried(shader: Shader, count: int) -> None:
     """One loop that hands each of many variables on to the next."""
     shader.begin_entry()
-    variables = zeroed_variables(shader, count)
+    variables = preset_variables(shader, count)
     with shader.loop():
         for variable, source in zip(variables, [*variables[1:], shader.total]):
             shader.store(variable, shader.load(source))
@@ -426,6 +426,22 @@ def bindings(shader: Shader, count: int) -> None:
         word = shader.value(f"OpAccessChain %word_pointer {variable} {zero} {zero}")
         shader.mix(shader.load(word), private)
         shader.store(word, shader.load(private))
+    shader.end_entry()
+
+
+@axis
+def uniforms(shader: Shader, count: int) -> None:
+    """Uniform blocks of one type, which has as many members."""
+    block = shader.define(shader.globals, "OpTypeStruct" + " %uint" * count)
+    shader.decorations.append(f"OpDecorate {block} Block")
+    pointer = shader.type("Pointer Uniform %uint")
+    shader.begin_entry()
+    for index in range(count):
+        shader.decorations.append(f"OpMemberDecorate {block} {index} Offset {4 * index}")
+        variable = shader.resource(block, "Uniform")
+        member = shader.value(f"OpAccessChain {pointer} {variable} {shader.constant(index)}")
+        for _ in range(12):
+            shader.mix(shader.load(member))
     shader.end_entry()
 
 
