@@ -5,9 +5,21 @@
 
 #include "analysis/layout.h"
 
+/* The structs of one module, each of which is looked into once. */
+typedef struct Atlas {
+    Ruler ruler;
+    IndexMap places; /* from a struct to its place in `structs`, plus one */
+    VEC(struct StructSpots) structs;
+} Atlas;
+
+static inline Atlas atlas_make(const Module *m, Arena *arena)
+{
+    return (Atlas){{m, .arena = arena}, .places = {.arena = arena}};
+}
+
 typedef struct Spot {
     const Module *m;
-    Arena *arena;
+    Atlas *atlas;
     Id type;
     uint64_t offset;
     MemberLayout member;
@@ -19,7 +31,7 @@ typedef struct ByteRange {
 } ByteRange;
 
 /* Where a pointer leads that pointer_is_in_bounds accepts. */
-Spot spot_of_pointer(const Module *m, Id pointer, Arena *arena);
+Spot spot_of_pointer(Atlas *atlas, Id pointer);
 
 /* Goes to an element or member. */
 void spot_step(Spot *spot, uint32_t index);
@@ -32,6 +44,6 @@ ByteRange spot_bytes(Spot spot);
 
 /* The push constants that an entry point is sure to need. A pipeline's layout gives a stage one
  * range, which need cover no more. It is empty if `begin` is not below `end`. */
-ByteRange pushed_bytes(const Module *m, Id entry_point, Arena *arena);
+ByteRange pushed_bytes(Atlas *atlas, Id entry_point);
 
 #endif

@@ -2,6 +2,7 @@
 #include "jobs/pipeline/uniforms.h"
 
 #include "analysis/memory.h"
+#include "base/sparse.h"
 #include "edit/convert.h"
 #include "edit/import.h"
 #include "jobs/pipeline/spots.h"
@@ -11,6 +12,12 @@ enum {
     POSSIBLE = 1 /* stands for a result when nothing is being built */
 };
 
+/* A variable for each binding, and one for the push constants. */
+typedef struct Bindings {
+    SparseMap bound;
+    Id pushed;
+} Bindings;
+
 struct UniformMover {
     Stage *from, *to;
     Arena *arena;
@@ -19,9 +26,11 @@ struct UniformMover {
 
     bool is_ready; /* the rest is made on first need */
     MemoryFacts from_memory, to_memory;
-    IdVec blocks;     /* the variables that `to` uses */
-    ByteRange pushed; /* the push constants that it reads */
-    IdVec promised;   /* the variables of `from` that it may be given */
+    Atlas from_atlas, to_atlas;
+    Bindings blocks;     /* the first variable that `to` uses at each */
+    IndexMap next_block; /* from there to the others */
+    ByteRange pushed;    /* the push constants that it reads */
+    Bindings promised;   /* the variables of `from` that it may be given */
 
     Builder *builder; /* NULL while only asking */
 };
@@ -59,6 +68,26 @@ static bool may_read(const UniformMover *u, Id variable, const Spot *spot)
            (bytes.begin >= u->pushed.begin && bytes.end <= u->pushed.end);
 }
 
+/* The entry for where this variable is bound; NULL if it is not. */
+static Id *binding_of(Bindings *bindings, const Module *m, Id variable)
+{
+    uint32_t set, binding;
+    if (ir_storage_of(m, variable) == StorageClassPushConstant)
+        return &bindings->pushed;
+    bool is_bound = ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationDescriptorSet, &set) &&
+                    ir_decoration_value(m, variable, IR_NO_MEMBER, DecorationBinding, &binding);
+    return is_bound ? sparse_at(&bindings->bound, set, binding) : NULL;
+}
+
+static void note_block(UniformMover *u, Id variable)
+{
+    Id *first = binding_of(&u->blocks, u->to->m, variable);
+    if (!first)
+        return;
+    map_set(&u->next_block, variable, *first);
+    *first = variable;
+}
+
 static void get_ready(UniformMover *u)
 {
     if (u->is_ready)
@@ -67,8 +96,13 @@ static void get_ready(UniformMover *u)
     u->is_ready = true;
     u->from_memory = memory_facts(from, u->arena);
     u->to_memory = memory_facts(to, u->arena);
-    u->blocks = usage_variables(usage_meter(to), u->to->entry_point);
-    u->pushed = pushed_bytes(to, u->to->entry_point, u->arena);
+    u->from_atlas = atlas_make(from, u->arena);
+    u->to_atlas = atlas_make(to, u->arena);
+    u->blocks.bound.arena = u->promised.bound.arena = u->next_block.arena = u->arena;
+    IdVec used = usage_variables(usage_meter(to), u->to->entry_point);
+    while (used.count)
+        note_block(u, vec_pop(&used));
+    u->pushed = pushed_bytes(&u->to_atlas, u->to->entry_point);
 }
 
 static bool is_word(const Module *m, Id type)
@@ -78,10 +112,10 @@ static bool is_word(const Module *m, Id type)
 
 /* Loads a word of one stage from a block of the other, if that declares it with no less
  * precision. Where the whole vector may be read it is, so that its lanes share the load. */
-static Id load_word(const UniformMover *u, Id variable, const Spot *word)
+static Id load_word(UniformMover *u, Id variable, const Spot *word)
 {
     Module *m = u->to->m;
-    Spot spot = spot_of_pointer(m, variable, u->arena);
+    Spot spot = spot_of_pointer(&u->to_atlas, variable);
     IdVec path = {0};
     bool is_lane = false;
     while (!ir_is_scalar_type(m, spot.type)) {
@@ -129,44 +163,26 @@ static Id add_block(UniformMover *u, Id variable)
         u->to_memory = memory_facts(to, u->arena);
     }
     ports_list(u->to, copy);
-    vec_push(u->arena, &u->blocks, copy);
+    note_block(u, copy);
     return copy;
-}
-
-static bool same_decoration(const Module *m, Id ours, const Module *other, Id theirs, uint32_t kind)
-{
-    uint32_t a = 0, b = 0;
-    return ir_decoration_value(m, ours, IR_NO_MEMBER, kind, &a) &&
-           ir_decoration_value(other, theirs, IR_NO_MEMBER, kind, &b) && a == b;
-}
-
-static bool same_binding(const Module *m, Id ours, const Module *other, Id theirs)
-{
-    if (ir_storage_of(m, ours) == StorageClassPushConstant)
-        return ir_storage_of(other, theirs) == StorageClassPushConstant;
-    return same_decoration(m, ours, other, theirs, DecorationDescriptorSet) &&
-           same_decoration(m, ours, other, theirs, DecorationBinding);
 }
 
 /* Of the blocks that share a binding only one is added, and it need not declare the others' bytes.
  */
 static bool promise_block(UniformMover *u, Id variable)
 {
-    vec_foreach(const Id, other, &u->promised)
-        if (*other == variable || same_binding(u->from->m, variable, u->from->m, *other))
-            return *other == variable;
-    vec_push(u->arena, &u->promised, variable);
-    return true;
+    Id *promised = binding_of(&u->promised, u->from->m, variable);
+    if (promised && !*promised)
+        *promised = variable;
+    return !promised || *promised == variable;
 }
 
 static Id load_from_binding(UniformMover *u, Id variable, const Spot *word)
 {
-    bool is_bound = false;
-    vec_foreach(const Id, block, &u->blocks) {
-        if (!same_binding(u->from->m, variable, u->to->m, *block))
-            continue;
-        is_bound = true;
-        Id value = is_uniform_block(&u->to_memory, *block) ? load_word(u, *block, word) : 0;
+    const Id *first = binding_of(&u->blocks, u->from->m, variable);
+    bool is_bound = first && *first;
+    for (Id block = is_bound ? *first : 0; block; block = map_get(&u->next_block, block)) {
+        Id value = is_uniform_block(&u->to_memory, block) ? load_word(u, block, word) : 0;
         if (value)
             return value;
     }
@@ -196,7 +212,7 @@ static Id move_load(UniformMover *u, Origin origin)
          u->pushed.begin >= u->pushed.end))
         return 0;
 
-    Spot spot = spot_of_pointer(m, as_load(load)->pointer, u->arena);
+    Spot spot = spot_of_pointer(&u->from_atlas, as_load(load)->pointer);
     if (spot.type != load->type)
         return 0;
     while (!ir_is_scalar_type(m, spot.type)) {
