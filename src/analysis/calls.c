@@ -71,9 +71,8 @@ static CallGraph collect_in_module_order(const Module *m, Arena *arena)
     return graph;
 }
 
-CallGraph calls_build(const Module *m, Arena *arena)
+CallGraph calls_put_callees_first(const Module *m, CallGraph graph, Arena *arena)
 {
-    CallGraph graph = collect_in_module_order(m, arena);
     CallNode *ordered = arena_array(arena, CallNode, graph.count);
     uint8_t *visits = arena_zeroed(arena, uint8_t, graph.count);
     Frame *stack = arena_array(arena, Frame, graph.count);
@@ -107,6 +106,11 @@ CallGraph calls_build(const Module *m, Arena *arena)
     for (uint32_t i = 0; i < graph.count; i++)
         map_set(&graph.positions, ordered[i].function, i + 1);
     return graph;
+}
+
+CallGraph calls_build(const Module *m, Arena *arena)
+{
+    return calls_put_callees_first(m, collect_in_module_order(m, arena), arena);
 }
 
 void calls_reach(const Module *m, const CallGraph *graph, Id root, BitSet *seen, IdVec *functions,

@@ -24,6 +24,9 @@ typedef struct CallGraph {
 
 CallGraph calls_build(const Module *m, Arena *arena);
 
+/* Orders the nodes and finds the cycles, for a caller that has collected the calls itself. */
+CallGraph calls_put_callees_first(const Module *m, CallGraph graph, Arena *arena);
+
 static inline CallNode *calls_node(const CallGraph *graph, Id function)
 {
     return &graph->nodes[map_get(&graph->positions, function) - 1];

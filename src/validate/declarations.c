@@ -314,6 +314,20 @@ static ALWAYS_INLINE Fact plain_global_fact(const Site *s, const Inst *inst)
             return fact;
     } else if (is_plain_variable(s, inst, false)) {
         return value_fact(s->facts, inst->type, 0, UINT32_MAX);
+    } else if (inst->op == OpTypeVector) {
+        const VectorTypeOperands *vector = as_vector_type(inst);
+        const Fact *element = &s->facts[vector->element];
+        if (is_type_within(s, vector->element, ANY_SCALAR) && vector->count - 2 <= 2)
+            return (Fact){.traits = element->traits ^ (FORM_SCALAR | FORM_VECTOR),
+                          .width = element->width,
+                          .lanes = (uint8_t)vector->count};
+    } else if (inst->op == OpTypeFloat && inst->count == 1 && inst->args[0] == 32) {
+        return (Fact){.traits = IS_TYPE | FORM_SCALAR | OF_FLOAT, .width = 32, .lanes = 1};
+    } else if (inst->op == OpTypeInt && inst->args[0] == 32 && inst->args[1] <= 1) {
+        uint16_t sign = inst->args[1] ? OF_SIGNED : OF_UNSIGNED;
+        return (Fact){.traits = IS_TYPE | FORM_SCALAR | sign, .width = 32, .lanes = 1};
+    } else if (inst->op == OpTypeVoid) {
+        return (Fact){.traits = IS_TYPE | FORM_OTHER, .lanes = 1};
     }
     return (Fact){0};
 }

@@ -205,6 +205,7 @@ static ALWAYS_INLINE bool is_plain_code(const Site *s, const Inst *inst)
         return is_plain_product(s, usable_type(s, args[1]), usable_type(s, args[0]), inst->type);
     case OpMatrixTimesVector:
         return is_plain_product(s, usable_type(s, args[0]), inst->type, usable_type(s, args[1]));
+    case OpSelectionMerge: return !inst->type && inst->next && !ir_next(s->m, inst->next);
     case OpBranch: return !inst->next && !inst->type;
     case OpBranchConditional:
         return !inst->next && !inst->type && is_type_within(s, usable_type(s, args[0]), BOOL);

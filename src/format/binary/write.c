@@ -4,8 +4,11 @@
 #include "ir/storage.h"
 
 enum {
-    MOST_LEADING_WORDS = 3 /* the opcode, the type and the result */
+    MOST_LEADING_WORDS = 3, /* the opcode, the type and the result */
+    USUAL_HEADS = (IR_MASK_BITS - 1) << 16 | (SHAPE_LIMIT - 1) /* the bits of counts and opcodes */
 };
+
+_Static_assert((SHAPE_LIMIT & (SHAPE_LIMIT - 1)) == 0, "USUAL_HEADS needs a power of two");
 
 typedef struct Writer {
     const Module *m;
@@ -127,17 +130,17 @@ NOINLINE static Id write_run(Writer *w, Id id)
     const uint32_t location = w->location;
     for (const Inst *inst; id; id = inst->next) {
         inst = ir_inst(m, id);
-        size_t op = inst->op, count = inst->count;
-        if (UNLIKELY(inst->location != location) || UNLIKELY(count > IR_MASK_BITS) ||
-            UNLIKELY(op >= SHAPE_LIMIT) || UNLIKELY(out > end))
+        uint32_t head = (uint32_t)inst->count << 16 | inst->op;
+        if (UNLIKELY(head & ~(uint32_t)USUAL_HEADS) || UNLIKELY(inst->location != location) ||
+            UNLIKELY(out > end))
             break;
-        size_t place = grammar_shapes[op].result_word;
+        size_t count = head >> 16, place = grammar_shapes[head & 0xFFFF].result_word;
         if (UNLIKELY((out[1] = numbers[inst->type]) < place / 2))
             break;
-        uint32_t known = numbers[id], if_fresh = 0u - (known < (place != 0));
+        uint32_t known = numbers[id], if_fresh = 0u - (known < (place + 1) / 2);
         out[place] = numbers[id] = known | (bound & if_fresh);
         bound -= if_fresh;
-        out[0] = (uint32_t)((1 + place + count) << 16 | op);
+        out[0] = head + (uint32_t)((1 + place) << 16);
 
         uint32_t *to = out + 1 + place;
         const uint32_t *from = inst->args;

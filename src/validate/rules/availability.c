@@ -181,10 +181,32 @@ NOINLINE static OpcodeState check_opcode(Validator *v, uint32_t op)
     return OPCODE_SETTLED;
 }
 
+/* What nearly every shader has once, in its commonest form. */
+static bool is_usual_in_shaders(const Validator *v, const Inst *inst)
+{
+    const uint32_t *args = inst->args;
+    switch (inst->op) {
+    case OpTypeFloat: return inst->count == 1;
+    case OpFunction: return args[0] == FunctionControlNoneMask;
+    case OpCapability: return is_known_available(v, OPERAND_CAPABILITY, args[0]);
+    case OpSource: return is_known_available(v, OPERAND_SOURCE_LANGUAGE, args[0]);
+    case OpEntryPoint: return is_known_available(v, OPERAND_EXECUTION_MODEL, args[0]);
+    case OpExecutionMode:
+        return (args[1] == ExecutionModeOriginUpperLeft || args[1] == ExecutionModeLocalSize) &&
+               is_known_available(v, OPERAND_EXECUTION_MODE, args[1]);
+    case OpMemoryModel:
+        return args[0] == AddressingModelLogical &&
+               is_known_available(v, OPERAND_MEMORY_MODEL, args[1]);
+    default: return false;
+    }
+}
+
 void check_availability_slow(Validator *v)
 {
     const Inst *inst = v->inst;
     uint8_t *state = opcode_state(v);
+    if (is_usual_in_shaders(v, inst))
+        return;
     if (*state == OPCODE_UNSEEN)
         *state = (uint8_t)check_opcode(v, inst->op);
     if (*state == OPCODE_SETTLED)
@@ -194,7 +216,7 @@ void check_availability_slow(Validator *v)
         check_enumerant(v, OPERAND_STORAGE_CLASS, inst->args[0]);
     } else if (inst->op == OpCapability) {
         check_enumerant(v, OPERAND_CAPABILITY, inst->args[0]);
-    } else if (inst->op != OpFunction || inst->args[0] != FunctionControlNoneMask) {
+    } else {
         const GrammarInstruction *grammar = grammar_instruction(inst->op);
         check_enumerants(v, grammar->first_operand, grammar->operand_count, 0);
     }
@@ -303,6 +325,51 @@ static void check_annotation_ids(Validator *v)
     }
 }
 
+/* Spares a shader the look-up of the usual enumerants that come with the capability Shader. */
+static void grant_to_shader(Validator *v)
+{
+    uint64_t *granted = v->rules->low_enumerants;
+    granted[OPERAND_CAPABILITY] = BIT64(CapabilityShader);
+    granted[OPERAND_SOURCE_LANGUAGE] =
+        BIT64(SourceLanguageGLSL) | BIT64(SourceLanguageHLSL) | BIT64(SourceLanguageSlang);
+    granted[OPERAND_MEMORY_MODEL] = BIT64(MemoryModelGLSL450);
+    granted[OPERAND_EXECUTION_MODEL] = BIT64(ExecutionModelVertex) | BIT64(ExecutionModelFragment) |
+                                       BIT64(ExecutionModelGLCompute);
+    granted[OPERAND_EXECUTION_MODE] =
+        BIT64(ExecutionModeOriginUpperLeft) | BIT64(ExecutionModeLocalSize);
+    granted[OPERAND_DIM] = BIT64(Dim2D) | BIT64(Dim3D) | BIT64(DimCube);
+    granted[OPERAND_IMAGE_FORMAT] = BIT64(ImageFormatUnknown);
+    granted[OPERAND_STORAGE_CLASS] = BIT64(StorageClassUniformConstant) | BIT64(StorageClassInput) |
+                                     BIT64(StorageClassUniform) | BIT64(StorageClassOutput) |
+                                     BIT64(StorageClassWorkgroup) | BIT64(StorageClassPrivate) |
+                                     BIT64(StorageClassFunction) | BIT64(StorageClassPushConstant);
+    granted[OPERAND_DECORATION] =
+        DECORATION(RelaxedPrecision) | DECORATION(SpecId) | DECORATION(Block) |
+        DECORATION(RowMajor) | DECORATION(ColMajor) | DECORATION(ArrayStride) |
+        DECORATION(MatrixStride) | DECORATION(BuiltIn) | DECORATION(Flat) |
+        DECORATION(NonWritable) | DECORATION(NonReadable) | DECORATION(Location) |
+        DECORATION(Binding) | DECORATION(DescriptorSet) | DECORATION(Offset);
+    granted[OPERAND_BUILT_IN] = BIT64(BuiltInPosition) | BIT64(BuiltInPointSize) |
+                                BIT64(BuiltInClipDistance) | BIT64(BuiltInCullDistance) |
+                                BIT64(BuiltInFragCoord) | BIT64(BuiltInGlobalInvocationId) |
+                                BIT64(BuiltInWorkgroupSize) | BIT64(BuiltInVertexIndex);
+}
+
+#ifndef NDEBUG
+static bool shortcuts_agree_with_grammar(Validator *v)
+{
+    uint32_t errors = v->error_count;
+    for (uint32_t i = 0; i < 64; i++)
+        if (is_universal(i) && check_opcode(v, i) != OPCODE_SETTLED)
+            return false;
+    for (uint32_t kind = 0; kind < OPERAND_KIND_COUNT; kind++)
+        for (uint32_t i = 0; i < 64 && v->rules->low_enumerants[kind]; i++)
+            if (is_known_available(v, (OperandKind)kind, i))
+                look_up_enumerant(v, (OperandKind)kind, i);
+    return v->error_count == errors && !v->rules->has_unknown_annotation;
+}
+#endif
+
 void check_declared_features(Validator *v)
 {
     const Module *m = v->m;
@@ -311,6 +378,9 @@ void check_declared_features(Validator *v)
         reject_at(v, 0, "%s takes SPIR-V up to 1.%u, but the module is 1.%u", target->name,
                   target->spirv_version >> 8 & 0xFF, m->version >> 8 & 0xFF);
     validator_enter(v, 0);
+    if (has_capability(v, CapabilityShader))
+        grant_to_shader(v);
+    assert(shortcuts_agree_with_grammar(v));
     if (m->pristine)
         check_limit(v, SPK_MAX_ID_BOUND, m->source_bound);
     for (Section section = SECTION_CAPABILITIES; section <= SECTION_PROCESSES; section++) {
@@ -318,7 +388,6 @@ void check_declared_features(Validator *v)
             continue;
         ir_foreach(m, section, id) {
             const Inst *inst = validator_enter(v, id);
-
             switch (inst->op) {
             case OpCapability: check_capability(v, inst->args[0]); break;
             case OpExtension: check_extension(v, ir_string_arg(inst, 0)); break;

@@ -191,7 +191,7 @@ static void check_rounding_mode(Validator *v, uint32_t mode)
                       grammar_instruction(inst->op)->instruction_class == CLASS_CONVERSION,
                       "a conversion");
     if (in_shader && inst->op == OpFConvert && is_strict(v))
-        v->facts[v->id].traits |= IS_WATCHED;
+        watch_value(v);
     vulkan_require(v, mode == FPRoundingModeRTE || mode == FPRoundingModeRTZ,
                    "the rounding mode must be RTE or RTZ" VUID("FPRoundingMode-04675"));
 }
@@ -210,7 +210,7 @@ static void check_uniform_scope(Validator *v, Id annotation)
 static void forbid_fast_math_default(Validator *v, const char *message)
 {
     if (has_trait(v, v->id, IS_CONSTANT))
-        v->facts[v->id].traits |= IS_WATCHED;
+        watch_value(v);
     forbid_entries(v, HAS_FAST_MATH_DEFAULT, message);
 }
 
@@ -389,14 +389,17 @@ void check_decorations(Validator *v)
     DecorationView view;
     bool has_group = false; /* a group may repeat what is there */
     bool has_repeat = false;
-    ir_foreach_annotation(v->m, v->id, id) {
-        if (!ir_view_decoration(v->m, id, &view))
+    const Inst *decoration;
+    for (Id id = v->inst->annotations; id; id = decoration->annotations) {
+        decoration = ir_inst(v->m, id);
+        if (decoration->op == OpName || decoration->op == OpMemberName ||
+            !ir_view_decoration(v->m, id, &view))
             continue;
         bool on_member = view.member != IR_NO_MEMBER;
         if (on_member && (v->inst->op != OpTypeStruct || view.member >= v->inst->count))
             continue;
         Decorations bit = decoration_bit(view.kind);
-        has_group |= !ir_parent(v->m, id);
+        has_group |= !decoration->parent;
         Decorations *all = on_member ? &struct_note(v, v->id)->members[view.member]
                                      : &note_of(v, v->id)->decorations;
         require(v, !(*all & bit) || has_group, "%s is applied more than once%s",
@@ -406,7 +409,6 @@ void check_decorations(Validator *v)
             (*all | bit) & ~SOCIABLE)
             check_company(v, *all | bit);
         *all |= bit;
-        const Inst *decoration = ir_inst(v->m, id);
         if (decoration->id_mask != 1 ||
             (decoration->op != OpDecorate && decoration->op != OpMemberDecorate))
             check_form(v, decoration, view.kind);

@@ -3,10 +3,10 @@
 #include "analysis/reach.h"
 #include "validate/rules/rules.h"
 
+/* An item is a global variable, a function that must be looked at for each entry point, or from the
+ * module's `id_count` on a bit of the Stages that some function forbids. */
 typedef struct Sweep {
-    CallGraph graph;
-    /* Its items are global variables, the functions that must be looked at for each entry point,
-     * and from the module's `id_count` on the bits of Stages that some function forbids. */
+    CallGraph graph; /* this and `reach` are made on first need */
     CallReach reach;
     WordVec items;
 } Sweep;
@@ -39,6 +39,8 @@ static Stages stages_for_storage(const Validator *v, uint32_t storage_class, con
         {StorageClassTaskPayloadWorkgroupEXT, STAGE_TASK_EXT | STAGE_MESH_EXT, false, ""},
         {StorageClassHitObjectAttributeNV, STAGES_TRACING, false, ""},
         {StorageClassHitObjectAttributeEXT, STAGES_TRACING, false, ""}};
+    if (storage_class <= StorageClassStorageBuffer && !v->rules->vulkan)
+        return ALL_STAGES;
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         if (table[i].storage_class == storage_class &&
             (v->rules->vulkan || !table[i].only_vulkan)) {
@@ -51,7 +53,6 @@ static Stages stages_for_storage(const Validator *v, uint32_t storage_class, con
 
 static void check_vulkan_use(Validator *v, Entry *entry, uint32_t storage_class)
 {
-
     if (storage_class == StorageClassPushConstant) {
         require(v,
                 !entry->push_constants_used++ || has_capability(v, CapabilityPushConstantBanksNV),
@@ -107,7 +108,7 @@ static void check_reached_function(Validator *v, const Entry *entry, Id function
                                    const Sweep *sweep)
 {
     const FunctionNote *note = function_note(v, function);
-    if (v->rules->vulkan && v->rules->has_calls && calls_node(&sweep->graph, function)->recursive)
+    if (v->rules->vulkan && note->call_count && calls_node(&sweep->graph, function)->recursive)
         reject_at(v, function, "the function is recursive" VUID("None-04634"));
     check_mesh_count(v, entry, function, ExecutionModeOutputVertices, note->mesh_vertices);
     check_mesh_count(v, entry, function, ExecutionModeOutputPrimitivesEXT, note->mesh_primitives);
@@ -136,8 +137,23 @@ static void reject_forbidden(Validator *v, const Entry *entry, const CallGraph *
     }
 }
 
+static CallGraph make_graph(const Validator *v)
+{
+    CallGraph graph = {arena_array(v->arena, CallNode, v->rules->functions.count),
+                       .calls = v->rules->calls, .positions = ir_map(v->m, v->arena)};
+    ir_foreach_function(v->m, function) {
+        const FunctionNote *note = function_note(v, function);
+        graph.nodes[graph.count++] = (CallNode){
+            .function = function, .first_call = note->first_call, .call_count = note->call_count};
+        map_set(&graph.positions, function, graph.count);
+    }
+    return calls_put_callees_first(v->m, graph, v->arena);
+}
+
 static void list_functions(Validator *v, Sweep *sweep)
 {
+    sweep->graph = make_graph(v);
+    sweep->reach = reach_make(v->m, v->arena);
     for (uint32_t i = 0; i < sweep->graph.count; i++) {
         const CallNode *node = &sweep->graph.nodes[i];
         const FunctionNote *note = function_note(v, node->function);
@@ -153,11 +169,19 @@ static void list_functions(Validator *v, Sweep *sweep)
     }
 }
 
-static void check_reach(Validator *v, Sweep *sweep, Entry *entry)
+/* Leaves the variables that it reaches among the items, and returns what its functions forbid. */
+static Stages check_reached_functions(Validator *v, Sweep *sweep, const Entry *entry)
 {
     const Module *m = v->m;
+    const FunctionNote *own = function_note(v, entry->view.function);
+    if (!own->call_count) {
+        words_append(v->arena, &sweep->items, own->variables.data, own->variables.count);
+        check_reached_function(v, entry, entry->view.function, sweep);
+        return own->forbidden;
+    }
+    if (!sweep->graph.count)
+        list_functions(v, sweep);
     Stages forbidden = 0;
-    sweep->items.count = 0;
     reach_collect(&sweep->reach, &entry->view.function, 1, &sweep->items);
     vec_foreach(const uint32_t, item, &sweep->items) {
         if (*item >= m->id_count)
@@ -165,8 +189,18 @@ static void check_reach(Validator *v, Sweep *sweep, Entry *entry)
         else if (ir_op(m, *item) == OpFunction)
             check_reached_function(v, entry, *item, sweep);
     }
-    if (forbidden && forbidden & traits_of(v, entry))
-        reject_forbidden(v, entry, &sweep->graph, traits_of(v, entry));
+    return forbidden;
+}
+
+static void check_reach(Validator *v, Sweep *sweep, Entry *entry)
+{
+    const Module *m = v->m;
+    Stages forbidden = check_reached_functions(v, sweep, entry);
+    Stages traits = forbidden & ~ALL_STAGES ? traits_of(v, entry) : entry->stage;
+    if (forbidden & traits) {
+        CallGraph graph = make_graph(v);
+        reject_forbidden(v, entry, &graph, traits);
+    }
 
     for (uint32_t i = 0; i < entry->view.interface_count; i++)
         note_of(v, entry->view.interface[i])->last_user = entry->id;
@@ -177,7 +211,7 @@ static void check_reach(Validator *v, Sweep *sweep, Entry *entry)
     }
 }
 
-static void check_entry_function(Validator *v, const Entry *entry, const CallGraph *graph)
+static void check_entry_function(Validator *v, const Entry *entry)
 {
     const Module *m = v->m;
     Id function = entry->view.function;
@@ -186,8 +220,7 @@ static void check_entry_function(Validator *v, const Entry *entry, const CallGra
                 (entry->stage == STAGE_KERNEL || !ir_first(m, ir_params(m, function))),
             "an entry point must return void, and a shader's can have no parameters%s",
             IF_VULKAN(v, "None-04633"));
-    require(v, !v->rules->has_calls || !calls_node(graph, function)->caller_count,
-            "an entry point cannot also be called");
+    require(v, !function_note(v, function)->is_called, "an entry point cannot also be called");
     require(v, !is_decorated(v, function, DECORATION(LinkageAttributes)),
             "an entry point cannot have LinkageAttributes");
 }
@@ -206,15 +239,6 @@ static void check_unique_name(Validator *v, HashTable *table, const Entry *entri
         }
     }
     hash_fill(table, slot, hash, index + 1);
-}
-
-/* Saves a walk over the code. It cannot be searched with calls_node. */
-static CallGraph graph_without_calls(const Validator *v)
-{
-    CallGraph graph = {.nodes = arena_zeroed(v->arena, CallNode, v->rules->functions.count)};
-    ir_foreach_function(v->m, function)
-        graph.nodes[graph.count++].function = function;
-    return graph;
 }
 
 void check_entry_points(Validator *v)
@@ -238,19 +262,20 @@ void check_entry_points(Validator *v)
     if (all & (STAGE_TASK_NV | STAGE_MESH_NV) && all & (STAGE_TASK_EXT | STAGE_MESH_EXT))
         reject_at(v, 0, "NV and EXT mesh shading cannot be mixed%s", IF_VULKAN(v, "MeshEXT-07102"));
 
-    Sweep sweep = {.graph = v->rules->has_calls ? calls_build(m, v->arena) : graph_without_calls(v),
-                   .reach = reach_make(m, v->arena)};
+    vec_foreach(const Id, call, &v->rules->calls)
+        function_note(v, ir_as_call(m, *call)->callee)->is_called = true;
     HashTable names = hash_make(v->arena, entries.count);
     for (uint32_t i = 0; i < entries.count; i++) {
         const Entry *entry = &entries.data[i];
         validator_enter(v, entry->id);
-        check_entry_function(v, entry, &sweep.graph);
-        check_unique_name(v, &names, entries.data, i);
+        check_entry_function(v, entry);
+        if (entries.count > 1)
+            check_unique_name(v, &names, entries.data, i);
         if (v->inst->op == OpEntryPoint)
             check_entry_modes(v, entry);
         check_interface(v, entry);
     }
-    list_functions(v, &sweep);
+    Sweep sweep = {0};
     vec_foreach(Entry, entry, &entries)
         check_reach(v, &sweep, entry);
 }

@@ -191,10 +191,9 @@ static void check_built_in_block(Validator *v, Interface *interface, Id type, bo
 void check_interface(Validator *v, const Entry *entry)
 {
     ArenaMark mark = arena_mark(v->arena);
-    Interface interface = {.entry = entry,
-                           .tile_locations = {{.arena = v->arena}},
-                           .inputs = {bitset_make(v->arena, 255), bitset_make(v->arena, 63)},
-                           .outputs = {bitset_make(v->arena, 255), bitset_make(v->arena, 63)}};
+    const BitSet none = {{.arena = v->arena}};
+    Interface interface = {
+        .entry = entry, .tile_locations = none, .inputs = {none, none}, .outputs = {none, none}};
     for (uint32_t i = 0; i < entry->view.interface_count; i++) {
         Id variable = entry->view.interface[i];
         uint32_t storage_class = validator_enter(v, variable)->args[0];
@@ -228,7 +227,7 @@ void check_interface(Validator *v, const Entry *entry)
             check_tile_location(v, &interface);
         else if (v->rules->vulkan && is_staged && v->inst->op == OpVariable)
             check_stage_variable(v, &interface, is_input);
-        else
+        else if (!is_staged)
             check_singleton(v, &interface, storage_class);
     }
     arena_release(v->arena, mark);

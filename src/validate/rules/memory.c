@@ -361,7 +361,7 @@ static void check_pointer_argument(Validator *v, Id argument)
 
 void check_call_rules(Validator *v)
 {
-    v->rules->has_calls = true;
+    vec_push(v->arena, &v->rules->calls, v->id);
     if (v->rules->addressing != AddressingModelLogical || v->rules->relaxed_pointers)
         return;
     for (uint32_t i = 1; i < v->inst->count; i++)

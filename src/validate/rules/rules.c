@@ -139,7 +139,7 @@ NOINLINE static void check_local(Validator *v, Id id)
     if (has_trait(v, id, FORM_POINTER))
         check_pointer_result(v);
     else if (inst->op == OpSampledImage || contains(v, inst->type, v->rules->storage_only))
-        v->facts[id].traits |= IS_WATCHED;
+        watch_value(v);
 }
 
 #ifndef NDEBUG
@@ -163,7 +163,12 @@ static void check_locals(Validator *v, Id container)
             check_local(v, id);
             continue;
         }
-        check_watched_uses(v, validator_enter(v, id));
+        validator_enter(v, id);
+        /* A plain instruction can take a variable only as its pointer. */
+        if (v->rules->watches_values)
+            check_watched_uses(v, inst);
+        else if (inst->id_mask & 1 && has_trait(v, inst->args[0], IS_WATCHED))
+            check_watched_use(v, inst->args[0]);
         assert(passes_in_full(v, id, check_local));
     }
 }
@@ -184,12 +189,15 @@ static void check_function(Validator *v, Id function, bool after_definition)
 
     v->function = function;
     v->rules->variable_count = 0;
+    FunctionNote *note = function_note(v, function);
+    note->first_call = v->rules->calls.count;
     check_locals(v, ir_params(m, function));
     ir_foreach(m, function, block) {
         if (validator_enter(v, block)->annotations)
             check_decorations(v);
         check_locals(v, block);
     }
+    note->call_count = v->rules->calls.count - note->first_call;
     if (v->rules->reconverges_maximally && ir_entry_block(m, function))
         check_reconvergence(v);
     v->function = 0;
@@ -255,7 +263,7 @@ void check_rules(Validator *v)
         .memory_model = model->args[1],
         .storage_only = storage_only_types(v),
         .notes = arena_zeroed(v->arena, Note, m->id_count),
-        .unique_types = hash_make(v->arena, 32),
+        .unique_types = hash_make(v->arena, 31),
         .opcodes = arena_zeroed(v->arena, uint8_t, grammar_core.first + grammar_core.count),
         .enumerants = bitset_make(v->arena, 1024)};
     v->rules = &rules;

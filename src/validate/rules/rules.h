@@ -50,12 +50,14 @@ enum {
     RECONVERGES_MAXIMALLY = 8 << STAGE_KIND_COUNT
 };
 
+#define BIT64(number) (UINT64_C(1) << (number))
+
 /* A bit for each of the decorations with low numbers. The bits above stand for a few others. */
 typedef uint64_t Decorations;
 enum {
     LOW_DECORATIONS = 48
 };
-#define DECORATION(name) (UINT64_C(1) << Decoration##name)
+#define DECORATION(name) BIT64(Decoration##name)
 #define BLOCKS (DECORATION(Block) | DECORATION(BufferBlock))
 #define INTERPOLATION                                                                              \
     (DECORATION(Flat) | DECORATION(NoPerspective) | DECORATION(Centroid) | DECORATION(Sample))
@@ -75,6 +77,8 @@ typedef struct Restriction {
 } Restriction;
 
 typedef struct FunctionNote {
+    uint32_t first_call, call_count; /* in the rules' `calls` */
+    bool is_called;
     IdVec variables;               /* the globals that it names, each once */
     VEC(Restriction) restrictions; /* each forbids something that those before it do not */
     Stages forbidden;
@@ -120,7 +124,9 @@ typedef struct Rules {
     Ruler ruler; /* made on first use */
     HashTable unique_types;
     bool repeats_types, amd_int16, amd_float16; /* extensions that rules ask about often */
-    bool has_calls, has_variable_pointers, has_encoded_floats;
+    bool has_variable_pointers, has_encoded_floats;
+    bool watches_values; /* other than global variables */
+    IdVec calls;
     bool has_special_textures; /* for QCOM's image processing or tiles */
     uint32_t handle_size;      /* in bytes, if OpSamplerImageAddressingModeNV gives it */
     uint32_t variable_count;   /* of the globals, or of the current function */
@@ -178,6 +184,13 @@ static inline StructNote *struct_note(const Validator *v, Id type)
 static inline FunctionNote *function_note(const Validator *v, Id function)
 {
     return &v->rules->functions.data[note_of(v, function)->index];
+}
+
+/* Has the rules see each later use of the current instruction. */
+static inline void watch_value(Validator *v)
+{
+    v->facts[v->id].traits |= IS_WATCHED;
+    v->rules->watches_values = true;
 }
 
 static inline uint32_t arg_storage(const Validator *v, uint32_t index)
@@ -290,11 +303,34 @@ static inline uint8_t *opcode_state(const Validator *v)
     return &v->rules->opcodes[v->inst->op < OPCODE_LIMIT ? grammar_opcode_indices[v->inst->op] : 0];
 }
 
+/* Whether any module may have it, whatever its operands. */
+static inline bool is_universal(uint32_t op)
+{
+    const uint64_t universal =
+        BIT64(OpUndef) | BIT64(OpSourceExtension) | BIT64(OpString) | BIT64(OpExtension) |
+        BIT64(OpExtInstImport) | BIT64(OpExtInst) | BIT64(OpTypeVoid) | BIT64(OpTypeBool) |
+        BIT64(OpTypeInt) | BIT64(OpTypeVector) | BIT64(OpTypeSampler) | BIT64(OpTypeSampledImage) |
+        BIT64(OpTypeArray) | BIT64(OpTypeStruct) | BIT64(OpTypeFunction) | BIT64(OpConstantTrue) |
+        BIT64(OpConstantFalse) | BIT64(OpConstant) | BIT64(OpConstantComposite) |
+        BIT64(OpConstantNull) | BIT64(OpSpecConstant) | BIT64(OpFunctionParameter) |
+        BIT64(OpFunctionCall);
+    return op < 64 && universal >> op & 1;
+}
+
+static inline bool is_known_available(const Validator *v, OperandKind kind, uint32_t value)
+{
+    return value < 64 && v->rules->low_enumerants[kind] >> value & 1;
+}
+
 static inline void check_availability(Validator *v)
 {
+    const Inst *inst = v->inst;
+    if (is_universal(inst->op) || ((inst->op == OpVariable || inst->op == OpTypePointer) &&
+                                   is_known_available(v, OPERAND_STORAGE_CLASS, inst->args[0])))
+        return;
     OpcodeState state = *opcode_state(v);
     if (state == OPCODE_UNSEEN ||
-        (state == OPCODE_HAS_ENUMERANTS && v->inst->id_mask != low_bits(v->inst->count)))
+        (state == OPCODE_HAS_ENUMERANTS && inst->id_mask != low_bits(inst->count)))
         check_availability_slow(v);
 }
 
