@@ -238,6 +238,13 @@ class Annotations(harness.TestCase):
         self.assertRegex(text_of(SHADERS / "switches.dxil"), pattern)
         self.assertNotRegex(text_of(SHADERS / "switches.dxil", "--no-d3d-guards"), pattern)
 
+    def test_the_coverage_of_one_sample_does_not_pass_for_that_of_the_pixel(self):
+        source = SHADERS / "sample_coverage.dxil"
+        refusal = harness.spvkit("dxil", source, "-o", "-", status=1)
+        self.assertIn("SV_Coverage is not supported", refusal.stderr)
+        self.assertIn("SampleMask", text_of(source, "--dxc-defaults"))
+        self.assertIn("SampleMask", text_of(SHADERS / "sample_helper.dxil"))
+
     def test_libraries_have_readable_names(self):
         text = text_of(HLSL / "library/offline_overloads.dxil")
         self.assertCountEqual(

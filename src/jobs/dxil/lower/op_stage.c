@@ -133,6 +133,10 @@ Id dx_op_is_helper(Translator *t, DxCall *call)
  * A lane that discards keeps its own, so this asks before any code has run. */
 Id dx_op_coverage(Translator *t, DxCall *call)
 {
+    if (t->interface && t->interface->shades_each_sample &&
+        dx_info(t, call->value)->has_bits_read && !dx_follows_dxc(t))
+        dx_unsupported(t, "SV_Coverage is not supported in a shader that runs for each sample: "
+                          "Vulkan gives the sample's bit alone, which --dxc-defaults accepts");
     Id mask = dx_load(t, dx_built_in_variable(t, BuiltInSampleMask), dx_uint(t, 0));
     if (!dx_guards(t))
         return mask;

@@ -258,6 +258,7 @@ void dx_make_interface(Translator *t, const DxilEntry *entry)
             bool shades_each_sample =
                 entry->stage == DXIL_PIXEL && (port->element->semantic == SV_SAMPLE_INDEX ||
                                                port->element->interpolation >= DXIL_SAMPLE);
+            interface->shades_each_sample |= shades_each_sample;
             if (port->storage == StorageClassOutput || shades_each_sample)
                 declare_even_if_unused(t, port);
         }

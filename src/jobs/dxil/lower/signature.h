@@ -36,6 +36,7 @@ struct Interface {
     Port *ports[DXIL_SIGNATURE_KINDS];
     IdVec variables; /* those that matter even if no code uses them */
     PendingStores pending;
+    bool shades_each_sample;
     Id primitive_indices;         /* of a mesh shader */
     Id task_counts, task_payload; /* of an amplification shader, after DispatchMesh */
 };

@@ -7,6 +7,17 @@ enum {
     MAX_CONSTANT_ROWS = 4096
 };
 
+static bool is_zero(const LlvmValue *value)
+{
+    return value->kind == LLVM_NUMBER && !value->bits;
+}
+
+static bool is_test_for_zero(const LlvmValue *value)
+{
+    return value->kind == LLVM_COMPARE && (value->bits == LLVM_EQ || value->bits == LLVM_NE) &&
+           (is_zero(value->operands[0]) || is_zero(value->operands[1]));
+}
+
 static void note_uses(Translator *t, const LlvmValue *value)
 {
     bool is_operation = dx_opcode(value) != DX_NO_OPERATION;
@@ -16,6 +27,8 @@ static void note_uses(Translator *t, const LlvmValue *value)
                               (value->kind == LLVM_CALL && operand->type->kind == LLVM_POINTER &&
                                dx_is_resource_variable(t, operand))))
             dx_note_handle_value(t, operand);
+        if (operand->kind == LLVM_CALL)
+            dx_info(t, operand)->has_bits_read |= !is_test_for_zero(value);
         if (operand->type->kind != LLVM_STRUCT)
             continue;
         bool is_one = value->kind == LLVM_EXTRACT_VALUE && value->literals[0] < DX_MAX_MEMBERS;

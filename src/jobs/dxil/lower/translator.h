@@ -38,6 +38,7 @@ typedef struct ValueInfo {
     uint8_t used_members;
     bool holds_integers; /* memory whose floats are the target of integer atomics */
     bool is_task_payload;
+    bool has_bits_read;   /* a call's result that is more than compared with zero */
     bool awaits_operands; /* a constant that is being lowered, or has been */
 } ValueInfo;
 
