@@ -161,10 +161,13 @@ void dx_take_gradients(Translator *t, DxCall *call)
     Id scale = call->detail & SAMPLE_BIAS ? dx_glsl(t, GlslExp2, extras[0]) : 0;
     ir_require(t->m, CapabilityDerivativeControl);
     dx_use_quads(t);
-    for (uint32_t i = 0; i < 2 * axes; i++) {
-        Id slope = dx_emit(t, i < axes ? OpDPdxCoarse : OpDPdyCoarse, t->f32,
-                           call->args[SAMPLE_COORDINATES + i % axes]);
-        extras[i / axes * 3 + i % axes] = scale ? build_binary(&t->b, OpFMul, slope, scale) : slope;
+    for (uint32_t direction = 0; direction < 2; direction++) {
+        for (uint32_t axis = 0; axis < axes; axis++) {
+            Id slope = dx_emit(t, direction ? OpDPdyCoarse : OpDPdxCoarse, t->f32,
+                               call->args[SAMPLE_COORDINATES + axis]);
+            extras[direction * 3 + axis] =
+                scale ? build_binary(&t->b, OpFMul, slope, scale) : slope;
+        }
     }
     extras[6] = clamp;
     call->count = (uint32_t)(extras + 7 - call->args);

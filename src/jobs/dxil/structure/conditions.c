@@ -57,7 +57,7 @@ static Condition normalize(Module *m, Condition c)
     uint64_t bits;
     if (c.op && ir_const_bits(m, c.right, &bits)) {
         Id type = ir_type_of(m, c.right);
-        uint64_t least = c.op == OpSLessThan ? UINT64_C(1) << (ir_scalar_width(m, type) - 1) : 0;
+        uint64_t least = c.op == OpSLessThan ? (low_bits(ir_scalar_width(m, type)) >> 1) + 1 : 0;
         if (c.op == OpIEqual)
             c = (Condition){c.op, c.right, c.left, c.is_negated};
         else if (bits != least)
