@@ -74,6 +74,7 @@ static Changes run_step(Runner *r, const Step *step)
         print_module(r, "before --", step->name);
 
     uint64_t start = r->recipe->time_report ? clock_cpu() : 0;
+    r->pass.takes_raw_hlsl = r->recipe->takes_raw_hlsl;
     r->pass.ssa_follows = step->pass->run == pass_inline && is_followed_by(r, step, pass_ssa);
     r->pass.bindings_move_later = step->pass->run == pass_combine_shared_bindings &&
                                   (is_followed_by(r, step, pass_move_bindings) ||

@@ -21,6 +21,7 @@ typedef struct Pass {
     Growth *growth;
     bool ssa_follows; /* so its work may as well be done on code that is about to be copied */
     bool bindings_move_later;   /* so those that are equal now need not stay so */
+    bool takes_raw_hlsl;        /* the recipe does */
     uint32_t peeling_threshold; /* zero for the default */
 } Pass;
 

@@ -69,8 +69,7 @@ static Id add_array_element(Splitter *s, Id type, uint32_t index)
     Id element = ir_element_type(m, type, index);
     /* Engines know the parts of `S s[2][3]` by the names that DXC gives, which flattens first. */
     uint32_t row = map_get(&s->rows, s->variable);
-    bool is_flat = m->context->flags & SPK_BEFORE_HLSL_LEGALIZATION &&
-                   (row || !map_get(&s->indices, s->variable));
+    bool is_flat = s->pass->takes_raw_hlsl && (row || !map_get(&s->indices, s->variable));
     bool is_row = is_flat && type_is_array(m, element);
     index += row ? (row - 1) * ir_element_count(m, type) : 0;
     Id variable = resource_add_variable(m, s->variable, element,
