@@ -118,6 +118,11 @@ bool interpret(Job &job, const Flags &flags, UserOptions &options)
         else if (!trial.add(job, flag) || !sort_flag(job, flag, options))
             return false;
     }
+    // A host may run any pass, as glslc does --strip-debug, so any may be replaced.
+    for (const std::string &flag : options.replacements) {
+        Job unheard;
+        trial.add(unheard, "--" + name_of_flag(value_of_flag(flag)));
+    }
     return job.succeeded(spk_recipe_check(job.context(), trial.get()));
 }
 

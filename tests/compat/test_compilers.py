@@ -95,6 +95,14 @@ class Compilers(harness.TestCase):
             self.assertIn("OpAtomicIAdd", harness.disassemble(output))
             self.assertNotIn("OpFunctionCall", harness.disassemble(output))
 
+    def test_glslc_can_keep_the_names_for_reflection(self):
+        source, output = self.write("shader.comp", SHADER), self.folder / "out.spv"
+        words = "--replace-pass strip-debug=strip-debug=keep-reflection --move-bindings=B=1:2"
+        self.compile("glslc", source, output, "-O", words=words)
+        listing = harness.disassemble(output)
+        self.assertRegex(listing, '(?s)"wide".*Binding 2')
+        self.assertNotIn("OpSource", listing)
+
     def test_a_mistake_fails_the_compile(self):
         source, output = self.write("shader.comp", SHADER), self.folder / "out.spv"
         for compiler in COMPILERS:

@@ -229,6 +229,7 @@ class Options(harness.TestCase):
             "--recipe missing.recipe": "missing.recipe",
             "--recipe loads.recipe": "--plugin",
             "--insert ssa@nowhere": "nowhere",
+            "--replace-pass strip-debgu=ssa": "strip-debug",
             "'--ssa": "quote",
         }.items():
             with self.subTest(words):
