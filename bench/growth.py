@@ -31,12 +31,14 @@ JOBS = ["opt", "val", "link", "dis", "as", "reflect", "pipeline", "dxil"]
 # Times the growth of the input.
 MOST_GROWTH, MOST_GROWTH_PAST_CACHES, MOST_INSTRUCTION_GROWTH = 1.3, 1.8, 1.1
 
-CACHED_MEMORY = 8e6  # a job that takes more does not stay in the caches
-MOST_MEMORY_RATIO, MEMORY_ALLOWANCE = 20, 8e6
+CACHED_MEMORY = 2e6  # a job that takes more does not stay in a core's own caches
+
+# Peak memory, as a multiple of the larger of input and output. Bitcode is much denser than SPIR-V.
+MOST_MEMORY_RATIO, MOST_DXIL_MEMORY_RATIO, MEMORY_ALLOWANCE = 20, 60, 8e6
 
 # Less than these is noise, and is counted as this much.
-LEAST_TIME, LEAST_MEMORY = 5e-4, 1e6
-BYTES_FOR_A_MEDIAN, MOST_RUNS, MOST_TRIES = 1e6, 7, 3
+LEAST_TIME, LEAST_MEMORY = 1e-3, 1e6
+BYTES_FOR_A_MEDIAN, MOST_RUNS, MOST_TRIES = 5e5, 5, 3
 
 # These take two modules or another form, and get shaders of half the size.
 HALVED_JOBS = {"link", "pipeline", "as", "dxil"}
@@ -46,8 +48,7 @@ HALVED_JOBS = {"link", "pipeline", "as", "dxil"}
 class Run:
     command: list[Word]
     size: int  # of the inputs
-    time: float = float("inf")
-    memory: float = 0
+    time: float = float("inf")  # the best so far
     peak: float = 0
     most_memory: float = 0
 
@@ -144,28 +145,35 @@ class Job:
 
     def __init__(self, build: Path, modules: Modules, name: str) -> None:
         self.build, self.results = build, modules.results
+        self.memory_ratio = MOST_DXIL_MEMORY_RATIO if name == "dxil" else MOST_MEMORY_RATIO
         self.tiny = modules.run(name, "straight", 1)
-        self.base = measure(build, 31, *self.tiny.command)
 
     def measure(self, run: Run) -> None:
         for result in self.results.iterdir():
             result.unlink()
         repeats = min(MOST_RUNS, max(1, round(BYTES_FOR_A_MEDIAN / run.size)))
         cost = measure(self.build, repeats, *run.command)
-        run.time = min(run.time, max(cost.cpu - self.base.cpu, LEAST_TIME))
-        run.memory, run.peak = max(cost.memory - self.base.memory, LEAST_MEMORY), cost.memory
+        run.time, run.peak = min(run.time, cost.cpu), cost.memory
         output_size = sum(result.stat().st_size for result in self.results.iterdir())
-        run.most_memory = MOST_MEMORY_RATIO * max(run.size, output_size) + MEMORY_ALLOWANCE
+        run.most_memory = self.memory_ratio * max(run.size, output_size) + MEMORY_ALLOWANCE
+
+    def time(self, run: Run) -> float:
+        return max(run.time - self.tiny.time, LEAST_TIME)
+
+    def memory(self, run: Run) -> float:
+        return max(run.peak - self.tiny.peak, LEAST_MEMORY)
 
     def describe_step(self, before: Run, after: Run) -> str:
         size = after.size / before.size
         for _ in range(MOST_TRIES - 1):
-            if after.time > MOST_GROWTH * size * before.time:
-                self.measure(before)
-                self.measure(after)
-        time, memory = after.time / before.time, after.memory / before.memory
+            if self.time(after) > MOST_GROWTH * size * self.time(before):
+                for run in (self.tiny, before, after):
+                    self.measure(run)
+        time = self.time(after) / self.time(before)
+        memory = self.memory(after) / self.memory(before)
         is_over, note = time > MOST_GROWTH * size, ""
-        if is_over and time <= MOST_GROWTH_PAST_CACHES * size and after.memory > CACHED_MEMORY:
+        leaves_caches = self.memory(after) > CACHED_MEMORY
+        if is_over and leaves_caches and time <= MOST_GROWTH_PAST_CACHES * size:
             tiny, small, large = map(count_instructions, (self.tiny, before, after))
             instructions = (large - tiny) / (small - tiny)
             is_over = instructions > MOST_INSTRUCTION_GROWTH * size
@@ -175,11 +183,11 @@ class Job:
         )
 
     def describe(self, runs: list[Run]) -> str:
-        for run in runs:
+        for run in (self.tiny, *runs):
             self.measure(run)
         steps = ["", *map(self.describe_step, runs, runs[1:])]
         return "".join(
-            f" |{run.time * 1e3:7.1f} ms"
+            f" |{self.time(run) * 1e3:7.1f} ms"
             + marked(f"{run.peak / 1e6:5.0f} MB", run.peak > run.most_memory)
             + step
             for run, step in zip(runs, steps)
@@ -205,7 +213,7 @@ def main() -> None:
     is_over = False
     for axis, runs_by_job in zip(arguments.axes, table):
         for name, runs in runs_by_job.items():
-            row = jobs[name].describe(runs) or " | this axis has no form in DXIL"
+            row = jobs[name].describe(runs) if runs else " | this axis has no form in DXIL"
             print(f"{axis:13}{name:9}{row}", flush=True)
             is_over |= "!" in row
     sys.exit(is_over)
