@@ -127,21 +127,27 @@ static void fill_blocks(Cfg *cfg, const Graph *g, bool renumbers_all)
     }
 }
 
-static BlockIndex common_dominator(const CfgBlock *blocks, BlockIndex a, BlockIndex b)
+/* Of `found` and one more predecessor of `block`. The blocks on the way are marked in `dom_size`,
+ * which is not in use yet, so that very many predecessors do not each climb the same path. */
+static BlockIndex common_dominator(CfgBlock *blocks, BlockIndex block, BlockIndex found,
+                                   BlockIndex pred)
 {
-    while (a != b) {
-        if (a > b)
-            a = blocks[a].idom;
-        else
-            b = blocks[b].idom;
+    while (found != pred && blocks[pred].dom_size != block) {
+        if (found > pred) {
+            found = blocks[found].idom;
+        } else {
+            blocks[pred].dom_size = block;
+            pred = blocks[pred].idom;
+        }
     }
-    return a;
+    return found;
 }
 
-/* One round of Cooper, Harvey and Kennedy's iteration. Taking the latest predecessor first keeps a
- * block with very many of them linear. Returns whether anything changed. */
+/* One round of Cooper, Harvey and Kennedy's iteration. Returns whether anything changed. */
 static bool refine_dominators(Cfg *cfg, bool use_back_edges)
 {
+    for (BlockIndex b = CFG_ENTRY; use_back_edges && b <= cfg->ordered_count; b++)
+        cfg->blocks[b].dom_size = 0;
     bool changed = false;
     for (BlockIndex b = CFG_ENTRY + 1; b <= cfg->ordered_count; b++) {
         CfgBlock *block = &cfg->blocks[b];
@@ -149,7 +155,7 @@ static bool refine_dominators(Cfg *cfg, bool use_back_edges)
         for (uint32_t i = block->pred_count; i-- > 0;) {
             BlockIndex pred = cfg->preds[block->first_pred + i];
             if ((pred < b || use_back_edges) && (pred == CFG_ENTRY || cfg->blocks[pred].idom))
-                idom = idom ? common_dominator(cfg->blocks, idom, pred) : pred;
+                idom = idom ? common_dominator(cfg->blocks, b, idom, pred) : pred;
         }
         if (idom < b && idom != block->idom) {
             block->idom = idom;

@@ -5,6 +5,7 @@ typedef struct Node {
     uint32_t finish; /* in the search backwards, from 1 */
     uint32_t next_pred;
     BlockIndex came_from; /* a successor, or zero for an end */
+    uint32_t climb;       /* the last that passed it */
     bool is_seen, has_parent;
 } Node;
 
@@ -13,7 +14,7 @@ typedef struct Solver {
     PostBlock *blocks;
     Node *nodes;
     BlockIndex *postorder;
-    uint32_t count;
+    uint32_t count, climb;
 } Solver;
 
 static void search_back(Solver *s, BlockIndex end)
@@ -48,15 +49,18 @@ static void order_blocks(Solver *s)
     s->nodes[0].finish = s->count + 1;
 }
 
-static BlockIndex common_parent(const Solver *s, BlockIndex a, BlockIndex b)
+/* One climb serves all successors of a block, so that very many do not each take the same path. */
+static BlockIndex common_parent(Solver *s, BlockIndex found, BlockIndex succ)
 {
-    while (a != b) {
-        if (s->nodes[a].finish < s->nodes[b].finish)
-            a = s->blocks[a].parent;
-        else
-            b = s->blocks[b].parent;
+    while (found != succ && s->nodes[succ].climb != s->climb) {
+        if (s->nodes[found].finish < s->nodes[succ].finish) {
+            found = s->blocks[found].parent;
+        } else {
+            s->nodes[succ].climb = s->climb;
+            succ = s->blocks[succ].parent;
+        }
     }
-    return a;
+    return found;
 }
 
 /* Returns whether anything changed. */
@@ -65,6 +69,7 @@ static bool refine(Solver *s)
     bool changed = false;
     for (uint32_t i = s->count; i-- > 0;) {
         BlockIndex b = s->postorder[i], parent = s->nodes[b].came_from;
+        s->climb++;
         cfg_foreach_succ(s->cfg, b, succ)
             if (s->nodes[succ].has_parent)
                 parent = common_parent(s, parent, succ);
@@ -108,7 +113,7 @@ const PostBlock *post_dominators_of(const Cfg *cfg, Arena *arena)
 {
     Solver s = {cfg, arena_zeroed(arena, PostBlock, cfg->count + 1),
                 arena_zeroed(arena, Node, cfg->count + 1),
-                arena_array(arena, BlockIndex, cfg->count), 0};
+                arena_array(arena, BlockIndex, cfg->count), .count = 0};
     order_blocks(&s);
     while (refine(&s))
         continue;
