@@ -13,7 +13,7 @@ enum {
     LONGEST_ALIGNED_LINE = 256,
     INDENT_WIDTH = 2,
     DEEPEST_LEVEL = 128,
-    BYTES_PER_WORD = 12 /* a generous estimate */
+    BYTES_PER_WORD = 16 /* a generous estimate */
 };
 
 typedef enum Section {

@@ -10,7 +10,8 @@
 #include "passes/pass.h"
 
 enum {
-    MOST_ELEMENTS_COPIED = 64 /* each access to the whole becomes one for each element */
+    MOST_ELEMENTS_COPIED = 64, /* each access to the whole becomes one for each element */
+    FEW_ELEMENTS = 16          /* are searched in their list */
 };
 
 typedef struct Element {
@@ -34,7 +35,7 @@ typedef struct Splitter {
     PointerFlow flow; /* its roots are the aggregates */
     Id function;
     VEC(Aggregate) aggregates;
-    SparseMap elements; /* from an aggregate and an index to the variable */
+    SparseMap elements; /* from a large aggregate and an index to the variable */
     SparseMap relaxed;  /* the members of structs that are; see is_relaxed_member */
 } Splitter;
 
@@ -115,12 +116,22 @@ static bool is_relaxed_member(Splitter *s, Id type, uint32_t member)
     return sparse_get(&s->relaxed, type, member);
 }
 
+static Id find_element(const Splitter *s, const Aggregate *a, uint32_t index)
+{
+    if (a->count > FEW_ELEMENTS)
+        return sparse_get(&s->elements, a->id, index);
+    vec_foreach(const Element, element, &a->elements)
+        if (element->index == index)
+            return element->variable;
+    return 0;
+}
+
 static Id element_variable(Splitter *s, Aggregate *a, uint32_t index)
 {
     Module *m = s->m;
-    Id *known = sparse_at(&s->elements, a->id, index);
-    if (*known)
-        return *known;
+    Id known = find_element(s, a, index);
+    if (known)
+        return known;
 
     Id variable = value_add_variable(m, s->function, ir_element_type(m, a->type, index));
     ir_inst(m, variable)->location = ir_inst(m, a->id)->location;
@@ -132,7 +143,9 @@ static Id element_variable(Splitter *s, Aggregate *a, uint32_t index)
         is_relaxed_member(s, a->type, index))
         ir_add_decoration(m, variable, DecorationRelaxedPrecision);
     vec_push(s->scratch, &a->elements, (Element){index, variable});
-    return *known = variable;
+    if (a->count > FEW_ELEMENTS)
+        *sparse_at(&s->elements, a->id, index) = variable;
+    return variable;
 }
 
 static void split_chain(Splitter *s, Aggregate *a, Id id, Inst *chain)
