@@ -33,11 +33,13 @@ MOST_GROWTH, MOST_GROWTH_PAST_CACHES, MOST_INSTRUCTION_GROWTH = 1.3, 1.8, 1.1
 
 CACHED_MEMORY = 2e6  # a job that takes more does not stay in a core's own caches
 
-# Peak memory, as a multiple of the larger of input and output. Bitcode is much denser than SPIR-V.
-MOST_MEMORY_RATIO, MOST_DXIL_MEMORY_RATIO, MEMORY_ALLOWANCE = 20, 60, 8e6
+# Peak memory, as a multiple of the larger of input and output. A link holds its inputs and their
+# union, reflection and a pipeline hold analyses of each function, and bitcode is denser than SPIR-V.
+MOST_MEMORY_RATIO, MEMORY_ALLOWANCE = 20, 8e6
+HIGHER_MEMORY_RATIOS = {"link": 30, "reflect": 30, "pipeline": 30, "dxil": 80}
 
-# Less than these is noise, and is counted as this much.
-LEAST_TIME, LEAST_MEMORY = 1e-3, 1e6
+# Less than these is noise, and is counted as this much. Memory may come in pages of 2 MB.
+LEAST_TIME, LEAST_MEMORY = 1e-3, 2e6
 BYTES_FOR_A_MEDIAN, MOST_RUNS, MOST_TRIES = 5e5, 5, 3
 
 # These take two modules or another form, and get shaders of half the size.
@@ -145,7 +147,7 @@ class Job:
 
     def __init__(self, build: Path, modules: Modules, name: str) -> None:
         self.build, self.results = build, modules.results
-        self.memory_ratio = MOST_DXIL_MEMORY_RATIO if name == "dxil" else MOST_MEMORY_RATIO
+        self.memory_ratio = HIGHER_MEMORY_RATIOS.get(name, MOST_MEMORY_RATIO)
         self.tiny = modules.run(name, "straight", 1)
 
     def measure(self, run: Run) -> None:

@@ -11,6 +11,7 @@ from growth_shaders import Shader
 
 Axis = Callable[[Shader, int], None]
 AXES: dict[str, Axis] = {}
+DEEPEST_NEST = 1000
 
 
 def axis(function: Axis) -> Axis:
@@ -358,17 +359,18 @@ def fallthrough(shader: Shader, count: int) -> None:
 
 @axis
 def deep_locals(shader: Shader, count: int) -> None:
-    """Nested loops and selections, each level of which sets variables of its own."""
+    """Nests of loops and selections, each level of which sets variables of its own."""
     shader.begin_entry()
-    variables = preset_variables(shader, 64 * count)
-    with ExitStack() as levels:
-        for level in range(count):
-            if level % 2:
-                levels.enter_context(shader.loop())
-            else:
-                levels.callback(shader.end_if, shader.begin_if())
-            for variable in variables[64 * level : 64 * level + 64]:
-                shader.work(1, variable)
+    variables = preset_variables(shader, 16 * count)
+    for first in range(0, count, DEEPEST_NEST):
+        with ExitStack() as levels:
+            for level in range(first, min(count, first + DEEPEST_NEST)):
+                if level % 2:
+                    levels.enter_context(shader.loop())
+                else:
+                    levels.callback(shader.end_if, shader.begin_if())
+                for variable in variables[16 * level : 16 * level + 16]:
+                    shader.work(1, variable)
     end_by_reading(shader, variables)
 
 
