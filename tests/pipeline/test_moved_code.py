@@ -62,12 +62,13 @@ class Meaning(PipelineCase):
         return self.link(runs=False, vert=vert, frag=self.FRAGMENT).components[0]
 
     def test_a_division_moves_only_if_it_always_ran(self):
-        """The loads come first, so the guard is all that can hold the division back."""
-        self.assertEqual(self.crossing("int n = u.n, d = u.d; c = n / d;"), 0)
-        self.assertEqual(self.crossing("int n = u.n, d = u.d; if (d != 0) c = n / d;"), 1)
-        self.assertEqual(self.crossing("int n = u.n, d = u.d; if (d != 0) c = n % d;"), 1)
-        self.assertEqual(self.crossing("int n = u.n, d = u.d; if (d != 0) c = n * d;"), 0)
-        self.assertEqual(self.crossing("int n = u.n, d = u.d; if (d != 0) c = n / 3;"), 0)
+        """The position needs the loads too, so only the guard can hold the division back."""
+        loads = "int n = u.n, d = u.d; gl_Position.z = n + d;"
+        self.assertEqual(self.crossing(f"{loads} c = n / d;"), 0)
+        self.assertEqual(self.crossing(f"{loads} if (d != 0) c = n / d;"), 1)
+        self.assertEqual(self.crossing(f"{loads} if (d != 0) c = n % d;"), 1)
+        self.assertEqual(self.crossing(f"{loads} if (d != 0) c = n * d;"), 0)
+        self.assertEqual(self.crossing(f"{loads} if (d != 0) c = n / 3;"), 0)
 
     def test_a_load_moves_only_if_its_descriptor_was_sure_to_be_bound(self):
         bound = "layout(push_constant) uniform P { int count; };"

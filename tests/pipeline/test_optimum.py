@@ -153,9 +153,10 @@ class Propagation(PipelineCase):
             vert=vertex(
                 f"""{UNIFORMS} {declarations.format("out")}
                 layout(constant_id = 0) const float s = 2;
-                layout(binding = 1) buffer S {{ float x; }} writable;""",
-                """a = s; b = writable.x; if (gl_VertexIndex >= 0) c = u.k;
-                d = sin(cos(sin(cos(u.k))));""",
+                layout(binding = 1) buffer S {{ float x; }} writable;
+                layout(binding = 2) uniform W {{ float k; }} w;""",
+                """a = s; b = writable.x; if (p.x > -1e9) c = u.k;
+                d = sin(cos(sin(cos(w.k))));""",
             ),
             frag=fragment(declarations.format("in"), "vec4(a, b, c, d)"),
         )
