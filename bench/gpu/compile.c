@@ -67,10 +67,11 @@ static void require(bool holds, const char *what)
     _exit(1);
 }
 
+/* The clock of the process would move in whole ticks, since it has a limit on its time. */
 static double cpu_ms(void)
 {
     struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
