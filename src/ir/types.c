@@ -140,6 +140,13 @@ Id ir_intern(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t cou
     return id;
 }
 
+Id ir_find_interned(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count)
+{
+    if (!m->interned.slots)
+        index_globals(m);
+    return find_slot(m, hash_global(op, type, args, count), op, type, args, count)->value;
+}
+
 Id ir_type_void(Module *m)
 {
     return ir_intern(m, OpTypeVoid, 0, NULL, 0);

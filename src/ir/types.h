@@ -9,6 +9,9 @@
  * never found: make those with ir_add(m, SECTION_GLOBALS, ...). */
 Id ir_intern(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count);
 
+/* The same without adding it; zero if there is none. */
+Id ir_find_interned(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count);
+
 /* Whether ir_intern treats this global as equal to any other of the same shape. */
 bool ir_is_internable(const Module *m, Id id);
 bool ir_op_is_internable(uint32_t op);

@@ -150,6 +150,20 @@ static void find_uses(Narrower *n, Id id, const Inst *inst)
     }
 }
 
+/* Whether loading a piece takes more new types and constants than it saves instructions. It saves
+ * one where its chain joins that of the whole. */
+static bool adds_to_size(const Narrower *n, const Piece *piece)
+{
+    Module *m = n->m;
+    Id pointer = ir_as_load(m, piece->whole)->pointer;
+    Id index_type = ir_find_interned(m, OpTypeInt, 0, WORDS(32, true));
+    uint32_t added = !index_type + !ir_find_interned(m, OpTypePointer, 0,
+                                                     WORDS(ir_storage_of(m, pointer), piece->type));
+    for (; piece->parent; piece = piece_at(n, piece->parent))
+        added += !ir_find_interned(m, OpConstant, index_type, WORDS(piece->index));
+    return added > (op_is_access_chain(ir_op(m, pointer)) ? 1u : 0u);
+}
+
 /* From the leaves up, each piece takes the cheaper of one load and those of its parts. */
 static void choose_splits(Narrower *n)
 {
@@ -162,6 +176,8 @@ static void choose_splits(Narrower *n)
             ir_op(n->m, piece->type) == OpTypeVector && piece->cost_if_split > 2 + n->cost_of_piece;
         piece->is_split = !piece->is_used_whole && !splits_vector && piece->cost_if_split < cost;
         if (piece->parent) {
+            if (n->cost_of_piece != FREE_REGISTERS && !piece->is_split && adds_to_size(n, piece))
+                cost += n->cost_of_piece;
             piece_at(n, piece->parent)->cost_if_split +=
                 piece->is_split ? piece->cost_if_split : cost;
             piece_at(n, piece->parent)->traits &= piece->traits;

@@ -178,6 +178,16 @@ static void note_packed_use(Vectorizer *v, uint32_t user, Id id)
         add_gain(v, user, 1);
 }
 
+/* The type and the constant that a vector of these scalars would add to the module. */
+static int32_t count_new_declarations(Module *m, const Id *lanes, uint32_t count)
+{
+    Id type = ir_find_interned(m, OpTypeVector, 0, WORDS(ir_type_of(m, lanes[0]), count));
+    for (uint32_t i = 0; i < count; i++)
+        if (!ir_is_constant(m, lanes[i]))
+            return !type;
+    return type ? !ir_find_interned(m, OpConstantComposite, type, lanes, count) : 2;
+}
+
 /* Accounts for bringing these scalars together for `user`, and returns the instructions it takes.
  */
 static int32_t gather(Vectorizer *v, uint32_t user, const Id *lanes, uint32_t count)
@@ -232,6 +242,8 @@ static void follow_operands(Vectorizer *v, uint32_t index)
         }
         try_to_pack(v, lanes, pack.count);
         add_gain(v, index, -gather(v, index, lanes, pack.count));
+        if (!v->scalars[lanes[0]].pack)
+            add_gain(v, index, -count_new_declarations(v->m, lanes, pack.count));
     }
 }
 
