@@ -1,5 +1,7 @@
 #include "edit/values.h"
 
+#include "analysis/cfg.h"
+
 #include "edit/builder.h"
 
 bool value_replace(Module *m, Id id, Id value)
@@ -17,6 +19,23 @@ bool value_replace(Module *m, Id id, Id value)
     }
     ir_replace(m, id, value);
     return true;
+}
+
+void value_forget_if_early(Module *m, const Cfg *cfg, Id debug_info)
+{
+    BlockIndex b = cfg_block_of(cfg, debug_info);
+    ir_resolve_args(m, ir_inst(m, debug_info));
+    ir_foreach_id(ir_inst(m, debug_info), ref) {
+        BlockIndex made = cfg_block_of(cfg, *ref);
+        bool is_among_phis = made == b && ir_op(m, *ref) != OpPhi && ir_skip_to_phi(m, debug_info);
+        if (!made || (cfg_dominates(cfg, made, b) && !is_among_phis))
+            continue;
+        if (ir_is_pointer_type(m, ir_type_of(m, *ref))) {
+            ir_erase(m, debug_info);
+            return;
+        }
+        *ref = ir_undef(m, ir_type_of(m, *ref));
+    }
 }
 
 void value_add_traits(Module *m, Id id, uint32_t traits)

@@ -12,6 +12,11 @@
  * value instead, and the result is false. */
 bool value_replace(Module *m, Id id, Id value);
 
+/* After values have moved down: debug information that names one before its new place has to do
+ * without it. This may erase the instruction. */
+struct Cfg;
+void value_forget_if_early(Module *m, const struct Cfg *cfg, Id debug_info);
+
 /* Decorates a value with ValueTraits other than TRAIT_OTHER. */
 void value_add_traits(Module *m, Id id, uint32_t traits);
 

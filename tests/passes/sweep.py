@@ -29,6 +29,7 @@ VALUES = {
     "--interface-variable-scalar-replacement": ["legal"],
     "--loop-fission": ["1"],
     "--loop-fusion": ["64"],
+    "--loop-invariant-code-motion": ["uniform"],
     "--loop-unroll-partial": ["2"],
     "--modify-maximal-reconvergence": ["add", "remove"],
     "--move-bindings": ["0:0=9:0"],

@@ -19,6 +19,7 @@ import khronos
 OTHER_STEPS = ["--merge-return", "--dead-functions", "-Os", "--loop-invariant-code-motion"]
 OTHER_STEPS += ["--loop-unroll-partial=2", "--inline=size", "--code-sink", "--loop-unswitch"]
 OTHER_STEPS += ["--loop-peeling", "--loop-fusion=64", "--loop-fission=1", "--share-code"]
+OTHER_STEPS += ["--share-tails"]
 RARE_STEPS = """
     --legalize-hlsl --dead-members --strip-debug --canonicalize-ids --trim-capabilities
     --fold-spec-const-op-composite --remove-unused-interface-variables --fix-func-call-param

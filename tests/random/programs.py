@@ -146,7 +146,7 @@ class Program(
         """What makes the statements that may stand anywhere, each as often as it is to come."""
         makers = [self.declare] * 3 + [self.assign] * 5 + [self.observe] * 2 + [self.guarded]
         makers += [self.call_statement] * 2 + [self.store_twice, self.rotate, self.rare_statement]
-        makers += [self.copy_statement, self.range_statement]
+        makers += [self.copy_statement, self.range_statement, self.twin_arms]
         of_features = {
             "descriptors": self.descriptor_statement,
             "images": self.image_statement,
@@ -392,6 +392,27 @@ class Program(
         if self.chance(0.5):
             with self.scope("else {", uniform=False):
                 self.arm(0.2)
+
+    def twin_arms(self):
+        """Arms that have the same statements, on values that may differ."""
+        own = [Variable(self.name("v"), self.pick(UINT, INT)) for _ in range(2)]
+        openings = [f"if ({self.condition()}) {{", "else {"]
+        if self.chance(0.3):
+            openings.insert(1, f"else if ({self.condition()}) {{")
+        tail = None
+        for opening in openings:
+            with self.scope(opening, uniform=False):
+                for each in own:
+                    self.emit(f"{each.type.name} {each.name} = {self.expression(each.type)};")
+                self.variables += own
+                if tail is None:
+                    first = len(self.lines)
+                    for _ in range(self.rng.randint(1, 3)):
+                        self.pick(self.assign, self.assign, self.observe)()
+                    self.observe(own[0])
+                    tail = self.lines[first:]
+                else:
+                    self.lines += tail
 
     def breakable(self, *jumps):
         """The flow inside a construct that invocations may leave at different times."""

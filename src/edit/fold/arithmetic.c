@@ -138,6 +138,9 @@ static Id merge_offsets(Folder *f, const Algebra *a, Id x, Id y)
     Offset outer, inner;
     if (!sum)
         sum = fold_operand(f, variable, a->subtract);
+    /* A sum from another block mostly has other users, and then only its operand would live on. */
+    if (sum && a == &floats && sum->parent != f->inst->parent)
+        return 0;
     if (!sum || !fold_may(f, FLOAT_REASSOCIATE | FLOAT_IGNORE_ZERO_SIGN) ||
         !as_offset(f, a, f->inst, &outer) || !as_offset(f, a, sum, &inner))
         return 0;
@@ -348,11 +351,12 @@ Id fold_arithmetic(Folder *f)
     case OpMatrixTimesScalar: return fold_is_float(m, y, 1) ? identity(f, x, 0) : 0;
     case OpFDiv: return fold_float_divide(f, x, y);
     case OpDot: return fold_dot(f, x, y);
+    /* Zero gives zero by any divisor but zero, and by that it is undefined. */
     case OpUDiv:
-    case OpSDiv: return fold_is_int(m, y, 1) ? fold_to_value(f, x) : 0;
+    case OpSDiv: return fold_is_int(m, y, 1) || fold_is_int(m, x, 0) ? fold_to_value(f, x) : 0;
     case OpUMod:
     case OpSRem:
-    case OpSMod: return fold_is_int(m, y, 1) ? zero(f) : 0;
+    case OpSMod: return fold_is_int(m, y, 1) || fold_is_int(m, x, 0) ? zero(f) : 0;
     default: return 0;
     }
 }

@@ -1,7 +1,11 @@
 /* Loop-invariant code motion. Each instruction that is safe to run early, or sure to run, goes to
  * just before the outermost loop that none of its operands is made in, while there are registers
- * to hold it there. */
+ * to hold it there.
+ *
+ * With "uniform", only what is the same for a whole subgroup moves. That waits in scalar registers,
+ * whereas one more vector register through a loop can mean fewer subgroups in flight. */
 #include "analysis/constructs.h"
+#include "analysis/cost.h"
 #include "analysis/decorations.h"
 #include "analysis/speculation.h"
 #include "analysis/types.h"
@@ -19,6 +23,9 @@ typedef struct Hoister {
     Arena *scratch;
     MemoryFacts memory;
     Hoisting hoisting;
+    bool is_for_uniform_values;
+    Uniformity uniformity;
+    bool is_analysed; /* the function in hand */
 } Hoister;
 
 static bool loads_a_constant(const Hoister *h, const Inst *inst)
@@ -57,6 +64,22 @@ static BlockIndex destination(const Cfg *cfg, BlockIndex b, const Inst *inst, Bl
     return best;
 }
 
+/* A condition stays, since a loop would have to keep it as a mask and test that again. A float that
+ * is computed lies in a vector register, uniform or not. */
+static bool is_wanted(Hoister *h, const Cfg *cfg, BlockIndex b, Id id)
+{
+    const Module *m = h->m;
+    if (!h->is_for_uniform_values)
+        return true;
+    uint32_t kind = ir_op(m, ir_scalar_type(m, ir_type_of(m, id)));
+    if (kind == OpTypeBool || (kind == OpTypeFloat && ir_op(m, id) != OpLoad && cost_of(m, id)))
+        return false;
+    if (!h->is_analysed)
+        uniformity_analyse(&h->uniformity, cfg, h->scratch);
+    h->is_analysed = true;
+    return uniformity_of_value(&h->uniformity, id, b) != DIVERGENT;
+}
+
 static Changes hoist_in_function(void *state, Id function)
 {
     Hoister *h = state;
@@ -65,6 +88,7 @@ static Changes hoist_in_function(void *state, Id function)
     if (!ir_has_loop(m, function))
         return 0;
     Cfg cfg = pruned_cfg(m, function, &changed);
+    h->is_analysed = false;
     hoisting_enter_function(&h->hoisting, &cfg, h->scratch);
     const BlockIndex *sure_paths = speculation_find_sure_paths(&cfg, h->scratch);
     for (BlockIndex b = 1; b <= cfg.count; b++) {
@@ -76,17 +100,23 @@ static Changes hoist_in_function(void *state, Id function)
             BlockIndex to = earliest ? destination(&cfg, b, ir_inst(m, id), earliest) : 0;
             if (speculation_may_stop_at(m, ir_inst(m, id)))
                 sure = 0;
-            changed |= to && hoisting_try(&h->hoisting, id, to, MOST_WAITING);
+            changed |=
+                to && is_wanted(h, &cfg, b, id) && hoisting_try(&h->hoisting, id, to, MOST_WAITING);
         }
     }
     return changed ? CHANGED_VALUES | CHANGED_BRANCHES : 0;
 }
+
+const ValueType hoist_value = {"uniform", CHOICE_FIELD({"uniform", true}), .is_optional = true};
 
 Changes pass_hoist_invariants(Pass *pass)
 {
     Module *m = pass->m;
     if (!ir_is_structured(m) || !any_function(m, ir_has_loop))
         return 0;
-    Hoister h = {m, pass->scratch, memory_facts(m, pass->scratch), hoisting_make(m)};
+    Hoister h = {m, pass->scratch, memory_facts(m, pass->scratch), hoisting_make(m),
+                 .is_for_uniform_values = pass->value->text != NULL};
+    if (h.is_for_uniform_values)
+        h.uniformity = uniformity_make(&h.memory);
     return pass_each_function(pass, hoist_in_function, &h);
 }

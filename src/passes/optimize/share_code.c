@@ -6,7 +6,8 @@
  *
  * One walk numbers the values of all blocks together. Where two meet, the first moves up to the
  * block that dominates both, if that runs it about as often as the two did. Its users then have
- * equal operands and follow. What is not safe to speculate moves only if it was sure to run. */
+ * equal operands and follow. A load, or what is not safe to speculate, moves only if it was sure to
+ * run. */
 #include "analysis/constructs.h"
 #include "analysis/convergence.h"
 #include "analysis/cost.h"
@@ -21,7 +22,7 @@
 enum {
     /* Less than all, since the branches run more often where invocations diverge. */
     LEAST_SHARE = COST_ALL_RUNS * 3 / 4,
-    MOST_WAITING = 8,  /* registers, at the end of one block */
+    MOST_WAITING = 4,  /* registers, at the end of one block */
     LONGEST_REACH = 16 /* in blocks; a value that waits longer holds a register for too long */
 };
 
@@ -86,8 +87,10 @@ static bool bring_within_reach(Sharer *s, Id earlier, BlockIndex b)
     ir_foreach_id(ir_inst(m, earlier), operand)
         if (cfg_block_of(cfg, *operand) > to)
             return false;
+    /* A load would wait in its registers, and costs those who do not need it a trip to memory. */
     if (!is_sure_to_run(s, to, from, b) &&
-        (cost_share_of_runs(cfg, from, to) + cost_share_of_runs(cfg, b, to) < LEAST_SHARE ||
+        (ir_op(m, earlier) == OpLoad ||
+         cost_share_of_runs(cfg, from, to) + cost_share_of_runs(cfg, b, to) < LEAST_SHARE ||
          !speculation_is_safe(&s->memory, earlier)))
         return false;
     return hoisting_try(&s->hoisting, earlier, to, MOST_WAITING);

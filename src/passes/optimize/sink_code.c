@@ -1,21 +1,22 @@
 /* Moves arithmetic, and loads of memory that never changes, into the branch that alone uses them.
- * Nothing enters or leaves a loop.
+ * Nothing enters a loop, and nothing moves within one: a driver that unrolls it merges what the
+ * copies have in common, but only outside their branches.
  *
  * The walk goes backwards, so it has seen all users of a value, in their new places, when it comes
  * to the value, and a whole expression follows its result. An expression stays if what it is
- * computed from would hold many more registers on the way than its result does. */
+ * computed from would hold more registers on the way than its result does. */
 #include "analysis/constructs.h"
 #include "analysis/convergence.h"
 #include "analysis/cost.h"
 #include "analysis/decorations.h"
 #include "edit/prune.h"
+#include "edit/values.h"
 #include "passes/applies.h"
 #include "passes/pass.h"
 
 enum {
     LONGEST_CLIMB = 64, /* up the dominator tree, for one use */
-    MOST_OPERANDS_SEEN = 24,
-    SPARE_REGISTERS = 8
+    MOST_OPERANDS_SEEN = 24
 };
 
 typedef struct Sinker {
@@ -72,40 +73,21 @@ static uint32_t registers_held_for(const Sinker *s, Id id, uint32_t *budget)
     return registers;
 }
 
-/* The last block of the same loop that all uses come after, if it runs less often; else zero. */
+/* The last block outside loops that all uses come after, if it runs less often; else zero. */
 static BlockIndex destination(const Sinker *s, BlockIndex from, Id id)
 {
     const Cfg *cfg = &s->cfg;
     BlockIndex to = map_get(&s->needed_in, id);
-    for (uint32_t steps = 0;
-         to > from && construct_loop_of(cfg, to) != construct_loop_of(cfg, from); steps++)
+    if (construct_loop_of(cfg, from))
+        return 0;
+    for (uint32_t steps = 0; to > from && construct_loop_of(cfg, to); steps++)
         to = steps < LONGEST_CLIMB ? cfg->blocks[to].idom : 0;
     if (to <= from || cfg->blocks[to].depth <= cfg->blocks[from].depth ||
         cost_share_of_runs(cfg, to, from) == COST_ALL_RUNS || !may_run_later(s, id) ||
         !convergence_carries(cfg, from, to))
         return 0;
     uint32_t budget = MOST_OPERANDS_SEEN, result = cost_of_components(s->m, ir_type_of(s->m, id));
-    return registers_held_for(s, id, &budget) <= result + SPARE_REGISTERS ? to : 0;
-}
-
-/* Debug information that names a value before its new place has to do without it. */
-static void forget_early_values(Sinker *s, const IdVec *debug_info)
-{
-    Module *m = s->m;
-    vec_foreach(const Id, id, debug_info) {
-        BlockIndex b = cfg_block_of(&s->cfg, *id);
-        ir_foreach_id(ir_inst(m, *id), ref) {
-            BlockIndex made = cfg_block_of(&s->cfg, *ref);
-            bool is_among_phis = made == b && ir_op(m, *ref) != OpPhi && ir_skip_to_phi(m, *id);
-            if (!made || (cfg_dominates(&s->cfg, made, b) && !is_among_phis))
-                continue;
-            if (ir_is_pointer_type(m, ir_type_of(m, *ref))) {
-                ir_erase(m, *id);
-                break;
-            }
-            *ref = ir_undef(m, ir_type_of(m, *ref));
-        }
-    }
+    return registers_held_for(s, id, &budget) <= result ? to : 0;
 }
 
 /* A phi uses its operand at the end of the block that it names. */
@@ -145,8 +127,8 @@ static Changes sink_in_function(void *state, Id function)
                     note_use(s, *ref, to ? to : b);
         }
     }
-    if (moved)
-        forget_early_values(s, &debug_info);
+    while (moved && debug_info.count)
+        value_forget_if_early(m, &s->cfg, vec_pop(&debug_info));
     return (moved ? CHANGED_OTHER : 0) | (pruned ? CHANGED_BRANCHES : 0);
 }
 

@@ -1,4 +1,4 @@
-// A whole expression follows its result into the branch, unless its operands would hold many more
+// A whole expression follows its result into the branch, unless its operands would hold more
 // registers on the way than the result does.
 // RUN: -O
 // VERIFY:
