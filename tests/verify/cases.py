@@ -63,6 +63,15 @@ case(
     ),
 )
 case(
+    "a_mix_may_be_computed_from_the_difference",
+    "equal",
+    comp=compute(
+        "float x = data[i].x * 3e4, y = data[i].y, a = step(-1e30, data[i].z);"
+        "<<float z = mix(x, y, a)|precise float z = x + a * (y - x)>>; data[i] = vec4(z, 1, 2, 3);",
+        element="vec4",
+    ),
+)
+case(
     "an_undefined_value_is_excused",
     "equal.*undefined value",
     comp=compute("uint x<<|= 77>>; data[i] = uvec4(x, i, 50, 60);", element="uvec4"),

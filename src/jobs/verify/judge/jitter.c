@@ -78,8 +78,22 @@ static bool can_jitter(const Plan *plan, Module *m, Id type)
     return true;
 }
 
+/* A driver may compute mix(x, y, a) as x + a * (y - x), whose error is as large as that of x even
+ * where the result is small. */
+static void spell_out_mix(Module *m, Id id)
+{
+    Id x = ir_arg(m, id, 2), y = ir_arg(m, id, 3), a = ir_arg(m, id, 4);
+    Builder b = builder_before(m, id);
+    Id step = build_binary(&b, OpFMul, a, build_binary(&b, OpFSub, y, x));
+    ir_rewrite(m, id, OpFAdd, WORDS(x, step));
+}
+
 static bool jitter_function(const Plan *plan, Module *m, Id function, Id variable)
 {
+    ir_foreach_in_function(m, function, id)
+        if (ir_glsl_op(m, ir_inst(m, id)) == GlslFMix && can_jitter(plan, m, ir_type_of(m, id)) &&
+            !ir_has_decoration(m, id, DecorationNoContraction))
+            spell_out_mix(m, id);
     IdVec rounded = {0};
     ir_foreach(m, function, block)
         ir_foreach(m, block, id)
