@@ -34,7 +34,7 @@ MOST_GROWTH, MOST_GROWTH_PAST_CACHES, MOST_INSTRUCTION_GROWTH = 1.3, 1.8, 1.1
 CACHED_MEMORY = 2e6  # a job that takes more does not stay in a core's own caches
 
 # Peak memory, as a multiple of the larger of input and output. A link holds its inputs and their
-# union, reflection and a pipeline hold analyses of each function, and bitcode is denser than SPIR-V.
+# union, reflection and a pipeline hold analyses of each function, and bitcode is very dense.
 MOST_MEMORY_RATIO, MEMORY_ALLOWANCE = 20, 8e6
 HIGHER_MEMORY_RATIOS = {"link": 30, "reflect": 30, "pipeline": 30, "dxil": 80}
 
