@@ -145,6 +145,10 @@ static void note_use(Promotion *p, const PointerUse *use)
 static void collect_variables(Promotion *p, Id function)
 {
     Module *m = p->m;
+    uint32_t count = 0;
+    ir_foreach_local(m, function, id)
+        count += id >= p->promoter->oldest;
+    vec_reserve(p->arena, &p->variables, count);
     ir_foreach_local(m, function, id) {
         Id type = ir_pointee_of(m, id);
         if (id < p->promoter->oldest ||
