@@ -43,9 +43,9 @@ typedef struct Sample {
     uint64_t bytes, instructions; /* of the output; 0 if they were not noted */
 } Sample;
 
-/* Finds the least that reading the clock adds to a sample, which is then taken off each. It is a
+/* The least that reading the clock adds to a sample, which is taken off each. It is a
  * system call, and on a small shader a tenth of a job. */
-uint64_t sample_calibrate(void);
+uint64_t sample_clock_cost(void);
 
 /* Put these around the call that is measured, with setting up and freeing outside. */
 void sample_start(Sample *sample);

@@ -104,7 +104,7 @@ int main(int argc, char **argv)
     if (parse(&bench, chosen, argv + 1)) {
         printf("spvkit %s beside SPIRV-Tools %s; CPU time on one thread, best of %u\n",
                spk_version(), spvSoftwareVersionString(), bench.rounds);
-        printf("Each time leaves out %u ns for reading the clock\n", (unsigned)sample_calibrate());
+        printf("Each time leaves out %u ns for reading the clock\n", (unsigned)sample_clock_cost());
         for (size_t i = 0; i < COUNT_OF(jobs); i++)
             if (chosen[i] && !run_job(&bench, jobs[i]))
                 status = 1;

@@ -7,17 +7,15 @@ enum {
     CALIBRATION_RUNS = 1000
 };
 
-static uint64_t clock_cost;
-
-uint64_t sample_calibrate(void)
+uint64_t sample_clock_cost(void)
 {
-    clock_cost = UINT64_MAX;
-    for (int i = 0; i < CALIBRATION_RUNS; i++) {
+    static uint64_t least = UINT64_MAX;
+    for (int runs = least == UINT64_MAX ? CALIBRATION_RUNS : 0; runs > 0; runs--) {
         uint64_t start = clock_cpu();
         uint64_t cost = clock_cpu() - start;
-        clock_cost = MIN(clock_cost, cost);
+        least = MIN(least, cost);
     }
-    return clock_cost;
+    return least;
 }
 
 void sample_start(Sample *sample)
@@ -28,7 +26,7 @@ void sample_start(Sample *sample)
 void sample_stop(Sample *sample)
 {
     sample->nanoseconds += clock_cpu();
-    sample->nanoseconds -= MIN(sample->nanoseconds, clock_cost);
+    sample->nanoseconds -= MIN(sample->nanoseconds, sample_clock_cost());
     /* A virtual machine's CPU clock can stand still, and zero means a failure to some jobs. */
     sample->nanoseconds = MAX(sample->nanoseconds, 1);
 }

@@ -43,7 +43,7 @@ enum {
 
 #define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
 #define CHECK(call) require((call) >= VK_SUCCESS, #call)
-#define LOAD(name) PFN_##name name = (PFN_##name)vkGetDeviceProcAddr(device, #name)
+#define LOAD(device, name) PFN_##name name = (PFN_##name)vkGetDeviceProcAddr(device, #name)
 
 typedef struct Job {
     VkPipelineShaderStageCreateInfo stages[MAX_STAGES];
@@ -55,9 +55,8 @@ typedef struct Job {
     VkPipelineLayout layout;
     uint32_t timed_runs;
     bool dump;
+    VkDevice device;
 } Job;
-
-static VkDevice device;
 
 static void require(bool holds, const char *what)
 {
@@ -128,7 +127,7 @@ static bool adds_stages_or_statistics(const char *extension)
 }
 
 /* With every core feature but the robust accesses, which add code. */
-static void open_device(VkPhysicalDevice physical)
+static VkDevice open_device(VkPhysicalDevice physical)
 {
     VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics = {
         TYPE(PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR)};
@@ -158,7 +157,9 @@ static void open_device(VkPhysicalDevice physical)
                                .pQueueCreateInfos = &queue,
                                .enabledExtensionCount = enabled_count,
                                .ppEnabledExtensionNames = enabled};
+    VkDevice device;
     CHECK(vkCreateDevice(physical, &info, NULL, &device));
+    return device;
 }
 
 static void print_driver(VkPhysicalDevice physical)
@@ -170,7 +171,7 @@ static void print_driver(VkPhysicalDevice physical)
     fflush(stdout);
 }
 
-static VkShaderModule load_module(const char *path)
+static VkShaderModule load_module(VkDevice device, const char *path)
 {
     FILE *file = fopen(path, "rb");
     require(file && fseek(file, 0, SEEK_END) == 0, path);
@@ -204,7 +205,7 @@ static void read_stage(Job *job)
     VkPipelineShaderStageCreateInfo *stage = &job->stages[job->stage_count++];
     *stage = (VkPipelineShaderStageCreateInfo){TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO)};
     stage->stage = (VkShaderStageFlagBits)next_number();
-    stage->module = load_module(next_word());
+    stage->module = load_module(job->device, next_word());
     stage->pName = next_word();
     job->stage_mask |= stage->stage;
 }
@@ -275,13 +276,13 @@ static void make_layout(Job *job)
         VkDescriptorSetLayoutCreateInfo info = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO),
                                                 .bindingCount = job->binding_counts[i],
                                                 .pBindings = job->bindings[i]};
-        CHECK(vkCreateDescriptorSetLayout(device, &info, NULL, &sets[i]));
+        CHECK(vkCreateDescriptorSetLayout(job->device, &info, NULL, &sets[i]));
     }
     VkPushConstantRange constants = {VK_SHADER_STAGE_ALL, 0, 256};
     VkPipelineLayoutCreateInfo info = {
         TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = job->set_count, .pSetLayouts = sets,
         .pushConstantRangeCount = 1, .pPushConstantRanges = &constants};
-    CHECK(vkCreatePipelineLayout(device, &info, NULL, &job->layout));
+    CHECK(vkCreatePipelineLayout(job->device, &info, NULL, &job->layout));
 }
 
 static VkPipeline make_compute_pipeline(const Job *job, VkPipelineCreateFlags flags)
@@ -289,7 +290,7 @@ static VkPipeline make_compute_pipeline(const Job *job, VkPipelineCreateFlags fl
     VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .flags = flags,
                                         .stage = job->stages[0], .layout = job->layout};
     VkPipeline pipeline;
-    CHECK(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    CHECK(vkCreateComputePipelines(job->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     return pipeline;
 }
 
@@ -319,7 +320,7 @@ static VkRayTracingShaderGroupCreateInfoKHR group_of_one(VkShaderStageFlagBits s
 
 static VkPipeline make_ray_pipeline(const Job *job, VkPipelineCreateFlags flags)
 {
-    LOAD(vkCreateRayTracingPipelinesKHR);
+    LOAD(job->device, vkCreateRayTracingPipelinesKHR);
     require(vkCreateRayTracingPipelinesKHR != NULL, "the device has no ray tracing pipelines");
     VkRayTracingShaderGroupCreateInfoKHR groups[MAX_STAGES];
     for (uint32_t i = 0; i < job->stage_count; i++)
@@ -333,8 +334,8 @@ static VkPipeline make_ray_pipeline(const Job *job, VkPipelineCreateFlags flags)
                                               .maxPipelineRayRecursionDepth = 2,
                                               .layout = job->layout};
     VkPipeline pipeline;
-    CHECK(vkCreateRayTracingPipelinesKHR(device, VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info, NULL,
-                                         &pipeline));
+    CHECK(vkCreateRayTracingPipelinesKHR(job->device, VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info,
+                                         NULL, &pipeline));
     return pipeline;
 }
 
@@ -390,7 +391,7 @@ static VkPipeline make_graphics_pipeline(const Job *job, VkPipelineCreateFlags f
                                          .pDynamicState = &dynamic,
                                          .layout = job->layout};
     VkPipeline pipeline;
-    CHECK(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    CHECK(vkCreateGraphicsPipelines(job->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     return pipeline;
 }
 
@@ -403,9 +404,9 @@ static VkPipeline make_pipeline(const Job *job, VkPipelineCreateFlags flags)
     return make_graphics_pipeline(job, flags);
 }
 
-static void print_statistics(const VkPipelineExecutableInfoKHR *executable)
+static void print_statistics(VkDevice device, const VkPipelineExecutableInfoKHR *executable)
 {
-    LOAD(vkGetPipelineExecutableStatisticsKHR);
+    LOAD(device, vkGetPipelineExecutableStatisticsKHR);
     VkPipelineExecutableStatisticKHR items[MAX_ITEMS];
     uint32_t count = MAX_ITEMS;
     for (uint32_t i = 0; i < count; i++)
@@ -420,9 +421,10 @@ static void print_statistics(const VkPipelineExecutableInfoKHR *executable)
     }
 }
 
-static void print_code(const VkPipelineExecutableInfoKHR *executable, const char *stage)
+static void print_code(VkDevice device, const VkPipelineExecutableInfoKHR *executable,
+                       const char *stage)
 {
-    LOAD(vkGetPipelineExecutableInternalRepresentationsKHR);
+    LOAD(device, vkGetPipelineExecutableInternalRepresentationsKHR);
     VkPipelineExecutableInternalRepresentationKHR items[MAX_ITEMS];
     uint32_t count = MAX_ITEMS;
     for (uint32_t i = 0; i < count; i++)
@@ -447,14 +449,15 @@ static double least_compile_ms(const Job *job)
         double taken = cpu_ms() - start;
         if (i == 0 || taken < least)
             least = taken;
-        vkDestroyPipeline(device, pipeline, NULL);
+        vkDestroyPipeline(job->device, pipeline, NULL);
     }
     return least;
 }
 
-static void run_job(char *line)
+static void run_job(VkDevice device, char *line)
 {
     static Job job;
+    job.device = device;
     read_job(&job, line);
     make_layout(&job);
 
@@ -464,7 +467,7 @@ static void run_job(char *line)
         flags |= VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
     VkPipelineInfoKHR info = {TYPE(PIPELINE_INFO_KHR), .pipeline = make_pipeline(&job, flags)};
 
-    LOAD(vkGetPipelineExecutablePropertiesKHR);
+    LOAD(device, vkGetPipelineExecutablePropertiesKHR);
     VkPipelineExecutablePropertiesKHR stages[MAX_ITEMS];
     uint32_t count = MAX_ITEMS;
     for (uint32_t i = 0; i < count; i++)
@@ -475,10 +478,10 @@ static void run_job(char *line)
         VkPipelineExecutableInfoKHR executable = {TYPE(PIPELINE_EXECUTABLE_INFO_KHR),
                                                   .pipeline = info.pipeline, .executableIndex = i};
         printf("%s\"%s\": {", i ? ", " : "", stages[i].name);
-        print_statistics(&executable);
+        print_statistics(device, &executable);
         printf("}");
         if (job.dump)
-            print_code(&executable, stages[i].name);
+            print_code(device, &executable, stages[i].name);
     }
     printf("}}\n");
 }
@@ -491,7 +494,7 @@ int main(void)
     setvbuf(stdout, answer, _IOFBF, sizeof answer);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     VkPhysicalDevice physical = find_device();
-    open_device(physical);
+    VkDevice device = open_device(physical);
     print_driver(physical);
 
     char *line = NULL;
@@ -499,7 +502,7 @@ int main(void)
         pid_t child = fork();
         require(child >= 0, "fork");
         if (child == 0) {
-            run_job(line);
+            run_job(device, line);
             _exit(fflush(stdout) != 0);
         }
         int status = 0;

@@ -72,7 +72,7 @@ static uint32_t check_operation(uint32_t op, bool is_glsl, uint32_t count)
         informative += !range_covers(&range, &unknown);
 
         for (uint32_t choice = 0; choice < MEMBERS * MEMBERS; choice++) {
-            Constant operands[RANGE_MOST_OPERANDS], results[2] = {scalar_of(result, 0)};
+            Constant operands[RANGE_MOST_OPERANDS] = {0}, results[2] = {scalar_of(result, 0)};
             for (uint32_t i = 0; i < count; i++)
                 operands[i] =
                     scalar_of(width, members[i][(i % 2 ? choice / MEMBERS : choice) % MEMBERS]);

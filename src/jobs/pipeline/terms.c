@@ -261,7 +261,7 @@ static TermId intern_operation(Terms *t, Term term)
 static void weigh_operation(Terms *t, Term *term, const Inst *inst)
 {
     Id id = term->origin.value;
-    uint32_t scalars = MAX(origins_in(t->stage, id), 1);
+    uint32_t origins = origins_in(t->stage, id), scalars = MAX(origins, 1);
     Divergence divergence = term->variation == VARIES_NEVER ? UNIFORM_DYNAMICALLY : DIVERGENT;
     term->cost = (cost_at(t->stage->m, id, divergence) + scalars - 1) / scalars;
     term->whole_cost = MIN(term->whole_cost + term->cost, (uint32_t)COST_MOST);
