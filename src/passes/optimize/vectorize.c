@@ -232,7 +232,7 @@ static void follow_operands(Vectorizer *v, uint32_t index)
     const Inst *inst = ir_inst(v->m, pack.lanes[0]);
     bool scales = inst->op == OpFMul; /* by one scalar, OpVectorTimesScalar does without a splat */
     for (uint32_t i = 0; i < inst->count; i++) {
-        Id lanes[MOST_LANES];
+        Id lanes[MOST_LANES] = {0};
         if (!is_operand(inst, i))
             continue;
         operand_lanes(v->m, &pack, i, lanes);
