@@ -20,6 +20,7 @@ extern "Python" {
 }
 void run_pass(spk_pass *);
 void remap(void *, spk_dxil_binding *);
+spk_status optimize_bytes(spk_context *, const spk_recipe *, const char *, size_t, spk_buffer *);
 """
 
 # A callback that raises returns false, even if Python is in no state to run a handler. These then
@@ -42,6 +43,12 @@ static void remap(void *user, spk_dxil_binding *binding)
     (void)user;
     if (!try_remap(binding))
         binding->binding = UINT32_MAX;
+}
+
+static spk_status optimize_bytes(spk_context *context, const spk_recipe *recipe, const char *data,
+                                 size_t size, spk_buffer *output)
+{
+    return spk_optimize(context, recipe, &(spk_input){data, size, NULL}, output);
 }
 """
 

@@ -127,7 +127,7 @@ class _Context:
     """An spk_context, and what spares the next job calls and allocations. A small module takes C
     some tens of microseconds, so each of those shows."""
 
-    __slots__ = ("flags", "input", "native", "output", "target")
+    __slots__ = ("flags", "native", "output", "target")
 
     def __init__(self) -> None:
         native = lib.spk_context_create(ffi.NULL)
@@ -136,7 +136,6 @@ class _Context:
         lib.spk_set_diagnostic_callback(native, lib.on_diagnostic, native)
         lib.spk_set_text_callback(native, lib.on_text, native)
         self.native = ffi.gc(native, lib.spk_context_destroy)
-        self.input = ffi.new("spk_input *")
         self.output = ffi.new("spk_buffer *")
         self.flags = 0
         self.target: str | None = None
@@ -255,11 +254,9 @@ class Job:
     def optimize(self, recipe: Any, data: bytes, result: Callable[[Any], _Result]) -> _Result:
         """`call_for_bytes` of spk_optimize on an input without a name, in fewer steps."""
         context = self._context
-        module, output = context.input, context.output
-        module.data = self._view = ffi.from_buffer(data)
-        module.size = len(data)
+        output = context.output
         try:
-            self.call(lib.spk_optimize, recipe, module, output)
+            self.call(lib.optimize_bytes, recipe, data, len(data), output)
             return result(ffi.buffer(output.data, output.size))
         finally:
             lib.spk_buffer_free(context.native, output)
