@@ -208,7 +208,8 @@ uint32_t cost_of_live_ranges(const LiveRange *ranges, uint32_t count, Arena *are
     ArenaMark mark = arena_mark(arena);
     uint64_t *events = arena_array(arena, uint64_t, 2 * (size_t)count + 1), held = 0, most = 0;
     size_t event_count = 0;
-    for (const LiveRange *range = ranges; range != ranges + count; range++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const LiveRange *range = &ranges[i];
         if (range->from >= range->to)
             continue;
         events[event_count++] = (uint64_t)range->from << 32 | starts | range->registers;

@@ -64,7 +64,8 @@ typedef struct Inliner {
 
     /* The function that is being inlined into. */
     Id caller;
-    IdVec calls, phis; /* its own, and those that have come with callees */
+    IdVec calls;         /* its own, and those that have come with callees */
+    VEC(Id *) phi_edges; /* where phis name blocks that those calls may cut */
     VEC(Frame) frames;
     Id block;  /* the piece of the current block that is being filled */
     Id before; /* the call in that piece which code goes in front of, or zero for its end */
@@ -234,10 +235,15 @@ static void adopt_calls(Inliner *in, const CallNode *node)
     calls_foreach(&in->graph, node, call)
         if (is_inlinable_call(in, ir_inst(m, call)))
             vec_push(m->arena, &in->calls, call);
-    if (in->calls.count != count)
-        ir_foreach(m, node->function, block)
-            ir_foreach_phi(m, block, phi)
-                vec_push(m->arena, &in->phis, phi);
+    if (in->calls.count == count)
+        return;
+    /* A callee's first block resolves to the piece that ends it, which is not cut again. */
+    Id dissolved = node->function == in->caller ? 0 : ir_entry_block(m, node->function);
+    ir_foreach(m, node->function, block)
+        ir_foreach_phi(m, block, phi)
+            ir_foreach_entry(ir_inst(m, phi), entry)
+                if (entry->from != dissolved)
+                    vec_push(m->arena, &in->phi_edges, &entry->from);
 }
 
 /* For a call that stands in, or is due at the end of, the current piece. Returns the first
@@ -332,19 +338,18 @@ static void inline_in_block(Inliner *in, Id block, Id first_call)
 static void inline_in_function(Inliner *in, const CallNode *node)
 {
     Module *m = in->m;
-    in->calls.count = in->phis.count = 0;
+    in->caller = node->function;
+    in->calls.count = in->phi_edges.count = 0;
     adopt_calls(in, node);
     if (!in->calls.count)
         return;
-    in->caller = node->function;
     for (uint32_t i = 0; i < in->calls.count; i++)
         if (ir_op(m, in->calls.data[i]) == OpFunctionCall)
             inline_in_block(in, ir_parent(m, in->calls.data[i]), in->calls.data[i]);
 
-    vec_foreach(Id, phi, &in->phis)
-        ir_foreach_entry(ir_inst(m, *phi), entry)
-            if (map_get(&in->last_pieces, entry->from))
-                entry->from = map_get(&in->last_pieces, entry->from);
+    vec_foreach(Id *, edge, &in->phi_edges)
+        if (map_get(&in->last_pieces, **edge))
+            **edge = map_get(&in->last_pieces, **edge);
     ir_resolve_function(m, node->function);
     in->changes = CHANGED_ALL;
 }
