@@ -24,17 +24,24 @@ static void lift(Uniformity *u, uint8_t *level, uint32_t divergence)
     *level = (uint8_t)MAX(*level, divergence);
 }
 
+/* Who leaves a loop bears on its start, which the walk has passed. */
+static void lift_leaves(Uniformity *u, BlockIndex header, uint32_t divergence)
+{
+    u->loop_changed |= divergence > u->blocks[header].leaves && cfg_is_loop_header(u->cfg, header);
+    lift(u, &u->blocks[header].leaves, divergence);
+}
+
 /* Values */
 
 Divergence uniformity_of_value(const Uniformity *u, Id value, BlockIndex block)
 {
     const Cfg *cfg = u->cfg;
-    BlockIndex from = cfg_block_of(cfg, value);
     uint32_t divergence = map_get(&u->values, value);
+    BlockIndex from = divergence != DIVERGENT && cfg->has_back_edges ? cfg_block_of(cfg, value) : 0;
     if (!from)
         return (Divergence)divergence;
     if (!ir_is_structured(cfg->m))
-        return (Divergence)MAX(divergence, cfg->has_back_edges ? u->blocks[0].leaves : 0);
+        return (Divergence)MAX(divergence, u->blocks[0].leaves);
     for (BlockIndex loop = construct_loop_of(cfg, from);
          loop && !cfg_construct_contains(cfg, loop, block); loop = cfg->blocks[loop].loop)
         divergence = MAX(divergence, u->blocks[loop].at_merge);
@@ -46,6 +53,8 @@ static Divergence of_operands(const Uniformity *u, const Inst *inst, BlockIndex 
     Divergence divergence = UNIFORM_DYNAMICALLY;
     ir_foreach_id(inst, ref) {
         Divergence operand = uniformity_of_value(u, *ref, b);
+        if (operand == DIVERGENT)
+            return operand;
         divergence = MAX(divergence, operand);
     }
     return divergence;
@@ -226,7 +235,7 @@ static uint32_t note_jump(Uniformity *u, BlockIndex inner, BlockIndex outer, uin
         decision = construct->so_far = (uint8_t)MAX(construct->so_far, decision);
         if (c == outer || !c)
             return decision;
-        lift(u, &construct->leaves, decision);
+        lift_leaves(u, c, decision);
     }
 }
 
@@ -251,7 +260,7 @@ static void follow_terminator(Uniformity *u, BlockIndex b)
         if (ended && succ > b) {
             uint32_t jump = note_jump(u, inner, ended, decision);
             lift(u, &u->blocks[ended].at_merge, jump);
-            lift(u, &u->blocks[ended].leaves, jump);
+            lift_leaves(u, ended, jump);
         } else if (continued && succ > b && continued != succ) {
             lift(u, &u->blocks[continued].at_continue, note_jump(u, inner, continued, decision));
         } else if (succ > b) {
@@ -274,7 +283,7 @@ static void note_stop(Uniformity *u, BlockIndex b, uint32_t decision)
 {
     BlockDivergence *own = &u->blocks[b];
     own->so_far = (uint8_t)MAX(own->so_far, decision);
-    lift(u, &own->leaves, decision);
+    lift_leaves(u, b, decision);
     note_jump(u, u->cfg->blocks[b].header, 0, decision);
 }
 
@@ -296,7 +305,7 @@ static void visit_block(Uniformity *u, BlockIndex b)
     uint32_t stop = 0;
     ir_foreach(cfg->m, block->label, id) {
         const Inst *inst = ir_inst(cfg->m, id);
-        if (inst->type)
+        if (inst->type && map_get(&u->values, id) != DIVERGENT)
             set_value(u, id, of_instruction(u, inst, b, arrival));
         uint32_t here = uniformity_of_stop(u, inst, b);
         stop = MAX(stop, here);
@@ -304,6 +313,20 @@ static void visit_block(Uniformity *u, BlockIndex b)
     follow_terminator(u, b);
     if (stop)
         note_stop(u, b, stop - 1);
+}
+
+/* In structured code all else that a round finds has been passed on in that round. */
+static bool needs_another_round(Uniformity *u)
+{
+    const Cfg *cfg = u->cfg;
+    if (!u->changed || !ir_is_structured(cfg->m))
+        return u->changed;
+    u->changed = u->loop_changed;
+    for (BlockIndex b = 1; cfg->has_back_edges && b <= cfg->count && !u->changed; b++)
+        if (cfg_has_back_edge_to(cfg, b) && cfg_is_reachable(cfg, b))
+            ir_foreach_phi(cfg->m, cfg->blocks[b].label, phi)
+                set_value(u, phi, of_operands(u, ir_inst(cfg->m, phi), b));
+    return u->changed && cfg->has_back_edges;
 }
 
 static void set_all(Uniformity *u, Divergence divergence)
@@ -331,12 +354,12 @@ void uniformity_analyse(Uniformity *u, const Cfg *cfg, Arena *arena)
         ir_foreach_param(cfg->m, cfg->function, param)
             set_value(u, param, DIVERGENT);
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
-        u->changed = false;
+        u->changed = u->loop_changed = false;
         u->blocks[0].so_far = UNIFORM_DYNAMICALLY;
         for (BlockIndex b = 1; b <= cfg->count; b++)
             if (cfg_is_reachable(cfg, b))
                 visit_block(u, b);
-        if (!u->changed || (!cfg->has_back_edges && ir_is_structured(cfg->m)))
+        if (!needs_another_round(u))
             return;
     }
     set_all(u, DIVERGENT);

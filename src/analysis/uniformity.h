@@ -46,7 +46,7 @@ typedef struct Uniformity {
     /* For the function in hand. */
     const Cfg *cfg;
     BlockDivergence *blocks;
-    bool changed;
+    bool changed, loop_changed; /* in this round */
 } Uniformity;
 
 Uniformity uniformity_make(const MemoryFacts *memory);
