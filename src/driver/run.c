@@ -115,7 +115,7 @@ static void finish_step(const Runner *r, uint32_t index, Changes own, bool has_c
                       context_checks_each_step(r->m->context);
     bool is_handed_on = index + 1 == r->end || (step[1].pass && step[1].pass->plugin);
     if (has_changed && (is_checked || is_handed_on)) {
-        pointers_hide_negative_indices(r->m);
+        pointers_make_valid(r->m);
         debug_mark_forward_references(r->m);
     }
     if (is_checked && !validate_module(r->m, VALIDATE_RULES))

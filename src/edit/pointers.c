@@ -196,7 +196,45 @@ static void hide_in_chain(Module *m, Inst *chain)
     }
 }
 
-void pointers_hide_negative_indices(Module *m)
+/* Returns whether it replaced the instruction. Drivers refuse even a null pointer in an access, so
+ * the usual ones go altogether. */
+static bool drop_undefined_access(Module *m, Id id, const Inst *inst)
+{
+    ir_foreach_id(inst, ref) {
+        if (ir_op(m, *ref) != OpUndef || !type_is_variable_pointer(m, ir_type_of(m, *ref)))
+            continue;
+        bool is_accessed = ref == inst->args;
+        if (is_accessed && (inst->op == OpLoad || ir_chain_base(inst))) {
+            ir_replace(m, id, ir_undef(m, inst->type));
+            return true;
+        }
+        if (is_accessed && inst->op == OpStore) {
+            ir_erase(m, id);
+            return false;
+        }
+        *ref = ir_const_null(m, ir_type_of(m, *ref));
+    }
+    return false;
+}
+
+static void drop_undefined_accesses(Module *m)
+{
+    if (!ir_has_capability(m, CapabilityVariablePointersStorageBuffer))
+        return;
+    ir_foreach_editable(m, function) {
+        bool replaced = false;
+        ir_foreach_in_function(m, function, id) {
+            Inst *inst = ir_inst(m, id);
+            ir_resolve_args(m, inst);
+            if (!is_choice(inst) && !ir_is_debug_info(m, inst))
+                replaced |= drop_undefined_access(m, id, inst);
+        }
+        if (replaced)
+            ir_resolve_function(m, function);
+    }
+}
+
+static void hide_negative_indices(Module *m)
 {
     Id negative = ir_last(m, SECTION_GLOBALS);
     while (negative && !is_negative_constant(m, negative))
@@ -208,4 +246,10 @@ void pointers_hide_negative_indices(Module *m)
             ir_foreach_in_function(m, function, id)
                 if (op_is_access_chain(ir_op(m, id)))
                     hide_in_chain(m, ir_inst(m, id));
+}
+
+void pointers_make_valid(Module *m)
+{
+    hide_negative_indices(m);
+    drop_undefined_accesses(m);
 }

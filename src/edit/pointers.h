@@ -23,9 +23,10 @@ Id pointers_find_source(Builder *b, Id value, uint32_t storage);
  * valid: this is for legalization, which goes on to remove them. */
 Id pointers_choose_source(Module *m, Id value, uint32_t storage);
 
-/* A constant index of a signed type must not be negative, even in code that never runs, and any
- * pass that replaces a value can make one. This gives each such index an unsigned type, which means
- * the same: indices are read as signed whatever their type. */
-void pointers_hide_negative_indices(Module *m);
+/* Even in code that never runs, a constant index of a signed type must not be negative, and no
+ * access may go through an undefined variable pointer. Any pass that replaces a value can make
+ * either. Such an index gets an unsigned type, which means the same: indices are read as signed
+ * whatever their type. Such an access goes, or else gets a null pointer. */
+void pointers_make_valid(Module *m);
 
 #endif

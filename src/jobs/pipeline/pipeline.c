@@ -90,7 +90,7 @@ static void run_cleanup(const Pipeline *p, Module *m, Cleanup cleanup, bool only
             run_unless_disabled(p, m, "--simplify-cfg");
     }
     if (cleanup >= CLEANUP_VALUES)
-        pointers_hide_negative_indices(m);
+        pointers_make_valid(m);
 }
 
 /* Returns whether the step changed anything. */
