@@ -89,9 +89,12 @@ bool expand(Job &job, const std::string &flag, const Recipe *plugins, Steps &ste
     }
     Buffer description(job);
     Flags words;
-    if (!alone.add(job, flag) ||
-        !job.succeeded(spk_recipe_describe(job.context(), alone.get(), &description)) ||
-        !split_flags(job, description.text(), words))
+    // Khronos' pass leaves many loops that we can count, and hosts' lists rely on that for size.
+    if (flag == "--loop-unroll")
+        words = {"--unroll=speed", "--unroll-for-legality", "--simplify-cfg"};
+    else if (!alone.add(job, flag) ||
+             !job.succeeded(spk_recipe_describe(job.context(), alone.get(), &description)) ||
+             !split_flags(job, description.text(), words))
         return false;
     for (const std::string &word : words) {
         append(word);

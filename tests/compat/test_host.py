@@ -207,6 +207,10 @@ class Options(harness.TestCase):
             self.assertIn("relax-float-ops", run)
             self.assertFalse({"unroll", "simplify-cfg"} & set(run))
 
+    def test_the_unroll_flag_asks_for_costs_and_legality(self):
+        (run,) = self.passes_run("", ["--loop-unroll"])
+        self.assertEqual(run[:3], ["unroll", "unroll-for-legality", "simplify-cfg"])
+
     def test_a_recipe_takes_the_place_of_the_hosts(self):
         self.write("my.recipe", "# spvkit recipe 1\n-Os --strip-debug\n")
         self.compile("--recipe my.recipe", ["-O"])
