@@ -1,6 +1,7 @@
 /* Decides the comparisons, branches and switch cases that known bits and ranges leave no doubt
  * about. Simplification then removes the code that is cut off, and with it the resources that only
  * that code used. */
+#include "analysis/constructs.h"
 #include "analysis/decorations.h"
 #include "analysis/known_bits.h"
 #include "edit/prune.h"
@@ -84,11 +85,13 @@ static void examine_block(Decider *d, BlockIndex b)
         vec_push(d->scratch, &d->findings, (Finding){ir_terminator(m, label), selector});
 }
 
-/* A label that another case falls into has to stay a case. */
+/* A label that another case falls into has to stay a case. So does one that a branch names which
+ * only cases may be the target of, even if that is never taken. */
 static bool may_drop_label(const Decider *d, BlockIndex header, Id label)
 {
     BlockIndex target = cfg_index(&d->cfg, label);
-    return d->known.block_is_dead[target] || target == d->cfg.blocks[header].merge;
+    return target == d->cfg.blocks[header].merge ||
+           (d->known.block_is_dead[target] && !construct_has_jump_to(&d->cfg, header, target));
 }
 
 /* No edge is added: a default that is never taken joins a case that is. */
